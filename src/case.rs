@@ -1,0 +1,29 @@
+//! What flows through the pipeline: a module, and the rules to judge it by.
+
+use crate::spirv::TargetEnv;
+use crate::wasm::Features;
+
+/// The format of a module, and the variant of its rules.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Dialect {
+    Wasm(Features),
+    Spirv(TargetEnv),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Case {
+    pub bytes: Vec<u8>,
+    pub dialect: Dialect,
+    /// Whether the module is valid, where the generator knows that without asking a validator.
+    pub known_valid: Option<bool>,
+}
+
+impl Case {
+    pub fn wasm(bytes: Vec<u8>, features: Features) -> Case {
+        Case { bytes, dialect: Dialect::Wasm(features), known_valid: None }
+    }
+
+    pub fn valid_wasm(bytes: Vec<u8>, features: Features) -> Case {
+        Case { known_valid: Some(true), ..Case::wasm(bytes, features) }
+    }
+}

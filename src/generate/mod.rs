@@ -1,0 +1,1 @@
+//! The generators: each turns a string of choices into cases.

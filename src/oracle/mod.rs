@@ -1,0 +1,102 @@
+//! The validators that ours is compared with.
+
+use std::sync::Arc;
+
+use crate::case::Dialect;
+use crate::wasm::Features;
+
+/// A module to judge.
+#[derive(Clone, Copy, Debug)]
+pub struct Input<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) dialect: Dialect,
+}
+
+impl<'a> Input<'a> {
+    /// The module in the binary format. It may be invalid or malformed.
+    pub fn bytes(&self) -> &'a [u8] {
+        self.bytes
+    }
+
+    /// The features to judge it under: never more than the engine declared.
+    pub fn features(&self) -> Features {
+        match self.dialect {
+            Dialect::Wasm(features) => features,
+            Dialect::Spirv(_) => Features::NONE,
+        }
+    }
+}
+
+/// An oracle's answer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The module is valid.
+    Accept,
+    /// The module is invalid or malformed, with the oracle's message.
+    Reject(String),
+    /// The oracle cannot say, for this reason: a feature that it lacks, or an implementation limit.
+    Abstain(String),
+    /// The oracle died, panicked or answered nonsense, with what is known of the cause.
+    Crash(String),
+    /// The oracle gave no answer in time.
+    Timeout,
+}
+
+impl Verdict {
+    /// The word for this verdict in a case's header and in JSON.
+    pub(crate) fn word(&self) -> &'static str {
+        match self {
+            Verdict::Accept => "accept",
+            Verdict::Reject(_) => "reject",
+            Verdict::Abstain(_) => "abstain",
+            Verdict::Crash(_) => "crash",
+            Verdict::Timeout => "timeout",
+        }
+    }
+
+    pub(crate) fn message(&self) -> &str {
+        match self {
+            Verdict::Reject(message) | Verdict::Abstain(message) | Verdict::Crash(message) => message,
+            Verdict::Accept | Verdict::Timeout => "",
+        }
+    }
+}
+
+/// A running validator. Each thread starts its own from an [`Engine`].
+pub trait Oracle {
+    /// Judges one module. A panic is caught, and counts as a crash.
+    fn judge(&mut self, input: Input<'_>) -> Verdict;
+
+    /// Judges several modules, one verdict each, for oracles to which a round trip is costly.
+    fn judge_batch(&mut self, inputs: &[Input<'_>]) -> Vec<Verdict> {
+        inputs.iter().map(|&input| self.judge(input)).collect()
+    }
+}
+
+/// Which modules an engine can judge.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Support {
+    /// Any subset of these features, as each case asks.
+    Switchable(Features),
+    /// Always exactly these features, as its user declared.
+    Declared(Features),
+    /// Always these features, as probing found. It may have parts of others, so their use is no divergence.
+    Probed(Features),
+    Spirv,
+}
+
+type Start = dyn Fn() -> anyhow::Result<Box<dyn Oracle>> + Send + Sync;
+
+/// A validator that can be started: its name, what it supports, and how to get an [`Oracle`] for it.
+#[derive(Clone)]
+pub struct Engine {
+    pub(crate) name: String,
+    /// Engines of one family share their validation code, and so their bugs.
+    pub(crate) family: String,
+    pub(crate) version: String,
+    pub(crate) support: Support,
+    /// Whether it answers within this process, at about the speed of the generators.
+    pub(crate) in_process: bool,
+    pub(crate) start: Arc<Start>,
+}
