@@ -1,0 +1,255 @@
+//! Valid modules from wasm-smith, under a configuration that changes from one module to the next.
+
+use arbitrary::{Result, Unstructured};
+use wasm_smith::{Config, InstructionKind, InstructionKinds};
+use wasmparser::BinaryReader;
+
+use crate::wasm::{Feature, Features};
+
+/// How large a module to make.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Size {
+    /// A handful of each item and short bodies: a cheap context for other generators.
+    Small,
+    /// Anything up to a few kilobytes.
+    Varied,
+}
+
+/// Some draws fail, or have no function type and so no code. Both are cheap to throw away.
+const ATTEMPTS: usize = 4;
+/// V8 refuses a 64-bit memory of more than 262,144 pages.
+const MAX_MEMORY64_BYTES: u128 = 262_144 << 16;
+const HEADER_LENGTH: usize = 8;
+const CUSTOM_SECTION: u8 = 0;
+const EXPORT_SECTION: u8 = 7;
+const CODE_SECTION: u8 = 10;
+
+/// A module that is valid under `features`, whatever prerequisites the set lacks.
+pub(crate) fn module(u: &mut Unstructured, features: Features, size: Size) -> Option<Vec<u8>> {
+    let mut without_code = None;
+    for _ in 0..ATTEMPTS {
+        let config = config(u, features, size).ok()?;
+        // Drawn first, because wasm-smith may use up the input. With no such choices, the framing stays minimal.
+        let framing_length = if size == Size::Varied && rarely(u, 4) { u.len().min(64) } else { 0 };
+        let mut framing = Unstructured::new(u.bytes(framing_length).ok()?);
+        let Ok(module) = wasm_smith::Module::new(config, u) else { continue };
+        let plain = module.to_bytes();
+        let mut sections = sections(&plain)?;
+        // Even when asked for no exports, wasm-smith exports the mutable globals into which it folds unused values.
+        sections.retain(|&(id, _)| id != EXPORT_SECTION || features.has(Feature::MutableGlobal));
+        let bytes = reframe(&mut framing, &plain[..HEADER_LENGTH], &sections)?;
+        if sections.iter().any(|&(id, _)| id == CODE_SECTION) {
+            return Some(bytes);
+        }
+        without_code = Some(bytes);
+    }
+    without_code
+}
+
+/// True one time in `n`, and never once the input has run out.
+fn rarely(u: &mut Unstructured, n: u8) -> bool {
+    u.arbitrary().is_ok_and(|byte: u8| byte % n == 1)
+}
+
+fn config(u: &mut Unstructured, features: Features, size: Size) -> Result<Config> {
+    let (items, max_instructions) = match size {
+        Size::Small => (3, 8),
+        Size::Varied => *u.choose(&[(2, 20), (2, 300), (4, 60), (4, 150), (8, 60), (16, 30)])?,
+    };
+    // wasm-smith stops adding items on the toss of a coin, so it is the minimum that decides how many there are.
+    let at_least = |u: &mut Unstructured| u.int_in_range(0..=items / 2);
+    let memories = if features.has(Feature::MultiMemory) { items } else { 1 };
+    let mut config = Config {
+        min_types: 2 + at_least(u)?,
+        max_types: 2 + items,
+        min_funcs: 1 + at_least(u)?,
+        max_funcs: items,
+        min_globals: at_least(u)?,
+        max_globals: items,
+        min_tags: at_least(u)?,
+        max_tags: items,
+        min_tables: u32::from(!rarely(u, 4)),
+        max_tables: items,
+        min_memories: u32::from(!rarely(u, 4)),
+        max_memories: memories,
+        max_imports: items / 2,
+        max_exports: items,
+        max_element_segments: items,
+        max_elements: items,
+        max_data_segments: items,
+        max_instructions,
+        const_expr_fuel: u.int_in_range(0..=2 * items as u32)?,
+        max_memory64_bytes: MAX_MEMORY64_BYTES,
+        allowed_instructions: instruction_kinds(u),
+        ..proposals(u, features)
+    };
+    if !config.reference_types_enabled {
+        config.max_tables = 1;
+    }
+    // wasm-smith has no switch for mutable globals, so no global may cross the module's boundary.
+    if !features.has(Feature::MutableGlobal) {
+        config.max_exports = 0;
+        if u.arbitrary()? {
+            (config.min_globals, config.max_globals) = (0, 0);
+        } else {
+            config.max_imports = 0;
+        }
+    }
+    Ok(config)
+}
+
+/// Switches on what `features` fully supports, less a few, so that the larger proposals do not crowd out the rest.
+fn proposals(u: &mut Unstructured, features: Features) -> Config {
+    let mut on = |feature| features.has(feature) && !rarely(u, 8);
+    let multi_value = on(Feature::MultiValue);
+    let bulk_memory = features.has(Feature::BulkMemory);
+    let reference_types = bulk_memory && on(Feature::ReferenceTypes);
+    let simd = on(Feature::Simd) && on(Feature::Simd);
+    Config {
+        sign_extension_ops_enabled: on(Feature::SignExtension),
+        saturating_float_to_int_enabled: on(Feature::SaturatingFloatToInt),
+        multi_value_enabled: multi_value,
+        bulk_memory_enabled: bulk_memory,
+        reference_types_enabled: reference_types,
+        simd_enabled: simd,
+        relaxed_simd_enabled: simd && on(Feature::RelaxedSimd),
+        tail_call_enabled: on(Feature::TailCall),
+        extended_const_enabled: on(Feature::ExtendedConst),
+        memory64_enabled: on(Feature::Memory64),
+        exceptions_enabled: reference_types && multi_value && on(Feature::Exceptions),
+        // One switch stands for both proposals.
+        gc_enabled: reference_types && features.has(Feature::FunctionReferences) && on(Feature::Gc),
+        threads_enabled: on(Feature::Threads),
+        wide_arithmetic_enabled: multi_value && on(Feature::WideArithmetic),
+        custom_page_sizes_enabled: on(Feature::CustomPageSizes),
+        compact_imports_enabled: false,
+        ..Config::default()
+    }
+}
+
+/// Half the time, leaves out some of the kinds that have hundreds of instructions with much the same typing.
+fn instruction_kinds(u: &mut Unstructured) -> InstructionKinds {
+    use InstructionKind::{Aggregate, Control, Memory, Numeric, Parametric, Reference, Table, Variable, Vector};
+    if !rarely(u, 2) {
+        return InstructionKinds::all();
+    }
+    let mut kinds = vec![Aggregate, Control, Parametric, Reference, Table, Variable];
+    kinds.extend([Memory, Numeric, Vector].into_iter().filter(|_| rarely(u, 2)));
+    InstructionKinds::new(&kinds)
+}
+
+/// The id and the contents of each section.
+fn sections(module: &[u8]) -> Option<Vec<(u8, &[u8])>> {
+    let mut reader = BinaryReader::new(module.get(HEADER_LENGTH..)?, 0);
+    let mut sections = Vec::new();
+    while !reader.eof() {
+        sections.push((reader.read_u8().ok()?, read_sized(&mut reader)?));
+    }
+    Some(sections)
+}
+
+fn read_sized<'a>(reader: &mut BinaryReader<'a>) -> Option<&'a [u8]> {
+    let length = reader.read_var_u32().ok()?;
+    reader.read_bytes(length as usize).ok()
+}
+
+/// Pads sizes and counts and adds custom sections, as linkers do. wasm-smith's options for both have no effect.
+fn reframe(u: &mut Unstructured, header: &[u8], sections: &[(u8, &[u8])]) -> Option<Vec<u8>> {
+    let mut module = header.to_vec();
+    for &(id, contents) in sections {
+        maybe_write_custom_section(u, &mut module);
+        let mut reader = BinaryReader::new(contents, 0);
+        let mut padded = Vec::new();
+        // Every section starts with a count or an index.
+        write_padded(u, reader.read_var_u32().ok()?, &mut padded);
+        while id == CODE_SECTION && !reader.eof() {
+            write_sized(u, read_sized(&mut reader)?, &mut padded);
+        }
+        padded.extend(&contents[reader.current_position()..]);
+        module.push(id);
+        write_sized(u, &padded, &mut module);
+    }
+    maybe_write_custom_section(u, &mut module);
+    Some(module)
+}
+
+fn maybe_write_custom_section(u: &mut Unstructured, module: &mut Vec<u8>) {
+    // No name that an engine interprets: some refuse a module whose `name` section is malformed.
+    const SECTIONS: [(&str, &[u8]); 4] =
+        [("", b""), ("note", b"\xff\x80"), ("\0", b"\0asm"), ("\u{e9}\u{feff}\u{10ffff}", b"\x0b")];
+    if rarely(u, 5) {
+        let (name, data) = u.choose(&SECTIONS).unwrap_or(&SECTIONS[0]);
+        let mut contents = Vec::new();
+        write_sized(u, name.as_bytes(), &mut contents);
+        contents.extend(*data);
+        module.push(CUSTOM_SECTION);
+        write_sized(u, &contents, module);
+    }
+}
+
+fn write_sized(u: &mut Unstructured, bytes: &[u8], out: &mut Vec<u8>) {
+    write_padded(u, bytes.len() as u32, out);
+    out.extend(bytes);
+}
+
+fn write_padded(u: &mut Unstructured, mut value: u32, out: &mut Vec<u8>) {
+    let mut spare_bytes: u8 = u.int_in_range(0..=4).unwrap_or(0);
+    while value >= 0x80 || spare_bytes > 0 {
+        out.push(value as u8 | 0x80);
+        value >>= 7;
+        spare_bytes = spare_bytes.saturating_sub(1);
+    }
+    out.push(value as u8);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::test_support::{assert_valid, random_bytes, random_features};
+
+    #[test]
+    fn every_module_is_valid_under_any_set_of_features() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for size in [Size::Small, Size::Varied].repeat(1000) {
+            let features = random_features(&mut rng);
+            let input = random_bytes(&mut rng, 3000);
+            assert_valid(&module(&mut Unstructured::new(&input), features, size).unwrap(), features);
+        }
+    }
+
+    #[test]
+    fn degenerate_input_gives_a_valid_module_or_none() {
+        for input in [&[][..], &[0; 4096], &[1; 4096], &[0xff; 4096]] {
+            for size in [Size::Small, Size::Varied] {
+                if let Some(bytes) = module(&mut Unstructured::new(input), Features::ALL, size) {
+                    assert_valid(&bytes, Features::ALL);
+                }
+            }
+        }
+    }
+
+    fn sample(size: Size) -> Vec<Vec<u8>> {
+        let mut rng = fastrand::Rng::with_seed(2);
+        let inputs = (0..300).map(|_| random_bytes(&mut rng, 3000));
+        inputs.filter_map(|input| module(&mut Unstructured::new(&input), Features::BROWSER, size)).collect()
+    }
+
+    fn count_with_section(modules: &[Vec<u8>], wanted: u8) -> usize {
+        modules.iter().filter(|module| sections(module).unwrap().iter().any(|&(id, _)| id == wanted)).count()
+    }
+
+    #[test]
+    fn small_modules_are_small_and_have_code() {
+        let modules = sample(Size::Small);
+        assert!(count_with_section(&modules, CODE_SECTION) > 285);
+        assert!(modules.iter().filter(|module| module.len() <= 500).count() > 240);
+    }
+
+    #[test]
+    fn some_varied_modules_have_custom_sections_and_padding() {
+        let modules = sample(Size::Varied);
+        assert!(count_with_section(&modules, CODE_SECTION) > 285);
+        assert!(count_with_section(&modules, CUSTOM_SECTION) > 10);
+        assert!(modules.iter().any(|module| module[HEADER_LENGTH + 2..].starts_with(&[0x80, 0x80, 0x80, 0])));
+    }
+}
