@@ -8,6 +8,8 @@ pub mod wasm;
 #[cfg(feature = "pipeline")]
 mod case;
 #[cfg(feature = "pipeline")]
+mod config;
+#[cfg(feature = "pipeline")]
 mod generate;
 #[cfg(feature = "pipeline")]
 pub mod oracle;

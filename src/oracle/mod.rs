@@ -1,9 +1,31 @@
 //! The validators that ours is compared with.
 
+mod command;
+mod inspect;
+mod jsc;
+mod locate;
+mod message;
+mod probe;
+mod process;
+mod registry;
+mod spidermonkey;
+mod user;
+mod v8;
+mod wabt;
+mod wasmparser;
+mod wasmtime;
+mod wasmtime_compile;
+mod worker;
+
 use std::sync::Arc;
 
 use crate::case::Dialect;
 use crate::wasm::Features;
+
+pub(crate) use process::interrupt;
+pub(crate) use registry::{inventory, resolve};
+
+const JS_WORKER: &str = include_str!("js/worker.js");
 
 /// A module to judge.
 #[derive(Clone, Copy, Debug)]
@@ -99,4 +121,47 @@ pub struct Engine {
     /// Whether it answers within this process, at about the speed of the generators.
     pub(crate) in_process: bool,
     pub(crate) start: Arc<Start>,
+}
+
+impl Engine {
+    /// An engine that runs in this process, and always validates with exactly `features`.
+    ///
+    /// `name` stands for it in reports and in corpus cases. `start` is called for each thread that needs an oracle.
+    ///
+    /// ```
+    /// use wasm_verdict::oracle::{Engine, Input, Oracle, Verdict};
+    /// use wasm_verdict::wasm::Features;
+    ///
+    /// struct MagicOnly;
+    ///
+    /// impl Oracle for MagicOnly {
+    ///     fn judge(&mut self, input: Input<'_>) -> Verdict {
+    ///         if input.bytes().starts_with(b"\0asm") { Verdict::Accept } else { Verdict::Reject("no magic".into()) }
+    ///     }
+    /// }
+    ///
+    /// let engine = Engine::new("magic-only", "1.0", Features::WASM2, || MagicOnly);
+    /// ```
+    pub fn new<O: Oracle + 'static>(
+        name: impl Into<String>,
+        version: impl Into<String>,
+        features: Features,
+        start: impl Fn() -> O + Send + Sync + 'static,
+    ) -> Engine {
+        let name = name.into();
+        Engine {
+            family: name.clone(),
+            name,
+            version: version.into(),
+            support: Support::Declared(features),
+            in_process: true,
+            start: Arc::new(move || Ok(Box::new(start()))),
+        }
+    }
+}
+
+impl std::fmt::Debug for Engine {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} {} ({:?})", self.name, self.version, self.support)
+    }
 }

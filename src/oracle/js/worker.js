@@ -1,0 +1,80 @@
+// The worker for node, bun and Firefox's xpcshell. It reads `<length>\n<bytes>\n` and answers each module with a line.
+"use strict";
+
+/**
+ * @typedef {object} Host
+ * @property {(into: Uint8Array) => number} read Blocks for standard input; 0 at its end.
+ * @property {(line: string) => void} write
+ */
+/** @typedef {(module: Uint8Array<ArrayBuffer>) => string} Judge */
+
+const NEWLINE = 10;
+const ZERO = 48;
+
+/** @returns {Host} */
+function nodeHost() {
+  const fs = require("node:fs");
+  return { read: (into) => fs.readSync(0, into), write: (line) => fs.writeFileSync(1, line) };
+}
+
+/** @returns {Host} */
+function xpcshellHost() {
+  // xpcshell reads only text, so this calls the C library.
+  const { ctypes } = ChromeUtils.importESModule("resource://gre/modules/ctypes.sys.mjs");
+  const libc = ctypes.open(Services.appinfo.OS === "Darwin" ? "libSystem.B.dylib" : "libc.so.6");
+  const read = libc.declare("read", ctypes.default_abi, ctypes.int, ctypes.int, ctypes.uint8_t.ptr, ctypes.size_t);
+  return { read: (into) => read(0, into, into.length), write: dump };
+}
+
+/** @type {Judge} */
+function judgeWithEngine(module) {
+  try {
+    if (WebAssembly.validate(module)) return "accept";
+    // Only compiling says what is wrong.
+    new WebAssembly.Module(module);
+    return "reject WebAssembly.validate refuses a module that compiles";
+  } catch (error) {
+    if (error instanceof WebAssembly.CompileError) return `reject ${error.message.replace(/^WebAssembly.Module\(\): /, "")}`;
+    if (error instanceof RangeError || /out of memory/i.test(String(error))) return "abstain limit: out of memory";
+    throw error;
+  }
+}
+
+/**
+ * @param {Host} host
+ * @param {Judge} judge
+ */
+function serve(host, judge) {
+  const buffer = new Uint8Array(1 << 16);
+  let start = 0;
+  let end = 0;
+  const available = () => {
+    if (start === end) [start, end] = [0, host.read(buffer)];
+    return start < end;
+  };
+  for (;;) {
+    let length = 0;
+    while (available() && buffer[start] !== NEWLINE) length = length * 10 + buffer[start++] - ZERO;
+    if (start++ >= end) return;
+
+    let frame = buffer.subarray(start, start + length);
+    if (start + length < end) {
+      start += length + 1;
+    } else {
+      frame = new Uint8Array(length + 1);
+      for (let filled = 0; filled < frame.length; ) {
+        if (!available()) return;
+        const piece = buffer.subarray(start, Math.min(end, start + frame.length - filled));
+        frame.set(piece, filled);
+        filled += piece.length;
+        start += piece.length;
+      }
+      frame = frame.subarray(0, length);
+    }
+    // Messages quote names from the module, which may hold anything.
+    host.write(`${judge(frame).slice(0, 2000).replace(/[^ -~]+/g, " ")}\n`);
+  }
+}
+
+if (typeof process === "undefined") serve(xpcshellHost(), judgeWithEngine);
+else serve(nodeHost(), judgeWithEngine);

@@ -1,0 +1,85 @@
+//! The engines, by name.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::locate::Missing;
+use super::{Engine, jsc, spidermonkey, user, v8, wabt, wasmparser, wasmtime, wasmtime_compile};
+use crate::config::{Config, OracleConfig};
+
+/// Finds an engine, and checks that it works. If it is absent, the error is a [`Missing`].
+type Load = fn(name: &str, settings: &OracleConfig) -> Result<Engine>;
+
+const BUILT_IN: &[(&str, Load)] = &[
+    ("wasmparser", wasmparser::load),
+    ("wasmtime", wasmtime::load),
+    ("wasmtime-compile", wasmtime_compile::load),
+    ("v8", v8::load),
+    ("spidermonkey", spidermonkey::load),
+    ("jsc", jsc::load),
+    ("wabt", wabt::load),
+];
+
+/// The named engines, in order, each once. `all` stands for those that are installed or configured.
+pub(crate) fn resolve(names: &[String], config: &Config) -> Result<Vec<Engine>> {
+    config.oracles.iter().try_for_each(|(name, settings)| check_table(name, settings))?;
+    let known = known_names(config);
+    let asked: Vec<String> = names.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
+    let mut wanted = Vec::new();
+    for name in asked.iter().filter(|name| !name.is_empty()) {
+        if name != "all" && !known.contains(&name.as_str()) {
+            bail!("unknown oracle {name:?}; the names are all, {}", known.join(", "));
+        }
+        for &candidate in &known {
+            if (name == "all" || name == candidate) && !wanted.contains(&candidate) {
+                wanted.push(candidate);
+            }
+        }
+    }
+    load_each(&wanted, config)
+        .into_iter()
+        .filter(|(name, engine)| asked.contains(name) || !engine.as_ref().is_err_and(|error| error.is::<Missing>()))
+        .map(|(name, engine)| engine.with_context(|| format!("cannot use the oracle {name}")))
+        .collect()
+}
+
+/// Every built-in and configured engine, or why it cannot be used.
+pub(crate) fn inventory(config: &Config) -> Vec<(String, Result<Engine>)> {
+    load_each(&known_names(config), config)
+}
+
+fn built_in(name: &str) -> Option<Load> {
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, load)| load)
+}
+
+fn known_names(config: &Config) -> Vec<&str> {
+    let configured = config.oracles.keys().map(String::as_str).filter(|name| built_in(name).is_none());
+    BUILT_IN.iter().map(|&(name, _)| name).chain(configured).collect()
+}
+
+fn check_table(name: &str, settings: &OracleConfig) -> Result<()> {
+    if built_in(name).is_some() {
+        ensure!(!settings.defines_oracle(), "[oracle.{name}] is built in: give your worker or command another name");
+    } else {
+        ensure!(settings.defines_oracle(), "[oracle.{name}] is not built in, so it needs a `worker` or a `command`");
+    }
+    Ok(())
+}
+
+fn load(name: &str, config: &Config) -> Result<Engine> {
+    let Some(settings) = config.oracles.get(name) else {
+        return built_in(name).context("no such oracle")?(name, &OracleConfig::default());
+    };
+    check_table(name, settings)?;
+    built_in(name).unwrap_or(user::load)(name, settings)
+}
+
+/// In parallel, because probing is mostly waiting for a process to start.
+fn load_each(names: &[&str], config: &Config) -> Vec<(String, Result<Engine>)> {
+    std::thread::scope(|scope| {
+        let probes: Vec<_> = names.iter().map(|&name| (name, scope.spawn(move || load(name, config)))).collect();
+        probes
+            .into_iter()
+            .map(|(name, probe)| (name.to_owned(), probe.join().unwrap_or_else(|_| Err(anyhow!("its probe panicked")))))
+            .collect()
+    })
+}
