@@ -100,6 +100,8 @@ fn config(u: &mut Unstructured, features: Features, size: Size) -> Result<Config
 
 /// Switches on what `features` fully supports, less a few, so that the larger proposals do not crowd out the rest.
 fn proposals(u: &mut Unstructured, features: Features) -> Config {
+    // With it on, most modules have a 64-bit table, and an engine that lacks those judges nothing else in them.
+    let memory64 = features.has(Feature::Memory64) && rarely(u, 3);
     let mut on = |feature| features.has(feature) && !rarely(u, 8);
     let multi_value = on(Feature::MultiValue);
     let bulk_memory = features.has(Feature::BulkMemory);
@@ -115,7 +117,7 @@ fn proposals(u: &mut Unstructured, features: Features) -> Config {
         relaxed_simd_enabled: simd && on(Feature::RelaxedSimd),
         tail_call_enabled: on(Feature::TailCall),
         extended_const_enabled: on(Feature::ExtendedConst),
-        memory64_enabled: on(Feature::Memory64),
+        memory64_enabled: memory64,
         exceptions_enabled: reference_types && multi_value && on(Feature::Exceptions),
         // One switch stands for both proposals.
         gc_enabled: reference_types && features.has(Feature::FunctionReferences) && on(Feature::Gc),
