@@ -3,3 +3,4 @@
 mod smith;
 #[cfg(test)]
 mod test_support;
+mod tree;

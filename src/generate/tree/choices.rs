@@ -1,0 +1,58 @@
+//! Decisions read from the input, a byte each. They cannot fail: when it runs out, each takes its first option.
+
+use std::mem;
+use std::ops::RangeInclusive;
+
+use arbitrary::Unstructured;
+
+pub(super) struct Choices<'a>(Unstructured<'a>);
+
+impl<'a> Choices<'a> {
+    pub fn take_from(u: &mut Unstructured<'a>) -> Choices<'a> {
+        Choices(mem::replace(u, Unstructured::new(&[])))
+    }
+
+    pub fn into_rest(self) -> Unstructured<'a> {
+        self.0
+    }
+
+    pub fn exhausted(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn byte(&mut self) -> u8 {
+        self.0.bytes(1).map_or(0, |bytes| bytes[0])
+    }
+
+    pub fn below(&mut self, bound: usize) -> usize {
+        if bound > 1 { usize::from(self.byte()) % bound } else { 0 }
+    }
+
+    pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {
+        range.start() + self.below(range.end() - range.start() + 1)
+    }
+
+    pub fn one_in(&mut self, n: usize) -> bool {
+        self.below(n) == 1
+    }
+
+    pub fn coin(&mut self) -> bool {
+        self.one_in(2)
+    }
+
+    /// One of `options`, which must not be empty.
+    pub fn of<T: Clone>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())].clone()
+    }
+
+    pub fn among<I: Iterator + Clone>(&mut self, mut options: I) -> Option<I::Item> {
+        let count = options.clone().count();
+        options.nth(self.below(count))
+    }
+
+    /// One of the items that are `suitable`, and its index.
+    pub fn entry<T: Clone>(&mut self, items: &[T], suitable: impl Fn(&T) -> bool) -> Option<(u32, T)> {
+        let (index, item) = self.among((0..).zip(items).filter(|(_, item)| suitable(item)))?;
+        Some((index, item.clone()))
+    }
+}
