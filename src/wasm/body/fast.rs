@@ -1,0 +1,287 @@
+//! The commonest instructions, in live code, with operands of exactly the types asked for.
+//!
+//! An arm either does all that `step` would do, or changes nothing and leaves the instruction to `step`. No arm
+//! tests the height of the stack: the floor under a block's operands equals no type.
+
+use super::locals::UNSET;
+use super::{BEDROCK, Checker, Frame};
+use crate::wasm::defined::TypeList;
+use crate::wasm::ops::{self, Class};
+use crate::wasm::skim::Construct;
+use crate::wasm::types::ValType;
+
+const WINDOW: usize = 12;
+/// How far past a body's end the window reaches. An instruction that overruns the end leaves the reader there,
+/// which `step` reports.
+pub(super) const LOOKAHEAD: usize = WINDOW - 1;
+
+const I32: ValType = ValType::I32;
+const EMPTY_BLOCK_TYPE: u8 = 0x40;
+
+macro_rules! opcodes {
+    ($($constant:ident = $name:literal),* $(,)?) => { $(const $constant: u8 = ops::named($name).code as u8;)* };
+}
+
+opcodes! {
+    UNREACHABLE = "unreachable", NOP = "nop", BLOCK = "block", LOOP = "loop", IF = "if", END = "end", BR = "br",
+    BR_IF = "br_if", RETURN = "return", CALL = "call", DROP = "drop", SELECT = "select", LOCAL_GET = "local.get",
+    LOCAL_SET = "local.set", LOCAL_TEE = "local.tee", GLOBAL_GET = "global.get", GLOBAL_SET = "global.set",
+    FIRST_LOAD = "i32.load", LAST_LOAD = "i64.load32_u", FIRST_STORE = "i32.store", LAST_STORE = "i64.store32",
+    I32_CONST = "i32.const", I64_CONST = "i64.const", F32_CONST = "f32.const", F64_CONST = "f64.const",
+    FIRST_NUMERIC = "i32.eqz", LAST_NUMERIC = "f64.reinterpret_i64",
+}
+
+/// The instruction table's types for a one-byte opcode, in four bytes.
+#[derive(Clone, Copy)]
+struct Typing {
+    /// The last input.
+    input: u8,
+    output: u8,
+    /// One if there are two inputs, which then have one type.
+    is_binary: u8,
+    size_log2: u8,
+}
+
+static TYPINGS: [Typing; 256] = {
+    const fn last(types: &[ValType]) -> u8 {
+        if let [.., ty] = types { ty.0 as u8 } else { 0 }
+    }
+    let mut typings = [Typing { input: 0, output: 0, is_binary: 0, size_log2: 0 }; 256];
+    let mut id = 0;
+    while id < ops::COUNT {
+        let op = &ops::ALL[id];
+        if op.prefix == 0 {
+            let size_log2 = if let Class::Access { size_log2 } = op.class { size_log2 } else { 0 };
+            let is_binary = (op.inputs.len() == 2) as u8;
+            typings[op.code as usize] =
+                Typing { input: last(op.inputs), output: last(op.outputs), is_binary, size_log2 };
+        }
+        id += 1;
+    }
+    typings
+};
+
+/// The length of the LEB128 integer that starts at `window[FROM]`, or 9 if it is longer than 8 bytes.
+#[inline(always)]
+fn leb_length<const FROM: usize>(window: &[u8; WINDOW]) -> usize {
+    let bytes = u64::from_le_bytes(*window[FROM..].first_chunk().expect("the window is wide enough"));
+    (!bytes & 0x8080_8080_8080_8080).trailing_zeros() as usize / 8 + 1
+}
+
+/// The index after the opcode, and the length of both, unless it is too large to be common.
+#[inline(always)]
+fn index(window: &[u8; WINDOW]) -> Option<(usize, usize)> {
+    let group = |nth: usize| usize::from(window[1 + nth] & 0x7f) << (7 * nth);
+    match window[1..] {
+        [..0x80, ..] => Some((window[1].into(), 2)),
+        [_, ..0x80, ..] => Some((group(0) | group(1), 3)),
+        [_, _, ..0x80, ..] => Some((group(0) | group(1) | group(2), 4)),
+        // Linkers pad the indices that they relocate.
+        [_, _, _, 0x80, 0, ..] => Some((group(0) | group(1) | group(2), 6)),
+        _ => None,
+    }
+}
+
+impl Checker<'_> {
+    /// Runs until an instruction needs `step`. `code` is the module up to the body's end and the lookahead.
+    #[inline(never)]
+    pub(super) fn run_fast(&mut self, code: &[u8]) {
+        let context = self.context;
+        let scratch = &mut *self.scratch;
+        let (slots, locals) = (&mut scratch.slots[..], &scratch.locals.near[..]);
+        // With no memory this equals nothing on the stack.
+        let address = context.memories.first().map_or(ValType(UNSET), |memory| memory.address);
+        let initialized = scratch.locals.initialized.len() as u32;
+        let (outer, frame) = (&mut scratch.outer, &mut self.frame);
+        let mut rest = code.get(self.reader.position..).unwrap_or_default();
+        // The height, less the three operands that `top` shows.
+        let mut below = self.height - BEDROCK;
+
+        while let Some(window) = rest.first_chunk::<WINDOW>()
+            && let Some([third, second, top, free]) = slots.get_mut(below..).and_then(|top| top.first_chunk_mut::<4>())
+        {
+            let opcode = window[0];
+            let typing = &TYPINGS[usize::from(opcode)];
+            /// The value of an option, or else the end of the fast run.
+            macro_rules! common {
+                ($option:expr) => {
+                    if let Some(value) = $option { value } else { break }
+                };
+            }
+            /// Ends the run unless the condition holds.
+            macro_rules! expect {
+                ($condition:expr) => {
+                    if !$condition {
+                        break;
+                    }
+                };
+            }
+            /// Whether a branch to `label` finds its values, the last of which is `operand`.
+            macro_rules! carries {
+                ($label:expr, $operand:expr) => {
+                    $label.len == 0 || $label == TypeList::single(*$operand)
+                };
+            }
+            /// Completes a terminator of `length` bytes, and the `end` of a plain block if that comes next.
+            macro_rules! terminate {
+                ($length:expr) => {{
+                    let length = $length;
+                    below = frame.base as usize - BEDROCK;
+                    rest = &rest[length..];
+                    let is_plain = frame.results.len == 0 && frame.params.len == 0 && frame.initialized == initialized;
+                    if is_plain
+                        && rest.len() >= WINDOW
+                        && rest[0] == END
+                        && let Some(next) = outer.pop()
+                    {
+                        (*frame, below, rest) = (next, below - 1, &rest[1..]);
+                        continue;
+                    }
+                    (frame.polymorphic, frame.dead) = (true, true);
+                    break;
+                }};
+            }
+            let label = |depth: usize| Some(outer.get(outer.len().checked_sub(depth)?).unwrap_or(frame).label());
+
+            match opcode {
+                LOCAL_GET => {
+                    let (local, length) = common!(index(window));
+                    let ty = *common!(locals.get(local));
+                    expect!(ty.0 & UNSET == 0);
+                    *free = ty;
+                    (below, rest) = (below + 1, &rest[length..]);
+                }
+                LOCAL_SET | LOCAL_TEE => {
+                    let (local, length) = common!(index(window));
+                    expect!(locals.get(local) == Some(top));
+                    (below, rest) = (below - usize::from(opcode == LOCAL_SET), &rest[length..]);
+                }
+                I32_CONST => {
+                    let length = leb_length::<1>(window);
+                    expect!(length < 5 || (length == 5 && matches!(window[5] >> 3, 0 | 0xf)));
+                    *free = I32;
+                    (below, rest) = (below + 1, &rest[1 + length..]);
+                }
+                I64_CONST => {
+                    let length = leb_length::<1>(window);
+                    expect!(length < 9);
+                    *free = ValType::I64;
+                    (below, rest) = (below + 1, &rest[1 + length..]);
+                }
+                F32_CONST | F64_CONST => {
+                    *free = ValType(typing.output.into());
+                    (below, rest) = (below + 1, &rest[if opcode == F32_CONST { 5 } else { 9 }..]);
+                }
+                FIRST_NUMERIC..=LAST_NUMERIC => {
+                    // Unary or binary without a branch, which could not be predicted.
+                    let (input, is_binary) = (u32::from(typing.input), u32::from(typing.is_binary));
+                    expect!((top.0 ^ input) | ((second.0 ^ input) * is_binary) == 0);
+                    let first = if is_binary == 1 { second } else { top };
+                    *first = ValType(typing.output.into());
+                    (below, rest) = (below - is_binary as usize, &rest[1..]);
+                }
+                FIRST_LOAD..=LAST_LOAD => {
+                    let length = leb_length::<2>(window);
+                    expect!(window[1] <= typing.size_log2 && *top == address);
+                    expect!(length < 5 || (length == 5 && window[6] < 0x10));
+                    *top = ValType(typing.output.into());
+                    rest = &rest[2 + length..];
+                }
+                FIRST_STORE..=LAST_STORE => {
+                    let length = leb_length::<2>(window);
+                    expect!(window[1] <= typing.size_log2 && *second == address && top.0 == u32::from(typing.input));
+                    expect!(length < 5 || (length == 5 && window[6] < 0x10));
+                    (below, rest) = (below - 2, &rest[2 + length..]);
+                }
+                GLOBAL_GET => {
+                    let (global, length) = common!(index(window));
+                    *free = common!(context.globals.get(global)).value;
+                    (below, rest) = (below + 1, &rest[length..]);
+                }
+                GLOBAL_SET => {
+                    let (global, length) = common!(index(window));
+                    let global = common!(context.globals.get(global));
+                    expect!(global.mutable && global.value == *top);
+                    (below, rest) = (below - 1, &rest[length..]);
+                }
+                NOP => rest = &rest[1..],
+                DROP => {
+                    expect!(*top != ValType::FLOOR);
+                    (below, rest) = (below - 1, &rest[1..]);
+                }
+                SELECT => {
+                    expect!(*top == I32 && second == third && (I32.0..=ValType::V128.0).contains(&second.0));
+                    (below, rest) = (below - 2, &rest[1..]);
+                }
+                BLOCK | LOOP | IF => {
+                    let results = match window[1] {
+                        EMPTY_BLOCK_TYPE => TypeList::EMPTY,
+                        code @ 0x7c..=0x7f => TypeList::single(ValType(0x80 - u32::from(code))),
+                        _ => break,
+                    };
+                    if opcode == IF {
+                        expect!(*top == I32);
+                        *top = ValType::FLOOR;
+                    } else {
+                        *free = ValType::FLOOR;
+                        below += 1;
+                    }
+                    let construct = [Construct::Block, Construct::Loop, Construct::If][usize::from(opcode - BLOCK)];
+                    let (params, base) = (TypeList::EMPTY, (below + BEDROCK) as u32);
+                    outer.push(*frame);
+                    *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: false };
+                    rest = &rest[2..];
+                }
+                END => {
+                    expect!(frame.initialized == initialized);
+                    let is_empty = frame.results.len == 0 && frame.params.len == 0 && *top == ValType::FLOOR;
+                    let is_single = || {
+                        frame.results == TypeList::single(*top)
+                            && *second == ValType::FLOOR
+                            && frame.construct != Construct::If
+                    };
+                    expect!(is_empty || is_single());
+                    *frame = common!(outer.pop());
+                    if !is_empty {
+                        *second = *top;
+                    }
+                    (below, rest) = (below - 1, &rest[1..]);
+                }
+                BR_IF => {
+                    let (depth, length) = common!(index(window));
+                    let label = common!(label(depth));
+                    expect!(*top == I32 && carries!(label, second));
+                    (below, rest) = (below - 1, &rest[length..]);
+                }
+                BR => {
+                    let (depth, length) = common!(index(window));
+                    let label = common!(label(depth));
+                    expect!(carries!(label, top));
+                    terminate!(length)
+                }
+                RETURN => {
+                    expect!(carries!(self.returns, top));
+                    terminate!(1)
+                }
+                UNREACHABLE => terminate!(1),
+                CALL => {
+                    let (function, length) = common!(index(window));
+                    let callee = common!(context.types.all.get(*common!(context.functions.get(function)) as usize));
+                    let (params, results) = (context.types.params(callee), context.types.results(callee));
+                    let first = common!((below + BEDROCK).checked_sub(params.len()));
+                    let operands = &mut slots[first..];
+                    expect!(
+                        results.len() <= 1 && params.iter().zip(&*operands).all(|(param, operand)| param == operand)
+                    );
+                    if let [result] = results {
+                        operands[0] = *result;
+                    }
+                    (below, rest) = (first + results.len() - BEDROCK, &rest[length..]);
+                }
+                _ => break,
+            }
+        }
+        self.height = below + BEDROCK;
+        self.reader.position = self.reader.position.max(code.len() - rest.len());
+    }
+}

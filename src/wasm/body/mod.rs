@@ -1,0 +1,168 @@
+//! Decodes and type-checks code in one pass.
+//!
+//! `step` holds the rules, a topic to a file. `fast` takes the commonest instructions in live code when their types
+//! agree exactly, and leaves everything else, every error included, to `step`.
+
+mod aggregate;
+mod constant;
+mod control;
+mod fast;
+mod locals;
+mod stack;
+mod step;
+mod storage;
+mod trace;
+
+pub(crate) use constant::check_constant;
+pub(crate) use trace::{Trace, trace};
+
+use super::context::Context;
+use super::defined::TypeList;
+use super::error::{Error, Result};
+use super::limits::Limit;
+use super::ops::{Op, OpSet};
+use super::reader::Reader;
+use super::skim::Construct;
+use super::types::ValType;
+
+/// An open block.
+#[derive(Clone, Copy, Debug)]
+struct Frame {
+    params: TypeList,
+    results: TypeList,
+    /// The height of the operand stack below its operands, its floor included.
+    base: u32,
+    /// How many locals had been initialised when it began.
+    initialized: u32,
+    construct: Construct,
+    /// Whether a terminator has made its own stack polymorphic.
+    polymorphic: bool,
+    /// Whether it or a block around it is polymorphic.
+    dead: bool,
+}
+
+impl Frame {
+    /// The types that a branch to it carries.
+    #[inline]
+    fn label(&self) -> TypeList {
+        if self.construct == Construct::Loop { self.params } else { self.results }
+    }
+}
+
+/// The buffers that checking needs, kept from one function and module to the next.
+#[derive(Debug, Default)]
+pub(crate) struct Scratch {
+    /// The operand stack, of which the checker knows the height.
+    slots: Vec<ValType>,
+    /// The blocks around the current one.
+    outer: Vec<Frame>,
+    locals: locals::Locals,
+    /// The functions that the current constant expression names.
+    named_functions: Vec<u32>,
+    pub open: Vec<Construct>,
+    pub dead_ops: OpSet,
+}
+
+struct Checker<'a> {
+    context: &'a Context,
+    scratch: &'a mut Scratch,
+    reader: Reader<'a>,
+    height: usize,
+    /// The least height since it was last reset: what lies above, the current instruction pushed.
+    low_water: usize,
+    frame: Frame,
+    returns: TypeList,
+    is_constant: bool,
+    finished: bool,
+}
+
+/// Floors under the outermost block, so that the fast path can look at three operands without a test.
+const BEDROCK: usize = 3;
+
+impl<'a> Checker<'a> {
+    fn new(context: &'a Context, scratch: &'a mut Scratch, reader: Reader<'a>, results: TypeList) -> Checker<'a> {
+        scratch.outer.clear();
+        scratch.locals.clear();
+        if scratch.slots.is_empty() {
+            scratch.slots.resize(BEDROCK, ValType::FLOOR);
+        }
+        let frame = Frame {
+            params: TypeList::EMPTY,
+            results,
+            base: BEDROCK as u32,
+            initialized: 0,
+            construct: Construct::Block,
+            polymorphic: false,
+            dead: false,
+        };
+        Checker {
+            context,
+            scratch,
+            reader,
+            height: BEDROCK,
+            low_water: BEDROCK,
+            frame,
+            returns: results,
+            is_constant: false,
+            finished: false,
+        }
+    }
+
+    /// A checker at the first instruction of a function's body.
+    #[inline]
+    fn for_function(
+        context: &'a Context,
+        scratch: &'a mut Scratch,
+        body: Reader<'a>,
+        index: u32,
+    ) -> Result<Checker<'a>> {
+        context.limits.check(Limit::BodySize, body.remaining() as u64)?;
+        let function = context.function(index)?;
+        let mut checker = Checker::new(context, scratch, body, context.types.signature(function).1);
+        checker.scratch.locals.declare(context, function, &mut checker.reader)?;
+        Ok(checker)
+    }
+
+    /// Checks the next instruction, and says where any fault lies.
+    #[inline]
+    fn next(&mut self) -> Result<&'static Op> {
+        let (start, dead) = (self.reader.position, self.frame.dead);
+        let op = self.reader.op()?;
+        if dead {
+            self.scratch.dead_ops.insert(op);
+        }
+        self.admit(op).and_then(|()| self.step(op)).map_err(|error| locate(error, op, start, dead))?;
+        Ok(op)
+    }
+
+    #[inline]
+    fn admit(&mut self, op: &Op) -> Result<()> {
+        op.feature.map_or(Ok(()), |feature| self.context.need(feature, op.name))?;
+        if self.is_constant { self.admit_constant(op) } else { Ok(()) }
+    }
+}
+
+#[cold]
+fn locate(mut error: Error, op: &'static Op, offset: usize, dead: bool) -> Error {
+    (error.0.op, error.0.dead) = (Some(op), dead);
+    error.at(offset)
+}
+
+/// `section` is the module up to the end of the code section, into which the fast path may look ahead.
+pub(crate) fn check_function(
+    context: &Context,
+    scratch: &mut Scratch,
+    body: Reader<'_>,
+    section: &[u8],
+    index: u32,
+) -> Result<()> {
+    let mut checker = Checker::for_function(context, scratch, body, index)?;
+    let padded = &section[..section.len().min(body.bytes.len() + fast::LOOKAHEAD)];
+    while !checker.finished {
+        if !checker.frame.dead {
+            checker.run_fast(padded);
+        }
+        checker.next()?;
+    }
+    checker.reader.end_of_body()
+}

@@ -1,0 +1,209 @@
+//! What a module has declared so far, and the validity of types within that.
+
+use std::ops::Range;
+
+use super::defined::{Defined, DefinedTypes, Kind};
+use super::error::{Error, Result, require};
+use super::features::{Feature, Features};
+use super::limits::{Limit, Limits};
+use super::rule::Rule;
+use super::skim::missing_data_count;
+use super::types::{GlobalType, Heap, MemoryType, Space, TableType, ValType};
+
+/// An import or an export.
+#[derive(Clone, Debug)]
+pub(crate) struct Linked {
+    /// Where its names are in the module, with their lengths.
+    pub names: Range<u32>,
+    pub space: Space,
+    pub index: u32,
+}
+
+#[derive(Default, Debug)]
+pub(crate) struct Context {
+    pub features: Features,
+    pub limits: Limits,
+    pub types: DefinedTypes,
+    /// The type index of each function.
+    pub functions: Vec<u32>,
+    pub tables: Vec<TableType>,
+    pub memories: Vec<MemoryType>,
+    pub globals: Vec<GlobalType>,
+    /// The type index of each tag.
+    pub tags: Vec<u32>,
+    pub elements: Vec<ValType>,
+    pub data_count: Option<u32>,
+    pub imported_globals: usize,
+    /// For each function, whether a body may take a reference to it.
+    pub declared: Vec<bool>,
+    pub imports: Vec<Linked>,
+    pub exports: Vec<Linked>,
+}
+
+#[inline]
+fn lookup<'a, T>(items: &'a [T], index: u32, rule: Rule, what: &str) -> Result<&'a T> {
+    items.get(index as usize).ok_or_else(|| unknown(rule, what, index))
+}
+
+#[cold]
+pub(crate) fn unknown(rule: Rule, what: &str, index: u32) -> Error {
+    Error::new(rule, format!("unknown {what} {index}"))
+}
+
+impl Context {
+    pub fn clear(&mut self) {
+        self.types.clear();
+        self.functions.clear();
+        self.tables.clear();
+        self.memories.clear();
+        self.globals.clear();
+        self.tags.clear();
+        self.elements.clear();
+        self.declared.clear();
+        self.imports.clear();
+        self.exports.clear();
+        (self.data_count, self.imported_globals) = (None, 0);
+    }
+
+    #[inline]
+    pub fn need(&self, feature: Feature, what: &'static str) -> Result<()> {
+        if self.features.has(feature) { Ok(()) } else { Err(Error::needs(Rule::Feature, what, feature)) }
+    }
+
+    #[inline]
+    pub fn function(&self, index: u32) -> Result<&Defined> {
+        self.types.get(*lookup(&self.functions, index, Rule::UnknownFunction, "function")?)
+    }
+
+    pub fn table(&self, index: u32) -> Result<&TableType> {
+        lookup(&self.tables, index, Rule::UnknownTable, "table")
+    }
+
+    #[inline]
+    pub fn memory(&self, index: u32) -> Result<&MemoryType> {
+        lookup(&self.memories, index, Rule::UnknownMemory, "memory")
+    }
+
+    #[inline]
+    pub fn global(&self, index: u32) -> Result<&GlobalType> {
+        lookup(&self.globals, index, Rule::UnknownGlobal, "global")
+    }
+
+    /// The types of the values that a tag carries.
+    pub fn tag(&self, index: u32) -> Result<&[ValType]> {
+        Ok(self.types.params(self.types.get(*lookup(&self.tags, index, Rule::UnknownTag, "tag")?)?))
+    }
+
+    pub fn element(&self, index: u32) -> Result<ValType> {
+        lookup(&self.elements, index, Rule::UnknownElement, "element segment").copied()
+    }
+
+    pub fn data(&self, index: u32) -> Result<()> {
+        let count = self.data_count.ok_or_else(missing_data_count)?;
+        if index < count { Ok(()) } else { Err(unknown(Rule::UnknownData, "data segment", index)) }
+    }
+
+    pub fn declare_function(&mut self, index: u32) -> Result<()> {
+        self.function(index)?;
+        self.declared.resize(self.functions.len(), false);
+        self.declared[index as usize] = true;
+        Ok(())
+    }
+
+    pub fn is_declared(&self, function: u32) -> bool {
+        self.declared.get(function as usize) == Some(&true)
+    }
+
+    /// Checks a type as it was decoded, and gives it the index of the first equivalent type.
+    #[inline]
+    pub fn resolve(&self, ty: ValType) -> Result<ValType> {
+        match ty.heap() {
+            Some(heap) => self.resolve_reference(heap, ty.is_nullable()),
+            None if ty == ValType::V128 => self.need(Feature::Simd, "v128").map(|()| ty),
+            None => Ok(ty),
+        }
+    }
+
+    pub fn resolve_reference(&self, heap: Heap, nullable: bool) -> Result<ValType> {
+        self.need(Feature::ReferenceTypes, "a reference type")?;
+        if let Some(index) = heap.index() {
+            if !self.features.has(Feature::Gc) {
+                self.need(Feature::FunctionReferences, "a reference to a defined type")?;
+            }
+            return Ok(self.types.get(index)?.heap().reference(nullable));
+        }
+        match heap {
+            Heap::FUNC | Heap::EXTERN if nullable => {}
+            Heap::FUNC | Heap::EXTERN => self.need(Feature::FunctionReferences, "a non-null reference")?,
+            Heap::EXN | Heap::NOEXN => self.need(Feature::Exceptions, "an exception reference")?,
+            _ => self.need(Feature::Gc, "this heap type")?,
+        }
+        Ok(heap.reference(nullable))
+    }
+
+    /// The type of a table's or a segment's elements: `funcref` is older than reference types.
+    pub fn resolve_element(&self, ty: ValType) -> Result<ValType> {
+        if ty == Heap::FUNC.nullable() { Ok(ty) } else { self.resolve(ty) }
+    }
+
+    pub fn check_elements_fit(&self, source: ValType, destination: ValType) -> Result<()> {
+        if self.types.matches(source, destination) {
+            return Ok(());
+        }
+        Err(Error::mismatch(Rule::ElementType, "the elements do not fit their destination", destination, source))
+    }
+
+    /// The rules that the limits of tables and memories share. Returns the greater limit.
+    fn check_range(&self, address: ValType, minimum: u64, maximum: Option<u64>) -> Result<u64> {
+        if address == ValType::I64 {
+            self.need(Feature::Memory64, "a 64-bit address type")?;
+        }
+        let greater = maximum.unwrap_or(minimum);
+        require!(minimum <= greater, LimitsOrder, "the minimum {minimum} is above the maximum {greater}");
+        Ok(greater)
+    }
+
+    pub fn add_function(&mut self, type_index: u32) -> Result<()> {
+        self.types.of_kind(type_index, Kind::Function)?;
+        self.functions.push(type_index);
+        Ok(())
+    }
+
+    pub fn add_table(&mut self, table: TableType) -> Result<()> {
+        if !self.tables.is_empty() {
+            self.need(Feature::ReferenceTypes, "a second table")?;
+        }
+        let element = self.resolve_element(table.element)?;
+        let size = self.check_range(table.address, table.minimum, table.maximum)?;
+        let fits = table.address == ValType::I64 || size <= u32::MAX.into();
+        require!(fits, TableSize, "a table with 32-bit addresses cannot have {size} elements");
+        self.limits.check(Limit::TableSize, table.minimum)?;
+        self.tables.push(TableType { element, ..table });
+        self.limits.check(Limit::Tables, self.tables.len() as u64)
+    }
+
+    pub fn add_memory(&mut self, memory: MemoryType) -> Result<()> {
+        if !self.memories.is_empty() {
+            self.need(Feature::MultiMemory, "a second memory")?;
+        }
+        let pages = self.check_range(memory.address, memory.minimum, memory.maximum)?;
+        let page_bits = memory.page_size_log2.unwrap_or(16);
+        require!(page_bits == 0 || page_bits == 16, PageSize, "a page cannot have 2^{page_bits} bytes");
+        let address_bits = if memory.address == ValType::I64 { 64 } else { 32 };
+        // memory.size must be able to return the number of pages.
+        let most = (1u128 << (address_bits - page_bits)).min((1 << address_bits) - 1);
+        require!(u128::from(pages) <= most, MemorySize, "{pages} pages are more than the {most} that can be addressed");
+        require!(!memory.shared || memory.maximum.is_some(), SharedMaximum, "a shared memory has no maximum");
+        self.limits.check(Limit::MemoryPages, pages)?;
+        self.memories.push(memory);
+        self.limits.check(Limit::Memories, self.memories.len() as u64)
+    }
+
+    pub fn add_tag(&mut self, type_index: u32) -> Result<()> {
+        self.need(Feature::Exceptions, "a tag")?;
+        let results = self.types.of_kind(type_index, Kind::Function)?.results;
+        require!(results == 0, TagResults, "type {type_index} has results, so it cannot be a tag's");
+        self.tags.push(type_index);
+        Ok(())
+    }
+}

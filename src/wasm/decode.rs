@@ -1,0 +1,240 @@
+//! The binary format of types and immediates. Type indices come out as written, and unchecked.
+
+use super::error::{Error, Result};
+use super::features::Feature;
+use super::ops::{self, Op};
+use super::reader::Reader;
+use super::rule::Rule;
+use super::types::{BlockType, GlobalType, Heap, MemoryType, Space, TableType, ValType};
+
+pub(crate) struct MemArg {
+    pub align_log2: u32,
+    pub memory: u32,
+    pub offset: u64,
+}
+
+pub(crate) struct CatchClause {
+    pub tag: Option<u32>,
+    pub passes_exception: bool,
+    pub label: u32,
+}
+
+const HAS_MAXIMUM: u8 = 1;
+const SHARED: u8 = 2;
+const ADDRESS_64: u8 = 4;
+const HAS_PAGE_SIZE: u8 = 8;
+
+impl Reader<'_> {
+    /// An error about the byte that was just read, which belongs to `proposal`.
+    #[cold]
+    pub fn reserved_byte(&self, what: &str, proposal: &str) -> Error {
+        let offset = self.position - 1;
+        Error::reserved(format_args!("{what} {:#04x}", self.bytes[offset]), proposal).at(offset)
+    }
+
+    #[cold]
+    fn bad_type_code(&self, what: &str) -> Error {
+        match self.bytes[self.position - 1] {
+            0x68 | 0x75 => self.reserved_byte("type code", "stack-switching"),
+            0x65 => self.reserved_byte("type code", "shared-everything-threads"),
+            0x62 => self.reserved_byte("type code", "custom-descriptors"),
+            0x61 | 0x66 | 0x67 => self.reserved_byte("type code", "stringref"),
+            _ => self.bad_byte(Rule::TypeCode, what),
+        }
+    }
+
+    /// A type index in the signed form that keeps it apart from the one-byte type codes.
+    fn signed_type_index(&mut self) -> Result<u32> {
+        let start = self.position;
+        u32::try_from(self.signed(33)?).map_err(|_| Error::new(Rule::TypeCode, "a type index is negative").at(start))
+    }
+
+    pub fn heap_type(&mut self) -> Result<Heap> {
+        if let 0x40..0x80 = self.peek()? {
+            return Heap::from_code(self.byte()?).ok_or_else(|| self.bad_type_code("a heap type"));
+        }
+        Ok(Heap::concrete(self.signed_type_index()?))
+    }
+
+    fn reference_after(&mut self, code: u8, what: &str) -> Result<ValType> {
+        match code {
+            0x63 | 0x64 => Ok(self.heap_type()?.reference(code == 0x63)),
+            _ => Heap::from_code(code).map(Heap::nullable).ok_or_else(|| self.bad_type_code(what)),
+        }
+    }
+
+    pub fn reference_type(&mut self) -> Result<ValType> {
+        let code = self.byte()?;
+        self.reference_after(code, "a reference type")
+    }
+
+    #[inline]
+    pub fn value_type(&mut self) -> Result<ValType> {
+        match self.byte()? {
+            code @ 0x7b..=0x7f => Ok(ValType(0x80 - u32::from(code))),
+            code => self.reference_after(code, "a value type"),
+        }
+    }
+
+    pub fn storage_type(&mut self) -> Result<ValType> {
+        if self.accept(0x78) {
+            Ok(ValType::I8)
+        } else if self.accept(0x77) {
+            Ok(ValType::I16)
+        } else {
+            self.value_type()
+        }
+    }
+
+    #[inline]
+    pub fn block_type(&mut self) -> Result<BlockType> {
+        if self.accept(0x40) {
+            return Ok(BlockType::Empty);
+        }
+        match self.peek()? {
+            0x40..0x80 => self.value_type().map(BlockType::Value),
+            _ => self.signed_type_index().map(BlockType::Function),
+        }
+    }
+
+    pub fn mutability(&mut self) -> Result<bool> {
+        match self.byte()? {
+            flag @ (0 | 1) => Ok(flag == 1),
+            _ => Err(self.bad_byte(Rule::Mutability, "a mutability")),
+        }
+    }
+
+    pub fn global_type(&mut self) -> Result<GlobalType> {
+        let value = self.value_type()?;
+        if self.accept(2) || self.accept(3) {
+            return Err(self.reserved_byte("mutability", "shared-everything-threads"));
+        }
+        Ok(GlobalType { value, mutable: self.mutability()? })
+    }
+
+    /// A size or an offset, which memory64 widened from 32 to 64 bits for all memories.
+    #[inline]
+    pub fn address_sized(&mut self) -> Result<u64> {
+        let start = self.position;
+        let value = self.unsigned(64)?;
+        if !self.features.has(Feature::Memory64) && (self.position - start > 5 || value > u32::MAX.into()) {
+            return Err(Error::needs(Rule::FeatureEncoding, "a 64-bit size or offset", Feature::Memory64).at(start));
+        }
+        Ok(value)
+    }
+
+    fn limits(&mut self, flags: u8) -> Result<(ValType, u64, Option<u64>)> {
+        let address = if flags & ADDRESS_64 == 0 { ValType::I32 } else { ValType::I64 };
+        let minimum = self.address_sized()?;
+        Ok((address, minimum, (flags & HAS_MAXIMUM != 0).then(|| self.address_sized()).transpose()?))
+    }
+
+    pub fn table_type(&mut self) -> Result<TableType> {
+        let element = self.reference_type()?;
+        let flags = self.byte()?;
+        match flags & !(HAS_MAXIMUM | ADDRESS_64) {
+            0 => {}
+            SHARED => return Err(self.reserved_byte("table flag", "shared-everything-threads")),
+            _ => return Err(self.bad_byte(Rule::LimitsFlags, "a table's flags")),
+        }
+        let (address, minimum, maximum) = self.limits(flags)?;
+        Ok(TableType { address, element, minimum, maximum })
+    }
+
+    pub fn memory_type(&mut self) -> Result<MemoryType> {
+        let start = self.position;
+        let flags = self.byte()?;
+        if flags & !(HAS_MAXIMUM | SHARED | ADDRESS_64 | HAS_PAGE_SIZE) != 0 {
+            return Err(self.bad_byte(Rule::LimitsFlags, "a memory's flags"));
+        }
+        let gates =
+            [(SHARED, "a shared memory", Feature::Threads), (HAS_PAGE_SIZE, "a page size", Feature::CustomPageSizes)];
+        for (bit, what, feature) in gates {
+            if flags & bit != 0 && !self.features.has(feature) {
+                return Err(Error::needs(Rule::FeatureEncoding, what, feature).at(start));
+            }
+        }
+        let (address, minimum, maximum) = self.limits(flags)?;
+        let page_size_log2 = (flags & HAS_PAGE_SIZE != 0).then(|| self.u32()).transpose()?;
+        if page_size_log2.is_some_and(|log2| log2 >= 64) {
+            return Err(Error::new(Rule::IntegerTooLarge, "a page size does not fit in 64 bits").at(start));
+        }
+        Ok(MemoryType { address, minimum, maximum, shared: flags & SHARED != 0, page_size_log2 })
+    }
+
+    pub fn zero_byte(&mut self) -> Result<()> {
+        if self.byte()? == 0 { Ok(()) } else { Err(self.bad_byte(Rule::ZeroByte, "the zero byte that belongs here")) }
+    }
+
+    pub fn tag_type(&mut self) -> Result<u32> {
+        self.zero_byte()?;
+        self.u32()
+    }
+
+    pub fn extern_kind(&mut self) -> Result<Space> {
+        match self.byte()? {
+            code @ ..=4 => Ok(Space::EXTERN[usize::from(code)]),
+            0x20 => Err(self.reserved_byte("kind", "custom-descriptors")),
+            0x7e | 0x7f => Err(self.reserved_byte("kind", "compact-imports")),
+            _ => Err(self.bad_byte(Rule::ExternKind, "a kind of import or export")),
+        }
+    }
+
+    /// The table or memory of an instruction that had a zero byte there before there could be several.
+    pub fn late_index(&mut self, space: Space) -> Result<u32> {
+        let (what, feature) = match space {
+            Space::Table => ("a table index", Feature::ReferenceTypes),
+            _ => ("a memory index", Feature::MultiMemory),
+        };
+        if self.peek()? != 0 && !self.features.has(feature) {
+            return Err(Error::needs(Rule::FeatureEncoding, what, feature).at(self.position));
+        }
+        self.u32()
+    }
+
+    #[inline]
+    pub fn memarg(&mut self) -> Result<MemArg> {
+        let start = self.position;
+        let flags = self.u32()?;
+        let memory = match flags {
+            ..64 => 0,
+            64..128 if self.features.has(Feature::MultiMemory) => self.u32()?,
+            64..128 => {
+                return Err(Error::needs(Rule::FeatureEncoding, "a memory index", Feature::MultiMemory).at(start));
+            }
+            _ => return Err(Error::new(Rule::MemargFlags, format!("{flags} is not an alignment")).at(start)),
+        };
+        Ok(MemArg { align_log2: flags % 64, memory, offset: self.address_sized()? })
+    }
+
+    pub fn fence_ordering(&mut self) -> Result<()> {
+        if self.accept(1) { Err(self.reserved_byte("ordering", "acquire-release-atomics")) } else { self.zero_byte() }
+    }
+
+    /// Whether the source and the target of a `br_on_cast` are nullable.
+    pub fn cast_flags(&mut self) -> Result<(bool, bool)> {
+        match self.byte()? {
+            flags @ ..=3 => Ok((flags & 1 != 0, flags & 2 != 0)),
+            _ => Err(self.bad_byte(Rule::CastFlags, "a cast's flags")),
+        }
+    }
+
+    pub fn catch_clause(&mut self) -> Result<CatchClause> {
+        let kind = self.byte()?;
+        if kind > 3 {
+            return Err(self.bad_byte(Rule::CatchKind, "a kind of catch clause"));
+        }
+        let tag = (kind < 2).then(|| self.u32()).transpose()?;
+        Ok(CatchClause { tag, passes_exception: kind & 1 != 0, label: self.u32()? })
+    }
+
+    #[inline]
+    pub fn op(&mut self) -> Result<&'static Op> {
+        let start = self.position;
+        let (prefix, code) = match self.byte()? {
+            prefix @ ops::FIRST_PREFIX..=ops::LAST_PREFIX => (prefix, self.u32()?),
+            code => (0, code.into()),
+        };
+        ops::find(prefix, code).ok_or_else(|| ops::unknown(prefix, code).at(start))
+    }
+}

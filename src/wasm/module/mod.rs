@@ -1,0 +1,233 @@
+//! One pass over a module's sections. After the first broken validation rule it only decodes, to see whether the
+//! module is malformed instead.
+
+mod code;
+mod declarations;
+mod segments;
+mod type_section;
+
+use super::body::{self, Scratch};
+use super::context::Context;
+use super::error::{Error, Result, require};
+use super::features::{Feature, Features};
+use super::limits::Limit;
+use super::reader::Reader;
+use super::rule::Rule;
+use super::types::ValType;
+
+pub(crate) const HEADER: &[u8; 8] = b"\0asm\x01\0\0\0";
+
+/// The ids of the sections.
+pub(crate) mod section {
+    pub const CUSTOM: u8 = 0;
+    pub const TYPE: u8 = 1;
+    pub const IMPORT: u8 = 2;
+    pub const FUNCTION: u8 = 3;
+    pub const TABLE: u8 = 4;
+    pub const MEMORY: u8 = 5;
+    pub const GLOBAL: u8 = 6;
+    pub const EXPORT: u8 = 7;
+    pub const START: u8 = 8;
+    pub const ELEMENT: u8 = 9;
+    pub const CODE: u8 = 10;
+    pub const DATA: u8 = 11;
+    pub const DATA_COUNT: u8 = 12;
+    pub const TAG: u8 = 13;
+
+    /// By id.
+    pub const NAMES: [&str; 14] = [
+        "custom",
+        "type",
+        "import",
+        "function",
+        "table",
+        "memory",
+        "global",
+        "export",
+        "start",
+        "element",
+        "code",
+        "data",
+        "data-count",
+        "tag",
+    ];
+
+    /// Where a section stands among the others; none for a custom or unknown one.
+    pub fn rank(id: u8) -> Option<usize> {
+        [TYPE, IMPORT, FUNCTION, TABLE, MEMORY, TAG, GLOBAL, EXPORT, START, ELEMENT, DATA_COUNT, CODE, DATA]
+            .iter()
+            .position(|&known| known == id)
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Mode {
+    Decode,
+    Validate { jobs: usize },
+}
+
+struct Pass<'a> {
+    context: &'a mut Context,
+    scratch: &'a mut Scratch,
+    mode: Mode,
+    /// The first broken validation rule or limit.
+    refusal: Option<Error>,
+    section: u8,
+    imported_functions: u32,
+    /// The entries of the function section that have no body yet.
+    bodies_due: u32,
+    data_segments: u32,
+}
+
+pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, mode: Mode) -> Result<()> {
+    context.clear();
+    scratch.dead_ops = Default::default();
+    context.limits.check(Limit::ModuleSize, bytes.len() as u64)?;
+    require!(u32::try_from(bytes.len()).is_ok(), Limit, "a module of 4 GiB or more is past any limit");
+    let mut reader = Reader::new(bytes, context.features);
+    read_header(&mut reader)?;
+    let mut pass = Pass {
+        context,
+        scratch,
+        mode,
+        refusal: None,
+        section: 0,
+        imported_functions: 0,
+        bodies_due: 0,
+        data_segments: 0,
+    };
+    let mut last_rank = None;
+    while !reader.at_end() {
+        let start = reader.position;
+        pass.section = reader.byte()?;
+        pass.framed_section(&mut reader, &mut last_rank).map_err(|error| error.at(start).in_section(pass.section))?;
+    }
+    pass.check_counts().map_err(|error| error.at(bytes.len()))?;
+    pass.refusal.map_or(Ok(()), Err)
+}
+
+fn read_header(reader: &mut Reader<'_>) -> Result<()> {
+    require!(!reader.at_end(), UnexpectedEnd, "the input is empty");
+    require!(reader.take(4)? == &HEADER[..4], Magic, "not a WebAssembly module: it does not begin with \\0asm");
+    match *reader.take(4)? {
+        [1, 0, 0, 0] => Ok(()),
+        [_, _, 1, 0] => Err(Error::new(Rule::Component, "this is a component, not a core module").at(4)),
+        ref other => Err(Error::new(Rule::Version, format!("unknown version {other:02x?}")).at(4)),
+    }
+}
+
+/// The function body that holds `offset`, in a module that decodes.
+pub(crate) fn body_around(bytes: &[u8], features: Features, offset: usize) -> Option<Reader<'_>> {
+    let mut reader = Reader { bytes, position: HEADER.len(), features };
+    let mut code = loop {
+        if let (section::CODE, contents) = (reader.byte().ok()?, reader.sized().ok()?) {
+            break contents;
+        }
+    };
+    (0..code.count().ok()?).map_while(|_| code.sized().ok()).find(|body| offset < body.bytes.len())
+}
+
+impl Pass<'_> {
+    fn framed_section(&mut self, reader: &mut Reader<'_>, last_rank: &mut Option<usize>) -> Result<()> {
+        let id = self.section;
+        if id == section::CUSTOM {
+            return reader.sized()?.name().map(drop);
+        }
+        let rank = section::rank(id);
+        require!(rank.is_some(), SectionId, "unknown section id {id}");
+        let name = section::NAMES[usize::from(id)];
+        require!(rank > *last_rank, SectionOrder, "the {name} section is repeated or out of order");
+        *last_rank = rank;
+        let mut contents = reader.sized()?;
+        self.contents(&mut contents)?;
+        if contents.at_end() {
+            return Ok(());
+        }
+        Err(Error::new(Rule::SectionSize, format!("bytes follow the {name} section's last entry"))
+            .at(contents.position))
+    }
+
+    fn contents(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        let start = reader.position;
+        match self.section {
+            section::TYPE => self.entries(reader, Limit::RecGroups, Self::rec_group)?,
+            section::IMPORT => self.entries(reader, Limit::Imports, Self::import)?,
+            section::FUNCTION => self.entries(reader, Limit::Functions, Self::function)?,
+            section::TABLE => self.entries(reader, Limit::Tables, Self::table)?,
+            section::MEMORY => self.entries(reader, Limit::Memories, Self::memory)?,
+            section::TAG => {
+                self.check(start, |context| context.need(Feature::Exceptions, "the tag section"));
+                self.entries(reader, Limit::Tags, Self::tag)?;
+            }
+            section::GLOBAL => self.entries(reader, Limit::Globals, Self::global)?,
+            section::EXPORT => {
+                self.entries(reader, Limit::Exports, Self::export)?;
+                self.check(start, |context| declarations::check_export_names(context, reader.bytes));
+            }
+            section::START => self.start(reader)?,
+            section::ELEMENT => self.entries(reader, Limit::ElementSegments, Self::element_segment)?,
+            section::DATA_COUNT => {
+                self.check(start, |context| context.need(Feature::BulkMemory, "the data count section"));
+                self.context.data_count = Some(reader.u32()?);
+            }
+            section::CODE => self.code(reader)?,
+            _ => self.entries(reader, Limit::DataSegments, Self::data_segment)?,
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn entries(
+        &mut self,
+        reader: &mut Reader<'_>,
+        limit: Limit,
+        entry: impl Fn(&mut Self, &mut Reader<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let start = reader.position;
+        let count = reader.count()?;
+        self.check(start, |context| context.limits.check(limit, count.into()));
+        (0..count).try_for_each(|_| entry(self, reader))
+    }
+
+    fn check_counts(&self) -> Result<()> {
+        let (missing, segments) = (self.bodies_due, self.data_segments);
+        require!(missing == 0, FunctionCount, "{missing} functions are declared, and there is no code section");
+        let declared = self.context.data_count.unwrap_or(segments);
+        require!(declared == segments, DataCount, "the data count is {declared}, but there are {segments} segments");
+        Ok(())
+    }
+
+    fn is_checking(&self) -> bool {
+        matches!(self.mode, Mode::Validate { .. })
+    }
+
+    #[cold]
+    fn refuse(&mut self, error: Error) {
+        self.refusal = Some(error.in_section(self.section));
+        self.mode = Mode::Decode;
+    }
+
+    /// Applies a validation rule to the entry at `offset`, unless only decoding is left.
+    #[inline]
+    fn check<T>(&mut self, offset: usize, rule: impl FnOnce(&mut Context) -> Result<T>) -> Option<T> {
+        if !self.is_checking() {
+            return None;
+        }
+        rule(self.context).map_err(|error| self.refuse(error.at(offset))).ok()
+    }
+
+    /// Reads a constant expression. `expected` is absent when only decoding is left.
+    #[inline]
+    fn constant(&mut self, reader: &mut Reader<'_>, expected: Option<ValType>) -> Result<()> {
+        if let Some(expected) = expected.filter(|_| self.is_checking()) {
+            match body::check_constant(self.context, self.scratch, *reader, expected) {
+                Ok(end) => {
+                    reader.position = end;
+                    return Ok(());
+                }
+                Err(error) => self.refuse(error),
+            }
+        }
+        reader.skim_expression(true, &mut self.scratch.open)
+    }
+}

@@ -1,0 +1,144 @@
+//! Recursive groups of types.
+
+use super::Pass;
+use crate::wasm::context::Context;
+use crate::wasm::defined::{Defined, DefinedTypes, Kind};
+use crate::wasm::error::{Result, require};
+use crate::wasm::features::Feature;
+use crate::wasm::limits::Limit;
+use crate::wasm::reader::Reader;
+use crate::wasm::rule::Rule;
+use crate::wasm::types::Heap;
+
+impl Pass<'_> {
+    pub(super) fn rec_group(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        let (start, first) = (reader.position, self.context.types.all.len());
+        let mut count = 1;
+        if reader.accept(0x4e) {
+            self.check(start, |context| context.need(Feature::Gc, "a recursive group"));
+            count = reader.count()?;
+        }
+        let total = first as u64 + u64::from(count);
+        self.check(start, |context| {
+            require!(total <= Heap::LARGEST_INDEX.into(), Limit, "{total} types are past any limit");
+            context.limits.check(Limit::Types, total)
+        });
+        for _ in 0..count {
+            self.sub_type(reader)?;
+            if !self.is_checking() {
+                self.context.types.truncate(first);
+            }
+        }
+        self.check(start, |context| check_group(context, first));
+        Ok(())
+    }
+
+    fn sub_type(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        let (start, index) = (reader.position, self.context.types.all.len() as u32);
+        let (mut supertypes, mut supertype) = (0, None);
+        let is_final = !reader.accept(0x50);
+        if !is_final || reader.accept(0x4f) {
+            self.check(start, |context| context.need(Feature::Gc, "a subtype declaration"));
+            supertypes = reader.count()?;
+            for _ in 0..supertypes {
+                supertype = Some(reader.u32()?);
+            }
+        }
+        let types = &mut self.context.types;
+        let defined =
+            Defined { is_final, supertype, canonical: index, shortcut: index, ..composite_type(reader, types)? };
+        types.all.push(defined);
+        self.check(start, |context| {
+            require!(supertypes <= 1, SupertypeCount, "type {index} has {supertypes} supertypes");
+            check_size(context, &defined)
+        });
+        Ok(())
+    }
+}
+
+/// Decodes a function, struct or array type, and puts its parts in the pool.
+fn composite_type(reader: &mut Reader<'_>, types: &mut DefinedTypes) -> Result<Defined> {
+    let start = types.pool.len() as u32;
+    let kind = match reader.byte()? {
+        0x60 => Kind::Function,
+        0x5f => Kind::Struct,
+        0x5e => Kind::Array,
+        0x5d => return Err(reader.reserved_byte("type code", "stack-switching")),
+        0x65 => return Err(reader.reserved_byte("type code", "shared-everything-threads")),
+        0x4c | 0x4d => return Err(reader.reserved_byte("type code", "custom-descriptors")),
+        _ => return Err(reader.bad_byte(Rule::CompositeCode, "a function, struct or array type")),
+    };
+    let params = if kind == Kind::Array { 1 } else { reader.count()? };
+    let mut results = 0;
+    if kind == Kind::Function {
+        (0..params).try_for_each(|_| reader.value_type().map(|ty| types.pool.push(ty)))?;
+        results = reader.count()?;
+        (0..results).try_for_each(|_| reader.value_type().map(|ty| types.pool.push(ty)))?;
+        types.mutable.resize(types.pool.len(), false);
+    } else {
+        for _ in 0..params {
+            types.pool.push(reader.storage_type()?);
+            types.mutable.push(reader.mutability()?);
+        }
+    }
+    let defaultable = kind != Kind::Function && types.pool[start as usize..].iter().all(|ty| ty.is_defaultable());
+    Ok(Defined {
+        kind,
+        is_final: true,
+        defaultable,
+        canonical: 0,
+        supertype: None,
+        depth: 0,
+        shortcut: 0,
+        start,
+        params,
+        results,
+    })
+}
+
+fn check_size(context: &Context, defined: &Defined) -> Result<()> {
+    if defined.kind != Kind::Function {
+        context.need(Feature::Gc, "a struct or array type")?;
+        return context.limits.check(Limit::Fields, defined.params.into());
+    }
+    if defined.results > 1 {
+        context.need(Feature::MultiValue, "a function type with several results")?;
+    }
+    context.limits.check(Limit::Params, defined.params.into())?;
+    context.limits.check(Limit::Results, defined.results.into())
+}
+
+/// Checks the last group, which begins with type `first`.
+fn check_group(context: &mut Context, first: usize) -> Result<()> {
+    let Some(first_part) = context.types.all.get(first).map(|defined| defined.start as usize) else { return Ok(()) };
+    let group = first as u32..context.types.all.len() as u32;
+    for slot in first_part..context.types.pool.len() {
+        let ty = context.resolve(context.types.pool[slot])?;
+        if ty.heap().and_then(Heap::index).is_some_and(|index| index >= group.start) {
+            context.need(Feature::Gc, "a recursive type")?;
+        }
+        context.types.pool[slot] = ty;
+    }
+    let types = &mut context.types;
+    for index in group.clone() {
+        if let Some(supertype) = types.all[index as usize].supertype {
+            let canonical = types.get(supertype)?.canonical;
+            require!(supertype < index, SupertypeOrder, "type {index} does not come after its supertype {supertype}");
+            types.all[index as usize].supertype = Some(canonical);
+            types.place_below_supertype(index);
+        }
+    }
+    if types.alias_last_group(group.start) {
+        return Ok(());
+    }
+    for index in group {
+        let defined = types.get(index)?;
+        let Some(supertype) = defined.supertype else { continue };
+        let above = types.get(supertype)?;
+        require!(!above.is_final, SupertypeFinal, "type {index} extends the final type {supertype}");
+        let matches = types.composite_matches(defined, above);
+        require!(matches, SupertypeMismatch, "type {index} does not match its supertype {supertype}");
+        context.limits.check(Limit::SubtypeDepth, defined.depth.into())?;
+    }
+    Ok(())
+}

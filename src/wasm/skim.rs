@@ -1,0 +1,124 @@
+//! Decodes code without checking its types. It tells a malformed module from one that is only invalid.
+
+use super::error::{Error, Result};
+use super::ops::{Class, Immediate, Op};
+use super::reader::Reader;
+use super::rule::Rule;
+use super::types::{Space, ValType};
+
+/// The part of a structured instruction that code stands in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Construct {
+    /// Also a function, a `try_table` and the `else` of an `if`, which can only end.
+    Block,
+    Loop,
+    If,
+    Try,
+    Catch,
+    CatchAll,
+}
+
+impl Construct {
+    /// The part that `class` begins, when it stands in this one.
+    pub fn continued_by(self, class: Class) -> Result<Construct> {
+        match (self, class) {
+            (Construct::If, Class::Else) | (Construct::Try, Class::Delegate) => Ok(Construct::Block),
+            (Construct::Try | Construct::Catch, Class::Catch) => Ok(Construct::Catch),
+            (Construct::Try | Construct::Catch, Class::CatchAll) => Ok(Construct::CatchAll),
+            _ => Err(Error::new(Rule::Nesting, "no open block can continue with it")),
+        }
+    }
+}
+
+impl Reader<'_> {
+    /// Reads a body's declarations of locals, and hands on each run's length and type.
+    pub fn locals(&mut self, mut declare: impl FnMut(u32, ValType) -> Result<()>) -> Result<()> {
+        let mut total = 0u32;
+        for _ in 0..self.count()? {
+            let start = self.position;
+            let count = self.u32()?;
+            let overflow = || Error::new(Rule::LocalsOverflow, "2^32 locals or more").at(start);
+            total = total.checked_add(count).ok_or_else(overflow)?;
+            declare(count, self.value_type()?).map_err(|error| error.at(start))?;
+        }
+        Ok(())
+    }
+
+    pub fn end_of_body(&self) -> Result<()> {
+        if self.at_end() {
+            return Ok(());
+        }
+        Err(Error::new(Rule::BodySize, "bytes follow the function's last end").at(self.position))
+    }
+
+    /// `open` is scratch space.
+    pub fn skim_body(&mut self, has_data_count: bool, open: &mut Vec<Construct>) -> Result<()> {
+        self.locals(|_, _| Ok(()))?;
+        self.skim_expression(has_data_count, open)?;
+        self.end_of_body()
+    }
+
+    pub fn skim_expression(&mut self, may_name_data: bool, open: &mut Vec<Construct>) -> Result<()> {
+        open.clear();
+        open.push(Construct::Block);
+        while let Some(&current) = open.last() {
+            let start = self.position;
+            let op = self.op()?;
+            self.skim_instruction(op, may_name_data, current, open).map_err(|mut error| {
+                error.0.op = Some(op);
+                error.at(start)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn skim_instruction(
+        &mut self,
+        op: &Op,
+        may_name_data: bool,
+        current: Construct,
+        open: &mut Vec<Construct>,
+    ) -> Result<()> {
+        for &immediate in op.class.immediates() {
+            if immediate == Immediate::Index(Space::Data) && !may_name_data {
+                return Err(missing_data_count());
+            }
+            self.skip(immediate)?;
+        }
+        match op.class {
+            Class::Block | Class::Loop | Class::TryTable => open.push(Construct::Block),
+            Class::If => open.push(Construct::If),
+            Class::Try => open.push(Construct::Try),
+            Class::End => drop(open.pop()),
+            Class::Else | Class::Catch | Class::CatchAll | Class::Delegate => {
+                let next = current.continued_by(op.class)?;
+                open.pop();
+                open.extend((op.class != Class::Delegate).then_some(next));
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    #[inline]
+    pub fn skip(&mut self, immediate: Immediate) -> Result<()> {
+        match immediate {
+            Immediate::Index(_) | Immediate::Count => self.u32().map(drop),
+            Immediate::LateIndex(space) => self.late_index(space).map(drop),
+            Immediate::BlockType => self.block_type().map(drop),
+            Immediate::HeapType => self.heap_type().map(drop),
+            Immediate::Labels => (0..self.count()?).try_for_each(|_| self.u32().map(drop)),
+            Immediate::ValueTypes => (0..self.count()?).try_for_each(|_| self.value_type().map(drop)),
+            Immediate::Catches => (0..self.count()?).try_for_each(|_| self.catch_clause().map(drop)),
+            Immediate::MemArg => self.memarg().map(drop),
+            Immediate::CastFlags => self.cast_flags().map(drop),
+            Immediate::Ordering => self.fence_ordering(),
+            Immediate::Signed(bits) => self.signed(bits.into()).map(drop),
+            Immediate::Bytes(length) | Immediate::Lanes(length) => self.take(length.into()).map(drop),
+        }
+    }
+}
+
+pub(crate) fn missing_data_count() -> Error {
+    Error::new(Rule::DataCountMissing, "the module has no data count section")
+}

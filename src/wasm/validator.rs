@@ -1,0 +1,91 @@
+//! The entry points.
+
+use super::body::{self, Scratch, Trace};
+use super::context::Context;
+use super::error::{Error, ErrorKind};
+use super::features::Features;
+use super::interface::ModuleType;
+use super::limits::Limits;
+use super::module::{self, Mode};
+use super::ops::OpSet;
+
+/// Validates modules. It keeps its buffers, so reusing one saves allocations.
+#[derive(Debug, Default)]
+pub struct Validator {
+    context: Context,
+    scratch: Scratch,
+    jobs: usize,
+}
+
+impl Validator {
+    /// A validator for these features, with the default limits, on one thread.
+    pub fn new(features: Features) -> Validator {
+        let mut validator = Validator::default();
+        validator.set_features(features);
+        validator
+    }
+
+    /// Replaces the limits.
+    #[must_use]
+    pub fn with_limits(mut self, limits: Limits) -> Validator {
+        self.context.limits = limits;
+        // The stack's height is checked as it grows.
+        self.scratch = Scratch::default();
+        self
+    }
+
+    /// Checks the function bodies of a large module on up to `jobs` threads. The result is the same as on one.
+    #[must_use]
+    pub fn with_jobs(mut self, jobs: usize) -> Validator {
+        self.jobs = jobs;
+        self
+    }
+
+    /// Changes the features for the modules to come.
+    pub fn set_features(&mut self, features: Features) {
+        self.context.features = features;
+    }
+
+    /// Decodes and validates a module, and returns its type.
+    pub fn validate<'a>(&'a mut self, bytes: &'a [u8]) -> Result<ModuleType<'a>, Error> {
+        module::read(bytes, &mut self.context, &mut self.scratch, Mode::Validate { jobs: self.jobs })?;
+        Ok(ModuleType { bytes, context: &self.context })
+    }
+
+    /// Only decodes a module: an invalid one passes, a malformed one does not.
+    pub fn decode(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        module::read(bytes, &mut self.context, &mut self.scratch, Mode::Decode)
+    }
+
+    /// What the last module declared, up to its first fault.
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// The instructions that the last module had in dead code, up to and including its first fault.
+    pub(crate) fn dead_ops(&self) -> &OpSet {
+        &self.scratch.dead_ops
+    }
+
+    /// The state of the function in which the last module, `bytes`, failed with `error`.
+    pub(crate) fn trace(&mut self, bytes: &[u8], error: &Error) -> Option<Trace> {
+        let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.0.op.is_some())?;
+        let body = module::body_around(bytes, self.context.features, error.offset())?;
+        body::trace(&self.context, &mut self.scratch, body, function, error.offset())
+    }
+}
+
+/// The features, beyond Wasm 1.0, without which a module is not valid. Fails if it is valid under none.
+pub fn needed_features(bytes: &[u8]) -> Result<Features, Error> {
+    let mut needed = Features::ALL;
+    let mut validator = Validator::new(needed);
+    validator.validate(bytes)?;
+    // Newest first: where either of two features would do, the older one stays.
+    for feature in Features::ALL.iter().rev().filter(|&feature| !Features::WASM1.has(feature)) {
+        validator.set_features(needed.without(feature));
+        if validator.validate(bytes).is_ok() {
+            needed = needed.without(feature);
+        }
+    }
+    Ok(needed)
+}
