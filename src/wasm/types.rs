@@ -107,6 +107,11 @@ impl ValType {
         self.is_reference() && self.0 & 1 == 1
     }
 
+    /// The byte that encodes a numeric, vector or packed type.
+    pub(crate) fn code(self) -> Option<u8> {
+        [0x7f, 0x7e, 0x7d, 0x7c, 0x7b, 0x78, 0x77].get((self.0 as usize).checked_sub(1)?).copied()
+    }
+
     pub(crate) fn heap(self) -> Option<Heap> {
         self.0.checked_sub(ValType::FIRST_REFERENCE).map(|bits| Heap(bits / 2))
     }

@@ -1,0 +1,102 @@
+//! Edits of a flat sequence of instructions.
+
+use std::ops::Range;
+
+use super::{EMPTY_BLOCK, Flag, Kind, Node, Number, Part, Place, Region, type_code};
+use crate::wasm::ops::{self, Class, Immediate, Op};
+use crate::wasm::types::Space;
+
+/// `op` with the simplest immediates: zeros, and empty or `func` types.
+pub(crate) fn instruction(op: &'static Op) -> Node {
+    let tuple = |children| Node::parent(Kind::Group(Part::Tuple), children);
+    let zero = |kind| Node::leaf(kind, 0);
+    let simplest = |immediate: &Immediate| match *immediate {
+        Immediate::Index(space) | Immediate::LateIndex(space) => Node::index(space, 0),
+        Immediate::Count => zero(Kind::Unsigned(Number::Count)),
+        Immediate::BlockType => Node::leaf(Kind::Type { place: Place::Block, prefix: None }, EMPTY_BLOCK),
+        Immediate::HeapType => Node::leaf(Kind::Type { place: Place::Heap, prefix: None }, type_code(0x70)),
+        Immediate::Labels | Immediate::ValueTypes | Immediate::Catches => Node::list(Vec::new()),
+        Immediate::MemArg => tuple(vec![zero(Kind::Unsigned(Number::Alignment)), zero(Kind::Unsigned(Number::Offset))]),
+        Immediate::CastFlags => zero(Kind::Byte(Flag::Cast)),
+        Immediate::Ordering => zero(Kind::Byte(Flag::Zero)),
+        Immediate::Signed(_) => zero(Kind::Signed),
+        Immediate::Bytes(length) => Node::raw(&vec![0; length.into()]),
+        Immediate::Lanes(count) => tuple(vec![zero(Kind::Byte(Flag::Lane)); count.into()]),
+    };
+    Node::parent(Kind::Instruction(op), op.class.immediates().iter().map(simplest).collect())
+}
+
+pub(crate) fn unreachable() -> Node {
+    instruction(const { ops::named("unreachable") })
+}
+
+pub(crate) fn end() -> Node {
+    instruction(const { ops::named("end") })
+}
+
+/// A body that is valid for a function of any type.
+pub(crate) fn stub_body() -> Node {
+    let code = Node::parent(Kind::Group(Part::Expression), vec![unreachable(), end()]);
+    Node::parent(Kind::Sized(Region::Body), vec![Node::list(Vec::new()), code])
+}
+
+fn has_class(node: &Node, test: fn(Class) -> bool) -> bool {
+    node.op().is_some_and(|op| test(op.class))
+}
+
+/// For each instruction, where the statement that it begins ends: after the instruction, or after its block.
+pub(crate) fn statement_ends(code: &[Node]) -> Vec<usize> {
+    let mut ends: Vec<usize> = (1..=code.len()).collect();
+    let mut open = Vec::new();
+    for (position, node) in code.iter().enumerate() {
+        if has_class(node, Class::opens_block) {
+            open.push(position);
+        } else if has_class(node, Class::closes_block)
+            && let Some(opener) = open.pop()
+        {
+            ends[opener] = position + 1;
+        }
+    }
+    ends
+}
+
+/// The boundaries of the statements from `start` to the end of the arm that it stands in.
+pub(crate) fn statements(code: &[Node], ends: &[usize], start: usize) -> Vec<usize> {
+    let begins_statement = |at: usize| {
+        code.get(at).is_some_and(|node| !has_class(node, |class| class.divides_block() || class.closes_block()))
+    };
+    std::iter::successors(Some(start), |&at| begins_statement(at).then(|| ends[at])).collect()
+}
+
+/// Where each arm of each block begins, the function's own first.
+pub(crate) fn arm_starts(code: &[Node]) -> impl Iterator<Item = usize> {
+    let begins_arm =
+        |&at: &usize| at == 0 || has_class(&code[at - 1], |class| class.opens_block() || class.divides_block());
+    (0..code.len()).filter(begins_arm)
+}
+
+/// The instructions of `arm`, with their labels as they must be once `levels` blocks around them are gone.
+pub(crate) fn lifted(code: &[Node], arm: Range<usize>, levels: i64) -> Vec<Node> {
+    let mut lifted = code[arm].to_vec();
+    let mut depth = 0;
+    for node in &mut lifted {
+        // The labels of a `delegate` and of a `try_table` count from outside their blocks.
+        depth -= i64::from(has_class(node, Class::closes_block));
+        node.visit_mut(&mut |leaf| {
+            if leaf.kind == Kind::Index(Space::Label) && leaf.value > depth {
+                leaf.value = (leaf.value - levels).max(depth);
+            }
+        });
+        depth += i64::from(has_class(node, Class::opens_block));
+    }
+    lifted
+}
+
+/// Which instruction of `code` holds the byte that is `distance` bytes before the end of `code`.
+pub(crate) fn position_from_end(code: &[Node], distance: usize) -> Option<usize> {
+    let mut tail = Vec::new();
+    code.iter().rposition(|node| {
+        node.write(&mut tail);
+        tail.len() >= distance
+    })
+}

@@ -1,0 +1,80 @@
+//! From nodes back to bytes.
+
+use super::{Kind, NON_NULL, NULLABLE, Node, Region, type_code};
+use crate::wasm::types::ValType;
+
+/// Writes `value` in LEB128 with `padding` bytes more than it needs.
+pub(crate) fn write_unsigned(out: &mut Vec<u8>, value: u64, padding: u8) {
+    write_groups(out, value.into(), unsigned_length(value) + u32::from(padding));
+}
+
+pub(crate) fn write_signed(out: &mut Vec<u8>, value: i64, padding: u8) {
+    write_groups(out, value.into(), signed_length(value) + u32::from(padding));
+}
+
+pub(super) fn unsigned_length(value: u64) -> u32 {
+    (u64::BITS - value.leading_zeros()).div_ceil(7).max(1)
+}
+
+pub(super) fn signed_length(value: i64) -> u32 {
+    (i64::BITS + 1 - (value ^ (value >> 63)).leading_zeros()).div_ceil(7)
+}
+
+fn write_groups(out: &mut Vec<u8>, mut value: i128, length: u32) {
+    for _ in 1..length {
+        out.push(value as u8 | 0x80);
+        value >>= 7;
+    }
+    out.push(value as u8 & 0x7f);
+}
+
+/// The prefix and the value of a type's shortest encoding.
+pub(super) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
+    let Some(heap) = ty.heap() else { return Some((None, type_code(ty.code()?))) };
+    let prefix = if ty.is_nullable() { NULLABLE } else { NON_NULL };
+    match heap.index() {
+        Some(index) => Some((Some(prefix), index.into())),
+        None => Some(((prefix == NON_NULL).then_some(prefix), type_code(heap.code()?))),
+    }
+}
+
+impl Node {
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(256);
+        self.write(&mut out);
+        out
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let declared = |held: usize| (held as u64).saturating_add_signed(self.value);
+        match &self.kind {
+            Kind::Raw(bytes) => out.extend_from_slice(bytes),
+            Kind::Byte(_) => out.push(self.value as u8),
+            Kind::Index(_) | Kind::Unsigned(_) => write_unsigned(out, self.value as u64, self.padding),
+            Kind::Signed => write_signed(out, self.value, self.padding),
+            Kind::Type { prefix, .. } => {
+                out.extend(prefix);
+                write_signed(out, self.value, self.padding);
+            }
+            Kind::Instruction(op) if op.prefix == 0 => out.push(op.code as u8),
+            Kind::Instruction(op) => {
+                out.push(op.prefix);
+                write_unsigned(out, op.code.into(), self.padding);
+            }
+            Kind::Group(_) => {}
+            Kind::List => write_unsigned(out, declared(self.children.len()), self.padding),
+            Kind::Sized(region) => {
+                if let Region::Section(id) = region {
+                    out.push(*id);
+                }
+                let start = out.len();
+                self.children.iter().for_each(|child| child.write(out));
+                let end = out.len();
+                write_unsigned(out, declared(end - start), self.padding);
+                let size_length = out.len() - end;
+                return out[start..].rotate_right(size_length);
+            }
+        }
+        self.children.iter().for_each(|child| child.write(out));
+    }
+}

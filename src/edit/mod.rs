@@ -1,0 +1,215 @@
+//! An editable view of a module that may be invalid or malformed. Mutation and reduction share it.
+//!
+//! A module is a tree of [`Node`]s that mirrors the binary grammar. Sizes and counts are worked out on encoding.
+//! Padded integers keep their padding and whatever does not decode stays as raw bytes, so that any input encodes
+//! back to the very same bytes.
+
+pub(crate) mod code;
+mod encode;
+mod module;
+mod parse;
+
+use std::sync::Arc;
+
+pub(crate) use encode::{write_signed, write_unsigned};
+pub(crate) use parse::{Bodies, parse, parse_instructions};
+
+use crate::wasm::ops::Op;
+use crate::wasm::types::{Heap, Space, ValType};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Node {
+    pub kind: Kind,
+    /// A leaf's number. In a list or a sized region, how much more it declares than it holds.
+    pub value: i64,
+    /// The bytes that its LEB128 integer has beyond the fewest.
+    pub padding: u8,
+    pub children: Vec<Node>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Kind {
+    Raw(Arc<[u8]>),
+    Byte(Flag),
+    Index(Space),
+    Unsigned(Number),
+    Signed,
+    /// A signed integer: a type index, or if negative a one-byte type code. `prefix` makes it a reference to that.
+    Type {
+        place: Place,
+        prefix: Option<u8>,
+    },
+    Instruction(&'static Op),
+    /// Children with nothing in front of them.
+    Group(Part),
+    /// Children behind their count.
+    List,
+    /// Children behind their size in bytes.
+    Sized(Region),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Flag {
+    /// What begins a recursive group, a subtype, a composite type or a table with an initialiser.
+    Form,
+    Mutability,
+    Limits,
+    ExternKind,
+    CatchKind,
+    Cast,
+    Lane,
+    Zero,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Number {
+    Size,
+    PageSize,
+    Alignment,
+    Offset,
+    Count,
+    SegmentFlags,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    Value,
+    Storage,
+    Reference,
+    Heap,
+    Block,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Part {
+    Module,
+    RecGroup,
+    /// An entry that takes the next index of a space, by import or by definition.
+    Defines(Space),
+    Export,
+    Limits,
+    /// A flat sequence of instructions, with its last `end`.
+    Expression,
+    /// A field, a run of locals, a catch clause or a memory argument.
+    Tuple,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Region {
+    Section(u8),
+    Body,
+    Name,
+    Data,
+}
+
+pub(crate) const NULLABLE: u8 = 0x63;
+pub(crate) const NON_NULL: u8 = 0x64;
+
+/// The value of a [`Kind::Type`] that is the one-byte `code`.
+pub(crate) const fn type_code(code: u8) -> i64 {
+    code as i64 - 0x80
+}
+
+pub(crate) const EMPTY_BLOCK: i64 = type_code(0x40);
+
+impl Node {
+    pub fn leaf(kind: Kind, value: i64) -> Node {
+        Node { kind, value, padding: 0, children: Vec::new() }
+    }
+
+    pub fn parent(kind: Kind, children: Vec<Node>) -> Node {
+        Node { kind, value: 0, padding: 0, children }
+    }
+
+    pub fn raw(bytes: &[u8]) -> Node {
+        Node::leaf(Kind::Raw(bytes.into()), 0)
+    }
+
+    pub fn list(items: Vec<Node>) -> Node {
+        Node::parent(Kind::List, items)
+    }
+
+    pub fn form(byte: u8) -> Node {
+        Node::leaf(Kind::Byte(Flag::Form), byte.into())
+    }
+
+    pub fn index(space: Space, index: u32) -> Node {
+        Node::leaf(Kind::Index(space), index.into())
+    }
+
+    /// The shortest encoding of a type; none for the bottom types, which have no encoding.
+    pub fn of_type(place: Place, ty: ValType) -> Option<Node> {
+        let (prefix, value) = encode::type_parts(ty)?;
+        Some(Node::leaf(Kind::Type { place, prefix: prefix.filter(|_| place != Place::Heap) }, value))
+    }
+
+    /// A function type with no supertype.
+    pub fn function_type(params: Vec<Node>, results: Vec<Node>) -> Node {
+        Node::parent(
+            Kind::Group(Part::Defines(Space::Type)),
+            vec![Node::form(0x60), Node::list(params), Node::list(results)],
+        )
+    }
+
+    pub fn op(&self) -> Option<&'static Op> {
+        if let Kind::Instruction(op) = self.kind { Some(op) } else { None }
+    }
+
+    /// The space that this leaf is an index into.
+    pub fn space(&self) -> Option<Space> {
+        match self.kind {
+            Kind::Index(space) => Some(space),
+            Kind::Type { .. } if self.value >= 0 => Some(Space::Type),
+            _ => None,
+        }
+    }
+
+    pub fn is_expression(&self) -> bool {
+        self.kind == Kind::Group(Part::Expression)
+    }
+
+    /// The heap type, if this leaf is a heap or reference type.
+    pub fn heap(&self) -> Option<Heap> {
+        match self.kind {
+            Kind::Type { .. } if self.value < 0 => Heap::from_code(u8::try_from(self.value + 0x80).ok()?),
+            Kind::Type { place: Place::Block, prefix: None } => None,
+            Kind::Type { .. } => u32::try_from(self.value).ok().map(Heap::concrete),
+            _ => None,
+        }
+    }
+
+    /// This node and all below it, parents first. The grammar bounds the depth: code is flat.
+    pub fn descendants(&self) -> impl Iterator<Item = &Node> {
+        let mut levels = vec![std::slice::from_ref(self).iter()];
+        std::iter::from_fn(move || {
+            loop {
+                match levels.last_mut()?.next() {
+                    Some(node) => {
+                        levels.push(node.children.iter());
+                        return Some(node);
+                    }
+                    None => levels.pop(),
+                };
+            }
+        })
+    }
+
+    pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {
+        visit(self);
+        self.children.iter_mut().for_each(|child| child.visit_mut(visit));
+    }
+
+    /// The `nth` node, in the order of [`Node::descendants`], for which `wanted` holds.
+    pub fn find_mut(&mut self, mut nth: usize, wanted: &impl Fn(&Node) -> bool) -> Option<&mut Node> {
+        fn search<'a>(node: &'a mut Node, left: &mut usize, wanted: &impl Fn(&Node) -> bool) -> Option<&'a mut Node> {
+            if wanted(node) {
+                if *left == 0 {
+                    return Some(node);
+                }
+                *left -= 1;
+            }
+            node.children.iter_mut().find_map(|child| search(child, left, wanted))
+        }
+        search(self, &mut nth, wanted)
+    }
+}

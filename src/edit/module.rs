@@ -1,0 +1,152 @@
+//! Edits of a whole module: sections, definitions and the indices that refer to them.
+
+use super::{Kind, Node, Part, Region};
+use crate::wasm::module::section;
+use crate::wasm::types::Space;
+
+impl Node {
+    pub fn section_id(&self) -> Option<u8> {
+        if let Kind::Sized(Region::Section(id)) = self.kind { Some(id) } else { None }
+    }
+
+    fn defines(&self, space: Space) -> bool {
+        self.kind == Kind::Group(Part::Defines(space))
+    }
+
+    /// The entries of a section; none if it is missing.
+    pub fn entries(&self, id: u8) -> &[Node] {
+        let section = self.children.iter().find(|section| section.section_id() == Some(id));
+        section.and_then(|section| section.children.first()).map_or(&[], |list| &list.children)
+    }
+
+    /// A section, which is put in its place, empty, if it is missing.
+    pub fn section_mut(&mut self, id: u8) -> &mut Node {
+        let found = self.children.iter().position(|section| section.section_id() == Some(id));
+        let place = found.unwrap_or_else(|| {
+            let is_later = |other: &Node| other.section_id().and_then(section::rank) > section::rank(id);
+            let place = self.children.iter().position(is_later).unwrap_or(self.children.len());
+            self.children.insert(place, Node::parent(Kind::Sized(Region::Section(id)), Vec::new()));
+            place
+        });
+        &mut self.children[place]
+    }
+
+    pub fn entries_mut(&mut self, id: u8) -> &mut Vec<Node> {
+        let contents = &mut self.section_mut(id).children;
+        if contents.first().is_none_or(|first| first.kind != Kind::List) {
+            contents.insert(0, Node::list(Vec::new()));
+        }
+        &mut contents[0].children
+    }
+
+    /// The entries that take an index of `space`, in order.
+    pub fn definitions(&self, space: Space) -> impl Iterator<Item = &Node> {
+        let sections = self.children.iter().filter(|section| section.section_id() != Some(section::CODE));
+        sections.flat_map(Node::descendants).filter(move |node| node.defines(space))
+    }
+
+    pub fn definition_mut(&mut self, space: Space, index: usize) -> Option<&mut Node> {
+        self.find_mut(index, &|node| node.defines(space))
+    }
+
+    pub fn imported_functions(&self) -> usize {
+        self.entries(section::IMPORT).iter().filter(|import| import.defines(Space::Function)).count()
+    }
+
+    /// The instructions of the `nth` body.
+    pub fn code_mut(&mut self, nth: usize) -> Option<&mut Vec<Node>> {
+        self.entries(section::CODE).get(nth)?;
+        let expression = self.entries_mut(section::CODE)[nth].children.get_mut(1)?;
+        expression.is_expression().then_some(&mut expression.children)
+    }
+
+    /// The parameters and results of the function that has the `nth` body.
+    pub fn signature_of_body(&self, nth: usize) -> Option<(&[Node], &[Node])> {
+        self.signature(self.entries(section::FUNCTION).get(nth)?.children.first()?.value)
+    }
+
+    pub fn signature(&self, type_index: i64) -> Option<(&[Node], &[Node])> {
+        match &self.definitions(Space::Type).nth(usize::try_from(type_index).ok()?)?.children[..] {
+            [.., form, params, results] if *form == Node::form(0x60) => Some((&params.children, &results.children)),
+            _ => None,
+        }
+    }
+
+    /// Gives the function that has the `nth` body a new type of its own.
+    pub fn set_signature_of_body(&mut self, nth: usize, params: Vec<Node>, results: Vec<Node>) -> Option<()> {
+        let type_index = self.definitions(Space::Type).count() as i64;
+        self.entries_mut(section::TYPE).push(Node::function_type(params, results));
+        self.entries_mut(section::FUNCTION).get_mut(nth)?.children.first_mut()?.value = type_index;
+        Some(())
+    }
+
+    /// For each index of `space`, whether anything refers to it.
+    pub fn referenced(&self, space: Space) -> Vec<bool> {
+        let mut referenced = vec![false; self.definitions(space).count()];
+        for node in self.descendants().filter(|node| node.space() == Some(space)) {
+            if let Some(flag) = referenced.get_mut(node.value as usize) {
+                *flag = true;
+            }
+        }
+        referenced
+    }
+
+    /// Removes the definitions for which `doomed` is true, with the bodies, exports and segment entries that go with
+    /// them, and renumbers the rest. Any other reference to a removed one then means the next that is left.
+    pub fn remove_definitions(&mut self, space: Space, doomed: &[bool]) {
+        let is_doomed = |index: usize| doomed.get(index) == Some(&true);
+        let names_doomed = |node: &Node| node.kind == Kind::Index(space) && is_doomed(node.value as usize);
+        if space == Space::Function && !self.entries(section::CODE).is_empty() {
+            let mut functions = self.imported_functions()..;
+            self.entries_mut(section::CODE).retain(|_| !functions.next().is_some_and(is_doomed));
+        }
+        self.retain_definitions(space, &mut doomed.iter());
+        let mut removed_before = vec![0];
+        removed_before.extend(doomed.iter().scan(0, |count, &doomed| {
+            *count += i64::from(doomed);
+            Some(*count)
+        }));
+        self.visit_mut(&mut |node| {
+            node.children.retain(|child| match child.kind {
+                Kind::Index(_) => node.kind != Kind::List || !names_doomed(child),
+                Kind::Group(Part::Export) | Kind::Sized(Region::Section(section::START)) => {
+                    !child.children.iter().any(names_doomed)
+                }
+                _ => true,
+            });
+            if node.space() == Some(space) {
+                node.value = node.value.wrapping_sub(removed_before[(node.value as usize).min(doomed.len())]);
+            }
+            if let (Space::Data, Some(section::DATA_COUNT), [count]) =
+                (space, node.section_id(), &mut node.children[..])
+            {
+                count.value = count.value.saturating_sub(removed_before[doomed.len()]).max(0);
+            }
+        });
+    }
+
+    fn retain_definitions(&mut self, space: Space, doomed: &mut std::slice::Iter<'_, bool>) {
+        self.children.retain_mut(|child| {
+            if child.defines(space) {
+                return doomed.next() != Some(&true);
+            }
+            let had_types = child.is_filled_rec_group();
+            child.retain_definitions(space, doomed);
+            child.is_filled_rec_group() == had_types
+        });
+    }
+
+    fn is_filled_rec_group(&self) -> bool {
+        self.kind == Kind::Group(Part::RecGroup) && self.children.last().is_some_and(|types| !types.children.is_empty())
+    }
+
+    /// Removes the definitions of `space` that nothing refers to.
+    pub fn remove_unreferenced(&mut self, space: Space) {
+        let doomed: Vec<bool> = self.referenced(space).into_iter().map(|referenced| !referenced).collect();
+        self.remove_definitions(space, &doomed);
+    }
+
+    pub fn remove_empty_sections(&mut self) {
+        self.children.retain(|section| section.section_id().is_none() || section.children != [Node::list(Vec::new())]);
+    }
+}

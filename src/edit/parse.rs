@@ -1,0 +1,320 @@
+//! From bytes to nodes. It takes any flag or type code that leaves the structure clear.
+
+use super::encode::{signed_length, unsigned_length};
+use super::{Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place, Region};
+use crate::wasm::Features;
+use crate::wasm::module::{HEADER, section};
+use crate::wasm::ops::Immediate;
+use crate::wasm::reader::Reader;
+use crate::wasm::types::Space;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Bodies {
+    Parsed,
+    /// For a large module, whose instructions as nodes would take much memory.
+    Raw,
+}
+
+pub(crate) fn parse(bytes: &[u8], bodies: Bodies) -> Node {
+    let mut parser = Parser { reader: Reader::new(bytes, Features::ALL), bodies };
+    let mut children = Vec::from_iter(parser.raw(HEADER.len()));
+    while !children.is_empty()
+        && let Some(section) = parser.attempt(Parser::section)
+    {
+        children.push(section);
+    }
+    children.extend(parser.rest());
+    Node::parent(Kind::Group(Part::Module), children)
+}
+
+pub(crate) fn parse_instructions(bytes: &[u8]) -> Vec<Node> {
+    Parser { reader: Reader::new(bytes, Features::ALL), bodies: Bodies::Parsed }.code().children
+}
+
+struct Parser<'a> {
+    reader: Reader<'a>,
+    bodies: Bodies,
+}
+
+fn group(part: Part, children: Vec<Node>) -> Option<Node> {
+    Some(Node::parent(Kind::Group(part), children))
+}
+
+impl Parser<'_> {
+    /// Consumes nothing unless `parse` succeeds.
+    fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let before = self.reader;
+        parse(self).or_else(|| {
+            self.reader = before;
+            None
+        })
+    }
+
+    fn raw(&mut self, length: usize) -> Option<Node> {
+        self.reader.take(length).ok().map(Node::raw)
+    }
+
+    fn rest(&mut self) -> Option<Node> {
+        if self.reader.at_end() { None } else { self.raw(self.reader.remaining()) }
+    }
+
+    fn byte(&mut self, flag: Flag) -> Option<Node> {
+        Some(Node::leaf(Kind::Byte(flag), self.reader.byte().ok()?.into()))
+    }
+
+    fn form(&mut self, byte: u8) -> Option<Node> {
+        self.reader.accept(byte).then(|| Node::form(byte))
+    }
+
+    fn unsigned(&mut self, kind: Kind) -> Option<Node> {
+        let (start, value) = (self.reader.position, self.reader.unsigned(64).ok()?);
+        let padding = (self.reader.position - start) as u8 - unsigned_length(value) as u8;
+        Some(Node { padding, ..Node::leaf(kind, value as i64) })
+    }
+
+    fn signed(&mut self, kind: Kind) -> Option<Node> {
+        let (start, value) = (self.reader.position, self.reader.signed(64).ok()?);
+        let padding = (self.reader.position - start) as u8 - signed_length(value) as u8;
+        Some(Node { padding, ..Node::leaf(kind, value) })
+    }
+
+    fn index(&mut self, space: Space) -> Option<Node> {
+        self.unsigned(Kind::Index(space))
+    }
+
+    fn number(&mut self, number: Number) -> Option<Node> {
+        self.unsigned(Kind::Unsigned(number))
+    }
+
+    fn ty(&mut self, place: Place) -> Option<Node> {
+        let prefix =
+            [NULLABLE, NON_NULL].into_iter().find(|&prefix| place != Place::Heap && self.reader.accept(prefix));
+        self.signed(Kind::Type { place, prefix })
+    }
+
+    /// As many of a list's items as decode.
+    fn partial_list(&mut self, mut item: impl FnMut(&mut Self) -> Option<Node>) -> Option<Node> {
+        let mut list = self.unsigned(Kind::List).filter(|list| list.value >= 0)?;
+        while list.value > 0
+            && let Some(item) = self.attempt(&mut item)
+        {
+            list.children.push(item);
+            list.value -= 1;
+        }
+        Some(list)
+    }
+
+    fn list(&mut self, item: impl FnMut(&mut Self) -> Option<Node>) -> Option<Node> {
+        self.partial_list(item).filter(|list| list.value == 0)
+    }
+
+    /// A region, with what `contents` leaves of it as raw bytes.
+    fn sized(&mut self, region: Region, contents: impl FnOnce(&mut Self) -> Option<Vec<Node>>) -> Option<Node> {
+        let size = self.unsigned(Kind::Sized(region))?;
+        let start = self.reader.position;
+        self.reader.take(usize::try_from(size.value).ok()?).ok()?;
+        let after = self.reader;
+        self.reader = Reader { bytes: &after.bytes[..after.position], position: start, ..after };
+        let mut children = self.attempt(contents).unwrap_or_default();
+        children.extend(self.rest());
+        self.reader = after;
+        Some(Node { value: 0, children, ..size })
+    }
+
+    fn name(&mut self) -> Option<Node> {
+        self.sized(Region::Name, |_| None)
+    }
+
+    fn section(&mut self) -> Option<Node> {
+        let id = self.reader.byte().ok()?;
+        self.sized(Region::Section(id), |parser| {
+            Some(vec![match id {
+                section::CUSTOM => parser.name(),
+                section::TYPE => parser.partial_list(Self::rec_group),
+                section::IMPORT => parser.partial_list(Self::import),
+                section::FUNCTION => parser.partial_list(|parser| parser.definition(Space::Function)),
+                section::TABLE => parser.partial_list(Self::table),
+                section::MEMORY => parser.partial_list(|parser| parser.definition(Space::Memory)),
+                section::TAG => parser.partial_list(|parser| parser.definition(Space::Tag)),
+                section::GLOBAL => parser.partial_list(Self::global),
+                section::EXPORT => parser.partial_list(Self::export),
+                section::START => parser.index(Space::Function),
+                section::ELEMENT => parser.partial_list(Self::element_segment),
+                section::DATA_COUNT => parser.number(Number::Count),
+                section::CODE => parser.partial_list(Self::body),
+                section::DATA => parser.partial_list(Self::data_segment),
+                _ => None,
+            }?])
+        })
+    }
+
+    fn rec_group(&mut self) -> Option<Node> {
+        let Some(form) = self.form(0x4e) else { return self.sub_type() };
+        group(Part::RecGroup, vec![form, self.list(Self::sub_type)?])
+    }
+
+    fn sub_type(&mut self) -> Option<Node> {
+        let mut parts = Vec::new();
+        if let Some(form) = self.form(0x50).or_else(|| self.form(0x4f)) {
+            parts.extend([form, self.list(|parser| parser.index(Space::Type))?]);
+        }
+        let value_types = |parser: &mut Self| parser.list(|parser| parser.ty(Place::Value));
+        let field =
+            |parser: &mut Self| group(Part::Tuple, vec![parser.ty(Place::Storage)?, parser.byte(Flag::Mutability)?]);
+        let form = self.byte(Flag::Form)?;
+        match form.value {
+            0x60 => parts.extend([form, value_types(self)?, value_types(self)?]),
+            0x5f => parts.extend([form, self.list(field)?]),
+            0x5e => parts.extend([form, field(self)?]),
+            _ => return None,
+        }
+        group(Part::Defines(Space::Type), parts)
+    }
+
+    fn limits(&mut self) -> Option<Node> {
+        let flags = self.byte(Flag::Limits)?;
+        let present =
+            [(true, Number::Size), (flags.value & 1 != 0, Number::Size), (flags.value & 8 != 0, Number::PageSize)];
+        let numbers = present.into_iter().filter(|&(is_present, _)| is_present).map(|(_, number)| self.number(number));
+        group(Part::Limits, std::iter::once(Some(flags)).chain(numbers).collect::<Option<_>>()?)
+    }
+
+    /// The type of something that can be imported.
+    fn definition(&mut self, space: Space) -> Option<Node> {
+        let parts = match space {
+            Space::Function => vec![self.index(Space::Type)?],
+            Space::Table => vec![self.ty(Place::Reference)?, self.limits()?],
+            Space::Memory => vec![self.limits()?],
+            Space::Global => vec![self.ty(Place::Value)?, self.byte(Flag::Mutability)?],
+            _ => vec![self.byte(Flag::Zero)?, self.index(Space::Type)?],
+        };
+        group(Part::Defines(space), parts)
+    }
+
+    fn extern_kind(&mut self) -> Option<(Node, Space)> {
+        let kind = self.byte(Flag::ExternKind)?;
+        Space::EXTERN.get(kind.value as usize).map(|&space| (kind, space))
+    }
+
+    fn import(&mut self) -> Option<Node> {
+        let (module, name, (kind, space)) = (self.name()?, self.name()?, self.extern_kind()?);
+        let mut import = self.definition(space)?;
+        import.children.splice(..0, [module, name, kind]);
+        Some(import)
+    }
+
+    fn export(&mut self) -> Option<Node> {
+        let (name, (kind, space)) = (self.name()?, self.extern_kind()?);
+        group(Part::Export, vec![name, kind, self.index(space)?])
+    }
+
+    fn table(&mut self) -> Option<Node> {
+        let Some(form) = self.form(0x40) else { return self.definition(Space::Table) };
+        let (zero, mut table) = (self.byte(Flag::Zero)?, self.definition(Space::Table)?);
+        table.children.splice(..0, [form, zero]);
+        table.children.push(self.constant()?);
+        Some(table)
+    }
+
+    fn global(&mut self) -> Option<Node> {
+        let mut global = self.definition(Space::Global)?;
+        global.children.push(self.constant()?);
+        Some(global)
+    }
+
+    /// A segment's flags, and if it is active its target and offset.
+    fn segment_mode(&mut self, target: Space) -> Option<(i64, Vec<Node>)> {
+        let mut parts = vec![self.number(Number::SegmentFlags)?];
+        let flags = parts[0].value;
+        if flags & 3 == 2 {
+            parts.push(self.index(target)?);
+        }
+        if flags & 1 == 0 {
+            parts.push(self.constant()?);
+        }
+        Some((flags, parts))
+    }
+
+    fn element_segment(&mut self) -> Option<Node> {
+        let (flags, mut parts) = self.segment_mode(Space::Table)?;
+        let has_expressions = flags & 4 != 0;
+        if flags & 3 != 0 {
+            parts.push(if has_expressions { self.ty(Place::Reference)? } else { self.byte(Flag::Zero)? });
+        }
+        parts
+            .push(self.list(|parser| if has_expressions { parser.constant() } else { parser.index(Space::Function) })?);
+        group(Part::Defines(Space::Element), parts)
+    }
+
+    fn data_segment(&mut self) -> Option<Node> {
+        let (_, mut parts) = self.segment_mode(Space::Memory)?;
+        parts.push(self.sized(Region::Data, |_| None)?);
+        group(Part::Defines(Space::Data), parts)
+    }
+
+    fn body(&mut self) -> Option<Node> {
+        let run = |parser: &mut Self| group(Part::Tuple, vec![parser.number(Number::Count)?, parser.ty(Place::Value)?]);
+        self.sized(Region::Body, |parser| match parser.bodies {
+            Bodies::Parsed => Some(vec![parser.list(run)?, parser.code()]),
+            Bodies::Raw => None,
+        })
+    }
+
+    /// Instructions up to the end of the region, however they nest.
+    fn code(&mut self) -> Node {
+        let mut instructions: Vec<Node> = std::iter::from_fn(|| self.attempt(Self::instruction)).collect();
+        instructions.extend(self.rest());
+        Node::parent(Kind::Group(Part::Expression), instructions)
+    }
+
+    fn constant(&mut self) -> Option<Node> {
+        let (mut instructions, mut depth) = (Vec::new(), 1usize);
+        while depth > 0 {
+            let instruction = self.instruction()?;
+            let class = instruction.op()?.class;
+            depth = depth + usize::from(class.opens_block()) - usize::from(class.closes_block());
+            instructions.push(instruction);
+        }
+        group(Part::Expression, instructions)
+    }
+
+    fn instruction(&mut self) -> Option<Node> {
+        let (start, op) = (self.reader.position, self.reader.op().ok()?);
+        let shortest = if op.prefix == 0 { 1 } else { 1 + unsigned_length(op.code.into()) };
+        let padding = (self.reader.position - start) as u8 - shortest as u8;
+        let children =
+            op.class.immediates().iter().map(|&immediate| self.immediate(immediate)).collect::<Option<_>>()?;
+        Some(Node { kind: Kind::Instruction(op), value: 0, padding, children })
+    }
+
+    fn immediate(&mut self, immediate: Immediate) -> Option<Node> {
+        match immediate {
+            Immediate::Index(space) | Immediate::LateIndex(space) => self.index(space),
+            Immediate::Count => self.number(Number::Count),
+            Immediate::BlockType => self.ty(Place::Block),
+            Immediate::HeapType => self.ty(Place::Heap),
+            Immediate::Labels => self.list(|parser| parser.index(Space::Label)),
+            Immediate::ValueTypes => self.list(|parser| parser.ty(Place::Value)),
+            Immediate::Catches => self.list(|parser| {
+                let kind = parser.byte(Flag::CatchKind)?;
+                let tag = if kind.value < 2 { Some(parser.index(Space::Tag)?) } else { None };
+                group(Part::Tuple, [Some(kind), tag, Some(parser.index(Space::Label)?)].into_iter().flatten().collect())
+            }),
+            Immediate::MemArg => {
+                let flags = self.number(Number::Alignment)?;
+                let memory = if flags.value & 64 != 0 { Some(self.index(Space::Memory)?) } else { None };
+                group(
+                    Part::Tuple,
+                    [Some(flags), memory, Some(self.number(Number::Offset)?)].into_iter().flatten().collect(),
+                )
+            }
+            Immediate::CastFlags => self.byte(Flag::Cast),
+            Immediate::Ordering => self.byte(Flag::Zero),
+            Immediate::Signed(_) => self.signed(Kind::Signed),
+            Immediate::Bytes(length) => self.raw(length.into()),
+            Immediate::Lanes(count) => {
+                group(Part::Tuple, (0..count).map(|_| self.byte(Flag::Lane)).collect::<Option<_>>()?)
+            }
+        }
+    }
+}
