@@ -1,12 +1,15 @@
 //! The validators that ours is compared with.
 
 mod command;
+mod guard;
 mod inspect;
 mod jsc;
 mod locate;
 mod message;
+mod panel;
 mod probe;
 mod process;
+mod referee;
 mod registry;
 mod spidermonkey;
 mod user;
@@ -22,7 +25,9 @@ use std::sync::Arc;
 use crate::case::Dialect;
 use crate::wasm::Features;
 
+pub(crate) use panel::{Judge, Opinion, Panel};
 pub(crate) use process::interrupt;
+pub(crate) use referee::{OUR_NAME, Referee, Ruling};
 pub(crate) use registry::{inventory, resolve};
 
 const JS_WORKER: &str = include_str!("js/worker.js");

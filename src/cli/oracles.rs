@@ -1,0 +1,32 @@
+//! `wasm-verdict oracles`
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use super::Outcome;
+use crate::config::Config;
+use crate::oracle::{self, Support};
+use crate::text::printable;
+
+pub(super) fn run(config: &Config) -> Result<Outcome> {
+    let mut out = io::stdout().lock();
+    let inventory = oracle::inventory(config);
+    let width = inventory.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
+    for (name, engine) in inventory {
+        let line = match engine {
+            Ok(engine) => {
+                let features = match engine.support {
+                    Support::Switchable(features) => format!("any subset of {features}"),
+                    Support::Declared(features) => format!("{features} (declared)"),
+                    Support::Probed(features) => format!("{features} (probed)"),
+                    Support::Spirv => "SPIR-V".to_owned(),
+                };
+                format!("{}; family {}; {features}", engine.version, engine.family)
+            }
+            Err(error) => format!("unavailable: {error:#}"),
+        };
+        writeln!(out, "{name:width$}  {}", printable(&line))?;
+    }
+    Ok(Outcome::Fine)
+}
