@@ -14,6 +14,8 @@ mod cli;
 #[cfg(feature = "pipeline")]
 mod config;
 #[cfg(feature = "pipeline")]
+mod corpus;
+#[cfg(feature = "pipeline")]
 mod edit;
 #[cfg(feature = "pipeline")]
 mod generate;

@@ -1,0 +1,164 @@
+//! The TOML behind `;;!` at the top of a case.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::str::FromStr;
+
+use anyhow::{Result, anyhow, bail, ensure};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::escape::{toml_key, toml_string};
+use crate::spirv::TargetEnv;
+use crate::wasm::Features;
+
+pub(super) const MARK: &str = ";;!";
+const FORMAT: i64 = 1;
+const DIVERGENCES: [&str; 4] = ["accept", "reject", "crash", "timeout"];
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Status {
+    /// The assertion is right, and the listed oracles are wrong.
+    #[default]
+    Confirmed,
+    /// Nobody has yet held the assertion against the specification.
+    Open,
+    /// No oracle diverges any more.
+    Fixed,
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Status::Confirmed => "confirmed",
+            Status::Open => "open",
+            Status::Fixed => "fixed",
+        }
+    }
+}
+
+/// What an oracle said of the module.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default)]
+pub(crate) struct Testimony {
+    pub version: String,
+    pub verdict: String,
+    pub message: String,
+}
+
+impl Testimony {
+    pub(super) fn to_toml(&self) -> String {
+        let fields = [("version", &self.version), ("verdict", &self.verdict), ("message", &self.message)];
+        inline_table(fields.into_iter().filter(|(_, value)| !value.is_empty()))
+    }
+}
+
+/// Unknown keys pass, so that people can add their own.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+pub(crate) struct Header {
+    #[serde(deserialize_with = "parsed")]
+    pub features: Option<Features>,
+    #[serde(skip)]
+    pub target_env: Option<TargetEnv>,
+    /// With `message`, the assertion of a SPIR-V case, whose assembly has no place for one.
+    pub expect: Option<String>,
+    pub message: Option<String>,
+    pub status: Status,
+    pub signature: String,
+    pub diverges: BTreeMap<String, String>,
+    pub rule: Option<String>,
+    pub generator: Option<String>,
+    #[serde(deserialize_with = "seed")]
+    pub seed: Option<u64>,
+    pub note: Option<String>,
+    pub oracles: BTreeMap<String, Testimony>,
+}
+
+fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(input: D) -> Result<Option<T>, D::Error> {
+    String::deserialize(input)?.parse().map(Some).map_err(de::Error::custom)
+}
+
+/// TOML's integers end at 2^63, so a larger seed is a string.
+fn seed<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u64>, D::Error> {
+    let seed = match toml::Value::deserialize(input)? {
+        toml::Value::Integer(number) => number.try_into().ok(),
+        toml::Value::String(digits) => digits.parse().ok(),
+        _ => None,
+    };
+    seed.map(Some).ok_or_else(|| de::Error::custom("a seed is a whole number below 2^64"))
+}
+
+/// The blank lines and comments before the first line of code, with their line endings.
+pub(super) fn preamble(text: &str) -> impl Iterator<Item = &str> {
+    text.split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.trim_start().starts_with(';'))
+}
+
+/// The TOML on a line of the header.
+pub(super) fn content(line: &str) -> Option<&str> {
+    let rest = line.trim_start().strip_prefix(MARK)?.trim_end_matches(['\r', '\n']);
+    Some(rest.strip_prefix(' ').unwrap_or(rest))
+}
+
+pub(super) fn without_bom(text: &str) -> &str {
+    text.strip_prefix('\u{feff}').unwrap_or(text)
+}
+
+/// The header of a case. Other tools put TOML behind the same mark; only ours has a `format`.
+pub(crate) fn parse_header_only(text: &str) -> Result<Option<Header>> {
+    let (numbers, lines): (Vec<usize>, Vec<&str>) =
+        (1..).zip(preamble(without_bom(text))).filter_map(|(number, line)| Some((number, content(line)?))).unzip();
+    let source = lines.join("\n");
+    let located = |error: toml::de::Error| {
+        let nth = source.bytes().take(error.span().map_or(0, |span| span.start)).filter(|&byte| byte == b'\n').count();
+        anyhow!("line {}: damaged header: {}", numbers[nth], error.message().trim_end())
+    };
+    match source.parse::<toml::Table>().map_err(located)?.get("format").map(toml::Value::as_integer) {
+        None => return Ok(None),
+        Some(Some(FORMAT)) => {}
+        Some(Some(newer)) if newer > FORMAT => {
+            bail!("the case has format {newer}, and this wasm-verdict reads format {FORMAT}: upgrade it")
+        }
+        Some(_) => bail!("damaged header: `format` must be {FORMAT}"),
+    }
+    let header: Header = toml::from_str(&source).map_err(located)?;
+    for (oracle, verdict) in &header.diverges {
+        ensure!(
+            DIVERGENCES.contains(&verdict.as_str()),
+            "damaged header: `diverges` gives {oracle:?} the verdict {verdict:?}; the verdicts are {}",
+            DIVERGENCES.join(", ")
+        );
+    }
+    Ok(Some(header))
+}
+
+impl Header {
+    pub(super) fn to_text(&self) -> String {
+        let string = |key: &str, value: &Option<String>| Some(format!("{key} = {}", toml_string(value.as_ref()?)));
+        let lines = [
+            Some(format!("format = {FORMAT}")),
+            string("features", &self.features.map(|features| features.to_string())),
+            string("expect", &self.expect),
+            string("message", &self.message),
+            string("status", &Some(self.status.name().to_owned())),
+            string("signature", &Some(self.signature.clone())),
+            Some(format!("diverges = {}", inline_table(self.diverges.iter().map(|(key, value)| (&**key, value))))),
+            string("rule", &self.rule),
+            string("note", &self.note),
+            string("generator", &self.generator),
+            self.seed.map(|seed| match i64::try_from(seed) {
+                Ok(_) => format!("seed = {seed}"),
+                Err(_) => format!("seed = \"{seed}\""),
+            }),
+        ];
+        // Dotted keys, not tables: a key that someone adds below them still belongs to the top level.
+        let oracles =
+            self.oracles.iter().map(|(name, said)| format!("oracles.{} = {}", toml_key(name), said.to_toml()));
+        lines.into_iter().flatten().chain(oracles).map(|line| format!("{MARK} {line}\n")).collect()
+    }
+}
+
+fn inline_table<'a>(entries: impl Iterator<Item = (&'a str, &'a String)>) -> String {
+    let entries: Vec<_> = entries.map(|(key, value)| format!("{} = {}", toml_key(key), toml_string(value))).collect();
+    if entries.is_empty() { "{}".to_owned() } else { format!("{{ {} }}", entries.join(", ")) }
+}

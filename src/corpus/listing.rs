@@ -1,0 +1,127 @@
+//! A module as lines of text, with the one at a fault marked.
+
+use std::collections::VecDeque;
+use std::io;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::escape::visible;
+
+/// Its text is safe for a terminal and for a comment.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Line {
+    pub offset: Option<usize>,
+    pub text: String,
+    pub marked: bool,
+}
+
+/// A whole Wasm or SPIR-V module, as far as it prints. The line that holds `offset` is marked.
+pub(crate) fn listing(bytes: &[u8], offset: Option<usize>) -> Vec<Line> {
+    /// A string, which stays, or one of the printer's comments.
+    static COMMENT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*")| ?\(;[^;]*;\)| *;;.*"#).unwrap());
+    let mut lines = window(bytes, offset, usize::MAX);
+    {
+        lines.iter_mut().for_each(|line| line.text = COMMENT.replace_all(&line.text, "$1").into_owned());
+    }
+    lines
+}
+
+/// The marked line and up to `radius` on either side. It holds no more than those, however large the module.
+pub(crate) fn excerpt(bytes: &[u8], offset: usize, radius: usize) -> Vec<Line> {
+    let lines = window(bytes, Some(offset), radius);
+    if lines.iter().any(|line| line.marked) { lines } else { Vec::new() }
+}
+
+fn window(bytes: &[u8], target: Option<usize>, radius: usize) -> Vec<Line> {
+    let mut window = Window { target, radius, ..Window::default() };
+    print_wasm(bytes, &mut window);
+    window.finish()
+}
+
+fn print_wasm(bytes: &[u8], window: &mut Window) {
+    // The printer prints nothing of a module whose sections do not all frame.
+    let payloads = wasmparser::Parser::new(0).parse_all(bytes).map_while(Result::ok);
+    let framed = payloads.filter_map(|payload| payload.as_section()).map(|(_, range)| range.end as usize).last();
+    let framed = framed.and_then(|end| bytes.get(..end)).unwrap_or(bytes);
+    let printed = wasmprinter::Config::new().print(framed, window);
+    window.end_line();
+    if window.target > Some(framed.len()) || (framed.len() < bytes.len() && window.target == Some(framed.len())) {
+        window.best = None;
+    } else if printed.is_err() && !window.reached_end {
+        // What did not print lies after the last line, so a fault beyond that line's start is not on it.
+        window.best.take_if(|&mut (offset, nth)| Some(offset) != window.target && nth + 1 == window.count);
+    }
+}
+
+/// Takes printed lines, and keeps those around the one that starts nearest before the target.
+#[derive(Default)]
+struct Window {
+    target: Option<usize>,
+    radius: usize,
+    open: Option<Line>,
+    count: usize,
+    recent: VecDeque<Line>,
+    /// The offset and number of the nearest line so far. Text is not in the order of the sections.
+    best: Option<(usize, usize)>,
+    kept: Vec<Line>,
+    reached_end: bool,
+}
+
+impl Window {
+    fn end_line(&mut self) {
+        let Some(line) = self.open.take() else { return };
+        if line.text.trim().is_empty() {
+            return;
+        }
+        let is_nearer =
+            |&offset: &usize| Some(offset) <= self.target && self.best.is_none_or(|(best, _)| offset > best);
+        if let Some(offset) = line.offset.filter(is_nearer) {
+            self.best = Some((offset, self.count));
+        }
+        self.recent.push_back(line);
+        if self.recent.len() > self.radius.saturating_mul(2).saturating_add(1) {
+            self.recent.pop_front();
+        }
+        self.count += 1;
+        if self.best.is_some_and(|(_, nth)| self.count - 1 - nth == self.radius) {
+            self.kept = self.around_best();
+            self.reached_end = self.best.map(|(offset, _)| offset) == self.target;
+        }
+    }
+
+    fn around_best(&self) -> Vec<Line> {
+        let best = self.best.map(|(_, nth)| nth);
+        let numbered = (self.count - self.recent.len()..).zip(&self.recent);
+        let near = numbered.filter(|(nth, _)| best.is_none_or(|best| best.abs_diff(*nth) <= self.radius));
+        near.map(|(nth, line)| Line { offset: line.offset, text: visible(&line.text), marked: Some(nth) == best })
+            .collect()
+    }
+
+    fn finish(mut self) -> Vec<Line> {
+        self.end_line();
+        let is_kept = self.best.is_some_and(|(_, nth)| self.count - 1 - nth >= self.radius);
+        if is_kept { self.kept } else { self.around_best() }
+    }
+}
+
+impl wasmprinter::Print for Window {
+    fn write_str(&mut self, text: &str) -> io::Result<()> {
+        if self.reached_end {
+            return Err(io::Error::other("the rest is not needed"));
+        }
+        self.open.get_or_insert(Line { offset: None, text: String::new(), marked: false }).text.push_str(text);
+        Ok(())
+    }
+
+    fn newline(&mut self) -> io::Result<()> {
+        self.end_line();
+        Ok(())
+    }
+
+    fn start_line(&mut self, offset: Option<u64>) {
+        self.end_line();
+        self.open = Some(Line { offset: offset.map(|offset| offset as usize), text: String::new(), marked: false });
+    }
+}

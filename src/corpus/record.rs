@@ -1,0 +1,114 @@
+//! One case, and its text.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+
+use super::header::{Header, Status, Testimony};
+use super::script::Script;
+use super::wast_text;
+use crate::case::Dialect;
+use crate::wasm::Features;
+
+/// What the specification says of a module. A refusal has the message of its `.wast` assertion.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Assertion {
+    Valid,
+    Invalid(String),
+    Malformed(String),
+}
+
+impl Assertion {
+    pub fn class(&self) -> &'static str {
+        match self {
+            Assertion::Valid => "valid",
+            Assertion::Invalid(_) => "invalid",
+            Assertion::Malformed(_) => "malformed",
+        }
+    }
+
+    /// The verdict that an oracle should give.
+    pub fn verdict(&self) -> &'static str {
+        if *self == Assertion::Valid { "accept" } else { "reject" }
+    }
+
+    fn message(&self) -> Option<&str> {
+        match self {
+            Assertion::Valid => None,
+            Assertion::Invalid(message) | Assertion::Malformed(message) => Some(message),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Record {
+    pub module: Vec<u8>,
+    pub dialect: Dialect,
+    pub assertion: Assertion,
+    pub status: Status,
+    /// `oracle/verdict/cause`. A hand-written case may have none.
+    pub signature: String,
+    /// The oracles that depart from the assertion, each with `accept`, `reject`, `crash` or `timeout`.
+    pub diverges: BTreeMap<String, String>,
+    pub oracles: BTreeMap<String, Testimony>,
+    /// The in-house validator's name for the broken rule.
+    pub rule: Option<String>,
+    pub generator: Option<String>,
+    pub seed: Option<u64>,
+    pub note: Option<String>,
+}
+
+impl Record {
+    /// The case in a text, or none if it has no header of ours. Of several modules, the first stands for the case.
+    pub fn parse(text: &str) -> Result<Option<Record>> {
+        if super::parse_header_only(text)?.is_none() {
+            return Ok(None);
+        }
+        let script = Script::parse(text)?;
+        let dialect = script.dialect(Features::default());
+        let Header { status, signature, diverges, oracles, rule, generator, seed, note, .. } =
+            script.header.unwrap_or_default();
+        let claim = script.claims.into_iter().next().context("the case has no module")?;
+        let (module, assertion) = (claim.module, claim.assertion);
+        Ok(Some(Record {
+            module,
+            dialect,
+            assertion,
+            status,
+            signature,
+            diverges,
+            oracles,
+            rule,
+            generator,
+            seed,
+            note,
+        }))
+    }
+
+    pub fn to_text(&self) -> String {
+        let Record { status, signature, diverges, oracles, rule, generator, seed, note, .. } = self.clone();
+        let mut header =
+            Header { status, signature, diverges, oracles, rule, generator, seed, note, ..Header::default() };
+        match self.dialect {
+            Dialect::Wasm(features) => header.features = Some(features),
+            Dialect::Spirv(env) => {
+                header.target_env = Some(env);
+                header.expect = Some(self.assertion.class().to_owned());
+                header.message = self.assertion.message().map(str::to_owned);
+            }
+        }
+        header.to_text() + &self.body()
+    }
+
+    /// The text below the header.
+    pub fn body(&self) -> String {
+        wast_text::directive(&self.module, &self.assertion)
+    }
+
+    pub fn extension(&self) -> &'static str {
+        match self.dialect {
+            Dialect::Wasm(_) => "wast",
+            Dialect::Spirv(_) => "spvasm",
+        }
+    }
+}

@@ -1,0 +1,117 @@
+//! The folder of cases. Any number of processes may share one.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result};
+use tempfile::NamedTempFile;
+
+use super::header::{Status, parse_header_only};
+use super::input::{CASE_EXTENSIONS, cannot_read, files_in, read_text};
+use super::record::Record;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Store {
+    dir: PathBuf,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Added {
+    New(PathBuf),
+    Existed(PathBuf),
+}
+
+impl Store {
+    /// Creates the folder if need be. It fails now, not at the first finding, if it cannot be written.
+    pub fn open(dir: &Path) -> Result<Store> {
+        let probe = fs::create_dir_all(dir).and_then(|()| stage(dir, b"\n"));
+        probe.with_context(|| format!("cannot write to the corpus {}", dir.display()))?;
+        Ok(Store { dir: dir.to_owned() })
+    }
+
+    pub fn dir(&self) -> &Path {
+        &self.dir
+    }
+
+    pub fn records(&self) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
+        records_in(&self.dir)
+    }
+
+    /// Writes a case, unless its signature has one. No file is ever replaced.
+    pub fn add(&self, record: &Record) -> Result<Added> {
+        let failed = || format!("cannot write a case to {}", self.dir.display());
+        let mut staged = stage(&self.dir, record.to_text().as_bytes()).with_context(failed)?;
+        let stem = format!("{}-{:08x}", slug(&record.signature), stable_hash(record.signature.as_bytes()) >> 32);
+        let (mut path, mut copies) = (self.dir.join(format!("{stem}.{}", record.extension())), 1);
+        loop {
+            match staged.persist_noclobber(&path) {
+                Ok(_) => return Ok(Added::New(path)),
+                Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => staged = taken.file,
+                Err(other) => return Err(other.error).with_context(failed),
+            }
+            if stands_for(&path, record) {
+                return Ok(Added::Existed(path));
+            }
+            copies += 1;
+            path.set_file_name(format!("{stem}-{copies}.{}", record.extension()));
+        }
+    }
+}
+
+/// Whether the file makes the record needless. A damaged case does not, nor a fixed one whose fault is back.
+fn stands_for(path: &Path, record: &Record) -> bool {
+    let Ok(Some(header)) = read_text(path).and_then(|text| parse_header_only(&text)) else { return false };
+    header.signature == record.signature && (header.status != Status::Fixed || record.status == Status::Fixed)
+}
+
+/// The cases below a folder, which is left as it is, and an error for each file that is damaged or too new.
+pub(crate) fn records_in(dir: &Path) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
+    let files = match files_in(dir, CASE_EXTENSIONS) {
+        Ok(files) => files,
+        Err(error) => return (Vec::new(), vec![error]),
+    };
+    let (mut records, mut problems) = (Vec::new(), Vec::new());
+    for path in files {
+        match read_text(&path).and_then(|text| Record::parse(&text)) {
+            Ok(record) => records.extend(record.map(|record| (path, record))),
+            Err(error) => problems.push(error.context(cannot_read(&path))),
+        }
+    }
+    (records, problems)
+}
+
+/// Replaces or creates a file, so that it is whole whenever the process or the disk gives out.
+pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let staged = stage(path.parent().unwrap_or(path), contents)?;
+        if let Ok(old) = fs::metadata(path) {
+            staged.as_file().set_permissions(old.permissions())?;
+        }
+        staged.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// A complete file under a hidden name, which nothing takes for a case if it is left behind.
+fn stage(dir: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
+    // `create_new` gives the permissions of an ordinary file, where a temporary one would be private.
+    let mut file = tempfile::Builder::new().prefix(".tmp-").make_in(dir, |path| fs::File::create_new(path))?;
+    file.write_all(contents)?;
+    file.as_file().sync_all()?;
+    Ok(file)
+}
+
+fn slug(signature: &str) -> String {
+    const LONGEST: usize = 72;
+    let words = signature.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty());
+    let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
+    slug.truncate(LONGEST);
+    if slug.is_empty() { "case".to_owned() } else { slug.trim_end_matches('-').to_owned() }
+}
+
+/// FNV-1a. File names depend on it, and the standard library's hashers may change between releases.
+pub(super) fn stable_hash(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
+}

@@ -1,0 +1,66 @@
+//! Writes a module as the `.wast` directive that asserts something of it.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+use wasmparser::{Parser, Payload};
+
+use super::escape::wast_string;
+use super::listing::listing;
+use super::record::Assertion;
+use super::script::Script;
+
+/// The most readable directive that gives back exactly these bytes.
+pub(super) fn directive(module: &[u8], assertion: &Assertion) -> String {
+    let head = match assertion {
+        Assertion::Valid if !surely_instantiates(module) => "(module definition",
+        _ => "(module",
+    };
+    let explicit: Vec<String> = listing(module, None).into_iter().map(|line| line.text).collect();
+    let assembles = |text: &String| {
+        Script::parse(text).is_ok_and(|script| matches!(&script.claims[..], [only] if only.module == module))
+    };
+    // A malformed module in text would be a test of the text's parser.
+    let texts = if let Assertion::Malformed(_) = assertion {
+        vec![]
+    } else {
+        vec![implicit_types(&explicit), explicit.clone()]
+    };
+    let mut texts = texts.into_iter().map(|lines| wrap(&lines.join("\n").replacen("(module", head, 1), assertion));
+    texts.find(assembles).unwrap_or_else(|| {
+        let comment: String = explicit.iter().map(|line| format!(";; {line}\n")).collect();
+        let row =
+            |bytes: &[u8]| format!("\n  \"{}\"", bytes.iter().map(|byte| format!("\\{byte:02x}")).collect::<String>());
+        let rows: String = if module.is_empty() { " \"\"".to_owned() } else { module.chunks(16).map(row).collect() };
+        comment + &wrap(&format!("{head} binary{rows})"), assertion)
+    })
+}
+
+fn wrap(module: &str, assertion: &Assertion) -> String {
+    static LONE_PARENTHESIS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n *\)").unwrap());
+    let module = LONE_PARENTHESIS.replace_all(module, ")");
+    match assertion {
+        Assertion::Valid => format!("{module}\n"),
+        Assertion::Invalid(message) | Assertion::Malformed(message) => {
+            format!("(assert_{}\n  {}\n  {})\n", assertion.class(), module.replace('\n', "\n  "), wast_string(message))
+        }
+    }
+}
+
+/// Leaves the function types to the assembler, as one would by hand.
+fn implicit_types(lines: &[String]) -> Vec<String> {
+    static TYPE_USE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r" \(type \d+\)").unwrap());
+    let kept = lines.iter().filter(|line| !line.starts_with("  (type (func"));
+    kept.map(|line| TYPE_USE.replace(line, "").into_owned()).collect()
+}
+
+/// Whether a test runner can instantiate it: it has nothing to link, allocate, initialise or run.
+fn surely_instantiates(module: &[u8]) -> bool {
+    use Payload::*;
+    Parser::new(0).parse_all(module).all(|payload| {
+        payload.is_ok_and(|payload| {
+            matches!(payload, Version { .. } | TypeSection(_) | FunctionSection(_) | TagSection(_) | ExportSection(_))
+                || matches!(payload, CodeSectionStart { .. } | CodeSectionEntry(_) | CustomSection(_) | End(_))
+        })
+    })
+}
