@@ -27,3 +27,5 @@ mod text;
 #[cfg(feature = "pipeline")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
+#[cfg(feature = "pipeline")]
+mod reduce;

@@ -12,6 +12,7 @@ mod process;
 mod referee;
 mod registry;
 mod spidermonkey;
+pub(crate) mod spirv_val;
 mod user;
 mod v8;
 mod wabt;

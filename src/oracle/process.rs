@@ -18,7 +18,7 @@ const TICK: Duration = Duration::from_millis(25);
 const DRAIN: Duration = Duration::from_secs(1);
 const CHUNK: usize = 32 << 10;
 /// How much of a child's output is kept.
-const KEPT: usize = 64 << 10;
+pub(super) const KEPT: usize = 64 << 10;
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
@@ -252,6 +252,9 @@ fn keep_tail(shared: &Arc<Mutex<Vec<u8>>>, chunk: &[u8]) -> bool {
     let mut tail = shared.lock().unwrap_or_else(PoisonError::into_inner);
     tail.extend_from_slice(chunk);
     let excess = tail.len().saturating_sub(KEPT);
-    tail.drain(..excess);
+    // The start stays too: spirv-val gives its verdict first, and may then quote a huge instruction.
+    if excess > 0 {
+        tail.drain(KEPT / 8..KEPT / 8 + excess);
+    }
     Arc::strong_count(shared) > 1
 }

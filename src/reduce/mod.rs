@@ -1,0 +1,3 @@
+//! Shrinks a divergence to one tiny case.
+
+mod spirv;
