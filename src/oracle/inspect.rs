@@ -1,27 +1,49 @@
 //! Looks into a module where an engine's message does not tell a limit from an error.
 
-use ::wasmparser::{MemoryType, Parser, Payload, TypeRef};
+use ::wasmparser::{ElementItems, ElementKind, Parser, Payload, TypeRef};
 
 /// Whether a 64-bit memory has a bound above `pages` that the specification allows.
 pub(super) fn has_memory64_above(pages: u64, module: &[u8]) -> bool {
-    let bounds = |memory: MemoryType| [Some(memory.initial), memory.maximum].into_iter().flatten();
-    let mut memories = Vec::new();
+    let is_above = |size| size > pages && size <= 1 << 48;
+    tables_and_memories(module).iter().any(|ty| {
+        matches!(ty, TypeRef::Memory(memory)
+            if memory.memory64 && (is_above(memory.initial) || memory.maximum.is_some_and(is_above)))
+    })
+}
+
+/// Whether a 64-bit table has a bound that needs more than 32 bits.
+pub(super) fn has_huge_table(module: &[u8]) -> bool {
+    tables_and_memories(module).iter().any(|ty| {
+        matches!(ty, TypeRef::Table(table)
+            if table.table64 && table.initial.max(table.maximum.unwrap_or(0)) > u32::MAX.into())
+    })
+}
+
+pub(super) fn declarative_segments(module: &[u8]) -> Vec<ElementItems<'_>> {
+    let section = payloads(module).find_map(|payload| match payload {
+        Payload::ElementSection(section) => Some(section),
+        _ => None,
+    });
+    let segments = section.into_iter().flatten().map_while(Result::ok);
+    segments.filter(|segment| matches!(segment.kind, ElementKind::Declared)).map(|segment| segment.items).collect()
+}
+
+/// The types of the imports, tables and memories of `module`, as far as it decodes.
+fn tables_and_memories(module: &[u8]) -> Vec<TypeRef> {
+    let mut types = Vec::new();
     for payload in payloads(module) {
         match payload {
-            Payload::MemorySection(section) => memories.extend(section.into_iter().map_while(Result::ok)),
-            Payload::ImportSection(section) => {
-                memories.extend(section.into_imports().map_while(Result::ok).filter_map(|import| match import.ty {
-                    TypeRef::Memory(memory) => Some(memory),
-                    _ => None,
-                }));
+            Payload::ImportSection(all) => types.extend(all.into_imports().map_while(Result::ok).map(|i| i.ty)),
+            Payload::TableSection(all) => {
+                types.extend(all.into_iter().map_while(Result::ok).map(|table| TypeRef::Table(table.ty)));
             }
+            Payload::MemorySection(all) => types.extend(all.into_iter().map_while(Result::ok).map(TypeRef::Memory)),
             _ => {}
         }
     }
-    memories.into_iter().filter(|memory| memory.memory64).flat_map(bounds).any(|size| size > pages && size <= 1 << 48)
+    types
 }
 
-/// The parts of `module`, as far as it decodes.
 fn payloads(module: &[u8]) -> impl Iterator<Item = Payload<'_>> {
     Parser::new(0).parse_all(module).map_while(Result::ok)
 }

@@ -5,7 +5,20 @@ use anyhow::Result;
 use super::{Engine, JS_WORKER, locate, message, probe, worker};
 use crate::config::OracleConfig;
 
-const LIMITS: &[(&str, &str)] = &[];
+const LIMITS: &[(&str, &str)] = &[
+    ("number of locals is too big", "limit: locals"),
+    ("number of targets is too big", "limit: br_table targets"),
+    ("number of catch targets is too big", "limit: catch clauses"),
+    ("argument count of Type", "limit: parameters"),
+    ("return count of Type", "limit: results"),
+    ("number of fields for struct type", "limit: fields"),
+    ("there can be at most", "limit: memories"),
+    ("exceeded the limits of", "limit: subtype depth"),
+    ("array_new_fixed can take at most", "limit: array.new_fixed operands"),
+    ("both legacy exceptions and try_table", "unsupported: legacy and new exceptions together"),
+    ("struct layout is too big", "limit: fields"),
+    ("count is too big", "limit: entries in a section"),
+];
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let bun = locate::builtin(name, &["bun"], settings)?

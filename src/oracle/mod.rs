@@ -1,5 +1,6 @@
 //! The validators that ours is compared with.
 
+mod binaryen;
 mod command;
 mod guard;
 mod inspect;
@@ -13,6 +14,8 @@ mod referee;
 mod registry;
 mod spidermonkey;
 pub(crate) mod spirv_val;
+#[cfg(all(test, unix))]
+mod tests;
 mod user;
 mod v8;
 mod wabt;

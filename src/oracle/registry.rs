@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::locate::Missing;
-use super::{Engine, jsc, spidermonkey, spirv_val, user, v8, wabt, wasmparser, wasmtime, wasmtime_compile};
+use super::{Engine, binaryen, jsc, spidermonkey, spirv_val, user, v8, wabt, wasmparser, wasmtime, wasmtime_compile};
 use crate::config::{Config, OracleConfig};
 
 /// Finds an engine, and checks that it works. If it is absent, the error is a [`Missing`].
@@ -17,6 +17,7 @@ const BUILT_IN: &[(&str, Load)] = &[
     ("spidermonkey", spidermonkey::load),
     ("jsc", jsc::load),
     ("wabt", wabt::load),
+    ("binaryen", binaryen::load),
     ("spirv-val", spirv_val::load),
 ];
 

@@ -36,5 +36,8 @@ fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
     if message.contains("memory size too big") {
         return inspect::has_memory64_above((1 << 37) - 1, module).then_some("limit: memory size");
     }
+    if message.contains("too many super types") {
+        return None;
+    }
     message::look_up(LIMITS, message)
 }

@@ -3,11 +3,18 @@
 use anyhow::Result;
 
 use super::command::CommandOracle;
-use super::{Engine, locate, message, probe};
+use super::{Engine, inspect, locate, message, probe};
 use crate::config::OracleConfig;
 use crate::wasm::Features;
 
-const LIMITS: &[(&str, &str)] = &[];
+const LIMITS: &[(&str, &str)] = &[
+    ("local count exceeds maximum", "limit: locals"),
+    ("local count must be < 0x10000000", "limit: locals"),
+    ("param count exceeds maximum", "limit: parameters"),
+    ("result count exceeds maximum", "limit: results"),
+    ("Reference type is limited to func and extern", "unsupported: this reference type"),
+    ("exceeds max nesting depth", "limit: nesting"),
+];
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let validate = locate::builtin(name, &["wasm-validate"], settings)?;
@@ -23,6 +30,9 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     probe::engine(name, version, enabling(complete)?)
 }
 
-fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
+fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
+    if message.contains("unable to read u32 leb128: table") && inspect::has_huge_table(module) {
+        return Some("limit: table size");
+    }
     message::look_up(LIMITS, message)
 }

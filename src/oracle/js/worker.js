@@ -1,4 +1,5 @@
-// The worker for node, bun and Firefox's xpcshell. It reads `<length>\n<bytes>\n` and answers each module with a line.
+// The worker for node, bun, Firefox's xpcshell, and Binaryen in node.
+// It reads `<length>\n<bytes>\n` and answers each module with a line.
 "use strict";
 
 /**
@@ -10,6 +11,7 @@
 
 const NEWLINE = 10;
 const ZERO = 48;
+const PREAMBLE = /^WebAssembly\.Module(\(\):)? | \(evaluating .*/g;
 
 /** @returns {Host} */
 function nodeHost() {
@@ -34,10 +36,54 @@ function judgeWithEngine(module) {
     new WebAssembly.Module(module);
     return "reject WebAssembly.validate refuses a module that compiles";
   } catch (error) {
-    if (error instanceof WebAssembly.CompileError) return `reject ${error.message.replace(/^WebAssembly.Module\(\): /, "")}`;
+    if (error instanceof WebAssembly.CompileError) return `reject ${error.message.replace(PREAMBLE, "")}`;
     if (error instanceof RangeError || /out of memory/i.test(String(error))) return "abstain limit: out of memory";
     throw error;
   }
+}
+
+/**
+ * @param {string} library The path of Binaryen's `index.js`.
+ * @param {string[]} features Names in its `Features`.
+ * @returns {Promise<Judge>}
+ */
+async function binaryenJudge(library, features) {
+  // Binaryen explains itself only on the console, and binds these two as it loads.
+  let printed = "";
+  console.log = console.error = (line) => void (printed += printed.length < 2000 ? `${line}\n` : "");
+  const { default: binaryen } = await import(require("node:url").pathToFileURL(library).href);
+  const enabled = features.reduce((all, name) => all | (binaryen.Features[name] ?? 0), 0);
+  // A parse error is printed without a newline, and stays buffered until this module's complaint follows it.
+  const invalid = new binaryen.Module();
+  invalid.addFunction("f", binaryen.none, binaryen.i32, [], invalid.i64.const(0n));
+  let throws = 0;
+  return (bytes) => {
+    // Each throw leaks some of the library's stack. A worker that leaves is replaced.
+    if (throws > 2000) process.exit(0);
+    printed = "";
+    let module;
+    try {
+      module = binaryen.readBinary(bytes, enabled);
+      module.setFeatures(enabled);
+      return module.validate() ? "accept" : `reject ${printed}`;
+    } catch (error) {
+      const { message } = /** @type {{message: string}} */ (error);
+      if (error instanceof RangeError || /bad_alloc/.test(message)) {
+        throws = Infinity;
+        return "abstain limit: out of memory";
+      }
+      // An assertion or a trap. What C++ throws is no `Error`.
+      if (error instanceof Error) {
+        process.stderr.write(`fatal: ${message}\n`);
+        process.exit(2);
+      }
+      throws++;
+      invalid.validate();
+      return `reject ${printed.split("[wasm-validator")[0].trim() || message}`;
+    } finally {
+      module?.dispose();
+    }
+  };
 }
 
 /**
@@ -76,5 +122,10 @@ function serve(host, judge) {
   }
 }
 
-if (typeof process === "undefined") serve(xpcshellHost(), judgeWithEngine);
-else serve(nodeHost(), judgeWithEngine);
+if (typeof process === "undefined") {
+  serve(xpcshellHost(), judgeWithEngine);
+} else if (process.argv[1] === "binaryen") {
+  binaryenJudge(process.argv[2], process.argv.slice(3)).then((judge) => serve(nodeHost(), judge));
+} else {
+  serve(nodeHost(), judgeWithEngine);
+}
