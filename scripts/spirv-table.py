@@ -76,7 +76,7 @@ class Table:
     def entry(self, item: Json) -> str:
         """Write an instruction or enumerant."""
         name = item.get("opname") or item["enumerant"]
-        specs = item.get("operands", item.get("parameters", []))
+        specs = item.get("operands") or item.get("parameters") or []
         operands = ", ".join(map(operand, specs))
         return f'entry("{name}", {number(item)}, &[{operands}], {self.gate(item)})'
 

@@ -86,13 +86,14 @@ pub(crate) fn cause(ours: Option<&spirv::Error>, their_message: &str) -> String 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 struct Refusal {
     rule: Rule,
-    /// The instruction's number from 1, or 0 for the header.
+    /// The instruction's number from 1. spirv-val says 0 for the header, and for too many variables.
     line: usize,
 }
 
 impl Refusal {
     fn of(error: &spirv::Error) -> Refusal {
-        Refusal { rule: error.rule, line: error.instruction_index().map_or(0, |index| index + 1) }
+        let is_placed = !matches!(error.rule, Rule::LocalVariables | Rule::GlobalVariables);
+        Refusal { rule: error.rule, line: error.instruction_index().filter(|_| is_placed).map_or(0, |index| index + 1) }
     }
 
     /// Reads `line N: complaint`, if the complaint is under one of our rules.

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use super::error::{Error, Rule};
 use super::grammar::{Kind, LATEST, Operand, Token};
@@ -228,5 +229,9 @@ impl Decoder {
 }
 
 fn opcode(value: u32) -> Result<Token, Error> {
-    Kind::Opcode.by_value(value).ok_or_else(|| Rule::UnknownOpcode.error(format!("unknown opcode {value}")))
+    // The core opcodes are nearly all of any module, and dense enough to index.
+    static CORE: LazyLock<[Option<Token>; 512]> =
+        LazyLock::new(|| std::array::from_fn(|value| Kind::Opcode.by_value(value as u32)));
+    let found = CORE.get(value as usize).copied().unwrap_or_else(|| Kind::Opcode.by_value(value));
+    found.ok_or_else(|| Rule::UnknownOpcode.error(format!("unknown opcode {value}")))
 }

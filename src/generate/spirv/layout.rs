@@ -42,8 +42,9 @@ pub(super) fn section(opcode: &str) -> Section {
         | "OpEmitMeshTasksEXT"
         | "OpAbortKHR" => Section::Terminator,
         "OpVariable" | "OpUntypedVariableKHR" | "OpGraphConstantARM" => Section::Global,
+        "OpAsmTargetINTEL" | "OpAsmINTEL" | "OpExtInstWithForwardRefsKHR" => Section::Global,
         _ if opcode.starts_with("OpGraph") => Section::Graph,
-        _ if opcode.contains("Decorat") => Section::Annotation,
+        _ if opcode.contains("Decorat") || opcode.starts_with("OpAlias") => Section::Annotation,
         _ if ["OpType", "OpConstant", "OpSpecConstant"].iter().any(|prefix| opcode.starts_with(prefix)) => {
             Section::Global
         }

@@ -74,6 +74,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
+    use crate::oracle::{self, Input, Verdict};
     use crate::spirv::tests::{generated, judge};
     use crate::spirv::{RULES, text};
 
@@ -103,5 +104,25 @@ mod tests {
             generate(&mut Unstructured::new(&choices), &seeds, &mut cases);
         }
         assert!(cases.iter().any(|case| case.bytes.windows(13).any(|window| window == b"from the user")));
+    }
+
+    #[test]
+    #[ignore = "needs spirv-val"]
+    fn real_spirv_val_accepts_the_bases_and_stops_at_each_limit() {
+        let mut cases = Vec::new();
+        for base in bases::PROGRAMS.iter().chain([&*bases::EMPTY_SHADER, &*bases::EMPTY_KERNEL]) {
+            let envs = TargetEnv::ALL.into_iter().filter(|&env| base.suits_vulkan || env != TargetEnv::Vulkan);
+            cases.extend(envs.map(|env| Draft { module: base.module.clone(), env, known_valid: None }.into_case()));
+        }
+        sizes::SIZES.iter().for_each(|size| sizes::on_both_sides(size, true, &mut cases));
+        let engines = oracle::resolve(&["spirv-val".to_owned()], &Default::default()).unwrap();
+        let mut spirv_val = (engines[0].start)().unwrap();
+        for case in cases {
+            match (judge(&case), spirv_val.judge(Input { bytes: &case.bytes, dialect: case.dialect })) {
+                (Ok(_), Verdict::Accept) => {}
+                (Err(ours), Verdict::Reject(theirs)) if oracle::spirv_val::same_refusal(&ours, &theirs) => {}
+                other => panic!("{other:?}\n{:.2000}", text::disassemble(&case.bytes)),
+            }
+        }
     }
 }

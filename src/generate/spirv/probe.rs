@@ -33,6 +33,9 @@ static TARGETS: LazyLock<Vec<Token>> = LazyLock::new(|| {
     Token::gated().filter(|token| token.kind == Kind::Opcode || ROUTES.contains_key(&token.kind)).collect()
 });
 
+/// These can only appear together, and in this order.
+const GRAPH: [&str; 4] = ["OpGraphARM", "OpGraphInputARM", "OpGraphSetOutputARM", "OpGraphEndARM"];
+
 fn operand_kinds(token: Token) -> impl Iterator<Item = Kind> {
     token.operands().iter().filter_map(|operand| operand.kind()).filter(|&kind| kind != Kind::Opcode)
 }
@@ -83,6 +86,7 @@ fn plant(module: &mut Module, target: Token, u: &mut Unstructured<'_>) -> Result
     let opcode = route.remove(0);
     let first = |name| &module.instructions[module.find(name).expect("the empty bases have one")].operands;
     let (uint, one) = (first("OpConstant")[0], first("OpConstant")[1]);
+    let main = first("OpFunction")[1];
     let mut writer = Writer { module, u, uint, one, route, used: Vec::new() };
     let mut instruction = writer.instruction(opcode)?;
     match opcode.name() {
@@ -91,19 +95,21 @@ fn plant(module: &mut Module, target: Token, u: &mut Unstructured<'_>) -> Result
             let set = writer.module.fresh_id();
             let import = [vec![set], edit::string("NonSemantic.Probe")].concat();
             layout::add(writer.module, Instruction::new("OpExtInstImport", import));
-            instruction.operands[2] = set;
+            instruction.operands.splice(2.., [set, 1, main]);
         }
-        "OpGraphInputARM" | "OpGraphSetOutputARM" | "OpGraphEndARM" => writer.add("OpGraphARM")?,
         _ => {}
     }
-    // spirv-val takes a vendor's type or constant that it does not know for an instruction of a block.
+    // spirv-val takes a type or constant that it does not know as such for an instruction of a block.
     let section = layout::section(opcode.name());
-    let in_block = section == Section::Global && opcode.value() >= 4096 && !opcode.name().contains("Variable");
-    let section = if in_block && rarely(writer.u, 3)? { Section::Block } else { section };
+    let may_be_unknown = section == Section::Global && !opcode.name().contains("Variable");
+    let section = if may_be_unknown && rarely(writer.u, 4)? { Section::Block } else { section };
+    let (before, after) = match GRAPH.iter().position(|&name| name == opcode.name()) {
+        Some(at) => (&GRAPH[..at], &GRAPH[at + 1..]),
+        None => (&[][..], &[][..]),
+    };
+    before.iter().try_for_each(|name| writer.add(name))?;
     layout::add_to(writer.module, section, instruction);
-    if matches!(opcode.name(), "OpGraphARM" | "OpGraphInputARM" | "OpGraphSetOutputARM") {
-        writer.add("OpGraphEndARM")?;
-    }
+    after.iter().try_for_each(|name| writer.add(name))?;
     Ok(writer.used)
 }
 

@@ -11,7 +11,7 @@ use crate::spirv::grammar::Kind;
 use crate::spirv::{Limits, TargetEnv};
 
 pub(super) struct Size {
-    /// Chances in 100. The larger modules, up to 8 MB, take spirv-val seconds.
+    /// Its weight among the others. The larger modules, up to 8 MB, take spirv-val seconds.
     share: u8,
     limit: fn(&Limits) -> u64,
     grow: fn(&mut Module, u32),

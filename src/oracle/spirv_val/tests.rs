@@ -1,7 +1,6 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::case::Case;
 use crate::spirv::tests::{generated, judge};
 use crate::spirv::{Coverage, Limits, text};
 
@@ -96,6 +95,25 @@ fn real_spirv_val_agrees_on_generated_cases() {
     assert!(answers["accept"] + answers["reject"] >= cases.len() * 8 / 10, "{answers:?}");
     assert!(answers["accept"] >= cases.len() / 50, "{answers:?}");
     assert!(summary.opcodes.judged >= summary.opcodes.total / 2);
+}
+
+#[test]
+#[ignore = "needs spirv-as"]
+fn real_spirv_as_reads_our_text_as_the_same_instructions() {
+    let validator = locate::installed("spirv-val").unwrap().canonicalize().unwrap();
+    let output = tempfile::NamedTempFile::new().unwrap();
+    let assembler = locate::launch(validator.with_file_name("spirv-as"), &OracleConfig::default());
+    let assembler = assembler.args(["--preserve-numeric-ids", "-", "-o"]).args([output.path()]);
+    let mut compared = 0;
+    for case in generated(6, 1500).into_iter().filter(|case| case.known_valid == Some(true)) {
+        let source = text::disassemble(&case.bytes);
+        // It refuses some of the probes, which are ill-typed, and writes only one byte order.
+        if !source.contains("Endian") && assembler.run(source.as_bytes()).unwrap().status.success() {
+            assert!(fs::read(output.path()).unwrap()[20..] == case.bytes[20..], "{source}");
+            compared += 1;
+        }
+    }
+    assert!(compared > 50, "{compared}");
 }
 
 /// The faults of spirv-val that docs/spirv.md lists.
