@@ -59,7 +59,7 @@ impl Testimony {
 pub(crate) struct Header {
     #[serde(deserialize_with = "parsed")]
     pub features: Option<Features>,
-    #[serde(skip)]
+    #[serde(deserialize_with = "parsed")]
     pub target_env: Option<TargetEnv>,
     /// With `message`, the assertion of a SPIR-V case, whose assembly has no place for one.
     pub expect: Option<String>,
@@ -138,6 +138,7 @@ impl Header {
         let lines = [
             Some(format!("format = {FORMAT}")),
             string("features", &self.features.map(|features| features.to_string())),
+            string("target-env", &self.target_env.map(|env| env.to_string())),
             string("expect", &self.expect),
             string("message", &self.message),
             string("status", &Some(self.status.name().to_owned())),

@@ -10,6 +10,7 @@ use walkdir::WalkDir;
 
 use super::script::Script;
 use crate::case::Dialect;
+use crate::spirv;
 
 pub(super) const CASE_EXTENSIONS: &[&str] = &["wast", "spvasm"];
 const BINARY_EXTENSIONS: &[&str] = &["wasm", "spv"];
@@ -44,6 +45,7 @@ pub(crate) fn modules_in(path: &Path) -> Result<Vec<Vec<u8>>> {
 fn unpack(path: &Path, bytes: Vec<u8>) -> Result<(Vec<Vec<u8>>, Option<Dialect>)> {
     let is_binary = has_extension(path, BINARY_EXTENSIONS)
         || matches!(bytes[..], [] | [0, ..])
+        || spirv::is_spirv(&bytes)
         || (!is_utf16(&bytes) && str::from_utf8(&bytes).is_err());
     if is_binary {
         return Ok((vec![bytes], None));
@@ -61,7 +63,7 @@ fn decode(bytes: Vec<u8>) -> Result<String> {
     if is_utf16(&bytes) {
         bail!("the text is UTF-16; save it as UTF-8");
     }
-    ensure!(!bytes.starts_with(b"\0asm"), "it is a binary module, not a script or a case");
+    ensure!(!bytes.starts_with(b"\0asm") && !spirv::is_spirv(&bytes), "it is a binary module, not a script or a case");
     String::from_utf8(bytes).context("the text is not UTF-8")
 }
 

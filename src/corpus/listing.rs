@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::escape::visible;
+use crate::spirv;
 
 /// Its text is safe for a terminal and for a comment.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -22,7 +23,7 @@ pub(crate) fn listing(bytes: &[u8], offset: Option<usize>) -> Vec<Line> {
     static COMMENT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*")| ?\(;[^;]*;\)| *;;.*"#).unwrap());
     let mut lines = window(bytes, offset, usize::MAX);
-    {
+    if !spirv::is_spirv(bytes) {
         lines.iter_mut().for_each(|line| line.text = COMMENT.replace_all(&line.text, "$1").into_owned());
     }
     lines
@@ -36,7 +37,11 @@ pub(crate) fn excerpt(bytes: &[u8], offset: usize, radius: usize) -> Vec<Line> {
 
 fn window(bytes: &[u8], target: Option<usize>, radius: usize) -> Vec<Line> {
     let mut window = Window { target, radius, ..Window::default() };
-    print_wasm(bytes, &mut window);
+    if spirv::is_spirv(bytes) {
+        print_spirv(bytes, &mut window);
+    } else {
+        print_wasm(bytes, &mut window);
+    }
     window.finish()
 }
 
@@ -52,6 +57,24 @@ fn print_wasm(bytes: &[u8], window: &mut Window) {
     } else if printed.is_err() && !window.reached_end {
         // What did not print lies after the last line, so a fault beyond that line's start is not on it.
         window.best.take_if(|&mut (offset, nth)| Some(offset) != window.target && nth + 1 == window.count);
+    }
+}
+
+fn print_spirv(bytes: &[u8], window: &mut Window) {
+    const HEADER_BYTES: usize = 20;
+    let is_big_endian = bytes[0] == 0x07;
+    let word_count = |at: usize| {
+        let word = *bytes.get(at..)?.first_chunk()?;
+        Some(if is_big_endian { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) } as usize >> 16)
+    };
+    let mut offset = HEADER_BYTES;
+    for text in spirv::text::disassemble(bytes).lines() {
+        let is_instruction = !text.starts_with(';');
+        window.open = Some(Line { offset: is_instruction.then_some(offset), text: text.to_owned(), marked: false });
+        window.end_line();
+        if is_instruction {
+            offset += 4 * word_count(offset).unwrap_or(0);
+        }
     }
 }
 

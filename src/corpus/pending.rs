@@ -43,7 +43,7 @@ impl Store {
     pub fn save_pending(&self, case: &Case, oracle: &str) -> Result<Pending> {
         let rules = match case.dialect {
             Dialect::Wasm(features) => Rules::Wasm(features.to_string()),
-            Dialect::Spirv(env) => Rules::Spirv(format!("{env:?}")),
+            Dialect::Spirv(env) => Rules::Spirv(env.to_string()),
         };
         let label = serde_json::to_vec(&Label { oracle: oracle.to_owned(), rules, known_valid: case.known_valid })?;
         let contents = [&label[..], b"\n", &case.bytes].concat();
@@ -67,7 +67,7 @@ fn load(path: &Path) -> Option<(Case, String)> {
     let Label { oracle, rules, known_valid } = serde_json::from_slice(label).ok()?;
     let dialect = match rules {
         Rules::Wasm(features) => Dialect::Wasm(features.parse().ok()?),
-        Rules::Spirv(_) => return None,
+        Rules::Spirv(env) => Dialect::Spirv(env.parse().ok()?),
     };
     Some((Case { bytes: bytes.to_vec(), dialect, known_valid }, oracle))
 }

@@ -8,6 +8,7 @@ use super::header::{Header, Status, Testimony};
 use super::script::Script;
 use super::wast_text;
 use crate::case::Dialect;
+use crate::spirv;
 use crate::wasm::Features;
 
 /// What the specification says of a module. A refusal has the message of its `.wast` assertion.
@@ -102,7 +103,10 @@ impl Record {
 
     /// The text below the header.
     pub fn body(&self) -> String {
-        wast_text::directive(&self.module, &self.assertion)
+        match self.dialect {
+            Dialect::Wasm(_) => wast_text::directive(&self.module, &self.assertion),
+            Dialect::Spirv(_) => spirv::text::disassemble(&self.module),
+        }
     }
 
     pub fn extension(&self) -> &'static str {

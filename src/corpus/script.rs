@@ -8,6 +8,7 @@ use wast::{QuoteWat, Wast, WastDirective, WastExecute, Wat};
 use super::header::{self, Header, parse_header_only};
 use super::record::Assertion;
 use crate::case::Dialect;
+use crate::spirv;
 use crate::wasm::Features;
 
 /// A module, and what is asserted of it.
@@ -32,7 +33,7 @@ impl Script {
         let text = header::without_bom(text);
         let mut script = Script { header: parse_header_only(text)?, is_spirv: is_assembly(text), ..Script::default() };
         if script.is_spirv {
-            bail!("this is not WebAssembly text");
+            script.read_assembly(text)?;
         } else {
             script.read_wast(text).map_err(|error| {
                 let before = text.get(..error.span().offset()).unwrap_or(text);
@@ -52,6 +53,19 @@ impl Script {
     pub fn dialect(&self, fallback: Features) -> Dialect {
         let undeclared = if self.is_spirv { Dialect::Spirv(Default::default()) } else { Dialect::Wasm(fallback) };
         self.declared_dialect().unwrap_or(undeclared)
+    }
+
+    fn read_assembly(&mut self, text: &str) -> Result<()> {
+        let Header { expect, message, .. } = self.header.clone().unwrap_or_default();
+        let assertion = match expect.as_deref() {
+            None | Some("valid") => Assertion::Valid,
+            Some("invalid") => Assertion::Invalid(message.unwrap_or_default()),
+            Some("malformed") => Assertion::Malformed(message.unwrap_or_default()),
+            Some(other) => bail!("damaged header: `expect` is valid, invalid or malformed, not {other:?}"),
+        };
+        let line = text.lines().take_while(|line| header::content(line).is_some()).count() + 1;
+        self.claims.push(Claim { line, module: spirv::text::assemble(text)?, assertion });
+        Ok(())
     }
 
     fn read_wast(&mut self, text: &str) -> Result<(), wast::Error> {

@@ -2,6 +2,7 @@ use std::fs;
 
 use super::*;
 use crate::case::{Case, Dialect};
+use crate::spirv::{self, TargetEnv};
 use crate::wasm::{Features, Validator};
 
 const DEAD_NEG: &str = "(module (func (result f64) unreachable ref.as_non_null f64.neg))";
@@ -106,6 +107,15 @@ fn a_module_that_could_fail_to_instantiate_is_only_defined() {
         let text = round_trip(&record(wat::parse_str(fields).unwrap(), Assertion::Valid));
         assert_eq!(text.contains("(module definition"), is_definition, "{text}");
     }
+}
+
+#[test]
+fn a_spirv_case_is_assembly() {
+    let module = spirv::text::assemble("OpMemoryModel Logical GLSL450").unwrap();
+    let record =
+        Record { dialect: Dialect::Spirv(TargetEnv::Vulkan), ..record(module, Assertion::Invalid("no".into())) };
+    assert!(round_trip(&record).ends_with("OpMemoryModel Logical GLSL450\n"));
+    assert_eq!(excerpt(&record.module, 20, 0)[0].text, "OpMemoryModel Logical GLSL450");
 }
 
 #[test]
