@@ -22,6 +22,8 @@ mod generate;
 #[cfg(feature = "pipeline")]
 pub mod oracle;
 #[cfg(feature = "pipeline")]
+mod report;
+#[cfg(feature = "pipeline")]
 mod text;
 
 #[cfg(feature = "pipeline")]

@@ -2,6 +2,8 @@
 
 mod options;
 mod oracles;
+mod replay;
+mod report;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -29,8 +31,12 @@ const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a rejected module, a ne
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Check the corpus, or any .wast script, against the validators
+    Replay(replay::Args),
     /// Show which engines are installed, and how to get the rest
     Oracles,
+    /// Write the findings and the last run as a page
+    Report(report::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -47,6 +53,8 @@ fn run(cli: Cli) -> Result<Outcome> {
     let config = Config::load(cli.config.as_deref())?;
     match cli.command {
         Command::Oracles => oracles::run(&config),
+        Command::Replay(args) => replay::run(args, &config),
+        Command::Report(args) => report::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "wasm-verdict", &mut script);

@@ -38,7 +38,7 @@ impl Status {
 }
 
 /// What an oracle said of the module.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default)]
 pub(crate) struct Testimony {
     pub version: String,

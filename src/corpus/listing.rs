@@ -5,12 +5,13 @@ use std::io;
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde::Serialize;
 
 use super::escape::visible;
 use crate::spirv;
 
 /// Its text is safe for a terminal and for a comment.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Line {
     pub offset: Option<usize>,
     pub text: String,

@@ -1,0 +1,89 @@
+//! `replay`: checks cases and `.wast` scripts.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::Outcome;
+use super::options::{FeatureOption, OracleOption};
+use crate::config::Config;
+use crate::corpus::{self, FileOutcome, Replay, Status};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Cases, .wast scripts, or folders of them
+    #[arg(value_name = "PATH", default_value = "corpus")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    oracles: OracleOption,
+    #[command(flatten)]
+    features: FeatureOption,
+    /// Take the divergences that have gone out of their cases
+    #[arg(long)]
+    update: bool,
+    /// Also write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+    /// Print the results as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+    let engines = args.oracles.resolve(config)?;
+    let mut replay = corpus::replay(&args.paths, &engines, args.features.features.unwrap_or_default())?;
+    if args.update {
+        replay.update();
+    }
+    let mut problems = 0;
+    for file in &replay.files {
+        if let Some(problem) = &file.problem {
+            eprintln!("error: {}", printable(&format!("{}: {problem}", file.file)));
+            problems += 1;
+        }
+    }
+    let lines = if args.json { vec![serde_json::to_string(&replay)?] } else { describe(&replay) };
+    // Neither output is lost because the other fails.
+    let printed = writeln!(io::stdout(), "{}", lines.join("\n"));
+    if let Some(path) = &args.junit {
+        fs::write(path, replay.to_junit()?).with_context(|| format!("cannot write {}", path.display()))?;
+    }
+    printed?;
+    ensure!(problems == 0, "{} could not be read or updated", counted(problems, "file"));
+    Ok(if replay.failures == 0 { Outcome::Fine } else { Outcome::Found })
+}
+
+fn describe(replay: &Replay) -> Vec<String> {
+    let mut lines: Vec<String> = replay.files.iter().flat_map(describe_file).collect();
+    for (oracle, tally) in &replay.oracles {
+        let abstained: usize = tally.abstentions.values().sum();
+        lines.push(format!("{oracle}: judged {}, abstained on {abstained}", tally.judged));
+    }
+    let mut totals = vec![
+        format!("{} in {}", counted(replay.modules, "module"), counted(replay.files.len(), "file")),
+        counted(replay.failures, "failure"),
+        counted(replay.files.iter().map(|file| file.known.len()).sum(), "known divergence"),
+    ];
+    if replay.skipped > 0 {
+        totals.push(format!("{} skipped", counted(replay.skipped, "text-format test")));
+    }
+    lines.push(totals.join(", "));
+    lines.iter().map(|line| printable(line)).collect()
+}
+
+fn describe_file(file: &FileOutcome) -> Vec<String> {
+    let mut lines: Vec<String> = file.failure_lines().map(|line| format!("FAIL {line}")).collect();
+    let sequel = if file.updated { "the case is updated" } else { "--update records that" };
+    lines.extend(file.gone.keys().map(|oracle| format!("gone {}: {oracle} no longer diverges; {sequel}", file.file)));
+    if file.status == Some(Status::Open) {
+        lines.push(format!("open {}: the assertion is yet to be checked against the specification", file.file));
+    }
+    lines
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

@@ -1,0 +1,36 @@
+//! A finding as a bug report for its engine, in Markdown.
+
+use super::finding::Finding;
+use super::markdown::{code, escaped, fenced, verdict_table};
+use crate::case::Dialect;
+use crate::corpus::Record;
+
+const JS_ENGINES: [&str; 3] = ["v8", "spidermonkey", "jsc"];
+
+pub(super) fn report(finding: &Finding, record: &Record) -> String {
+    let Finding { engine, fault, cause, class, rules, .. } = finding;
+    let mut parts = vec![format!("# {} {fault}: {}", escaped(engine), code(cause))];
+    if finding.is_sensitive {
+        parts.push(
+            "**Do not file this in public.** A crash, or invalid live code that is accepted, may be a vulnerability: \
+             send it through the engine's private security channel."
+                .to_owned(),
+        );
+    }
+    let mut claim = format!("Under {} this module is {class}.", code(rules));
+    claim.extend(finding.statement.map(|statement| format!(" {}", escaped(statement))));
+    if finding.in_dead_code {
+        claim += " The fault is in unreachable code, which is validated too.";
+    }
+    parts.push(claim);
+    parts.extend(finding.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
+    parts.push(fenced(record.extension(), &record.body()));
+    if matches!(record.dialect, Dialect::Wasm(_)) && JS_ENGINES.contains(&engine.as_str()) {
+        let bytes: Vec<String> = record.module.iter().map(u8::to_string).collect();
+        let expected = *class == "valid";
+        let call = format!("WebAssembly.validate(new Uint8Array([{}])) // should be {expected}", bytes.join(","));
+        parts.push(fenced("js", &call));
+    }
+    parts.push(verdict_table(finding));
+    parts.join("\n\n")
+}

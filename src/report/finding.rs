@@ -1,0 +1,173 @@
+//! What a report says of one case.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::bug;
+use crate::case::Dialect;
+use crate::corpus::{Assertion, Line, Record, Status, listing};
+use crate::oracle::{Input, OUR_NAME, Referee, Ruling};
+use crate::spirv;
+use crate::wasm::rule::Rule;
+
+/// The group of the hand-written cases that name no engine.
+const NO_ENGINE: &str = "no engine";
+
+#[derive(Serialize)]
+pub(super) struct Finding {
+    pub engine: String,
+    pub cause: String,
+    pub signature: String,
+    /// What the engine does or did, such as "accepts an invalid module".
+    pub fault: String,
+    pub status: Status,
+    /// Whether it could be a vulnerability, and so is not for a public tracker.
+    pub is_sensitive: bool,
+    pub in_dead_code: bool,
+    pub is_spirv: bool,
+    /// Relative to the corpus.
+    pub file: String,
+    pub size: usize,
+    pub class: &'static str,
+    /// The features or the target environment.
+    pub rules: String,
+    pub rule: Option<String>,
+    pub statement: Option<&'static str>,
+    pub note: Option<String>,
+    pub generator: Option<String>,
+    pub seed: Option<u64>,
+    pub lines: Vec<Line>,
+    pub verdicts: Vec<Row>,
+    pub command: String,
+    pub bug_report: String,
+}
+
+/// A row of the verdict table.
+#[derive(Serialize)]
+pub(super) struct Row {
+    pub oracle: String,
+    pub version: String,
+    pub verdict: String,
+    pub message: String,
+    pub diverges: bool,
+}
+
+impl Finding {
+    pub fn new(corpus: &Path, path: &Path, record: &Record, referee: &mut Referee) -> Finding {
+        let ruling = referee.rule(Input { bytes: &record.module, dialect: record.dialect });
+        let file = path.strip_prefix(corpus).unwrap_or(path).to_string_lossy().into_owned();
+        let (engine, verdict, cause) = match record.signature.splitn(3, '/').collect::<Vec<_>>()[..] {
+            [engine, verdict, cause] => (engine, verdict, cause),
+            _ => {
+                let first = record.diverges.first_key_value();
+                let (engine, verdict) = first.map_or((NO_ENGINE, ""), |(engine, verdict)| (engine, verdict));
+                (engine, verdict, if record.signature.is_empty() { &*file } else { &record.signature })
+            }
+        };
+        let in_dead_code = ruling.wasm_error().is_some_and(|error| error.in_dead_code());
+        let is_invalid_wasm = matches!((record.dialect, &record.assertion), (Dialect::Wasm(_), Assertion::Invalid(_)));
+        let rule = record.rule.clone().or(ruling.rule().map(str::to_owned));
+        let (rules, statement) = match record.dialect {
+            Dialect::Wasm(features) => {
+                (features.to_string(), rule.as_deref().and_then(Rule::named).map(Rule::statement))
+            }
+            Dialect::Spirv(env) => (format!("SPIR-V, {env}"), None),
+        };
+        let mut finding = Finding {
+            engine: engine.to_owned(),
+            cause: cause.to_owned(),
+            signature: record.signature.clone(),
+            fault: fault(verdict, &record.assertion),
+            status: record.status,
+            is_sensitive: record.status != Status::Fixed
+                && (verdict == "crash" || (verdict == "accept" && is_invalid_wasm && !in_dead_code)),
+            in_dead_code,
+            is_spirv: matches!(record.dialect, Dialect::Spirv(_)),
+            size: record.module.len(),
+            class: record.assertion.class(),
+            rules,
+            rule,
+            statement,
+            note: record.note.clone(),
+            generator: record.generator.clone(),
+            seed: record.seed,
+            lines: lines(record, &ruling),
+            verdicts: verdicts(record, &ruling),
+            command: command(path, record),
+            bug_report: String::new(),
+            file,
+        };
+        finding.bug_report = bug::report(&finding, record);
+        finding
+    }
+}
+
+fn fault(verdict: &str, assertion: &Assertion) -> String {
+    let module =
+        format!("{} {} module", if let Assertion::Invalid(_) = assertion { "an" } else { "a" }, assertion.class());
+    match verdict {
+        "accept" => format!("accepts {module}"),
+        "reject" => format!("rejects {module}"),
+        "crash" => format!("crashes on {module}"),
+        "timeout" => format!("hangs on {module}"),
+        _ => format!("is tested with {module}"),
+    }
+}
+
+/// The text, and the bytes too where the fault is in none of its lines.
+fn lines(record: &Record, ruling: &Ruling) -> Vec<Line> {
+    let module = &record.module;
+    let offset = match record.dialect {
+        Dialect::Wasm(_) => ruling.wasm_error().map(|error| error.offset()),
+        Dialect::Spirv(env) => spirv::check(module, env, &Default::default()).err().map(|error| error.offset()),
+    };
+    let mut lines = listing(module, offset);
+    if let Some(offset) = offset.filter(|_| !lines.iter().any(|line| line.marked)) {
+        const WIDTH: usize = 8;
+        let fault_row = offset.min(module.len().saturating_sub(1)) / WIDTH;
+        lines.extend(module.chunks(WIDTH).enumerate().map(|(row, bytes)| {
+            let hex: String = bytes.iter().map(|byte| format!(" {byte:02x}")).collect();
+            Line { offset: Some(row * WIDTH), text: format!(";; {:#06x}:{hex}", row * WIDTH), marked: row == fault_row }
+        }));
+    }
+    lines
+}
+
+/// The oracles as the case recorded them, those that diverge first, and the in-house validator as it rules now.
+fn verdicts(record: &Record, ruling: &Ruling) -> Vec<Row> {
+    let names: BTreeSet<&String> = record.oracles.keys().chain(record.diverges.keys()).collect();
+    let recorded = names.into_iter().filter(|&name| name != OUR_NAME).map(|name| {
+        let said = record.oracles.get(name).cloned().unwrap_or_default();
+        let listed = record.diverges.get(name);
+        let verdict = listed.cloned().unwrap_or(said.verdict);
+        Row { oracle: name.clone(), version: said.version, verdict, message: said.message, diverges: listed.is_some() }
+    });
+    let ours = ruling.verdict();
+    let mut rows = vec![Row {
+        oracle: OUR_NAME.to_owned(),
+        version: env!("CARGO_PKG_VERSION").to_owned(),
+        verdict: ours.word().to_owned(),
+        message: ours.message().to_owned(),
+        diverges: ours.word() != record.assertion.verdict(),
+    }];
+    rows.extend(recorded);
+    rows.sort_by_key(|row| !row.diverges);
+    rows
+}
+
+fn command(path: &Path, record: &Record) -> String {
+    let oracles: Vec<&str> = record.diverges.keys().map(String::as_str).filter(|&name| name != OUR_NAME).collect();
+    let (path, oracles) = (path.to_string_lossy(), oracles.join(","));
+    let mut words = vec!["wasm-verdict", "compare"];
+    if !oracles.is_empty() {
+        words.extend(["--oracles", &oracles]);
+    }
+    if path.starts_with('-') {
+        words.push("--");
+    }
+    words.push(&path);
+    // Quoting fails only on a NUL, which no shell could pass on.
+    shlex::try_join(words).unwrap_or_default()
+}

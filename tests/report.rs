@@ -1,0 +1,109 @@
+//! `report`, run as a user runs it.
+#![cfg(feature = "pipeline")]
+
+use std::fs;
+use std::process::Command;
+
+const DEAD: &str = r#";;! format = 1
+;;! features = "wasm3"
+;;! signature = "v8/accept/dead/result-of:ref.as_non_null"
+;;! diverges = { v8 = "accept" }
+;;! note = "The result is a reference."
+;;! oracles.v8 = { version = "14.6", verdict = "accept" }
+(assert_invalid (module (func (result f64) unreachable ref.as_non_null f64.neg)) "type mismatch")"#;
+
+const HOSTILE: &str = r#";;! format = 1
+;;! signature = "<script>/crash/`<script>"
+;;! diverges = { "<script>" = "crash" }
+;;! note = "\n# <script> __a__ b_c"
+;;! oracles."<script>" = { version = "<script>", message = "</pre><script> | [a](b)\u202e\u001b" }
+(module (func (export "</pre><script>```")))"#;
+
+const RUN: &str = r#"{"cases": 1234567, "seconds": 60, "new_findings": 1,
+    "findings": [{"signature": "v8/accept/dead/result-of:ref.as_non_null", "file": "a.wast", "seconds": 30}],
+    "rules": {"lane": {"live": 0, "dead": 0}, "type-mismatch": {"live": 1, "dead": 2}},
+    "dead_instructions": {"total": 9, "never_seen": ["i64.rotl"], "never_accepted": [], "never_rejected": []},
+    "spirv": {"opcodes": {"total": 3, "judged": 2, "judged_both_ways": 1, "never_judged": ["OpKill"]}}}"#;
+
+/// The page for a corpus of these files, and the warnings.
+fn report(files: &[(&str, &str)], output: &str) -> (String, String) {
+    let dir = tempfile::tempdir().unwrap();
+    fs::create_dir(dir.path().join("corpus")).unwrap();
+    files.iter().for_each(|(name, text)| fs::write(dir.path().join("corpus").join(name), text).unwrap());
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wasm-verdict"));
+    let run = command.current_dir(&dir).args(["report", "-o", output]).output().unwrap();
+    let warnings = String::from_utf8(run.stderr).unwrap();
+    assert!(run.status.success(), "{warnings}");
+    (fs::read_to_string(dir.path().join(output)).unwrap().replace("&#x2f;", "/").replace("&#x27;", "'"), warnings)
+}
+
+#[track_caller]
+fn assert_has(page: &str, parts: &[&str]) {
+    for part in parts {
+        assert!(page.contains(part), "no {part:?} in:\n{page}");
+    }
+}
+
+#[test]
+fn a_finding_has_its_marked_module_command_and_bug_report() {
+    let (page, _) = report(&[("a; b.wast", DEAD)], "r.html");
+    assert_has(&page, &["<mark>    f64.neg</mark>", "--oracles v8 'corpus/a; b.wast'", "14.6", "// should be false"]);
+    assert!(!page.contains("report privately"));
+}
+
+#[test]
+fn accepting_invalid_live_code_is_reported_privately() {
+    let (page, _) = report(&[("a.wast", &DEAD.replace("unreachable", "ref.null func"))], "r.html");
+    assert_has(&page, &["report privately", "Do not file this in public"]);
+}
+
+#[test]
+fn a_fault_outside_the_text_is_marked_in_the_bytes() {
+    let case = r#";;! format = 1
+        (assert_malformed (module binary "\00asm\01\00\00\00\63\00") "malformed section id")"#;
+    assert_has(&report(&[("a.wast", case)], "r.html").0, &["<mark>;; 0x0008: 63 00</mark>"]);
+}
+
+#[test]
+fn a_spirv_instruction_is_marked() {
+    let case = ";;! format = 1\n;;! expect = \"invalid\"\nOpCapability Shader\nOpEmitVertex\nOpNop";
+    assert_has(&report(&[("a.spvasm", case)], "r.html").0, &["<mark>OpEmitVertex</mark>"]);
+}
+
+#[test]
+fn the_last_run_is_plotted_with_its_holes_named() {
+    let (page, _) = report(&[("a.wast", DEAD), (".last-run.json", RUN)], "r.html");
+    let step = "0.00,100.00 50.00,100.00 50.00,0.00 100.00,0.00";
+    assert_has(&page, &["1,234,567", step, ">new<", "1 of 2", "A lane index", "8 of 9", "i64.rotl", "OpKill"]);
+}
+
+#[test]
+fn an_empty_corpus_has_a_page() {
+    assert_has(&report(&[], "r.html").0, &["holds no findings", "No run is recorded"]);
+    assert_has(&report(&[], "r.md").0, &["holds no findings"]);
+}
+
+#[test]
+fn what_is_damaged_is_named_and_the_rest_shown() {
+    let (page, warnings) = report(&[("a.wast", DEAD), ("cut.wast", ";;! form"), (".last-run.json", "{")], "r.html");
+    assert_has(&page, &["cut.wast", ".last-run.json", "f64.neg"]);
+    assert_has(&warnings, &["cut.wast", ".last-run.json"]);
+}
+
+#[test]
+fn foreign_text_stays_text() {
+    let (page, _) = report(&[("a.wast", HOSTILE)], "r.html");
+    assert!(!page.contains("<script") && !page.contains(['\u{202e}', '\u{1b}']), "{page}");
+    let (page, _) = report(&[("a.wast", HOSTILE)], "r.md");
+    assert_has(
+        &page,
+        &["### `` `<script> ``", r"Note: \# \<script\> \_\_a\_\_ b_c", r"\<script\> \| \[a\](b)", "````wat"],
+    );
+}
+
+#[test]
+fn markdown_depends_on_the_cases_alone() {
+    let (page, _) = report(&[("a.wast", DEAD)], "r.MD");
+    assert_has(&page, &["## v8", "| v8 | 14.6 | **accept** |", "The result is a reference.", "f64.neg  ;; <-- here"]);
+    assert_eq!(report(&[("a.wast", &DEAD.replace('\n', "\r\n")), (".last-run.json", RUN)], "r.md").0, page);
+}

@@ -1,0 +1,42 @@
+//! The official test suite: `WASM_SPEC_TESTS=DIR cargo test --test spec_suite -- --ignored`.
+//!
+//! The counts are those of WebAssembly/testsuite at 193e551, with its top level in `core` and a folder per proposal.
+#![cfg(feature = "pipeline")]
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+/// Replays a folder, and gives the number of valid, invalid and malformed modules in it.
+fn replay(folder: &str, features: &str) -> Value {
+    let suite = PathBuf::from(std::env::var_os("WASM_SPEC_TESTS").expect("WASM_SPEC_TESTS names the suite's folder"));
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wasm-verdict"));
+    command.args(["replay", "--json", "--oracles", "wasmparser", "--features", features]).arg(suite.join(folder));
+    let output = command.output().unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    let replay: Value = serde_json::from_slice(&output.stdout).unwrap_or_else(|_| panic!("{stderr}"));
+    let failed: Vec<_> =
+        replay["files"].as_array().unwrap().iter().filter(|file| file["failures"] != json!([])).collect();
+    assert!(output.status.success(), "{stderr}{failed:#?}");
+    json!(["valid", "invalid", "malformed"].map(|class| replay["asserted"][class].as_u64().unwrap_or(0)))
+}
+
+#[test]
+#[ignore = "needs the official test suite"]
+fn all_5912_core_modules_get_their_class() {
+    assert_eq!(replay("core", "wasm3"), json!([2495, 2706, 711]));
+}
+
+#[test]
+#[ignore = "needs the official test suite"]
+fn all_249_modules_of_proposals_get_their_class() {
+    for (proposal, counts) in [
+        ("threads", [3, 48, 0]),
+        ("legacy-exceptions", [6, 12, 0]),
+        ("wide-arithmetic", [2, 8, 0]),
+        ("custom-page-sizes", [43, 19, 108]),
+    ] {
+        assert_eq!(replay(proposal, &format!("wasm3,{proposal}")), json!(counts), "{proposal}");
+    }
+}
