@@ -152,7 +152,7 @@ pub(super) fn values(kind: Kind, word: u32) -> impl Iterator<Item = u32> {
 pub(crate) struct Decoder {
     /// The words in a literal, for each numeric type wider than one word and each value of such a type.
     wide: HashMap<u32, usize>,
-    /// The operands still to come, the next one last.
+    /// Operands that come before the rest of the opcode's own, such as an enumerant's. The next is last.
     expected: Vec<Operand>,
     fields: Vec<Field>,
 }
@@ -163,9 +163,9 @@ impl Decoder {
         let opcode = opcode(words[0] & 0xffff)?;
         self.fields.clear();
         self.expected.clear();
-        self.expected.extend(opcode.operands().iter().rev());
+        let mut own = opcode.operands().iter().copied();
         let mut at = 1;
-        while let Some(operand) = self.expected.pop() {
+        while let Some(operand) = self.expected.pop().or_else(|| own.next()) {
             match operand {
                 Operand::Optional(_) | Operand::Many(_) if at == words.len() => {}
                 Operand::Optional(&inner) => self.expected.push(inner),
@@ -200,7 +200,8 @@ impl Decoder {
                 let fits = width <= words.len() - at;
                 return if fits { Ok(width) } else { Err(fault(Rule::MissingOperand, "is shorter than its type")) };
             }
-            Operand::ExtInst => self.expected = vec![Operand::Many(&[Operand::Bits])],
+            // This leaves nothing for the ids that the grammar lists next.
+            Operand::ExtInst => self.expected.push(Operand::Many(&[Operand::Bits])),
             Operand::Of(Kind::Opcode) => {
                 // The operation of an `OpSpecConstantOp` shares the outer result and type.
                 let operands = self::opcode(word)?.operands().iter().rev();

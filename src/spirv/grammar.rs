@@ -116,7 +116,12 @@ impl Kind {
     }
 
     pub fn by_value(self, value: u32) -> Option<Token> {
-        let index = self.enumeration().entries.binary_search_by_key(&value, |entry| entry.value).ok()?;
+        let entries = self.enumeration().entries;
+        let index = match entries.get(value as usize) {
+            // Most enumerations start by counting from 0.
+            Some(entry) if entry.value == value => value as usize,
+            _ => entries.binary_search_by_key(&value, |entry| entry.value).ok()?,
+        };
         Some(Token { kind: self, index: index as u16 })
     }
 

@@ -93,9 +93,15 @@ fn plant(module: &mut Module, target: Token, u: &mut Unstructured<'_>) -> Result
         "OpMemoryModel" => writer.module.instructions.retain(|other| other.opcode != instruction.opcode),
         "OpExtInstWithForwardRefsKHR" => {
             let set = writer.module.fresh_id();
-            let import = [vec![set], edit::string("NonSemantic.Probe")].concat();
+            let import = [vec![set], edit::string("NonSemantic.Shader.DebugInfo.100")].concat();
             layout::add(writer.module, Instruction::new("OpExtInstImport", import));
-            instruction.operands.splice(2.., [set, 1, main]);
+            // DebugCompilationUnit, since spirv-val allows a forward reference only in debug information.
+            instruction.operands.splice(2.., [set, 1, main, main, main, main]);
+        }
+        "OpAliasScopeDeclINTEL" => {
+            let domain = writer.module.fresh_id();
+            layout::add(writer.module, Instruction::new("OpAliasDomainDeclINTEL", [domain]));
+            instruction.operands.splice(1.., [domain]);
         }
         _ => {}
     }
