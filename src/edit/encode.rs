@@ -38,6 +38,14 @@ pub(super) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
     }
 }
 
+/// Writes a value or storage type in its shortest form. The bottom types have none.
+pub(crate) fn write_type(out: &mut Vec<u8>, ty: ValType) {
+    if let Some((prefix, value)) = type_parts(ty) {
+        out.extend(prefix);
+        write_signed(out, value, 0);
+    }
+}
+
 impl Node {
     pub fn encode(&self) -> Vec<u8> {
         let mut out = Vec::with_capacity(256);

@@ -11,7 +11,7 @@ mod parse;
 
 use std::sync::Arc;
 
-pub(crate) use encode::{write_signed, write_unsigned};
+pub(crate) use encode::{write_signed, write_type, write_unsigned};
 pub(crate) use parse::{Bodies, parse, parse_instructions};
 
 use crate::wasm::ops::Op;
@@ -192,6 +192,11 @@ impl Node {
                 };
             }
         })
+    }
+
+    /// How many of the descendants are `wanted`.
+    pub fn count(&self, wanted: &impl Fn(&Node) -> bool) -> usize {
+        usize::from(wanted(self)) + self.children.iter().map(|child| child.count(wanted)).sum::<usize>()
     }
 
     pub fn visit_mut(&mut self, visit: &mut impl FnMut(&mut Node)) {

@@ -9,7 +9,7 @@ impl Node {
         if let Kind::Sized(Region::Section(id)) = self.kind { Some(id) } else { None }
     }
 
-    fn defines(&self, space: Space) -> bool {
+    pub fn defines(&self, space: Space) -> bool {
         self.kind == Kind::Group(Part::Defines(space))
     }
 

@@ -1,7 +1,80 @@
 //! The generators: each turns a string of choices into cases.
 
+mod choices;
+mod dead_code;
+mod furnish;
+mod host;
+mod laws;
+mod model;
+mod mutate;
+mod palette;
+mod plan;
 mod smith;
 pub(crate) mod spirv;
+mod sweep;
 #[cfg(test)]
 mod test_support;
+#[cfg(test)]
+mod tests;
 mod tree;
+
+use arbitrary::Unstructured;
+
+pub(crate) use mutate::mutant;
+pub(crate) use plan::{BATCH, Batch, FeatureChoice, Plan, Shard};
+
+use self::choices::Choices;
+use crate::case::Case;
+use crate::wasm::Features;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+pub(crate) enum Generator {
+    /// Short bodies that draw on the polymorphic stack, valid or one fault from valid
+    #[value(alias = "dead_code")]
+    DeadCode,
+    /// One or two edits to a valid module: types, constants, limits, indices, sections, encodings
+    Mutate,
+    /// Valid modules with `unreachable` put in, which must stay valid
+    Laws,
+    /// Valid modules shaped as compilers of garbage-collected languages emit them
+    Tree,
+    /// Every short sequence of instructions after a terminator, shortest first
+    Sweep,
+    /// Valid modules from wasm-smith
+    Smith,
+    /// SPIR-V modules on both sides of the instruction checks
+    Spirv,
+}
+
+impl Generator {
+    pub fn name(self) -> &'static str {
+        ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv"][self as usize]
+    }
+
+    /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.
+    fn weight(self) -> usize {
+        match self {
+            Generator::DeadCode => 64,
+            Generator::Mutate => 48,
+            Generator::Laws | Generator::Sweep => 6,
+            Generator::Tree => 3,
+            Generator::Smith => 1,
+            Generator::Spirv => 32,
+        }
+    }
+
+    /// Adds the cases that `u` stands for, which may be none. The sweep is not random, and makes none here.
+    pub fn generate(self, u: &mut Unstructured<'_>, choice: FeatureChoice, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
+        let features: Features = choice.draw(u);
+        let valid = |bytes| Case::valid_wasm(bytes, features);
+        match self {
+            Generator::DeadCode => dead_code::generate(&mut Choices::take_from(u), features, dead_code::BODIES, out),
+            Generator::Mutate => mutate::generate(&mut Choices::take_from(u), features, choice.varies, seeds, out),
+            Generator::Laws => laws::generate(&mut Choices::take_from(u), features, out),
+            Generator::Tree => out.extend(tree::module(u, features).map(valid)),
+            Generator::Smith => out.extend(smith::module(u, features, smith::Size::Varied).map(valid)),
+            Generator::Spirv => spirv::generate(u, seeds, out),
+            Generator::Sweep => {}
+        }
+    }
+}

@@ -3,7 +3,7 @@
 use super::guard::guarded;
 use super::{Input, Verdict};
 use crate::case::Dialect;
-use crate::wasm;
+use crate::{spirv, wasm};
 
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
@@ -13,6 +13,7 @@ pub(crate) const OUR_NAME: &str = "wasm-verdict";
 pub(crate) enum Ruling {
     Valid,
     Wasm(wasm::Error),
+    Spirv(spirv::Error),
     Panicked(String),
 }
 
@@ -22,6 +23,7 @@ impl Ruling {
         match self {
             Ruling::Valid => "valid",
             Ruling::Wasm(error) => error.kind().name(),
+            Ruling::Spirv(error) => error.verdict(),
             Ruling::Panicked(_) => "crash",
         }
     }
@@ -29,6 +31,7 @@ impl Ruling {
     pub fn rule(&self) -> Option<&'static str> {
         match self {
             Ruling::Wasm(error) => Some(error.rule()),
+            Ruling::Spirv(error) => Some(error.rule()),
             Ruling::Valid | Ruling::Panicked(_) => None,
         }
     }
@@ -42,6 +45,7 @@ impl Ruling {
         match self {
             Ruling::Valid => Some(true),
             Ruling::Wasm(error) => (error.kind() != wasm::ErrorKind::OverLimit).then_some(false),
+            Ruling::Spirv(_) => Some(false),
             Ruling::Panicked(_) => None,
         }
     }
@@ -52,6 +56,7 @@ impl Ruling {
             Ruling::Valid => Verdict::Accept,
             Ruling::Wasm(error) if self.validity().is_none() => Verdict::Abstain(error.to_string()),
             Ruling::Wasm(error) => Verdict::Reject(error.to_string()),
+            Ruling::Spirv(error) => Verdict::Reject(error.to_string()),
             Ruling::Panicked(cause) => Verdict::Crash(cause.clone()),
         }
     }
@@ -70,7 +75,7 @@ impl Referee {
                 self.validator.set_features(features);
                 self.validator.validate(bytes).map_or_else(Ruling::Wasm, |_| Ruling::Valid)
             }
-            Dialect::Spirv(_) => unreachable!("nothing makes SPIR-V cases"),
+            Dialect::Spirv(env) => spirv::check(bytes, env, &spirv::Limits::default()).map_or_else(Ruling::Spirv, |_| Ruling::Valid),
         });
         ruling.unwrap_or_else(|cause| {
             *self = Referee::default();

@@ -113,7 +113,7 @@ impl Features {
     }
 
     /// The features that are on, oldest first.
-    pub fn iter(self) -> impl DoubleEndedIterator<Item = Feature> {
+    pub fn iter(self) -> impl DoubleEndedIterator<Item = Feature> + Clone {
         Feature::ALL.iter().copied().filter(move |&feature| self.has(feature))
     }
 

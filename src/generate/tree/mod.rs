@@ -9,7 +9,6 @@ mod blocks;
 mod body;
 mod branches;
 mod calls;
-mod choices;
 mod constants;
 mod declarations;
 mod exceptions;
@@ -25,7 +24,7 @@ mod variables;
 use arbitrary::Unstructured;
 
 use self::body::Scope;
-use self::choices::Choices;
+use super::choices::Choices;
 use self::declarations::Declarations;
 use self::types::Types;
 use crate::wasm::{Feature, Features};
@@ -33,9 +32,13 @@ use crate::wasm::{Feature, Features};
 const REQUIRED: [Feature; 5] =
     [Feature::Gc, Feature::FunctionReferences, Feature::ReferenceTypes, Feature::MultiValue, Feature::BulkMemory];
 
+pub(crate) fn can_work_with(features: Features) -> bool {
+    REQUIRED.iter().all(|&feature| features.has(feature))
+}
+
 /// A module that is valid under `features`, or `None` if they fall short of garbage collection.
 pub(crate) fn module(u: &mut Unstructured, features: Features) -> Option<Vec<u8>> {
-    if !REQUIRED.iter().all(|&feature| features.has(feature)) {
+    if !can_work_with(features) {
         return None;
     }
     let mut choose = Choices::take_from(u);

@@ -8,7 +8,7 @@ use wasm_encoder::{
     SubType, TypeSection, ValType,
 };
 
-use super::choices::Choices;
+use crate::generate::choices::Choices;
 use super::types::{Definition, Shape, Signature, Types, reference};
 
 impl Types {

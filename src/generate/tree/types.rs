@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use wasm_encoder::{AbstractHeapType as Abstract, FieldType, HeapType, RefType, StorageType, ValType};
 
-use super::choices::Choices;
+use crate::generate::choices::Choices;
 
 #[derive(Clone, Default, PartialEq)]
 pub(super) struct Signature {

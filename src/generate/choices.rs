@@ -1,4 +1,4 @@
-//! Decisions read from the input, a byte each. They cannot fail: when it runs out, each takes its first option.
+//! Decisions read from the input, mostly a byte each. They cannot fail: when it runs out, each takes its first option.
 
 use std::mem;
 use std::ops::RangeInclusive;
@@ -16,6 +16,14 @@ impl<'a> Choices<'a> {
         self.0
     }
 
+    /// Runs another generator on a long input of its own, grown from a few bytes of this one. It would otherwise
+    /// use up a fuzzer's short input.
+    pub fn delegate<T>(&mut self, generate: impl FnOnce(&mut Unstructured<'_>) -> T) -> T {
+        let mut input = [0; 2048];
+        fastrand::Rng::with_seed(u32::from_le_bytes([(); 4].map(|()| self.byte())).into()).fill(&mut input);
+        generate(&mut Unstructured::new(&input))
+    }
+
     pub fn exhausted(&self) -> bool {
         self.0.is_empty()
     }
@@ -25,7 +33,11 @@ impl<'a> Choices<'a> {
     }
 
     pub fn below(&mut self, bound: usize) -> usize {
-        if bound > 1 { usize::from(self.byte()) % bound } else { 0 }
+        match bound {
+            ..=1 => 0,
+            2..=128 => usize::from(self.byte()) % bound,
+            _ => u32::from_le_bytes([self.byte(), self.byte(), self.byte(), 0]) as usize % bound,
+        }
     }
 
     pub fn within(&mut self, range: RangeInclusive<usize>) -> usize {

@@ -1,0 +1,226 @@
+//! Short bodies that draw on the polymorphic stack: some valid by construction, the others with one fault.
+//!
+//! A body opens some blocks, reaches a terminator, and goes on for a few instructions, which favour taking what the
+//! one before left. One furnished module is the context for many bodies.
+
+mod blocks;
+mod operands;
+mod pick;
+
+pub(super) use operands::default_value;
+
+use super::choices::Choices;
+use super::furnish::furnished;
+use super::host::Host;
+use super::model::{Instruction, Local, Scope, Typing};
+use super::palette::{Palette, canonical};
+use crate::case::Case;
+use crate::edit::{write_type, write_unsigned};
+use crate::wasm::ops::{self, Class};
+use crate::wasm::types::{BlockType, ValType};
+use crate::wasm::{Feature, Features};
+
+/// Enough to make the context's cost small.
+pub(super) const BODIES: usize = 32;
+
+pub(super) fn generate(choose: &mut Choices<'_>, features: Features, bodies: usize, out: &mut Vec<Case>) {
+    // Some engines refuse a module with both kinds of exception handling.
+    let is_legacy = features.has(Feature::LegacyExceptions) && choose.one_in(5);
+    let (module, mut palette) = furnished(choose, features);
+    let Some(host) = Host::new(&module, features) else { return };
+    if is_legacy {
+        palette.forget_exceptions();
+    }
+    for _ in 0..bodies {
+        let mut body = Body::new(choose, &host, &palette, is_legacy);
+        body.fill();
+        let known_valid = (!body.is_faulty).then_some(true);
+        out.push(Case { known_valid, ..Case::wasm(host.with_body(&body.declarations(), &body.code), features) });
+        if choose.exhausted() {
+            break;
+        }
+    }
+}
+
+/// The kinds of mistake that a body may have.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Fault {
+    /// An index, type, alignment or lane that the instruction does not allow.
+    Immediate,
+    /// An operand of a type that is close to the right one.
+    WrongOperand,
+    MissingOperand,
+    /// The result of an instruction is taken as a type that it does not match.
+    WrongUse,
+    /// A value is left over at the end of a block.
+    Surplus,
+    /// A local is read after the block that set it has ended.
+    Uninitialized,
+}
+
+const FAULTS: [Fault; 12] = {
+    use Fault::*;
+    [Immediate, Immediate, Immediate, WrongOperand, WrongOperand, WrongOperand, WrongUse, WrongUse, WrongUse, MissingOperand, Surplus, Uninitialized]
+};
+
+struct Body<'a, 'b> {
+    choose: &'a mut Choices<'b>,
+    palette: &'a Palette,
+    is_legacy: bool,
+    scope: Scope<'a>,
+    /// The types of the declared locals, as written.
+    declared: Vec<ValType>,
+    frame: blocks::Frame,
+    outer: Vec<blocks::Frame>,
+    code: Vec<u8>,
+    /// The fault to make at the next chance.
+    armed: Option<Fault>,
+    is_faulty: bool,
+}
+
+impl<'a, 'b> Body<'a, 'b> {
+    fn new(choose: &'a mut Choices<'b>, host: &'a Host, palette: &'a Palette, is_legacy: bool) -> Body<'a, 'b> {
+        let scope = host.scope();
+        let frame = blocks::Frame::new(Class::Block, Vec::new(), scope.labels[0].types.clone());
+        let (declared, outer, code) = (Vec::new(), Vec::new(), Vec::with_capacity(128));
+        Body { choose, palette, is_legacy, scope, declared, frame, outer, code, armed: None, is_faulty: false }
+    }
+
+    fn fill(&mut self) {
+        if self.choose.one_in(3) {
+            let ty = self.palette.value(self.choose);
+            self.declare(ty);
+        }
+        for _ in 0..self.choose.of(&[0, 1, 1, 2, 3]) {
+            self.instruction(pick::Kinds::Opening);
+            if self.choose.one_in(4) {
+                self.next_arm();
+            }
+        }
+        if self.choose.one_in(4) {
+            self.instruction(pick::Kinds::Any);
+        }
+        // Some bodies stay live: a rule that an engine breaks there matters all the more.
+        if !self.choose.one_in(6) {
+            self.instruction(pick::Kinds::Terminating);
+        }
+        let steps = self.choose.of(&[1, 1, 2, 2, 3, 4, 6]);
+        let faulty_step = self.choose.below(steps * 3 / 2 + 1);
+        for step in 0..steps {
+            if step == faulty_step {
+                self.armed = Some(self.choose.of(&FAULTS));
+            }
+            self.step();
+        }
+        while self.close() {}
+    }
+
+    fn step(&mut self) {
+        match self.choose.below(16) {
+            _ if self.takes(Fault::Uninitialized) => self.read_uninitialized(),
+            1 if !self.outer.is_empty() => drop(self.next_arm() || self.close()),
+            2 | 3 if !self.frame.stack.is_empty() => self.store_top(),
+            _ => self.instruction(pick::Kinds::Any),
+        }
+        if self.armed == Some(Fault::WrongUse) {
+            self.misuse_result();
+        }
+    }
+
+    /// Whether `fault` is due, in which case the caller makes it.
+    fn takes(&mut self, fault: Fault) -> bool {
+        let is_due = self.armed.take_if(|armed| *armed == fault).is_some();
+        self.is_faulty |= is_due;
+        is_due
+    }
+
+    /// Appends an instruction, after whatever operands it lacks.
+    fn instruction(&mut self, kinds: pick::Kinds) {
+        if self.armed == Some(Fault::Immediate) && self.frame.polymorphic && self.choose.coin() {
+            return self.unfit_instruction();
+        }
+        let Some((mut instruction, typing)) = self.pick(kinds) else { return };
+        self.supply(&typing.inputs);
+        let is_spoilt = self.armed == Some(Fault::Immediate) && self.spoil(&mut instruction) && self.takes(Fault::Immediate);
+        self.append(&instruction, typing);
+        if is_spoilt {
+            // A validator that misses the fault may give the instruction any type.
+            self.unreachable();
+        }
+    }
+
+    /// An instruction that has no type here, on an empty polymorphic stack, so that its operands are no second fault.
+    fn unfit_instruction(&mut self) {
+        let Some(instruction) = self.pick_unfit() else { return };
+        self.takes(Fault::Immediate);
+        if !self.frame.stack.is_empty() {
+            self.unreachable();
+        }
+        self.append(&instruction, Typing { inputs: Vec::new(), outputs: Vec::new() });
+        self.unreachable();
+    }
+
+    /// Appends an instruction, and does to the stack what `typing` says.
+    fn append(&mut self, instruction: &Instruction, typing: Typing) {
+        let (class, stack) = (instruction.op.class, &mut self.frame.stack);
+        instruction.write(&mut self.code);
+        stack.truncate(stack.len().saturating_sub(typing.inputs.len()));
+        if class.opens_block() {
+            return self.open(class, typing);
+        }
+        stack.extend(typing.outputs);
+        if class.terminates() {
+            stack.clear();
+            self.frame.polymorphic = true;
+        }
+        if matches!(class, Class::LocalSet | Class::LocalTee)
+            && let Some(local) = self.scope.locals.get_mut(instruction.indices[0] as usize).filter(|local| !local.is_set)
+        {
+            local.is_set = true;
+            self.frame.initialized.push(instruction.indices[0]);
+        }
+    }
+
+    fn append_simple(&mut self, instruction: &Instruction, inputs: &[ValType], outputs: &[ValType]) {
+        self.append(instruction, Typing { inputs: inputs.to_vec(), outputs: outputs.to_vec() });
+    }
+
+    fn unreachable(&mut self) {
+        self.append_simple(&Instruction::new(const { ops::named("unreachable") }), &[], &[]);
+    }
+
+    fn declare(&mut self, written: ValType) -> u32 {
+        self.declared.push(written);
+        self.scope.locals.push(Local { ty: canonical(self.scope.context, written), is_set: written.is_defaultable() });
+        self.scope.locals.len() as u32 - 1
+    }
+
+    fn declarations(&self) -> Vec<u8> {
+        let mut bytes = Vec::with_capacity(1 + 4 * self.declared.len());
+        write_unsigned(&mut bytes, self.declared.len() as u64, 0);
+        for &ty in &self.declared {
+            bytes.push(1);
+            write_type(&mut bytes, ty);
+        }
+        bytes
+    }
+
+    fn read_uninitialized(&mut self) {
+        let Some(ty) = self.palette.find(self.choose, self.scope.context, |ty| !ty.is_defaultable()) else { return };
+        let (local, ty) = (self.declare(ty), canonical(self.scope.context, ty));
+        if !self.choose.one_in(4) {
+            let (op, condition) = self.choose.of(&[(ops::named("block"), &[][..]), (ops::named("loop"), &[]), (ops::named("if"), &[ValType::I32])]);
+            self.supply(condition);
+            self.append_simple(&Instruction::with_block(op, BlockType::Empty), condition, &[]);
+            if self.choose.coin() {
+                self.unreachable();
+            }
+            self.supply(&[ty]);
+            self.append_simple(&Instruction::with_index(const { ops::named("local.set") }, local), &[ty], &[]);
+            if !(self.choose.coin() && self.next_arm()) {
+                self.close();
+            }
+        }
+        self.append_simple(&Instruction::with_index(const { ops::named("local.get") }, local), &[], &[ty]);
+    }
+}

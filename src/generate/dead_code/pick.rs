@@ -1,0 +1,212 @@
+//! Choosing an instruction and its immediates.
+
+use std::mem::discriminant;
+use std::sync::LazyLock;
+
+use super::Body;
+use crate::generate::model::{Catch, Instruction, Typing};
+use crate::generate::palette::canonical;
+use crate::wasm::Feature;
+use crate::wasm::ops::{self, Class, Immediate, Op};
+use crate::wasm::types::{BlockType, Space, ValType};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kinds {
+    Any,
+    Opening,
+    Terminating,
+}
+
+/// How often a class is drawn. Each has one rule in a validator, however many instructions it has.
+fn weight(class: Class) -> usize {
+    use Class::*;
+    match class {
+        Else | End | Catch | CatchAll | Delegate => 0,
+        Plain => 12,
+        BrOnCast { .. } => 6,
+        Unreachable | BrIf | BrTable | BrOnNull | BrOnNonNull | Select | RefAsNonNull | Convert { .. } => 3,
+        Access { .. } | AtomicAccess { .. } | LocalTee | TryTable => 3,
+        _ => 1,
+    }
+}
+
+/// For each of the `Kinds`, the instructions of each class, repeated by its weight.
+static DECKS: LazyLock<[Vec<Vec<&Op>>; 3]> = LazyLock::new(|| {
+    let tests: [fn(Class) -> bool; 3] = [|_| true, Class::opens_block, Class::terminates];
+    tests.map(|test| {
+        let mut classes: Vec<Vec<&Op>> = Vec::new();
+        for op in ops::ALL.iter().filter(|op| test(op.class)) {
+            match classes.iter_mut().find(|class| discriminant(&class[0].class) == discriminant(&op.class)) {
+                Some(class) => class.push(op),
+                None => classes.push(vec![op]),
+            }
+        }
+        classes.into_iter().flat_map(|class| std::iter::repeat_n(class.clone(), weight(class[0].class))).collect()
+    })
+});
+
+const OP_ATTEMPTS: usize = 8;
+const IMMEDIATE_ATTEMPTS: usize = 4;
+
+impl Body<'_, '_> {
+    fn draw_op(&mut self, kinds: Kinds) -> Option<&'static Op> {
+        let deck = &DECKS[kinds as usize];
+        let class = &deck[self.choose.below(deck.len())];
+        let op = self.choose.of(class);
+        let is_of_other_style = match op.class {
+            Class::TryTable | Class::ThrowRef => self.is_legacy,
+            _ => !self.is_legacy && op.feature == Some(Feature::LegacyExceptions),
+        };
+        (!is_of_other_style).then_some(op)
+    }
+
+    /// An instruction that has a type here. Half the time it looks for one that takes the operands at hand.
+    pub(super) fn pick(&mut self, kinds: Kinds) -> Option<(Instruction, Typing)> {
+        let wants_chain = kinds == Kinds::Any && !self.frame.stack.is_empty() && self.choose.coin();
+        let mut fallback = None;
+        for _ in 0..OP_ATTEMPTS {
+            let Some((instruction, typing)) = self.draw_op(kinds).and_then(|op| self.instantiate(op)) else { continue };
+            if !wants_chain || (!typing.inputs.is_empty() && self.fits(&typing.inputs)) {
+                return Some((instruction, typing));
+            }
+            fallback = Some((instruction, typing));
+        }
+        fallback
+    }
+
+    fn instantiate(&mut self, op: &'static Op) -> Option<(Instruction, Typing)> {
+        let names_nothing = |immediate: &Immediate| match *immediate {
+            Immediate::Index(space) | Immediate::LateIndex(space) => self.scope.count(space) == 0,
+            Immediate::MemArg => self.scope.count(Space::Memory) == 0,
+            _ => false,
+        };
+        if op.class.immediates().iter().any(names_nothing) {
+            return None;
+        }
+        (0..IMMEDIATE_ATTEMPTS).find_map(|attempt| {
+            let instruction = self.draw_immediates(op, false);
+            let at_hand = self.operand_at_hand(op.class).filter(|_| attempt == 0 && !self.choose.one_in(4));
+            let operand = at_hand.unwrap_or_else(|| canonical(self.scope.context, self.palette.value(self.choose)));
+            self.scope.typing(&instruction, operand).map(|typing| (instruction, typing))
+        })
+    }
+
+    /// What an instruction that takes many types would find on the stack.
+    fn operand_at_hand(&self, class: Class) -> Option<ValType> {
+        let (skipped, taken) = if class == Class::Select { (1, 2) } else { (0, 1) };
+        let mut operands = self.frame.stack.iter().rev().skip(skipped).take(taken).copied();
+        operands.find(|&ty| ty != ValType::BOTTOM).or(self.frame.polymorphic.then_some(ValType::BOTTOM))
+    }
+
+    pub(super) fn pick_unfit(&mut self) -> Option<Instruction> {
+        (0..OP_ATTEMPTS).find_map(|_| {
+            let op = self.draw_op(Kinds::Any)?;
+            let (mut instruction, _) = self.instantiate(op).unwrap_or_else(|| {
+                (self.draw_immediates(op, false), Typing { inputs: Vec::new(), outputs: Vec::new() })
+            });
+            (self.has_no_type(&instruction) && self.choose.one_in(3) || self.spoil(&mut instruction)).then_some(instruction)
+        })
+    }
+
+    fn has_no_type(&self, instruction: &Instruction) -> bool {
+        self.scope.typing(instruction, ValType::BOTTOM).is_none()
+    }
+
+    /// Changes one immediate so that the instruction has no type, if it finds a way.
+    pub(super) fn spoil(&mut self, instruction: &mut Instruction) -> bool {
+        let immediates = instruction.op.class.immediates().len();
+        let spoilt = (0..IMMEDIATE_ATTEMPTS * immediates).find_map(|attempt| {
+            let (immediate, slot) = Instruction::slots(instruction.op).nth(self.choose.below(immediates))?;
+            let mut candidate = instruction.clone();
+            // A thing of the wrong kind is a subtler fault than an index out of range, so it is tried first.
+            self.draw_immediate(&mut candidate, immediate, slot, attempt >= IMMEDIATE_ATTEMPTS / 2);
+            self.has_no_type(&candidate).then_some(candidate)
+        });
+        spoilt.map(|spoilt| *instruction = spoilt).is_some()
+    }
+
+    fn draw_immediates(&mut self, op: &'static Op, wild: bool) -> Instruction {
+        let mut instruction = Instruction::new(op);
+        Instruction::slots(op).for_each(|(immediate, slot)| self.draw_immediate(&mut instruction, immediate, slot, wild));
+        if let Class::BrOnCast { on_failure } = op.class
+            && !self.choose.one_in(4)
+        {
+            self.relate_cast_types(&mut instruction, on_failure);
+        }
+        instruction
+    }
+
+    /// Three types drawn apart are rarely related as a `br_on_cast` needs them to be.
+    fn relate_cast_types(&mut self, instruction: &mut Instruction, on_failure: bool) -> Option<()> {
+        let (context, types) = (self.scope.context, &self.scope.context.types);
+        let labels = self.scope.labels.iter().rev().zip(0..);
+        let ends_in_reference = labels.filter_map(|(label, depth)| Some((*label.types.last().filter(|ty| ty.is_reference())?, depth)));
+        let (last, depth) = self.choose.among(ends_in_reference)?;
+        let carried = self.palette.find(self.choose, context, |ty| types.matches(ty, last.with_null(on_failure || last.is_nullable())))?;
+        let is_related = |ty| if on_failure { types.matches(ty, canonical(context, carried)) } else { types.matches(canonical(context, carried), ty) };
+        let other = self.palette.find(self.choose, context, is_related)?;
+        (instruction.indices[0], instruction.types) = (depth, if on_failure { [carried, other] } else { [other, carried] });
+        Some(())
+    }
+
+    /// `wild` allows values that no module could make right, such as an index just past the last.
+    fn draw_index(&mut self, space: Space, wild: bool) -> u32 {
+        let count = self.scope.count(space);
+        (if wild && self.choose.coin() { count } else { self.choose.below(count) }) as u32
+    }
+
+    fn draw_immediate(&mut self, instruction: &mut Instruction, immediate: Immediate, slot: usize, wild: bool) {
+        let unknown_reference = crate::wasm::types::Heap::concrete(self.scope.count(Space::Type) as u32).nullable();
+        let is_unknown = wild && self.choose.coin();
+        match immediate {
+            Immediate::Index(space) | Immediate::LateIndex(space) => instruction.indices[slot] = self.draw_index(space, wild),
+            Immediate::Count => instruction.indices[slot] = self.choose.below(4) as u32,
+            Immediate::HeapType if is_unknown => instruction.types[slot] = unknown_reference,
+            Immediate::HeapType => instruction.types[slot] = self.palette.reference(self.choose),
+            Immediate::CastFlags => instruction.types = instruction.types.map(|ty| ty.with_null(self.choose.coin())),
+            Immediate::ValueTypes if is_unknown => instruction.types[0] = unknown_reference,
+            Immediate::ValueTypes => {
+                instruction.types[0] = self.palette.value(self.choose);
+                instruction.arity = if wild { self.choose.of(&[0, 2]) } else { 1 };
+            }
+            Immediate::BlockType => {
+                instruction.block = match self.choose.below(5) {
+                    0 => BlockType::Empty,
+                    1 | 2 => BlockType::Value(if is_unknown { unknown_reference } else { self.palette.value(self.choose) }),
+                    _ => BlockType::Function(self.draw_index(Space::Type, wild)),
+                };
+            }
+            Immediate::Labels => instruction.labels = (0..self.choose.below(4)).map(|_| self.draw_index(Space::Label, wild)).collect(),
+            Immediate::Catches => instruction.catches = (0..self.choose.of(&[1, 1, 1, 0, 2])).map(|_| self.draw_catch(wild)).collect(),
+            Immediate::MemArg => self.draw_memarg(instruction, wild),
+            Immediate::Lanes(_) => {
+                let lanes = match instruction.op.class {
+                    Class::Lane { lanes } => lanes,
+                    Class::LaneAccess { size_log2 } => 16 >> size_log2,
+                    _ => 32,
+                };
+                instruction.lane = self.choose.of(&if wild { [lanes, 0xff] } else { [0, lanes - 1] });
+            }
+            Immediate::Ordering | Immediate::Signed(_) | Immediate::Bytes(_) => {}
+        }
+    }
+
+    fn draw_catch(&mut self, wild: bool) -> Catch {
+        let tag = (self.choose.coin() && (wild || self.scope.count(Space::Tag) > 0)).then(|| self.draw_index(Space::Tag, wild));
+        Catch { tag, passes_exception: self.choose.coin(), label: self.draw_index(Space::Label, wild) }
+    }
+
+    fn draw_memarg(&mut self, instruction: &mut Instruction, wild: bool) {
+        let (Class::Access { size_log2 } | Class::AtomicAccess { size_log2 } | Class::LaneAccess { size_log2 }) = instruction.op.class else {
+            return;
+        };
+        instruction.align_log2 = self.choose.of(&[size_log2, size_log2, size_log2.saturating_sub(1)]);
+        instruction.offset = self.choose.of(&[0, 0, 0, 1, u32::MAX.into(), 1 << 32]);
+        instruction.indices[0] = self.draw_index(Space::Memory, false);
+        match self.choose.below(3) {
+            0 | 1 if wild => instruction.align_log2 = self.choose.of(&[size_log2 + 1, size_log2 + 1, 31, 32, 63]),
+            _ if wild => instruction.indices[0] = self.scope.count(Space::Memory) as u32,
+            _ => {}
+        }
+    }
+}

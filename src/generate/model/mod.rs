@@ -1,0 +1,165 @@
+//! Instructions as the generators think of them: an opcode with immediates, and the types that it takes and gives.
+//!
+//! The validator asks whether given code is valid. This asks what would make an instruction valid, so that code can be
+//! built around it. It shares only the instruction table and subtyping with the validator, which makes what it builds
+//! a check of the validator's instruction rules.
+
+mod typing;
+
+pub(super) use typing::Typing;
+
+use crate::edit::{write_signed, write_type, write_unsigned};
+use crate::wasm::context::Context;
+use crate::wasm::ops::{Immediate, Op};
+use crate::wasm::types::{BlockType, Heap, ValType};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Catch {
+    pub tag: Option<u32>,
+    pub passes_exception: bool,
+    pub label: u32,
+}
+
+/// An instruction uses only the fields that its class has immediates for. Type indices are as written.
+#[derive(Clone, Debug)]
+pub(super) struct Instruction {
+    pub op: &'static Op,
+    /// Its indices and counts, in the order of their encoding; for an access, the memory.
+    pub indices: [u32; 2],
+    /// Its heap types as reference types, whose nullability counts in a `br_on_cast`; the type of a `select`.
+    pub types: [ValType; 2],
+    pub block: BlockType,
+    pub labels: Vec<u32>,
+    pub catches: Vec<Catch>,
+    pub align_log2: u8,
+    pub lane: u8,
+    pub offset: u64,
+    /// How many times a `select` names its type.
+    pub arity: u8,
+}
+
+impl Instruction {
+    pub fn new(op: &'static Op) -> Instruction {
+        Instruction {
+            op,
+            indices: [0; 2],
+            types: [Heap::FUNC.nullable(); 2],
+            block: BlockType::Empty,
+            labels: Vec::new(),
+            catches: Vec::new(),
+            align_log2: 0,
+            lane: 0,
+            offset: 0,
+            arity: 1,
+        }
+    }
+
+    pub fn with_index(op: &'static Op, index: u32) -> Instruction {
+        Instruction { indices: [index, 0], ..Instruction::new(op) }
+    }
+
+    pub fn with_block(op: &'static Op, block: BlockType) -> Instruction {
+        Instruction { block, ..Instruction::new(op) }
+    }
+
+    /// Each immediate, with which of `indices` or `types` it uses.
+    pub fn slots(op: &Op) -> impl Iterator<Item = (Immediate, usize)> + use<> {
+        op.class.immediates().iter().scan([0, 0], |used, &immediate| {
+            let counter = match immediate {
+                Immediate::Index(_) | Immediate::LateIndex(_) | Immediate::Count => &mut used[0],
+                Immediate::HeapType => &mut used[1],
+                _ => return Some((immediate, 0)),
+            };
+            *counter += 1;
+            Some((immediate, *counter - 1))
+        })
+    }
+
+    pub fn write(&self, out: &mut Vec<u8>) {
+        let number = |out: &mut Vec<u8>, value: u32| write_unsigned(out, value.into(), 0);
+        out.extend((self.op.prefix != 0).then_some(self.op.prefix));
+        if self.op.prefix == 0 { out.push(self.op.code as u8) } else { number(out, self.op.code.into()) }
+        for (immediate, slot) in Instruction::slots(self.op) {
+            match immediate {
+                Immediate::Index(_) | Immediate::LateIndex(_) | Immediate::Count => number(out, self.indices[slot]),
+                Immediate::BlockType => match self.block {
+                    BlockType::Empty => out.push(0x40),
+                    BlockType::Value(ty) => write_type(out, ty),
+                    BlockType::Function(index) => write_signed(out, index.into(), 0),
+                },
+                Immediate::HeapType => match self.types[slot].heap().unwrap_or(Heap::FUNC) {
+                    heap if heap.index().is_none() => out.extend(heap.code()),
+                    heap => write_signed(out, heap.index().unwrap_or_default().into(), 0),
+                },
+                Immediate::Labels => {
+                    number(out, self.labels.len() as u32);
+                    self.labels.iter().for_each(|&label| number(out, label));
+                }
+                Immediate::ValueTypes => {
+                    out.push(self.arity);
+                    (0..self.arity).for_each(|_| write_type(out, self.types[0]));
+                }
+                Immediate::Catches => {
+                    number(out, self.catches.len() as u32);
+                    for catch in &self.catches {
+                        out.push(u8::from(catch.tag.is_none()) * 2 + u8::from(catch.passes_exception));
+                        catch.tag.into_iter().chain([catch.label]).for_each(|index| number(out, index));
+                    }
+                }
+                Immediate::MemArg => {
+                    let memory = (self.indices[0] != 0).then_some(self.indices[0]);
+                    out.push(self.align_log2 | u8::from(memory.is_some()) << 6);
+                    memory.into_iter().for_each(|memory| number(out, memory));
+                    write_unsigned(out, self.offset, 0);
+                }
+                Immediate::CastFlags => out.push(u8::from(self.types[0].is_nullable()) | u8::from(self.types[1].is_nullable()) << 1),
+                Immediate::Ordering | Immediate::Signed(_) => out.push(0),
+                Immediate::Bytes(length) => out.extend(std::iter::repeat_n(0, length.into())),
+                Immediate::Lanes(count) => out.extend(std::iter::repeat_n(0, usize::from(count) - 1).chain([self.lane])),
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Label {
+    pub types: Vec<ValType>,
+    /// Whether it is a `catch` or `catch_all`.
+    pub is_handler: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Local {
+    pub ty: ValType,
+    pub is_set: bool,
+}
+
+/// What an instruction can refer to.
+#[derive(Clone)]
+pub(super) struct Scope<'a> {
+    pub context: &'a Context,
+    pub locals: Vec<Local>,
+    /// The function's own first.
+    pub labels: Vec<Label>,
+}
+
+impl Scope<'_> {
+    /// How many things an index can name. A field's depends on the type, and is a guess.
+    pub fn count(&self, space: crate::wasm::types::Space) -> usize {
+        use crate::wasm::types::Space::*;
+        let context = self.context;
+        match space {
+            Function => context.functions.len(),
+            Table => context.tables.len(),
+            Memory => context.memories.len(),
+            Global => context.globals.len(),
+            Tag => context.tags.len(),
+            Type => context.types.all.len(),
+            Element => context.elements.len(),
+            Data => context.data_count.unwrap_or_default() as usize,
+            Local => self.locals.len(),
+            Label => self.labels.len(),
+            Field => 4,
+        }
+    }
+}

@@ -1,0 +1,245 @@
+//! The type of an instruction, if its immediates allow it one.
+
+use super::{Instruction, Label, Scope};
+use crate::wasm::Feature;
+use crate::wasm::defined::{Defined, Field, Kind};
+use crate::wasm::ops::Class;
+use crate::wasm::types::{BlockType, Heap, ValType};
+
+const I32: ValType = ValType::I32;
+
+/// For an instruction that opens a block, what it takes and the block's results.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(in crate::generate) struct Typing {
+    pub inputs: Vec<ValType>,
+    pub outputs: Vec<ValType>,
+}
+
+fn typed(inputs: &[&[ValType]], outputs: &[&[ValType]]) -> Option<Typing> {
+    Some(Typing { inputs: inputs.concat(), outputs: outputs.concat() })
+}
+
+fn simple(inputs: &[ValType], outputs: &[ValType]) -> Option<Typing> {
+    typed(&[inputs], &[outputs])
+}
+
+fn provided(condition: bool) -> Option<()> {
+    condition.then_some(())
+}
+
+fn length_type(one: ValType, other: ValType) -> ValType {
+    if one == ValType::I64 { other } else { I32 }
+}
+
+impl Scope<'_> {
+    /// `operand` is what an instruction that takes many types, such as `drop` or `ref.as_non_null`, is to take.
+    /// The instructions that continue or end a block have no type.
+    pub fn typing(&self, instruction: &Instruction, operand: ValType) -> Option<Typing> {
+        use Class::*;
+        let (context, op, [x, _]) = (self.context, instruction.op, instruction.indices);
+        provided(op.feature.is_none_or(|feature| context.features.has(feature)))?;
+        let heap = || if operand == ValType::BOTTOM { Some(Heap::BOTTOM) } else { operand.heap() };
+        let written = |nullable: bool| context.resolve(instruction.types[0].with_null(nullable)).ok();
+        let local = || self.locals.get(x as usize);
+        match op.class {
+            Plain | Const(_) | Fence => simple(op.inputs, op.outputs),
+            Lane { lanes } => provided(instruction.lane < lanes).and(simple(op.inputs, op.outputs)),
+            Shuffle => provided(instruction.lane < 32).and(simple(op.inputs, op.outputs)),
+            Drop => simple(&[operand], &[]),
+            Select => provided(!operand.is_reference()).and(simple(&[operand, operand, I32], &[operand])),
+            SelectTyped => {
+                let ty = context.resolve(instruction.types[0]).ok().filter(|_| instruction.arity == 1)?;
+                simple(&[ty, ty, I32], &[ty])
+            }
+            LocalGet => simple(&[], &[local().filter(|local| local.is_set)?.ty]),
+            LocalSet => simple(&[local()?.ty], &[]),
+            LocalTee => simple(&[local()?.ty], &[local()?.ty]),
+            GlobalGet => simple(&[], &[context.globals.get(x as usize)?.value]),
+            GlobalSet => simple(&[context.globals.get(x as usize).filter(|global| global.mutable)?.value], &[]),
+            RefNull => simple(&[], &[written(true)?]),
+            RefFunc => provided(context.is_declared(x)).and(simple(&[], &[self.function(x)?.heap().non_null()])),
+            RefIsNull => simple(&[heap()?.nullable()], &[I32]),
+            RefAsNonNull => simple(&[heap()?.nullable()], &[heap()?.non_null()]),
+            RefTest { nullable } => simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[I32]),
+            RefCast { nullable } => simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[written(nullable)?]),
+            Convert { from, to } => simple(&[from.reference(operand.is_nullable())], &[to.reference(operand.is_nullable())]),
+            BrOnNull => typed(&[self.label(x)?, &[heap()?.nullable()]], &[self.label(x)?, &[heap()?.non_null()]]),
+            _ => self.control(instruction).or_else(|| self.storage(instruction)).or_else(|| self.aggregate(instruction)),
+        }
+    }
+
+    fn enclosing(&self, depth: u32) -> Option<&Label> {
+        self.labels.iter().rev().nth(depth as usize)
+    }
+
+    fn label(&self, depth: u32) -> Option<&[ValType]> {
+        Some(&self.enclosing(depth)?.types)
+    }
+
+    fn defined(&self, index: u32, kind: Kind) -> Option<&Defined> {
+        self.context.types.all.get(index as usize).filter(|defined| defined.kind == kind)
+    }
+
+    fn function(&self, index: u32) -> Option<&Defined> {
+        self.defined(*self.context.functions.get(index as usize)?, Kind::Function)
+    }
+
+    pub fn tag(&self, index: u32) -> Option<&[ValType]> {
+        Some(self.context.types.params(self.defined(*self.context.tags.get(index as usize)?, Kind::Function)?))
+    }
+
+    fn block(&self, block: BlockType, condition: &[ValType]) -> Option<Typing> {
+        let context = self.context;
+        match block {
+            BlockType::Empty => simple(condition, &[]),
+            BlockType::Value(ty) => simple(condition, &[context.resolve(ty).ok()?]),
+            BlockType::Function(index) => {
+                let defined = self.defined(index, Kind::Function).filter(|_| context.features.has(Feature::MultiValue))?;
+                typed(&[context.types.params(defined), condition], &[context.types.results(defined)])
+            }
+        }
+    }
+
+    fn call(&self, callee: &Defined, target: &[ValType], tail: bool) -> Option<Typing> {
+        let types = &self.context.types;
+        provided(!tail || types.all_match(types.results(callee), &self.labels[0].types))?;
+        typed(&[types.params(callee), target], &[if tail { &[] } else { types.results(callee) }])
+    }
+
+    /// Types that match those of every label: at each place the lowest of them, or else a bottom type.
+    fn common_label(&self, labels: &[&[ValType]]) -> Option<Vec<ValType>> {
+        provided(labels.iter().all(|label| label.len() == labels[0].len()))?;
+        let lowest = |place: usize| {
+            let candidates = labels.iter().map(|label| label[place]).chain([Heap::BOTTOM.non_null(), ValType::BOTTOM]);
+            candidates.into_iter().find(|&ty| labels.iter().all(|label| self.context.types.matches(ty, label[place])))
+        };
+        (0..labels[0].len()).map(lowest).collect()
+    }
+
+    fn control(&self, instruction: &Instruction) -> Option<Typing> {
+        use Class::*;
+        let (context, types, [x, y]) = (self.context, &self.context.types, instruction.indices);
+        match instruction.op.class {
+            Unreachable => simple(&[], &[]),
+            Block | Loop | Try => self.block(instruction.block, &[]),
+            If => self.block(instruction.block, &[I32]),
+            TryTable => {
+                for catch in &instruction.catches {
+                    let exception = catch.passes_exception.then_some(Heap::EXN.non_null());
+                    let values = [catch.tag.map_or(Some(&[][..]), |tag| self.tag(tag))?, exception.as_slice()].concat();
+                    provided(types.all_match(&values, self.label(catch.label)?))?;
+                }
+                self.block(instruction.block, &[])
+            }
+            Br => simple(self.label(x)?, &[]),
+            BrIf => typed(&[self.label(x)?, &[I32]], &[self.label(x)?]),
+            BrTable => {
+                let labels = instruction.labels.iter().chain([&x]).map(|&depth| self.label(depth));
+                typed(&[&self.common_label(&labels.collect::<Option<Vec<_>>>()?)?, &[I32]], &[])
+            }
+            BrOnNonNull => {
+                let (last, rest) = self.label(x)?.split_last()?;
+                typed(&[rest, &[last.heap()?.nullable()]], &[rest])
+            }
+            BrOnCast { on_failure } => {
+                let [source, target] = instruction.types.map(|ty| context.resolve(ty).ok());
+                let (source, target, (&last, rest)) = (source?, target?, self.label(x)?.split_last()?);
+                let mut edges = [target, if target.is_nullable() { source.with_null(false) } else { source }];
+                edges.rotate_left(usize::from(on_failure));
+                provided(types.matches(target, source) && types.matches(edges[0], last))?;
+                typed(&[rest, &[source]], &[rest, &edges[1..]])
+            }
+            Return => simple(&self.labels[0].types, &[]),
+            Call { tail } => self.call(self.function(x)?, &[], tail),
+            CallRef { tail } => self.defined(x, Kind::Function).and_then(|callee| self.call(callee, &[callee.heap().nullable()], tail)),
+            CallIndirect { tail } => {
+                let table = context.tables.get(y as usize).filter(|table| types.matches(table.element, Heap::FUNC.nullable()))?;
+                self.call(self.defined(x, Kind::Function)?, &[table.address], tail)
+            }
+            Throw => simple(self.tag(x)?, &[]),
+            ThrowRef => simple(&[Heap::EXN.nullable()], &[]),
+            Rethrow => provided(self.enclosing(x)?.is_handler).and(simple(&[], &[])),
+            _ => None,
+        }
+    }
+
+    fn has_data(&self, index: u32) -> Option<()> {
+        provided(index < self.context.data_count?)
+    }
+
+    fn storage(&self, instruction: &Instruction) -> Option<Typing> {
+        use Class::*;
+        let (context, op, [x, y]) = (self.context, instruction.op, instruction.indices);
+        let memory = |index: u32| context.memories.get(index as usize).map(|memory| memory.address);
+        let table = |index: u32| context.tables.get(index as usize).map(|table| (table.address, table.element));
+        let access = |is_allowed: bool| {
+            provided(is_allowed && (memory(x)? == ValType::I64 || instruction.offset >> 32 == 0))?;
+            typed(&[&[memory(x)?], op.inputs], &[op.outputs])
+        };
+        match op.class {
+            Access { size_log2 } => access(instruction.align_log2 <= size_log2),
+            AtomicAccess { size_log2 } => access(instruction.align_log2 == size_log2),
+            LaneAccess { size_log2 } => access(instruction.align_log2 <= size_log2 && u32::from(instruction.lane) << size_log2 < 16),
+            MemorySize => simple(&[], &[memory(x)?]),
+            MemoryGrow => simple(&[memory(x)?], &[memory(x)?]),
+            MemoryFill => simple(&[memory(x)?, I32, memory(x)?], &[]),
+            MemoryCopy => simple(&[memory(x)?, memory(y)?, length_type(memory(x)?, memory(y)?)], &[]),
+            MemoryInit => self.has_data(x).and(simple(&[memory(y)?, I32, I32], &[])),
+            DataDrop => self.has_data(x).and(simple(&[], &[])),
+            TableGet => table(x).and_then(|(address, element)| simple(&[address], &[element])),
+            TableSet => table(x).and_then(|(address, element)| simple(&[address, element], &[])),
+            TableSize => simple(&[], &[table(x)?.0]),
+            TableGrow => table(x).and_then(|(address, element)| simple(&[element, address], &[address])),
+            TableFill => table(x).and_then(|(address, element)| simple(&[address, element, address], &[])),
+            TableCopy => {
+                let (to, from) = (table(x)?, table(y)?);
+                provided(context.types.matches(from.1, to.1)).and(simple(&[to.0, from.0, length_type(to.0, from.0)], &[]))
+            }
+            TableInit => self.elements_fit(x, table(y)?.1).and(simple(&[table(y)?.0, I32, I32], &[])),
+            ElemDrop => context.elements.get(x as usize).and(simple(&[], &[])),
+            _ => None,
+        }
+    }
+
+    fn elements_fit(&self, segment: u32, destination: ValType) -> Option<()> {
+        provided(self.context.types.matches(*self.context.elements.get(segment as usize)?, destination))
+    }
+
+    fn aggregate(&self, instruction: &Instruction) -> Option<Typing> {
+        use Class::*;
+        let (types, class, [x, y]) = (&self.context.types, instruction.op.class, instruction.indices);
+        let is_struct = matches!(class, StructNew | StructNewDefault | StructGet { .. } | StructSet);
+        let defined = self.defined(x, if is_struct { Kind::Struct } else { Kind::Array })?;
+        let (this, new, storage) = (defined.heap().nullable(), defined.heap().non_null(), types.params(defined));
+        if class == StructNew {
+            return simple(&storage.iter().map(|ty| ty.unpacked()).collect::<Vec<_>>(), &[new]);
+        }
+        if matches!(class, StructNewDefault | ArrayNewDefault) {
+            provided(storage.iter().all(|ty| ty.is_defaultable()))?;
+            return simple(if is_struct { &[] } else { &[I32] }, &[new]);
+        }
+        let Field { storage, mutable } = types.fields(defined).nth(if is_struct { y as usize } else { 0 })?;
+        let value = storage.unpacked();
+        let reading = |packed: bool, inputs: &[ValType]| provided(packed == storage.is_packed()).and(simple(inputs, &[value]));
+        let writing = |inputs: &[ValType]| provided(mutable).and(simple(inputs, &[]));
+        let from_data = || provided(!storage.is_reference()).and(self.has_data(y));
+        match class {
+            StructGet { packed } => reading(packed, &[this]),
+            StructSet => writing(&[this, value]),
+            ArrayNew => simple(&[value, I32], &[new]),
+            ArrayNewFixed => simple(&vec![value; y as usize], &[new]),
+            ArrayNewData => from_data().and(simple(&[I32, I32], &[new])),
+            ArrayNewElem => self.elements_fit(y, storage).and(simple(&[I32, I32], &[new])),
+            ArrayGet { packed } => reading(packed, &[this, I32]),
+            ArraySet => writing(&[this, I32, value]),
+            ArrayFill => writing(&[this, I32, value, I32]),
+            ArrayInitData => from_data().and(writing(&[this, I32, I32, I32])),
+            ArrayInitElem => self.elements_fit(y, storage).and(writing(&[this, I32, I32, I32])),
+            ArrayCopy => {
+                let source = self.defined(y, Kind::Array).filter(|source| types.matches(types.params(source)[0], storage))?;
+                writing(&[this, I32, source.heap().nullable(), I32, I32])
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Near misses outside of dead code: one or two edits to a valid module.
+
+mod encoding;
+mod instructions;
+mod structure;
+mod types;
+
+use super::choices::Choices;
+use super::furnish::furnished;
+use super::laws::valid_module;
+use crate::case::Case;
+use crate::edit::{self, Bodies, Node};
+use crate::wasm::types::Space;
+use crate::wasm::{self, Features};
+
+const MUTANTS: usize = 32;
+/// An edit may find nothing to apply to.
+const ATTEMPTS: usize = 8;
+/// Past this size a module's bodies are left as they are, since each mutant would copy a node for every instruction.
+const LARGE: usize = 64 << 10;
+
+/// Returns none if the module has nothing for it to change.
+type Edit = fn(&mut Mutator<'_, '_>) -> Option<()>;
+
+/// With their weights. To add an edit, write it beside its relatives and list it here.
+const EDITS: &[(u8, Edit)] = &[
+    (4, types::toggle_nullability),
+    (5, types::replace_type),
+    (3, types::toggle_mutability),
+    (2, types::toggle_finality),
+    (3, types::set_supertypes),
+    (2, types::move_group_boundary),
+    (3, types::add_subtype),
+    (3, types::replace_limits),
+    (5, instructions::shift_index),
+    (3, instructions::swap_for_sibling),
+    (2, instructions::rearrange),
+    (4, instructions::edit_constant),
+    (2, instructions::edit_number),
+    (3, structure::edit_list),
+    (2, structure::edit_sections),
+    (3, structure::add_segment),
+    (2, structure::add_declaration),
+    (7, encoding::pad),
+    (3, encoding::spoil_integer),
+    (3, encoding::flip_flag),
+    (2, encoding::stray_type_code),
+    (1, encoding::stray_opcode),
+    (1, encoding::misstate_size),
+    (2, encoding::edit_name),
+    (1, encoding::damage_bytes),
+];
+
+struct Mutator<'a, 'b> {
+    choose: &'a mut Choices<'b>,
+    module: Node,
+}
+
+impl Mutator<'_, '_> {
+    /// A random node for which `wanted` holds, and the choices with which to change it.
+    fn node(&mut self, wanted: impl Fn(&Node) -> bool) -> Option<&mut Node> {
+        let count = self.module.count(&wanted);
+        self.module.find_mut(self.choose.below(count), &wanted)
+    }
+
+    /// Changes a random node for which `wanted` holds.
+    fn change(&mut self, wanted: impl Fn(&Node) -> bool, change: impl FnOnce(&mut Choices<'_>, &mut Node) -> Option<()>) -> Option<()> {
+        let nth = self.choose.below(self.module.count(&wanted));
+        change(self.choose, self.module.find_mut(nth, &wanted)?)
+    }
+
+    /// An index of `space`, which is now and then the first that names nothing.
+    fn index(&mut self, space: Space) -> u32 {
+        let count = self.module.count(&|node| node.defines(space));
+        (if self.choose.one_in(8) { count } else { self.choose.below(count) }) as u32
+    }
+
+    fn edit(&mut self) {
+        let total: usize = EDITS.iter().map(|&(weight, _)| usize::from(weight)).sum();
+        for _ in 0..ATTEMPTS {
+            let mut deck = EDITS.iter().flat_map(|&(weight, edit)| std::iter::repeat_n(edit, weight.into()));
+            if deck.nth(self.choose.below(total)).is_some_and(|edit| edit(self).is_some()) {
+                return;
+            }
+        }
+    }
+}
+
+fn mutant_of(choose: &mut Choices<'_>, module: Node) -> Vec<u8> {
+    let mut mutator = Mutator { choose, module };
+    mutator.edit();
+    if mutator.choose.one_in(5) {
+        mutator.edit();
+    }
+    mutator.module.encode()
+}
+
+fn parse(bytes: &[u8]) -> Node {
+    edit::parse(bytes, if bytes.len() > LARGE { Bodies::Raw } else { Bodies::Parsed })
+}
+
+/// `bytes`, which may be anything, with one or two edits.
+pub(crate) fn mutant(u: &mut arbitrary::Unstructured<'_>, bytes: &[u8]) -> Vec<u8> {
+    mutant_of(&mut Choices::take_from(u), parse(bytes))
+}
+
+/// With `may_switch_off`, a case may have fewer features than `features`.
+pub(super) fn generate(choose: &mut Choices<'_>, features: Features, may_switch_off: bool, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
+    // Using a feature that is off is a near miss too.
+    let base_features = if choose.one_in(16) { Features::ALL } else { features };
+    let bytes = match choose.below(4) {
+        1.. if !seeds.is_empty() => choose.of(seeds),
+        // With no code, every edit lands on a declaration.
+        0 => furnished(choose, base_features).0.encode(),
+        _ => valid_module(choose, base_features).unwrap_or_else(|| wasm::module::HEADER.to_vec()),
+    };
+    if may_switch_off && choose.coin() && let Ok(needed) = wasm::needed_features(&bytes) {
+        out.extend(choose.among(needed.iter()).map(|feature| Case::wasm(bytes.clone(), features.without(feature))));
+    }
+    let module = parse(&bytes);
+    for _ in 0..MUTANTS {
+        out.push(Case::wasm(mutant_of(choose, module.clone()), features));
+        if choose.exhausted() {
+            break;
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The value types that a generated module draws on.
+
+use super::choices::Choices;
+use crate::wasm::context::Context;
+use crate::wasm::types::{Heap, ValType};
+use crate::wasm::{Feature, Features};
+
+/// Few types meet each other more often than many, and subtyping shows only where related types meet.
+const FAVOURITES: usize = 5;
+
+pub(super) struct Palette {
+    /// Every type that can be written, the numeric ones first. Type indices are as written, not canonical.
+    pub all: Vec<ValType>,
+    numbers: usize,
+    favourites: Vec<ValType>,
+    has_defined_references: bool,
+}
+
+impl Palette {
+    pub fn new(choose: &mut Choices<'_>, features: Features) -> Palette {
+        let gate = Context { features, ..Context::default() };
+        let numbers = [ValType::I32, ValType::I64, ValType::F32, ValType::F64, ValType::V128];
+        let heaps = (Heap::FIRST_CODE..=Heap::LAST_CODE).filter_map(Heap::from_code);
+        let references = heaps.flat_map(|heap| [heap.nullable(), heap.non_null()]);
+        let all: Vec<ValType> = numbers.into_iter().chain(references).filter(|&ty| gate.resolve(ty).is_ok()).collect();
+        let numbers = all.iter().filter(|ty| !ty.is_reference()).count();
+        let favourites = (0..FAVOURITES).map(|nth| choose.of(if nth < 2 { &all[..numbers] } else { &all })).collect();
+        let has_defined_references = features.has(Feature::ReferenceTypes)
+            && (features.has(Feature::Gc) || features.has(Feature::FunctionReferences));
+        Palette { all, numbers, favourites, has_defined_references }
+    }
+
+    /// Adds the references to a defined type, if the features allow them.
+    pub fn add_defined(&mut self, choose: &mut Choices<'_>, index: u32, is_favourite: bool) {
+        if self.has_defined_references {
+            let heap = Heap::concrete(index);
+            self.all.extend([heap.nullable(), heap.non_null()]);
+            self.favourites.extend(is_favourite.then(|| heap.reference(choose.coin())));
+        }
+    }
+
+    /// Leaves out the types that go with `try_table`.
+    pub fn forget_exceptions(&mut self) {
+        for types in [&mut self.all, &mut self.favourites] {
+            types.retain(|ty| !matches!(ty.heap(), Some(Heap::EXN | Heap::NOEXN)));
+        }
+    }
+
+    pub fn value(&self, choose: &mut Choices<'_>) -> ValType {
+        match choose.below(8) {
+            0..5 => choose.of(&self.favourites),
+            5 => choose.of(&self.all[..self.numbers]),
+            _ => choose.of(&self.all),
+        }
+    }
+
+    /// `funcref` if there are no reference types.
+    pub fn reference(&self, choose: &mut Choices<'_>) -> ValType {
+        let ty = self.value(choose);
+        let any = || choose.among(self.all[self.numbers..].iter().copied()).unwrap_or(Heap::FUNC.nullable());
+        Some(ty).filter(|ty| ty.is_reference()).unwrap_or_else(any)
+    }
+
+    /// A type, as written, for whose canonical form `wanted` holds.
+    pub fn find(&self, choose: &mut Choices<'_>, context: &Context, wanted: impl Fn(ValType) -> bool) -> Option<ValType> {
+        // Starting anywhere, and stepping by a prime that is larger than any palette, visits all in a mixed order.
+        let (start, count) = (choose.below(self.all.len()), self.all.len());
+        let mut candidates = (0..count).map(|nth| self.all[(start + nth * 257) % count]);
+        candidates.find(|&ty| wanted(canonical(context, ty)))
+    }
+}
+
+pub(super) fn canonical(context: &Context, ty: ValType) -> ValType {
+    let defined = ty.heap().and_then(Heap::index).and_then(|index| context.types.all.get(index as usize));
+    defined.map_or(ty, |defined| defined.heap().reference(ty.is_nullable()))
+}

@@ -1,0 +1,151 @@
+//! Which cases a run makes. A batch depends only on the seed and its number, so any thread can make any.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use arbitrary::Unstructured;
+
+use super::Generator;
+use super::choices::Choices;
+use super::sweep::Sweep;
+use crate::case::Case;
+use crate::wasm::{Feature, Features};
+
+/// Cases in a batch.
+pub(crate) const BATCH: usize = 64;
+const INPUT_LENGTH: usize = 4096;
+/// Inputs in a row that may yield no case before a batch is left short.
+const BARREN_INPUTS: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct FeatureChoice {
+    pub most: Features,
+    /// Whether some cases have fewer, which tests how engines gate them.
+    pub varies: bool,
+}
+
+impl FeatureChoice {
+    pub(super) fn draw(self, u: &mut Unstructured<'_>) -> Features {
+        let mut choose = Choices::take_from(u);
+        let features = match choose.below(if self.varies { 16 } else { 1 }) {
+            1 => self.most.intersection(choose.of(&[Features::WASM1, Features::WASM2, Features::WASM2, Features::WASM3])),
+            2 => self.most.without(choose.of(Feature::ALL)),
+            3 => self.most.iter().filter(|_| !choose.one_in(4)).collect(),
+            _ => self.most,
+        };
+        *u = choose.into_rest();
+        features
+    }
+}
+
+/// One of `count` parts of a run, numbered from zero here and from one on the command line.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Shard {
+    index: u64,
+    count: u64,
+}
+
+impl Shard {
+    pub const WHOLE: Shard = Shard { index: 0, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = anyhow::Error;
+
+    /// Both `1/2, 2/2` and `0/2, 1/2` cover a run: shard N is shard 0.
+    fn from_str(text: &str) -> Result<Shard> {
+        let (index, count) = text.split_once('/').context("write it as I/N, such as 1/4")?;
+        let (index, count): (u32, u32) = (index.trim().parse()?, count.trim().parse()?);
+        ensure!(count > 0 && index <= count, "in I/N, N is at least 1 and I is at most N");
+        Ok(Shard { index: (index % count).into(), count: count.into() })
+    }
+}
+
+pub(crate) struct Batch {
+    pub generator: Generator,
+    pub cases: Vec<Case>,
+}
+
+pub(crate) struct Plan {
+    pub seed: u64,
+    shard: Shard,
+    /// One round of the mix: each batch's generator, and how many of its batches come before it in the round.
+    round: Vec<(Generator, u64)>,
+    choices: Vec<FeatureChoice>,
+    wasm_seeds: Vec<Vec<u8>>,
+    spirv_seeds: Vec<Vec<u8>>,
+    sweep: Option<Sweep>,
+}
+
+impl Plan {
+    /// With no `generators`, the default mix of those that can work with the features. `choices` take turns, and the
+    /// sweep uses the first. `seeds` are the user's own modules.
+    pub fn new(generators: &[Generator], choices: Vec<FeatureChoice>, seeds: Vec<Vec<u8>>, seed: u64, shard: Shard) -> Result<Plan> {
+        let most = choices.first().context("there are no features to generate for")?.most;
+        let has_gc = choices.iter().any(|choice| super::tree::can_work_with(choice.most));
+        ensure!(has_gc || !generators.contains(&Generator::Tree), "the tree generator needs the gc feature and those it builds on");
+        let mut mix = generators.to_vec();
+        if mix.is_empty() {
+            mix.extend([Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Sweep, Generator::Smith]);
+            mix.extend(has_gc.then_some(Generator::Tree));
+        }
+        mix.sort();
+        mix.dedup();
+        let mut round: Vec<_> = mix.iter().flat_map(|&generator| (0..generator.weight() as u64).map(move |nth| (generator, nth))).collect();
+        // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
+        round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
+        let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
+        let (spirv_seeds, wasm_seeds) = seeds.into_iter().partition(|bytes| crate::spirv::is_spirv(bytes));
+        Ok(Plan { seed, shard, round, choices, wasm_seeds, spirv_seeds, sweep })
+    }
+
+    pub fn uses(&self, generator: Generator) -> bool {
+        self.round.iter().any(|&(used, _)| used == generator)
+    }
+
+    pub fn is_only_sweep(&self) -> bool {
+        self.round.iter().all(|&(generator, _)| generator == Generator::Sweep)
+    }
+
+    /// The features that any case may have.
+    pub fn features(&self) -> Features {
+        self.choices.iter().flat_map(|choice| choice.most.iter()).collect()
+    }
+
+    /// This shard's `number`th batch.
+    pub fn batch(&self, number: u64) -> Batch {
+        let (rounds, place) = (number / self.round.len() as u64, number % self.round.len() as u64);
+        let (generator, earlier) = self.round[place as usize];
+        // Among this generator's batches in all shards.
+        let serial = (rounds * generator.weight() as u64 + earlier) * self.shard.count + self.shard.index;
+        if let (Generator::Sweep, Some(sweep)) = (generator, &self.sweep) {
+            return Batch { generator, cases: (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect() };
+        }
+        let seeds = if generator == Generator::Spirv { &self.spirv_seeds } else { &self.wasm_seeds };
+        let mut hasher = DefaultHasher::new();
+        (self.seed, generator.name(), serial).hash(&mut hasher);
+        let mut rng = fastrand::Rng::with_seed(hasher.finish());
+        let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), [0; INPUT_LENGTH], 0);
+        while cases.len() < BATCH && barren < BARREN_INPUTS {
+            let (before, choice) = (cases.len(), self.choices[rng.u32(..self.choices.len() as u32) as usize]);
+            rng.fill(&mut input);
+            generator.generate(&mut Unstructured::new(&input), choice, seeds, &mut cases);
+            barren = if cases.len() == before { barren + 1 } else { 0 };
+        }
+        cases.truncate(BATCH);
+        Batch { generator, cases }
+    }
+
+    /// The cases that this shard must judge for the sweep to cover its part of all sequences up to `length`.
+    pub fn sweep_cases(&self, length: u32) -> Option<u64> {
+        let batches = self.sweep.as_ref()?.total(length).div_ceil(BATCH as u64);
+        Some(batches.saturating_sub(self.shard.index).div_ceil(self.shard.count).saturating_mul(BATCH as u64))
+    }
+
+    /// How far the sweep got with this many of its cases: the complete length, and the share of the next.
+    pub fn sweep_reach(&self, cases: u64) -> Option<(Option<usize>, f64)> {
+        let (batches, more) = (cases / BATCH as u64, cases % BATCH as u64);
+        Some(self.sweep.as_ref()?.reach((batches * self.shard.count + self.shard.index) * BATCH as u64 + more))
+    }
+}

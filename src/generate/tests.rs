@@ -1,0 +1,116 @@
+//! What every generator promises.
+
+use std::collections::HashSet;
+
+use super::test_support::assert_valid;
+use super::*;
+use crate::case::Dialect;
+use crate::edit::{self, Bodies};
+use crate::wasm::Validator;
+use crate::wasm::ops::{self, OpSet};
+use crate::wasm::rule::Rule;
+
+const VARIED: FeatureChoice = FeatureChoice { most: Features::ALL, varies: true };
+
+fn plan(generators: &[Generator], shard: &str) -> Plan {
+    Plan::new(generators, vec![VARIED], Vec::new(), 1, shard.parse().unwrap()).unwrap()
+}
+
+fn cases(generators: &[Generator], batches: u64) -> impl Iterator<Item = (Case, Features)> {
+    let plan = plan(generators, "1/1");
+    (0..batches).flat_map(move |number| plan.batch(number).cases).map(|case| {
+        let Dialect::Wasm(features) = case.dialect else { panic!("not Wasm") };
+        (case, features)
+    })
+}
+
+fn is_valid(bytes: &[u8], features: Features) -> bool {
+    Validator::new(features).validate(bytes).is_ok()
+}
+
+#[test]
+fn what_is_valid_by_construction_is_valid_for_us_and_for_wasmparser() {
+    let known = cases(&[Generator::DeadCode], 200).chain(cases(&[Generator::Laws], 60)).filter(|(case, _)| case.known_valid.is_some());
+    let checked = known.inspect(|(case, features)| {
+        assert_valid(&case.bytes, *features);
+        assert!(is_valid(&case.bytes, *features), "{:02x?}", case.bytes);
+    });
+    assert!(checked.count() > 8000);
+}
+
+#[test]
+fn one_more_feature_keeps_a_valid_module_valid() {
+    for (case, features) in cases(&[Generator::DeadCode, Generator::Mutate], 200) {
+        if is_valid(&case.bytes, features) {
+            for feature in Features::ALL.iter().filter(|&feature| !features.has(feature)) {
+                assert!(is_valid(&case.bytes, features.with(feature)), "{features} and {feature}: {:02x?}", case.bytes);
+            }
+        }
+    }
+}
+
+#[test]
+fn near_misses_fall_on_both_sides() {
+    for generator in [Generator::DeadCode, Generator::Mutate] {
+        let accepted = cases(&[generator], 100).filter(|(case, features)| is_valid(&case.bytes, *features)).count();
+        assert!((1600..=4800).contains(&accepted), "{generator:?}: {accepted} of 6400");
+    }
+}
+
+#[test]
+fn the_default_mix_breaks_every_rule_and_puts_every_instruction_in_dead_code() {
+    let (mut validator, mut rules, mut dead) = (Validator::default(), HashSet::from([Rule::Limit]), OpSet::default());
+    for (case, features) in cases(&[], 3000) {
+        validator.set_features(features);
+        rules.extend(validator.validate(&case.bytes).err().map(|error| error.0.rule));
+        dead.merge(validator.dead_ops());
+    }
+    assert_eq!(Rule::ALL.iter().filter(|rule| !rules.contains(rule)).collect::<Vec<_>>(), [] as [&Rule; 0]);
+    assert_eq!(ops::ALL.iter().filter(|op| !dead.contains(op)).map(|op| op.name).collect::<Vec<_>>(), [""; 0]);
+}
+
+#[test]
+fn any_module_survives_editing_unchanged() {
+    for (case, _) in cases(&[], 300) {
+        for bodies in [Bodies::Parsed, Bodies::Raw] {
+            assert_eq!(edit::parse(&case.bytes, bodies).encode(), case.bytes);
+        }
+    }
+}
+
+#[test]
+fn any_input_ends() {
+    for generator in <Generator as clap::ValueEnum>::value_variants().iter().filter(|&&generator| generator != Generator::Sweep) {
+        let mut made = Vec::new();
+        for input in [&[][..], &[0; 512], &[1; 512], &[0xff; 512], &[7; 3]] {
+            generator.generate(&mut Unstructured::new(input), VARIED, &[], &mut made);
+        }
+        assert!(!made.is_empty(), "{generator:?}");
+    }
+}
+
+#[test]
+fn the_shards_of_a_sweep_cover_it_once() {
+    let modules = |shard: &str| {
+        let plan = plan(&[Generator::Sweep], shard);
+        let cases = plan.sweep_cases(1).unwrap();
+        assert_eq!(plan.sweep_reach(cases).unwrap().0, Some(1));
+        assert_eq!(plan.sweep_reach(cases - BATCH as u64).unwrap().0, Some(0));
+        (0..cases / BATCH as u64).flat_map(|number| plan.batch(number).cases).map(|case| case.bytes).collect::<Vec<_>>()
+    };
+    let (mut whole, mut parts) = (modules("1/1"), ["1/3", "2/3", "3/3"].map(modules).concat());
+    whole.sort();
+    parts.sort();
+    assert_eq!(whole, parts);
+    assert!(whole.len() > 2000 && whole.windows(2).all(|pair| pair[0] != pair[1]));
+}
+
+#[test]
+fn the_sweep_works_with_few_features() {
+    for features in [Features::NONE, Features::WASM2, Features::WASM3] {
+        let sweep = sweep::Sweep::new(features);
+        let verdicts = |cases: std::ops::Range<u64>| cases.map(|nth| is_valid(&sweep.case(nth).bytes, features)).collect::<HashSet<_>>();
+        assert_eq!(verdicts(0..sweep.total(0)), HashSet::from([true]));
+        assert_eq!(verdicts(sweep.total(1)..sweep.total(1) + 5000), HashSet::from([true, false]));
+    }
+}
