@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::oracle::Engine;
 use crate::wasm::Features;
 
 const DEFAULT_FILE: &str = "wasm-verdict.toml";
@@ -22,6 +23,9 @@ pub(crate) struct Config {
     pub oracles: BTreeMap<String, OracleConfig>,
     #[serde(default)]
     pub known: Vec<KnownClass>,
+    /// The engines that the program was built with.
+    #[serde(skip)]
+    pub linked: Vec<Engine>,
 }
 
 /// An `[oracle.NAME]` table. With `worker` or `command` it defines an oracle; without, it adjusts a built-in one.
@@ -137,7 +141,7 @@ impl OracleConfig {
 }
 
 /// Names appear in comma-separated lists and in file names.
-fn check_name(name: &str) -> Result<()> {
+pub(crate) fn check_name(name: &str) -> Result<()> {
     let plain = name.starts_with(|first: char| first.is_ascii_alphanumeric())
         && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c));
     ensure!(plain, "a name is a letter or digit, then letters, digits, '-', '_' and '.'");

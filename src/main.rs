@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    wasm_verdict::run_command_line()
+    wasm_verdict::main_with([])
 }

@@ -1,18 +1,29 @@
 //! The command line. Each subcommand only parses and prints.
 
+mod compare;
+mod explain;
+mod features;
+mod fuzz;
+mod generate;
 mod options;
 mod oracles;
+mod reduce;
 mod replay;
 mod report;
+mod summary;
+mod validate;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::{CommandFactory, Parser};
 
 use crate::config::Config;
+use crate::oracle::Engine;
 use crate::text::printable;
 
 /// Finds WebAssembly modules on which validators disagree, and shrinks each to one tiny case.
@@ -31,6 +42,18 @@ const EXIT_STATUS: &str = "Exit status: 0 all is well; 1 a rejected module, a ne
 
 #[derive(clap::Subcommand)]
 enum Command {
+    /// Validate modules with the in-house validator
+    Validate(validate::Args),
+    /// Print the smallest feature set under which a module is valid
+    Features(features::Args),
+    /// Show each engine's verdict on a module, and the rule that decides it
+    Compare(compare::Args),
+    /// Generate modules, compare verdicts, and keep one reduced case for each cause of divergence
+    Fuzz(fuzz::Args),
+    /// Write generated modules to a folder
+    Generate(generate::Args),
+    /// Shrink a module on which an oracle diverges
+    Reduce(reduce::Args),
     /// Check the corpus, or any .wast script, against the validators
     Replay(replay::Args),
     /// Show which engines are installed, and how to get the rest
@@ -49,9 +72,49 @@ enum Outcome {
     Found,
 }
 
-fn run(cli: Cli) -> Result<Outcome> {
-    let config = Config::load(cli.config.as_deref())?;
+impl Outcome {
+    fn of(has_found: bool) -> Outcome {
+        if has_found { Outcome::Found } else { Outcome::Fine }
+    }
+}
+
+/// A file that cannot be read is reported, and does not keep the others from their results.
+fn for_each_file(files: &[PathBuf], mut handle: impl FnMut(&Path) -> Result<Outcome>) -> Result<Outcome> {
+    let (mut has_found, mut failures) = (false, 0);
+    for file in files {
+        match handle(file) {
+            Ok(outcome) => has_found |= outcome == Outcome::Found,
+            Err(error) if files.len() == 1 || is_broken_pipe(&error) => return Err(error),
+            Err(error) => {
+                print_error(&error);
+                failures += 1;
+            }
+        }
+    }
+    ensure!(failures == 0, "{failures} of the {} files have no result", files.len());
+    Ok(Outcome::of(has_found))
+}
+
+fn jobs(asked: Option<NonZeroUsize>) -> usize {
+    asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
+}
+
+/// A flag that Ctrl-C and SIGTERM set.
+fn stop_on_signal() -> Result<&'static AtomicBool> {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
+    Ok(&STOP)
+}
+
+fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
+    let config = Config { linked, ..Config::load(cli.config.as_deref())? };
     match cli.command {
+        Command::Validate(args) => validate::run(args),
+        Command::Features(args) => features::run(args),
+        Command::Compare(args) => compare::run(args, &config),
+        Command::Fuzz(args) => fuzz::run(args, &config),
+        Command::Generate(args) => generate::run(args),
+        Command::Reduce(args) => reduce::run(args, &config),
         Command::Oracles => oracles::run(&config),
         Command::Replay(args) => replay::run(args, &config),
         Command::Report(args) => report::run(args),
@@ -69,14 +132,20 @@ fn print_error(error: &anyhow::Error) {
     eprintln!("error: {}", lines.join("\n"));
 }
 
-/// The `wasm-verdict` program.
-pub fn main() -> ExitCode {
-    match run(Cli::parse()) {
+/// Whoever closed the pipe, such as `head`, has read enough, and needs no message.
+fn is_broken_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// The `wasm-verdict` command line, with `engines` as further oracles that take part by default.
+///
+/// Call it from the `main` of a small program of your own; [`Engine::new`] shows how to make an engine.
+pub fn main_with(engines: impl IntoIterator<Item = Engine>) -> ExitCode {
+    match run(Cli::parse(), engines.into_iter().collect()) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Found) => ExitCode::from(1),
         Err(error) => {
-            // Whoever closed the pipe, such as `head`, has read enough.
-            if error.downcast_ref::<io::Error>().is_none_or(|error| error.kind() != io::ErrorKind::BrokenPipe) {
+            if !is_broken_pipe(&error) {
                 print_error(&error);
             }
             ExitCode::from(2)

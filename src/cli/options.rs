@@ -1,16 +1,49 @@
 //! Options that several subcommands take.
 
-use anyhow::Result;
+use std::path::PathBuf;
+use std::time::Duration;
 
+use anyhow::{Result, ensure};
+
+use crate::case::Dialect;
 use crate::config::Config;
+use crate::corpus;
+use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::oracle::{self, Engine};
+use crate::spirv::{self, TargetEnv};
 use crate::wasm::Features;
+
+/// A bare number is seconds.
+pub(super) fn duration(text: &str) -> Result<Duration> {
+    Ok(text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))?)
+}
 
 #[derive(clap::Args)]
 pub(super) struct FeatureOption {
-    /// Features, as wasm-tools spells them: wasm2,gc,-simd or all [default: wasm3,threads,legacy-exceptions]
+    /// Features, as wasm-tools spells them: wasm2,gc,-simd or all. A list starts from wasm3,threads,legacy-exceptions
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub features: Option<Features>,
+}
+
+#[derive(clap::Args)]
+pub(super) struct DialectOptions {
+    #[command(flatten)]
+    features: FeatureOption,
+    /// For a SPIR-V module: universal or vulkan [default: universal]
+    #[arg(long, value_name = "ENV")]
+    target_env: Option<TargetEnv>,
+}
+
+impl DialectOptions {
+    /// An option wins over what a case's header has `declared`.
+    pub fn of(&self, module: &[u8], declared: Option<Dialect>) -> Dialect {
+        match declared {
+            Some(Dialect::Wasm(features)) => Dialect::Wasm(self.features.features.unwrap_or(features)),
+            Some(Dialect::Spirv(env)) => Dialect::Spirv(self.target_env.unwrap_or(env)),
+            None if spirv::is_spirv(module) => Dialect::Spirv(self.target_env.unwrap_or_default()),
+            None => Dialect::Wasm(self.features.features.unwrap_or_default()),
+        }
+    }
 }
 
 #[derive(clap::Args)]
@@ -22,13 +55,43 @@ pub(super) struct OracleOption {
 
 impl OracleOption {
     pub fn resolve(&self, config: &Config) -> Result<Vec<Engine>> {
-        self.resolve_or(&["wasmparser", "wasmtime"], config)
+        self.resolve_for(Dialect::Wasm(Features::default()), config)
     }
 
-    pub fn resolve_or(&self, default: &[&str], config: &Config) -> Result<Vec<Engine>> {
-        if self.oracles.is_empty() {
-            return oracle::resolve(&default.iter().map(|&name| name.to_owned()).collect::<Vec<_>>(), config);
+    /// `dialect` decides the default.
+    pub fn resolve_for(&self, dialect: Dialect, config: &Config) -> Result<Vec<Engine>> {
+        let default: Vec<&str> = match dialect {
+            Dialect::Wasm(_) => {
+                oracle::DEFAULT.into_iter().chain(config.linked.iter().map(|engine| engine.name.as_str())).collect()
+            }
+            Dialect::Spirv(_) => vec!["spirv-val"],
+        };
+        let default: Vec<String> = default.into_iter().map(str::to_owned).collect();
+        oracle::resolve(if self.oracles.is_empty() { &default } else { &self.oracles }, config)
+    }
+}
+
+#[derive(clap::Args)]
+pub(super) struct GeneratorOptions {
+    /// The generators to mix [default: all but spirv]
+    #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
+    pub generators: Vec<Generator>,
+    /// Makes a run repeatable [default: a random one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Your own .wasm, .wat, .wast or .spv files, or a folder of them, for the mutate and spirv generators to edit
+    #[arg(long, value_name = "PATH")]
+    inputs: Vec<PathBuf>,
+}
+
+impl GeneratorOptions {
+    pub fn plan(&self, choices: Vec<FeatureChoice>, shard: Shard) -> Result<Plan> {
+        let mut modules = Vec::new();
+        for path in &self.inputs {
+            let found = corpus::modules_in(path)?;
+            ensure!(!found.is_empty(), "there is no module in {}", path.display());
+            modules.extend(found);
         }
-        oracle::resolve(&self.oracles, config)
+        Plan::new(&self.generators, choices, modules, self.seed.unwrap_or_else(|| fastrand::u32(..).into()), shard)
     }
 }

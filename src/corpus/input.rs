@@ -42,8 +42,12 @@ pub(crate) fn modules_in(path: &Path) -> Result<Vec<Vec<u8>>> {
     Ok(modules)
 }
 
+pub(crate) fn names_binary(path: &Path) -> bool {
+    has_extension(path, BINARY_EXTENSIONS)
+}
+
 fn unpack(path: &Path, bytes: Vec<u8>) -> Result<(Vec<Vec<u8>>, Option<Dialect>)> {
-    let is_binary = has_extension(path, BINARY_EXTENSIONS)
+    let is_binary = names_binary(path)
         || matches!(bytes[..], [] | [0, ..])
         || spirv::is_spirv(&bytes)
         || (!is_utf16(&bytes) && str::from_utf8(&bytes).is_err());

@@ -15,9 +15,8 @@ mod wast_text;
 
 pub(crate) use escape::visible;
 pub(crate) use header::{Status, Testimony, parse_header_only};
-pub(crate) use input::{modules_in, read_module};
+pub(crate) use input::{modules_in, names_binary, read_module};
 pub(crate) use listing::{Line, excerpt, listing};
-pub(crate) use pending::Pending;
 pub(crate) use record::{Assertion, Record};
 pub(crate) use replay::{FileOutcome, Replay, replay};
 pub(crate) use store::{Added, Store, records_in, write_atomically};

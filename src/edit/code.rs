@@ -34,6 +34,11 @@ pub(crate) fn end() -> Node {
     instruction(const { ops::named("end") })
 }
 
+/// A run of one local.
+pub(crate) fn one_local(ty: Node) -> Node {
+    Node::parent(Kind::Group(Part::Tuple), vec![Node::leaf(Kind::Unsigned(Number::Count), 1), ty])
+}
+
 /// A body that is valid for a function of any type.
 pub(crate) fn stub_body() -> Node {
     let code = Node::parent(Kind::Group(Part::Expression), vec![unreachable(), end()]);
@@ -75,21 +80,47 @@ pub(crate) fn arm_starts(code: &[Node]) -> impl Iterator<Item = usize> {
     (0..code.len()).filter(begins_arm)
 }
 
-/// The instructions of `arm`, with their labels as they must be once `levels` blocks around them are gone.
-pub(crate) fn lifted(code: &[Node], arm: Range<usize>, levels: i64) -> Vec<Node> {
-    let mut lifted = code[arm].to_vec();
-    let mut depth = 0;
-    for node in &mut lifted {
+fn for_each_label(instruction: &mut Node, mut change: impl FnMut(&mut i64)) {
+    instruction.visit_mut(&mut |leaf| {
+        if leaf.kind == Kind::Index(Space::Label) {
+            change(&mut leaf.value);
+        }
+    });
+}
+
+/// An arm as the code of a function: a branch out of it goes to the function's label.
+pub(crate) fn detached(arm: &[Node]) -> Vec<Node> {
+    let (mut detached, mut depth) = (arm.to_vec(), 0);
+    for node in &mut detached {
         // The labels of a `delegate` and of a `try_table` count from outside their blocks.
         depth -= i64::from(has_class(node, Class::closes_block));
-        node.visit_mut(&mut |leaf| {
-            if leaf.kind == Kind::Index(Space::Label) && leaf.value > depth {
-                leaf.value = (leaf.value - levels).max(depth);
-            }
-        });
+        for_each_label(node, |label| *label = depth.min(*label));
         depth += i64::from(has_class(node, Class::opens_block));
     }
-    lifted
+    detached
+}
+
+/// Leaves only the contents of the blocks whose numbers, in the order of their opening, are `doomed`.
+/// A branch to one goes to the next block around it.
+pub(crate) fn unwrap_blocks(code: &mut Vec<Node>, doomed: Range<usize>) {
+    // For the function and each open block, how many of the blocks down to it are doomed.
+    let (mut removed, mut blocks) = (vec![0i64], 0..);
+    code.retain_mut(|node| {
+        let is_in_doomed = matches!(removed[..], [.., outer, inner] if inner > outer);
+        if has_class(node, Class::closes_block) && removed.len() > 1 {
+            removed.pop();
+        }
+        let (innermost, total) = (removed.len() - 1, removed[removed.len() - 1]);
+        for_each_label(node, |label| {
+            *label = label.wrapping_sub(total - removed[innermost.saturating_sub(*label as usize)])
+        });
+        if has_class(node, Class::opens_block) {
+            let is_doomed = blocks.next().is_some_and(|number| doomed.contains(&number));
+            removed.push(total + i64::from(is_doomed));
+            return !is_doomed;
+        }
+        !(is_in_doomed && has_class(node, Class::is_structural))
+    });
 }
 
 /// Which instruction of `code` holds the byte that is `distance` bytes before the end of `code`.

@@ -12,7 +12,7 @@ mod parse;
 use std::sync::Arc;
 
 pub(crate) use encode::{write_signed, write_type, write_unsigned};
-pub(crate) use parse::{Bodies, parse, parse_instructions};
+pub(crate) use parse::{Bodies, parse};
 
 use crate::wasm::ops::Op;
 use crate::wasm::types::{Heap, Space, ValType};

@@ -53,7 +53,22 @@ impl Node {
         self.entries(section::IMPORT).iter().filter(|import| import.defines(Space::Function)).count()
     }
 
-    /// The instructions of the `nth` body.
+    /// The instructions of the `nth` body; none if it did not parse.
+    pub fn code(&self, nth: usize) -> &[Node] {
+        let expression = self.entries(section::CODE).get(nth).and_then(|body| body.children.get(1));
+        expression.filter(|expression| expression.is_expression()).map_or(&[], |expression| &expression.children)
+    }
+
+    /// Declares one more local in the `nth` body, and returns its index.
+    pub fn add_local(&mut self, nth: usize, ty: Node) -> Option<u32> {
+        let params = self.signature_of_body(nth)?.0.len() as u64;
+        self.code_mut(nth)?;
+        let runs = &mut self.entries_mut(section::CODE)[nth].children[0].children;
+        let index = runs.iter().try_fold(params, |total, run| total.checked_add(run.children[0].value as u64))?;
+        runs.push(super::code::one_local(ty));
+        index.try_into().ok()
+    }
+
     pub fn code_mut(&mut self, nth: usize) -> Option<&mut Vec<Node>> {
         self.entries(section::CODE).get(nth)?;
         let expression = self.entries_mut(section::CODE)[nth].children.get_mut(1)?;

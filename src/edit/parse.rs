@@ -27,10 +27,6 @@ pub(crate) fn parse(bytes: &[u8], bodies: Bodies) -> Node {
     Node::parent(Kind::Group(Part::Module), children)
 }
 
-pub(crate) fn parse_instructions(bytes: &[u8]) -> Vec<Node> {
-    Parser { reader: Reader::new(bytes, Features::ALL), bodies: Bodies::Parsed }.code().children
-}
-
 struct Parser<'a> {
     reader: Reader<'a>,
     bodies: Bodies,

@@ -107,7 +107,11 @@ impl Furnisher<'_, '_> {
     }
 
     fn write_field(&mut self, out: &mut Vec<u8>) {
-        let storage = if self.choose.one_in(4) { self.choose.of(&[ValType::I8, ValType::I16]) } else { self.palette.value(self.choose) };
+        let storage = if self.choose.one_in(4) {
+            self.choose.of(&[ValType::I8, ValType::I16])
+        } else {
+            self.palette.value(self.choose)
+        };
         write_type(out, storage);
         out.push(u8::from(!self.choose.one_in(3)));
     }
@@ -145,7 +149,11 @@ impl Furnisher<'_, '_> {
     }
 
     fn add_table(&mut self) {
-        let element = if self.choose.coin() { Heap::FUNC.nullable() } else { self.palette.reference(self.choose).with_null(true) };
+        let element = if self.choose.coin() {
+            Heap::FUNC.nullable()
+        } else {
+            self.palette.reference(self.choose).with_null(true)
+        };
         let mut entry = Vec::new();
         write_type(&mut entry, element);
         entry.extend([self.address_flag(), 0]);

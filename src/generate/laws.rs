@@ -51,6 +51,7 @@ fn cut_off(choose: &mut Choices<'_>, code: &mut Vec<Node>) {
     let start = choose.below(code.len());
     let boundaries = code::statements(code, &code::statement_ends(code), start);
     let sets_local = |node: &Node| node.op().is_some_and(|op| matches!(op.class, Class::LocalSet | Class::LocalTee));
-    let end = Some(boundaries[choose.below(boundaries.len().min(4))]).filter(|&end| !code[start..end].iter().any(sets_local));
+    let end =
+        Some(boundaries[choose.below(boundaries.len().min(4))]).filter(|&end| !code[start..end].iter().any(sets_local));
     code.splice(start..end.unwrap_or(start), [code::unreachable()]);
 }

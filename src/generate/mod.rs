@@ -21,7 +21,7 @@ mod tree;
 use arbitrary::Unstructured;
 
 pub(crate) use mutate::mutant;
-pub(crate) use plan::{BATCH, Batch, FeatureChoice, Plan, Shard};
+pub(crate) use plan::{BATCH, FeatureChoice, Plan, Shard};
 
 use self::choices::Choices;
 use crate::case::Case;

@@ -62,7 +62,12 @@ impl Palette {
     }
 
     /// A type, as written, for whose canonical form `wanted` holds.
-    pub fn find(&self, choose: &mut Choices<'_>, context: &Context, wanted: impl Fn(ValType) -> bool) -> Option<ValType> {
+    pub fn find(
+        &self,
+        choose: &mut Choices<'_>,
+        context: &Context,
+        wanted: impl Fn(ValType) -> bool,
+    ) -> Option<ValType> {
         // Starting anywhere, and stepping by a prime that is larger than any palette, visits all in a mixed order.
         let (start, count) = (choose.below(self.all.len()), self.all.len());
         let mut candidates = (0..count).map(|nth| self.all[(start + nth * 257) % count]);

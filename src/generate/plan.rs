@@ -29,7 +29,9 @@ impl FeatureChoice {
     pub(super) fn draw(self, u: &mut Unstructured<'_>) -> Features {
         let mut choose = Choices::take_from(u);
         let features = match choose.below(if self.varies { 16 } else { 1 }) {
-            1 => self.most.intersection(choose.of(&[Features::WASM1, Features::WASM2, Features::WASM2, Features::WASM3])),
+            1 => {
+                self.most.intersection(choose.of(&[Features::WASM1, Features::WASM2, Features::WASM2, Features::WASM3]))
+            }
             2 => self.most.without(choose.of(Feature::ALL)),
             3 => self.most.iter().filter(|_| !choose.one_in(4)).collect(),
             _ => self.most,
@@ -81,10 +83,19 @@ pub(crate) struct Plan {
 impl Plan {
     /// With no `generators`, the default mix of those that can work with the features. `choices` take turns, and the
     /// sweep uses the first. `seeds` are the user's own modules.
-    pub fn new(generators: &[Generator], choices: Vec<FeatureChoice>, seeds: Vec<Vec<u8>>, seed: u64, shard: Shard) -> Result<Plan> {
+    pub fn new(
+        generators: &[Generator],
+        choices: Vec<FeatureChoice>,
+        seeds: Vec<Vec<u8>>,
+        seed: u64,
+        shard: Shard,
+    ) -> Result<Plan> {
         let most = choices.first().context("there are no features to generate for")?.most;
         let has_gc = choices.iter().any(|choice| super::tree::can_work_with(choice.most));
-        ensure!(has_gc || !generators.contains(&Generator::Tree), "the tree generator needs the gc feature and those it builds on");
+        ensure!(
+            has_gc || !generators.contains(&Generator::Tree),
+            "the tree generator needs the gc feature and those it builds on"
+        );
         let mut mix = generators.to_vec();
         if mix.is_empty() {
             mix.extend([Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Sweep, Generator::Smith]);
@@ -92,16 +103,13 @@ impl Plan {
         }
         mix.sort();
         mix.dedup();
-        let mut round: Vec<_> = mix.iter().flat_map(|&generator| (0..generator.weight() as u64).map(move |nth| (generator, nth))).collect();
+        let mut round: Vec<_> =
+            mix.iter().flat_map(|&generator| (0..generator.weight() as u64).map(move |nth| (generator, nth))).collect();
         // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
         round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
         let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
         let (spirv_seeds, wasm_seeds) = seeds.into_iter().partition(|bytes| crate::spirv::is_spirv(bytes));
         Ok(Plan { seed, shard, round, choices, wasm_seeds, spirv_seeds, sweep })
-    }
-
-    pub fn uses(&self, generator: Generator) -> bool {
-        self.round.iter().any(|&(used, _)| used == generator)
     }
 
     pub fn is_only_sweep(&self) -> bool {
@@ -120,7 +128,10 @@ impl Plan {
         // Among this generator's batches in all shards.
         let serial = (rounds * generator.weight() as u64 + earlier) * self.shard.count + self.shard.index;
         if let (Generator::Sweep, Some(sweep)) = (generator, &self.sweep) {
-            return Batch { generator, cases: (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect() };
+            return Batch {
+                generator,
+                cases: (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect(),
+            };
         }
         let seeds = if generator == Generator::Spirv { &self.spirv_seeds } else { &self.wasm_seeds };
         let mut hasher = DefaultHasher::new();

@@ -91,10 +91,12 @@ impl Draft {
         Some(module.encode()).filter(|bytes| Validator::new(features).validate(bytes).is_ok())
     }
 
-    fn try_to(&mut self, features: Features, change: impl FnOnce(&mut Draft)) -> bool {
+    fn try_to(&mut self, features: Features, change: impl FnOnce(&mut Draft)) {
         let mut changed = self.clone();
         change(&mut changed);
-        changed.assemble(features).map(|_| *self = changed).is_some()
+        if changed.assemble(features).is_some() {
+            *self = changed;
+        }
     }
 
     /// The module, and its last body's code up to where the sequence goes.
@@ -113,16 +115,21 @@ impl Sweep {
 
     fn build(features: Features) -> Option<Sweep> {
         let mut draft = Draft::default();
-        DECLARATIONS.lines().for_each(|line| drop(draft.try_to(features, |draft| draft.declarations += line)));
-        PARAMETERS.iter().for_each(|ty| drop(draft.try_to(features, |draft| draft.parameters += &format!(" {ty}"))));
-        for block in BLOCKS.iter().map(|results| format!(" block {results}")).chain([" i32.const 0 if (result i64) unreachable else".into()]) {
+        DECLARATIONS.lines().for_each(|line| draft.try_to(features, |draft| draft.declarations += line));
+        PARAMETERS.iter().for_each(|ty| draft.try_to(features, |draft| draft.parameters += &format!(" {ty}")));
+        for block in BLOCKS
+            .iter()
+            .map(|results| format!(" block {results}"))
+            .chain([" i32.const 0 if (result i64) unreachable else".into()])
+        {
             draft.try_to(features, |draft| (draft.code, draft.depth) = (draft.code.clone() + &block, draft.depth + 1));
         }
         let (module, blocks) = draft.opening(features)?;
         let host = Host::new(&module, features)?;
         let openings = TERMINATORS.iter().filter_map(|terminator| {
             let depth = draft.depth + usize::from(terminator.starts_with("try"));
-            let (_, code) = Draft { code: format!("{} {terminator}", draft.code), depth, ..draft.clone() }.opening(features)?;
+            let (_, code) =
+                Draft { code: format!("{} {terminator}", draft.code), depth, ..draft.clone() }.opening(features)?;
             Some(Opening { code: code.iter().flat_map(edit::Node::encode).collect(), depth: depth + 1 })
         });
         let alphabet = alphabet(&scope_within(&host, &blocks)?);
@@ -164,7 +171,8 @@ impl Sweep {
             let letter = &self.alphabet[(digits % self.alphabet.len() as u64) as usize];
             digits /= self.alphabet.len() as u64;
             code.extend(&letter.code);
-            depth = (depth + usize::from(letter.class.opens_block())).saturating_sub(letter.class.closes_block().into());
+            depth =
+                (depth + usize::from(letter.class.opens_block())).saturating_sub(letter.class.closes_block().into());
         }
         (0..depth).for_each(|_| code.extend([0x00, 0x0b]));
         Case::wasm(self.host.with_body(&[0], &code), self.features)
@@ -190,7 +198,12 @@ fn alphabet(scope: &Scope<'_>) -> Vec<Letter> {
         let Some(typing) = scope.typing(instruction, ValType::BOTTOM) else { return class == Class::End };
         // Sizes and lane counts are no part of a typing. Which way a branch or a call goes is.
         let variant = matches!(class, Class::BrOnCast { on_failure: true }) || class.terminates();
-        seen.insert((discriminant(&class), variant, typing, instruction.catches.first().map(|catch| (catch.tag, catch.passes_exception))))
+        seen.insert((
+            discriminant(&class),
+            variant,
+            typing,
+            instruction.catches.first().map(|catch| (catch.tag, catch.passes_exception)),
+        ))
     });
     let letter = |instruction: Instruction| {
         let mut code = Vec::new();
@@ -203,30 +216,47 @@ fn alphabet(scope: &Scope<'_>) -> Vec<Letter> {
 /// `op` with every combination of the immediates that the context offers.
 fn variants(op: &'static Op, scope: &Scope<'_>) -> Vec<Instruction> {
     let types = || scope.context.types.all.iter().zip(0..);
-    let first_struct = types().find(|(defined, _)| defined.kind == crate::wasm::defined::Kind::Struct).map(|(defined, _)| defined.heap());
+    let first_struct = types()
+        .find(|(defined, _)| defined.kind == crate::wasm::defined::Kind::Struct)
+        .map(|(defined, _)| defined.heap());
     let heaps = [Some(Heap::FUNC), Some(Heap::EXTERN), Some(Heap::ANY), first_struct];
     let nullabilities: &[bool] = if matches!(op.class, Class::BrOnCast { .. }) { &[true, false] } else { &[true] };
-    let references: Vec<ValType> = heaps.into_iter().flatten().flat_map(|heap| nullabilities.iter().map(move |&null| heap.reference(null))).collect();
+    let references: Vec<ValType> = heaps
+        .into_iter()
+        .flatten()
+        .flat_map(|heap| nullabilities.iter().map(move |&null| heap.reference(null)))
+        .collect();
     let pair = types().find(|(defined, _)| defined.results > 1).map(|(_, index)| BlockType::Function(index));
-    let blocks: Vec<BlockType> = [Some(BlockType::Empty), Some(BlockType::Value(ValType::I32)), pair].into_iter().flatten().collect();
+    let blocks: Vec<BlockType> =
+        [Some(BlockType::Empty), Some(BlockType::Value(ValType::I32)), pair].into_iter().flatten().collect();
     let labels = scope.count(Space::Label);
     let mut all = vec![Instruction::new(op)];
     for (immediate, slot) in Instruction::slots(op) {
         let mut vary = |count: usize, set: &dyn Fn(&mut Instruction, usize)| {
-            all = all.iter().flat_map(|base| (0..count).map(move |nth| (base.clone(), nth))).map(|(mut variant, nth)| {
-                set(&mut variant, nth);
-                variant
-            }).collect();
+            all = all
+                .iter()
+                .flat_map(|base| (0..count).map(move |nth| (base.clone(), nth)))
+                .map(|(mut variant, nth)| {
+                    set(&mut variant, nth);
+                    variant
+                })
+                .collect();
         };
         match immediate {
-            Immediate::Index(space) | Immediate::LateIndex(space) => vary(scope.count(space), &|it, nth| it.indices[slot] = nth as u32),
+            Immediate::Index(space) | Immediate::LateIndex(space) => {
+                vary(scope.count(space), &|it, nth| it.indices[slot] = nth as u32)
+            }
             Immediate::Count => vary(2, &|it, nth| it.indices[slot] = 2 * nth as u32),
             Immediate::HeapType => vary(references.len(), &|it, nth| it.types[slot] = references[nth]),
             Immediate::ValueTypes => vary(2, &|it, nth| it.types[0] = [ValType::I32, Heap::FUNC.nullable()][nth]),
             Immediate::BlockType => vary(blocks.len(), &|it, nth| it.block = blocks[nth]),
             Immediate::Labels => vary(labels, &|it, nth| it.labels = vec![nth as u32]),
             Immediate::Catches => vary(labels * 4, &|it, nth| {
-                it.catches = vec![Catch { tag: (nth & 1 == 1).then_some(0), passes_exception: nth & 2 != 0, label: nth as u32 / 4 }];
+                it.catches = vec![Catch {
+                    tag: (nth & 1 == 1).then_some(0),
+                    passes_exception: nth & 2 != 0,
+                    label: nth as u32 / 4,
+                }];
             }),
             Immediate::MemArg => vary(scope.count(Space::Memory), &|it, nth| {
                 it.indices[0] = nth as u32;

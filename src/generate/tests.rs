@@ -30,7 +30,9 @@ fn is_valid(bytes: &[u8], features: Features) -> bool {
 
 #[test]
 fn what_is_valid_by_construction_is_valid_for_us_and_for_wasmparser() {
-    let known = cases(&[Generator::DeadCode], 200).chain(cases(&[Generator::Laws], 60)).filter(|(case, _)| case.known_valid.is_some());
+    let known = cases(&[Generator::DeadCode], 200)
+        .chain(cases(&[Generator::Laws], 60))
+        .filter(|(case, _)| case.known_valid.is_some());
     let checked = known.inspect(|(case, features)| {
         assert_valid(&case.bytes, *features);
         assert!(is_valid(&case.bytes, *features), "{:02x?}", case.bytes);
@@ -80,7 +82,9 @@ fn any_module_survives_editing_unchanged() {
 
 #[test]
 fn any_input_ends() {
-    for generator in <Generator as clap::ValueEnum>::value_variants().iter().filter(|&&generator| generator != Generator::Sweep) {
+    for generator in
+        <Generator as clap::ValueEnum>::value_variants().iter().filter(|&&generator| generator != Generator::Sweep)
+    {
         let mut made = Vec::new();
         for input in [&[][..], &[0; 512], &[1; 512], &[0xff; 512], &[7; 3]] {
             generator.generate(&mut Unstructured::new(input), VARIED, &[], &mut made);
@@ -109,7 +113,9 @@ fn the_shards_of_a_sweep_cover_it_once() {
 fn the_sweep_works_with_few_features() {
     for features in [Features::NONE, Features::WASM2, Features::WASM3] {
         let sweep = sweep::Sweep::new(features);
-        let verdicts = |cases: std::ops::Range<u64>| cases.map(|nth| is_valid(&sweep.case(nth).bytes, features)).collect::<HashSet<_>>();
+        let verdicts = |cases: std::ops::Range<u64>| {
+            cases.map(|nth| is_valid(&sweep.case(nth).bytes, features)).collect::<HashSet<_>>()
+        };
         assert_eq!(verdicts(0..sweep.total(0)), HashSet::from([true]));
         assert_eq!(verdicts(sweep.total(1)..sweep.total(1) + 5000), HashSet::from([true, false]));
     }

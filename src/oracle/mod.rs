@@ -26,13 +26,13 @@ mod worker;
 
 use std::sync::Arc;
 
-use crate::case::Dialect;
+use crate::case::{Case, Dialect};
 use crate::wasm::Features;
 
 pub(crate) use panel::{Judge, Opinion, Panel};
 pub(crate) use process::interrupt;
 pub(crate) use referee::{OUR_NAME, Referee, Ruling};
-pub(crate) use registry::{inventory, resolve};
+pub(crate) use registry::{DEFAULT, inventory, known_names, resolve};
 
 const JS_WORKER: &str = include_str!("js/worker.js");
 
@@ -44,6 +44,10 @@ pub struct Input<'a> {
 }
 
 impl<'a> Input<'a> {
+    pub(crate) fn of(case: &'a Case) -> Input<'a> {
+        Input { bytes: &case.bytes, dialect: case.dialect }
+    }
+
     /// The module in the binary format. It may be invalid or malformed.
     pub fn bytes(&self) -> &'a [u8] {
         self.bytes
@@ -157,7 +161,7 @@ impl Engine {
         features: Features,
         start: impl Fn() -> O + Send + Sync + 'static,
     ) -> Engine {
-        let name = name.into();
+        let name = name.into().to_ascii_lowercase();
         Engine {
             family: name.clone(),
             name,

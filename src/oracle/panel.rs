@@ -77,10 +77,10 @@ impl Judge {
             let verdict = Verdict::Abstain(excuse.unwrap_or_default());
             opinions.push(Opinion { dialect: own.dialect, ours, verdict, diverges: false });
         }
-        let inputs: Vec<Input<'_>> = due.iter().map(|&(_, input)| input).collect();
-        for ((nth, input), verdict) in due.into_iter().zip(self.ask(&inputs)) {
+        let (places, inputs): (Vec<usize>, Vec<Input<'_>>) = due.into_iter().unzip();
+        for (nth, verdict) in places.into_iter().zip(self.ask(&inputs)) {
             let opinion = &mut opinions[nth];
-            opinion.diverges = differs(&opinion.ours, &verdict, input);
+            opinion.diverges = differs(&opinion.ours, &verdict);
             opinion.verdict = verdict;
         }
         opinions
@@ -110,10 +110,13 @@ impl Judge {
     }
 }
 
-fn differs(ours: &Ruling, verdict: &Verdict, _input: Input<'_>) -> bool {
+fn differs(ours: &Ruling, verdict: &Verdict) -> bool {
     match verdict {
         Verdict::Accept => ours.validity() == Some(false),
-        Verdict::Reject(_) => ours.validity() == Some(true),
+        Verdict::Reject(message) => match ours.spirv_error() {
+            Some(error) => !super::spirv_val::same_refusal(error, message),
+            None => ours.validity() == Some(true),
+        },
         Verdict::Abstain(_) => false,
         Verdict::Crash(_) | Verdict::Timeout => true,
     }

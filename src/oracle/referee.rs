@@ -40,6 +40,10 @@ impl Ruling {
         if let Ruling::Wasm(error) = self { Some(error) } else { None }
     }
 
+    pub fn spirv_error(&self) -> Option<&spirv::Error> {
+        if let Ruling::Spirv(error) = self { Some(error) } else { None }
+    }
+
     /// Whether the module is valid, if we can say. SPIR-V's limits are rules of its specification; Wasm's are not.
     pub fn validity(&self) -> Option<bool> {
         match self {
@@ -75,7 +79,9 @@ impl Referee {
                 self.validator.set_features(features);
                 self.validator.validate(bytes).map_or_else(Ruling::Wasm, |_| Ruling::Valid)
             }
-            Dialect::Spirv(env) => spirv::check(bytes, env, &spirv::Limits::default()).map_or_else(Ruling::Spirv, |_| Ruling::Valid),
+            Dialect::Spirv(env) => {
+                spirv::check(bytes, env, &spirv::Limits::default()).map_or_else(Ruling::Spirv, |_| Ruling::Valid)
+            }
         });
         ruling.unwrap_or_else(|cause| {
             *self = Referee::default();

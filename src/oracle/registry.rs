@@ -21,6 +21,8 @@ const BUILT_IN: &[(&str, Load)] = &[
     ("spirv-val", spirv_val::load),
 ];
 
+pub(crate) const DEFAULT: [&str; 2] = ["wasmparser", "wasmtime"];
+
 /// The named engines, in order, each once. `all` stands for those that are installed or configured.
 pub(crate) fn resolve(names: &[String], config: &Config) -> Result<Vec<Engine>> {
     config.oracles.iter().try_for_each(|(name, settings)| check_table(name, settings))?;
@@ -53,9 +55,14 @@ fn built_in(name: &str) -> Option<Load> {
     BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, load)| load)
 }
 
-fn known_names(config: &Config) -> Vec<&str> {
+pub(crate) fn known_names(config: &Config) -> Vec<&str> {
     let configured = config.oracles.keys().map(String::as_str).filter(|name| built_in(name).is_none());
-    BUILT_IN.iter().map(|&(name, _)| name).chain(configured).collect()
+    BUILT_IN
+        .iter()
+        .map(|&(name, _)| name)
+        .chain(configured)
+        .chain(config.linked.iter().map(|engine| engine.name.as_str()))
+        .collect()
 }
 
 fn check_table(name: &str, settings: &OracleConfig) -> Result<()> {
@@ -68,6 +75,11 @@ fn check_table(name: &str, settings: &OracleConfig) -> Result<()> {
 }
 
 fn load(name: &str, config: &Config) -> Result<Engine> {
+    if let Some(engine) = config.linked.iter().find(|engine| engine.name == name) {
+        crate::config::check_name(name)?;
+        ensure!(built_in(name).is_none() && !config.oracles.contains_key(name), "two oracles have this name");
+        return Ok(engine.clone());
+    }
     let Some(settings) = config.oracles.get(name) else {
         return built_in(name).context("no such oracle")?(name, &OracleConfig::default());
     };

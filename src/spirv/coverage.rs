@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use serde::Serialize;
 
+use super::Error;
 use super::decode::Binary;
 use super::grammar::{Kind, Token};
-use super::{Error, Report};
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Coverage {
@@ -31,14 +31,14 @@ pub(crate) struct Tally {
 }
 
 impl Coverage {
-    /// Counts a module on which spirv-val was decisive, given our own result for it.
+    /// Counts a module on which spirv-val was decisive, given our own refusal of it, if any.
     ///
     /// Checking stops at a refusal, so only the refused token and the instructions before it count.
-    pub fn record(&mut self, bytes: &[u8], ours: &Result<Report, Error>) {
-        let reached = match ours {
-            Ok(_) => usize::MAX,
-            Err(error) if error.verdict() == "malformed" => 0,
-            Err(error) => {
+    pub fn record(&mut self, bytes: &[u8], refusal: Option<&Error>) {
+        let reached = match refusal {
+            None => usize::MAX,
+            Some(error) if error.verdict() == "malformed" => 0,
+            Some(error) => {
                 self.refused.extend(error.token);
                 error.instruction_index().unwrap_or(0)
             }
@@ -83,7 +83,7 @@ mod tests {
 
     fn coverage_of(source: &str) -> Coverage {
         let (bytes, mut coverage) = (text::assemble(source).unwrap(), Coverage::default());
-        coverage.record(&bytes, &check(&bytes, TargetEnv::Universal, &Limits::default()));
+        coverage.record(&bytes, check(&bytes, TargetEnv::Universal, &Limits::default()).err().as_ref());
         coverage
     }
 

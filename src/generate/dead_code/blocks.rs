@@ -74,7 +74,8 @@ impl Body<'_, '_> {
 
     /// Ends the current block. Returns false once that was the function's own.
     pub(super) fn close(&mut self) -> bool {
-        let needs_else = self.frame.class == Class::If && !self.scope.context.types.all_match(&self.frame.params, &self.frame.results);
+        let needs_else = self.frame.class == Class::If
+            && !self.scope.context.types.all_match(&self.frame.params, &self.frame.results);
         if needs_else && !self.takes(Fault::MissingOperand) {
             self.next_arm();
         }

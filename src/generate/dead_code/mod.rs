@@ -60,7 +60,20 @@ enum Fault {
 
 const FAULTS: [Fault; 12] = {
     use Fault::*;
-    [Immediate, Immediate, Immediate, WrongOperand, WrongOperand, WrongOperand, WrongUse, WrongUse, WrongUse, MissingOperand, Surplus, Uninitialized]
+    [
+        Immediate,
+        Immediate,
+        Immediate,
+        WrongOperand,
+        WrongOperand,
+        WrongOperand,
+        WrongUse,
+        WrongUse,
+        WrongUse,
+        MissingOperand,
+        Surplus,
+        Uninitialized,
+    ]
 };
 
 struct Body<'a, 'b> {
@@ -118,7 +131,11 @@ impl<'a, 'b> Body<'a, 'b> {
     fn step(&mut self) {
         match self.choose.below(16) {
             _ if self.takes(Fault::Uninitialized) => self.read_uninitialized(),
-            1 if !self.outer.is_empty() => drop(self.next_arm() || self.close()),
+            1 if !self.outer.is_empty() => {
+                if !self.next_arm() {
+                    self.close();
+                }
+            }
             2 | 3 if !self.frame.stack.is_empty() => self.store_top(),
             _ => self.instruction(pick::Kinds::Any),
         }
@@ -141,7 +158,8 @@ impl<'a, 'b> Body<'a, 'b> {
         }
         let Some((mut instruction, typing)) = self.pick(kinds) else { return };
         self.supply(&typing.inputs);
-        let is_spoilt = self.armed == Some(Fault::Immediate) && self.spoil(&mut instruction) && self.takes(Fault::Immediate);
+        let is_spoilt =
+            self.armed == Some(Fault::Immediate) && self.spoil(&mut instruction) && self.takes(Fault::Immediate);
         self.append(&instruction, typing);
         if is_spoilt {
             // A validator that misses the fault may give the instruction any type.
@@ -174,7 +192,8 @@ impl<'a, 'b> Body<'a, 'b> {
             self.frame.polymorphic = true;
         }
         if matches!(class, Class::LocalSet | Class::LocalTee)
-            && let Some(local) = self.scope.locals.get_mut(instruction.indices[0] as usize).filter(|local| !local.is_set)
+            && let Some(local) =
+                self.scope.locals.get_mut(instruction.indices[0] as usize).filter(|local| !local.is_set)
         {
             local.is_set = true;
             self.frame.initialized.push(instruction.indices[0]);
@@ -209,7 +228,11 @@ impl<'a, 'b> Body<'a, 'b> {
         let Some(ty) = self.palette.find(self.choose, self.scope.context, |ty| !ty.is_defaultable()) else { return };
         let (local, ty) = (self.declare(ty), canonical(self.scope.context, ty));
         if !self.choose.one_in(4) {
-            let (op, condition) = self.choose.of(&[(ops::named("block"), &[][..]), (ops::named("loop"), &[]), (ops::named("if"), &[ValType::I32])]);
+            let (op, condition) = self.choose.of(&[
+                (ops::named("block"), &[][..]),
+                (ops::named("loop"), &[]),
+                (ops::named("if"), &[ValType::I32]),
+            ]);
             self.supply(condition);
             self.append_simple(&Instruction::with_block(op, BlockType::Empty), condition, &[]);
             if self.choose.coin() {

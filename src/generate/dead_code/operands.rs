@@ -95,7 +95,11 @@ impl Body<'_, '_> {
     }
 
     /// A type for which `misses` holds, mostly one of the same hierarchy as `near`.
-    fn near_miss(&mut self, near: ValType, misses: impl Fn(&crate::wasm::defined::DefinedTypes, ValType) -> bool) -> ValType {
+    fn near_miss(
+        &mut self,
+        near: ValType,
+        misses: impl Fn(&crate::wasm::defined::DefinedTypes, ValType) -> bool,
+    ) -> ValType {
         let (context, types) = (self.scope.context, &self.scope.context.types);
         let hierarchy = |ty: ValType| ty.heap().map(|heap| types.top(heap));
         let closeness = self.choose.below(4);
@@ -145,7 +149,9 @@ impl Body<'_, '_> {
     /// Takes one of the top operands as a type that it does not match.
     pub(super) fn misuse_result(&mut self) {
         let depth = self.choose.below(self.frame.stack.len().min(3));
-        let Some(&found) = self.frame.stack.iter().rev().nth(depth).filter(|&&ty| ty != ValType::BOTTOM) else { return };
+        let Some(&found) = self.frame.stack.iter().rev().nth(depth).filter(|&&ty| ty != ValType::BOTTOM) else {
+            return;
+        };
         self.takes(Fault::WrongUse);
         (0..depth).for_each(|_| self.drop_top());
         let ty = self.near_miss(found, |types, ty| !types.matches(found, ty));

@@ -104,7 +104,8 @@ impl Body<'_, '_> {
             let (mut instruction, _) = self.instantiate(op).unwrap_or_else(|| {
                 (self.draw_immediates(op, false), Typing { inputs: Vec::new(), outputs: Vec::new() })
             });
-            (self.has_no_type(&instruction) && self.choose.one_in(3) || self.spoil(&mut instruction)).then_some(instruction)
+            (self.has_no_type(&instruction) && self.choose.one_in(3) || self.spoil(&mut instruction))
+                .then_some(instruction)
         })
     }
 
@@ -127,7 +128,8 @@ impl Body<'_, '_> {
 
     fn draw_immediates(&mut self, op: &'static Op, wild: bool) -> Instruction {
         let mut instruction = Instruction::new(op);
-        Instruction::slots(op).for_each(|(immediate, slot)| self.draw_immediate(&mut instruction, immediate, slot, wild));
+        Instruction::slots(op)
+            .for_each(|(immediate, slot)| self.draw_immediate(&mut instruction, immediate, slot, wild));
         if let Class::BrOnCast { on_failure } = op.class
             && !self.choose.one_in(4)
         {
@@ -140,12 +142,22 @@ impl Body<'_, '_> {
     fn relate_cast_types(&mut self, instruction: &mut Instruction, on_failure: bool) -> Option<()> {
         let (context, types) = (self.scope.context, &self.scope.context.types);
         let labels = self.scope.labels.iter().rev().zip(0..);
-        let ends_in_reference = labels.filter_map(|(label, depth)| Some((*label.types.last().filter(|ty| ty.is_reference())?, depth)));
+        let ends_in_reference =
+            labels.filter_map(|(label, depth)| Some((*label.types.last().filter(|ty| ty.is_reference())?, depth)));
         let (last, depth) = self.choose.among(ends_in_reference)?;
-        let carried = self.palette.find(self.choose, context, |ty| types.matches(ty, last.with_null(on_failure || last.is_nullable())))?;
-        let is_related = |ty| if on_failure { types.matches(ty, canonical(context, carried)) } else { types.matches(canonical(context, carried), ty) };
+        let carried = self
+            .palette
+            .find(self.choose, context, |ty| types.matches(ty, last.with_null(on_failure || last.is_nullable())))?;
+        let is_related = |ty| {
+            if on_failure {
+                types.matches(ty, canonical(context, carried))
+            } else {
+                types.matches(canonical(context, carried), ty)
+            }
+        };
         let other = self.palette.find(self.choose, context, is_related)?;
-        (instruction.indices[0], instruction.types) = (depth, if on_failure { [carried, other] } else { [other, carried] });
+        (instruction.indices[0], instruction.types) =
+            (depth, if on_failure { [carried, other] } else { [other, carried] });
         Some(())
     }
 
@@ -159,7 +171,9 @@ impl Body<'_, '_> {
         let unknown_reference = crate::wasm::types::Heap::concrete(self.scope.count(Space::Type) as u32).nullable();
         let is_unknown = wild && self.choose.coin();
         match immediate {
-            Immediate::Index(space) | Immediate::LateIndex(space) => instruction.indices[slot] = self.draw_index(space, wild),
+            Immediate::Index(space) | Immediate::LateIndex(space) => {
+                instruction.indices[slot] = self.draw_index(space, wild)
+            }
             Immediate::Count => instruction.indices[slot] = self.choose.below(4) as u32,
             Immediate::HeapType if is_unknown => instruction.types[slot] = unknown_reference,
             Immediate::HeapType => instruction.types[slot] = self.palette.reference(self.choose),
@@ -172,12 +186,18 @@ impl Body<'_, '_> {
             Immediate::BlockType => {
                 instruction.block = match self.choose.below(5) {
                     0 => BlockType::Empty,
-                    1 | 2 => BlockType::Value(if is_unknown { unknown_reference } else { self.palette.value(self.choose) }),
+                    1 | 2 => {
+                        BlockType::Value(if is_unknown { unknown_reference } else { self.palette.value(self.choose) })
+                    }
                     _ => BlockType::Function(self.draw_index(Space::Type, wild)),
                 };
             }
-            Immediate::Labels => instruction.labels = (0..self.choose.below(4)).map(|_| self.draw_index(Space::Label, wild)).collect(),
-            Immediate::Catches => instruction.catches = (0..self.choose.of(&[1, 1, 1, 0, 2])).map(|_| self.draw_catch(wild)).collect(),
+            Immediate::Labels => {
+                instruction.labels = (0..self.choose.below(4)).map(|_| self.draw_index(Space::Label, wild)).collect()
+            }
+            Immediate::Catches => {
+                instruction.catches = (0..self.choose.of(&[1, 1, 1, 0, 2])).map(|_| self.draw_catch(wild)).collect()
+            }
             Immediate::MemArg => self.draw_memarg(instruction, wild),
             Immediate::Lanes(_) => {
                 let lanes = match instruction.op.class {
@@ -192,12 +212,15 @@ impl Body<'_, '_> {
     }
 
     fn draw_catch(&mut self, wild: bool) -> Catch {
-        let tag = (self.choose.coin() && (wild || self.scope.count(Space::Tag) > 0)).then(|| self.draw_index(Space::Tag, wild));
+        let tag = (self.choose.coin() && (wild || self.scope.count(Space::Tag) > 0))
+            .then(|| self.draw_index(Space::Tag, wild));
         Catch { tag, passes_exception: self.choose.coin(), label: self.draw_index(Space::Label, wild) }
     }
 
     fn draw_memarg(&mut self, instruction: &mut Instruction, wild: bool) {
-        let (Class::Access { size_log2 } | Class::AtomicAccess { size_log2 } | Class::LaneAccess { size_log2 }) = instruction.op.class else {
+        let (Class::Access { size_log2 } | Class::AtomicAccess { size_log2 } | Class::LaneAccess { size_log2 }) =
+            instruction.op.class
+        else {
             return;
         };
         instruction.align_log2 = self.choose.of(&[size_log2, size_log2, size_log2.saturating_sub(1)]);

@@ -78,7 +78,11 @@ impl Instruction {
     pub fn write(&self, out: &mut Vec<u8>) {
         let number = |out: &mut Vec<u8>, value: u32| write_unsigned(out, value.into(), 0);
         out.extend((self.op.prefix != 0).then_some(self.op.prefix));
-        if self.op.prefix == 0 { out.push(self.op.code as u8) } else { number(out, self.op.code.into()) }
+        if self.op.prefix == 0 {
+            out.push(self.op.code as u8)
+        } else {
+            number(out, self.op.code.into())
+        }
         for (immediate, slot) in Instruction::slots(self.op) {
             match immediate {
                 Immediate::Index(_) | Immediate::LateIndex(_) | Immediate::Count => number(out, self.indices[slot]),
@@ -112,10 +116,14 @@ impl Instruction {
                     memory.into_iter().for_each(|memory| number(out, memory));
                     write_unsigned(out, self.offset, 0);
                 }
-                Immediate::CastFlags => out.push(u8::from(self.types[0].is_nullable()) | u8::from(self.types[1].is_nullable()) << 1),
+                Immediate::CastFlags => {
+                    out.push(u8::from(self.types[0].is_nullable()) | u8::from(self.types[1].is_nullable()) << 1)
+                }
                 Immediate::Ordering | Immediate::Signed(_) => out.push(0),
                 Immediate::Bytes(length) => out.extend(std::iter::repeat_n(0, length.into())),
-                Immediate::Lanes(count) => out.extend(std::iter::repeat_n(0, usize::from(count) - 1).chain([self.lane])),
+                Immediate::Lanes(count) => {
+                    out.extend(std::iter::repeat_n(0, usize::from(count) - 1).chain([self.lane]))
+                }
             }
         }
     }

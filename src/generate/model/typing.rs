@@ -61,10 +61,16 @@ impl Scope<'_> {
             RefIsNull => simple(&[heap()?.nullable()], &[I32]),
             RefAsNonNull => simple(&[heap()?.nullable()], &[heap()?.non_null()]),
             RefTest { nullable } => simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[I32]),
-            RefCast { nullable } => simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[written(nullable)?]),
-            Convert { from, to } => simple(&[from.reference(operand.is_nullable())], &[to.reference(operand.is_nullable())]),
+            RefCast { nullable } => {
+                simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[written(nullable)?])
+            }
+            Convert { from, to } => {
+                simple(&[from.reference(operand.is_nullable())], &[to.reference(operand.is_nullable())])
+            }
             BrOnNull => typed(&[self.label(x)?, &[heap()?.nullable()]], &[self.label(x)?, &[heap()?.non_null()]]),
-            _ => self.control(instruction).or_else(|| self.storage(instruction)).or_else(|| self.aggregate(instruction)),
+            _ => {
+                self.control(instruction).or_else(|| self.storage(instruction)).or_else(|| self.aggregate(instruction))
+            }
         }
     }
 
@@ -94,7 +100,8 @@ impl Scope<'_> {
             BlockType::Empty => simple(condition, &[]),
             BlockType::Value(ty) => simple(condition, &[context.resolve(ty).ok()?]),
             BlockType::Function(index) => {
-                let defined = self.defined(index, Kind::Function).filter(|_| context.features.has(Feature::MultiValue))?;
+                let defined =
+                    self.defined(index, Kind::Function).filter(|_| context.features.has(Feature::MultiValue))?;
                 typed(&[context.types.params(defined), condition], &[context.types.results(defined)])
             }
         }
@@ -151,9 +158,14 @@ impl Scope<'_> {
             }
             Return => simple(&self.labels[0].types, &[]),
             Call { tail } => self.call(self.function(x)?, &[], tail),
-            CallRef { tail } => self.defined(x, Kind::Function).and_then(|callee| self.call(callee, &[callee.heap().nullable()], tail)),
+            CallRef { tail } => {
+                self.defined(x, Kind::Function).and_then(|callee| self.call(callee, &[callee.heap().nullable()], tail))
+            }
             CallIndirect { tail } => {
-                let table = context.tables.get(y as usize).filter(|table| types.matches(table.element, Heap::FUNC.nullable()))?;
+                let table = context
+                    .tables
+                    .get(y as usize)
+                    .filter(|table| types.matches(table.element, Heap::FUNC.nullable()))?;
                 self.call(self.defined(x, Kind::Function)?, &[table.address], tail)
             }
             Throw => simple(self.tag(x)?, &[]),
@@ -179,7 +191,9 @@ impl Scope<'_> {
         match op.class {
             Access { size_log2 } => access(instruction.align_log2 <= size_log2),
             AtomicAccess { size_log2 } => access(instruction.align_log2 == size_log2),
-            LaneAccess { size_log2 } => access(instruction.align_log2 <= size_log2 && u32::from(instruction.lane) << size_log2 < 16),
+            LaneAccess { size_log2 } => {
+                access(instruction.align_log2 <= size_log2 && u32::from(instruction.lane) << size_log2 < 16)
+            }
             MemorySize => simple(&[], &[memory(x)?]),
             MemoryGrow => simple(&[memory(x)?], &[memory(x)?]),
             MemoryFill => simple(&[memory(x)?, I32, memory(x)?], &[]),
@@ -193,7 +207,8 @@ impl Scope<'_> {
             TableFill => table(x).and_then(|(address, element)| simple(&[address, element, address], &[])),
             TableCopy => {
                 let (to, from) = (table(x)?, table(y)?);
-                provided(context.types.matches(from.1, to.1)).and(simple(&[to.0, from.0, length_type(to.0, from.0)], &[]))
+                provided(context.types.matches(from.1, to.1))
+                    .and(simple(&[to.0, from.0, length_type(to.0, from.0)], &[]))
             }
             TableInit => self.elements_fit(x, table(y)?.1).and(simple(&[table(y)?.0, I32, I32], &[])),
             ElemDrop => context.elements.get(x as usize).and(simple(&[], &[])),
@@ -220,7 +235,8 @@ impl Scope<'_> {
         }
         let Field { storage, mutable } = types.fields(defined).nth(if is_struct { y as usize } else { 0 })?;
         let value = storage.unpacked();
-        let reading = |packed: bool, inputs: &[ValType]| provided(packed == storage.is_packed()).and(simple(inputs, &[value]));
+        let reading =
+            |packed: bool, inputs: &[ValType]| provided(packed == storage.is_packed()).and(simple(inputs, &[value]));
         let writing = |inputs: &[ValType]| provided(mutable).and(simple(inputs, &[]));
         let from_data = || provided(!storage.is_reference()).and(self.has_data(y));
         match class {
@@ -236,7 +252,8 @@ impl Scope<'_> {
             ArrayInitData => from_data().and(writing(&[this, I32, I32, I32])),
             ArrayInitElem => self.elements_fit(y, storage).and(writing(&[this, I32, I32, I32])),
             ArrayCopy => {
-                let source = self.defined(y, Kind::Array).filter(|source| types.matches(types.params(source)[0], storage))?;
+                let source =
+                    self.defined(y, Kind::Array).filter(|source| types.matches(types.params(source)[0], storage))?;
                 writing(&[this, I32, source.heap().nullable(), I32, I32])
             }
             _ => None,

@@ -39,7 +39,9 @@ pub(super) fn pad(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 
 /// Writes a number in the most bytes that it may have, with a bit set in the last that does not belong to it.
 pub(super) fn spoil_integer(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    let is_leaf = |node: &Node| has_integer(node) && matches!(node.kind, Kind::Index(_) | Kind::Unsigned(_) | Kind::Signed | Kind::Type { .. });
+    let is_leaf = |node: &Node| {
+        has_integer(node) && matches!(node.kind, Kind::Index(_) | Kind::Unsigned(_) | Kind::Signed | Kind::Type { .. })
+    };
     change_by_kind(mutator, is_leaf, |choose, node| {
         let may_be_wide = matches!(node.kind, Kind::Signed | Kind::Unsigned(Number::Size | Number::Offset));
         let (length, unused) = if may_be_wide && choose.coin() { (10, 0..7) } else { (5, 3..7) };
@@ -54,7 +56,8 @@ pub(super) fn spoil_integer(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 }
 
 pub(super) fn flip_flag(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    let is_flag = |node: &Node| matches!(node.kind, Kind::Byte(_) | Kind::Unsigned(Number::SegmentFlags | Number::Alignment));
+    let is_flag =
+        |node: &Node| matches!(node.kind, Kind::Byte(_) | Kind::Unsigned(Number::SegmentFlags | Number::Alignment));
     change_by_kind(mutator, is_flag, |choose, node| {
         if choose.one_in(4) {
             // Right for a decoder that takes the byte for an integer.
@@ -68,14 +71,18 @@ pub(super) fn flip_flag(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 
 /// A code that is no type, or not in this place; or the right type in a longer form.
 pub(super) fn stray_type_code(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    change_by_kind(mutator, |node| matches!(node.kind, Kind::Type { .. }), |choose, node| {
-        match (choose.below(4), &mut node.kind) {
-            (0, Kind::Type { prefix: prefix @ None, .. }) => *prefix = Some(NULLABLE),
-            (0 | 1, _) => node.padding = choose.of(&[1, 4]),
-            _ => node.value = type_code(if choose.one_in(6) { 0x40 } else { choose.within(0x5d..=0x7f) as u8 }),
-        }
-        Some(())
-    })
+    change_by_kind(
+        mutator,
+        |node| matches!(node.kind, Kind::Type { .. }),
+        |choose, node| {
+            match (choose.below(4), &mut node.kind) {
+                (0, Kind::Type { prefix: prefix @ None, .. }) => *prefix = Some(NULLABLE),
+                (0 | 1, _) => node.padding = choose.of(&[1, 4]),
+                _ => node.value = type_code(if choose.one_in(6) { 0x40 } else { choose.within(0x5d..=0x7f) as u8 }),
+            }
+            Some(())
+        },
+    )
 }
 
 pub(super) fn stray_opcode(mutator: &mut Mutator<'_, '_>) -> Option<()> {
@@ -86,25 +93,43 @@ pub(super) fn stray_opcode(mutator: &mut Mutator<'_, '_>) -> Option<()> {
             write_unsigned(&mut bytes, choose.below(0x160) as u64 | choose.of(&[0, 0, 0, 1 << 8, 1 << 16]), 0);
         }
         let at = choose.below(expression.children.len());
-        expression.children.splice(at..at, [crate::edit::code::unreachable(), Node::raw(&bytes), crate::edit::code::unreachable()]);
+        expression
+            .children
+            .splice(at..at, [crate::edit::code::unreachable(), Node::raw(&bytes), crate::edit::code::unreachable()]);
         Some(())
     })
 }
 
 pub(super) fn misstate_size(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    change_by_kind(mutator, |node| matches!(node.kind, Kind::List | Kind::Sized(_)), |choose, node| {
-        match choose.below(4) {
-            0 if node.kind != Kind::List => node.children.push(Node::raw(&[choose.of(&[0, 0x0b, 0x01])])),
-            _ => node.value = choose.of(&[1, -1, 1, -1, (1 << 32) - 1 - node.children.len() as i64, 1 << 32]),
-        }
-        Some(())
-    })
+    change_by_kind(
+        mutator,
+        |node| matches!(node.kind, Kind::List | Kind::Sized(_)),
+        |choose, node| {
+            match choose.below(4) {
+                0 if node.kind != Kind::List => node.children.push(Node::raw(&[choose.of(&[0, 0x0b, 0x01])])),
+                _ => node.value = choose.of(&[1, -1, 1, -1, (1 << 32) - 1 - node.children.len() as i64, 1 << 32]),
+            }
+            Some(())
+        },
+    )
 }
 
 /// Each side of each bound of UTF-8.
 const NAMES: [&[u8]; 14] = [
-    b"", b"\0", b"\xef\xbb\xbf", b"\xed\x9f\xbf", b"\xef\xbf\xbf", b"\xf4\x8f\xbf\xbf", b"\xc2\x80", b"\xc0\x80", b"\xe0\x9f\xbf",
-    b"\xed\xa0\x80", b"\xf4\x90\x80\x80", b"\x80", b"\xe2\x82", b"\xff",
+    b"",
+    b"\0",
+    b"\xef\xbb\xbf",
+    b"\xed\x9f\xbf",
+    b"\xef\xbf\xbf",
+    b"\xf4\x8f\xbf\xbf",
+    b"\xc2\x80",
+    b"\xc0\x80",
+    b"\xe0\x9f\xbf",
+    b"\xed\xa0\x80",
+    b"\xf4\x90\x80\x80",
+    b"\x80",
+    b"\xe2\x82",
+    b"\xff",
 ];
 
 pub(super) fn edit_name(mutator: &mut Mutator<'_, '_>) -> Option<()> {

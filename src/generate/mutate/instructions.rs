@@ -51,7 +51,10 @@ pub(super) fn rearrange(mutator: &mut Mutator<'_, '_>) -> Option<()> {
                 3 => code.insert(at, inserted),
                 _ => {
                     // A block with an arm or two that it may not have.
-                    let (openers, arms) = (["block", "loop", "if", "try", "try", "try_table"], ["else", "catch", "catch_all", "delegate"]);
+                    let (openers, arms) = (
+                        ["block", "loop", "if", "try", "try", "try_table"],
+                        ["else", "catch", "catch_all", "delegate"],
+                    );
                     let mut names = vec!["unreachable", choose.of(&openers)];
                     names.extend((0..choose.within(1..=2)).map(|_| choose.of(&arms)));
                     names.extend((names.last() != Some(&"delegate")).then_some("end"));
@@ -65,9 +68,30 @@ pub(super) fn rearrange(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 
 /// Those that are constant under some features, and some that look as if they might be.
 const ALMOST_CONSTANT: [&str; 24] = [
-    "global.get", "global.get", "global.get", "ref.func", "ref.null", "i32.const", "i64.const", "f32.const", "ref.i31",
-    "i32.add", "i64.mul", "any.convert_extern", "extern.convert_any", "struct.new", "struct.new_default", "array.new_default",
-    "array.new_fixed", "nop", "unreachable", "i32.eqz", "i32.and", "ref.as_non_null", "array.new_data", "drop",
+    "global.get",
+    "global.get",
+    "global.get",
+    "ref.func",
+    "ref.null",
+    "i32.const",
+    "i64.const",
+    "f32.const",
+    "ref.i31",
+    "i32.add",
+    "i64.mul",
+    "any.convert_extern",
+    "extern.convert_any",
+    "struct.new",
+    "struct.new_default",
+    "array.new_default",
+    "array.new_fixed",
+    "nop",
+    "unreachable",
+    "i32.eqz",
+    "i32.and",
+    "ref.as_non_null",
+    "array.new_data",
+    "drop",
 ];
 
 impl Mutator<'_, '_> {
@@ -77,7 +101,9 @@ impl Mutator<'_, '_> {
         for immediate in &mut instruction.children {
             match immediate.kind {
                 Kind::Index(space) => immediate.value = self.index(space).into(),
-                Kind::Type { place: Place::Heap, .. } => *immediate = Node::of_type(Place::Heap, self.heap().nullable()).unwrap_or(immediate.clone()),
+                Kind::Type { place: Place::Heap, .. } => {
+                    *immediate = Node::of_type(Place::Heap, self.heap().nullable()).unwrap_or(immediate.clone())
+                }
                 _ => {}
             }
         }
@@ -92,7 +118,14 @@ impl Mutator<'_, '_> {
 
 pub(super) fn edit_constant(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let instruction = mutator.almost_constant();
-    let id = mutator.choose.of(&[section::GLOBAL, section::GLOBAL, section::ELEMENT, section::ELEMENT, section::DATA, section::TABLE]);
+    let id = mutator.choose.of(&[
+        section::GLOBAL,
+        section::GLOBAL,
+        section::ELEMENT,
+        section::ELEMENT,
+        section::DATA,
+        section::TABLE,
+    ]);
     let section = mutator.module.children.iter_mut().find(|section| section.section_id() == Some(id))?;
     let nth = mutator.choose.below(section.count(&Node::is_expression));
     let code = &mut section.find_mut(nth, &Node::is_expression)?.children;
@@ -108,20 +141,26 @@ pub(super) fn edit_constant(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 
 /// An alignment, an offset, a lane, a count or a constant.
 pub(super) fn edit_number(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    let is_memarg = |node: &Node| node.children.first().is_some_and(|first| first.kind == Kind::Unsigned(Number::Alignment));
+    let is_memarg =
+        |node: &Node| node.children.first().is_some_and(|first| first.kind == Kind::Unsigned(Number::Alignment));
     if mutator.choose.one_in(3) {
         let memory = mutator.index(Space::Memory);
-        let memarg = mutator.node(|node| node.kind == Kind::Group(Part::Tuple) && is_memarg(node) && node.children.len() == 2)?;
+        let memarg = mutator
+            .node(|node| node.kind == Kind::Group(Part::Tuple) && is_memarg(node) && node.children.len() == 2)?;
         memarg.children[0].value |= 64;
         memarg.children.insert(1, Node::index(Space::Memory, memory));
         return Some(());
     }
     let is_number = |node: &Node| {
-        matches!(node.kind, Kind::Unsigned(Number::Alignment | Number::Offset | Number::Count) | Kind::Byte(Flag::Lane) | Kind::Signed)
+        matches!(
+            node.kind,
+            Kind::Unsigned(Number::Alignment | Number::Offset | Number::Count) | Kind::Byte(Flag::Lane) | Kind::Signed
+        )
     };
     mutator.change(is_number, |choose, node| {
         let bounds = [32, 128, i32::MAX.into(), i32::MIN.into(), u32::MAX.into(), 1 << 32, -1, i64::MIN];
-        node.value = if choose.coin() { node.value.saturating_add(choose.of(&[1, -1])).max(0) } else { choose.of(&bounds) };
+        node.value =
+            if choose.coin() { node.value.saturating_add(choose.of(&[1, -1])).max(0) } else { choose.of(&bounds) };
         Some(())
     })
 }

@@ -64,7 +64,11 @@ impl Mutator<'_, '_> {
     }
 
     /// Changes a random node for which `wanted` holds.
-    fn change(&mut self, wanted: impl Fn(&Node) -> bool, change: impl FnOnce(&mut Choices<'_>, &mut Node) -> Option<()>) -> Option<()> {
+    fn change(
+        &mut self,
+        wanted: impl Fn(&Node) -> bool,
+        change: impl FnOnce(&mut Choices<'_>, &mut Node) -> Option<()>,
+    ) -> Option<()> {
         let nth = self.choose.below(self.module.count(&wanted));
         change(self.choose, self.module.find_mut(nth, &wanted)?)
     }
@@ -105,7 +109,13 @@ pub(crate) fn mutant(u: &mut arbitrary::Unstructured<'_>, bytes: &[u8]) -> Vec<u
 }
 
 /// With `may_switch_off`, a case may have fewer features than `features`.
-pub(super) fn generate(choose: &mut Choices<'_>, features: Features, may_switch_off: bool, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
+pub(super) fn generate(
+    choose: &mut Choices<'_>,
+    features: Features,
+    may_switch_off: bool,
+    seeds: &[Vec<u8>],
+    out: &mut Vec<Case>,
+) {
     // Using a feature that is off is a near miss too.
     let base_features = if choose.one_in(16) { Features::ALL } else { features };
     let bytes = match choose.below(4) {
@@ -114,7 +124,10 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, may_switch_
         0 => furnished(choose, base_features).0.encode(),
         _ => valid_module(choose, base_features).unwrap_or_else(|| wasm::module::HEADER.to_vec()),
     };
-    if may_switch_off && choose.coin() && let Ok(needed) = wasm::needed_features(&bytes) {
+    if may_switch_off
+        && choose.coin()
+        && let Ok(needed) = wasm::needed_features(&bytes)
+    {
         out.extend(choose.among(needed.iter()).map(|feature| Case::wasm(bytes.clone(), features.without(feature))));
     }
     let module = parse(&bytes);

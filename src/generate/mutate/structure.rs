@@ -21,7 +21,10 @@ fn shuffle(choose: &mut Choices<'_>, items: &mut Vec<Node>, first: usize) -> Opt
 }
 
 pub(super) fn edit_list(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    mutator.change(|node| node.kind == Kind::List && !node.children.is_empty(), |choose, list| shuffle(choose, &mut list.children, 0))
+    mutator.change(
+        |node| node.kind == Kind::List && !node.children.is_empty(),
+        |choose, list| shuffle(choose, &mut list.children, 0),
+    )
 }
 
 pub(super) fn name(text: &[u8]) -> Node {
@@ -34,7 +37,9 @@ pub(super) fn edit_sections(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let at = choose.within(module.children.len().min(1)..=module.children.len());
     match choose.below(8) {
         0..3 => return shuffle(choose, &mut module.children, 1),
-        3 => module.children.insert(at, section(0, choose.of(&[vec![name(b"")], vec![name(b"a"), Node::raw(b"\xff")], vec![]]))),
+        3 => module
+            .children
+            .insert(at, section(0, choose.of(&[vec![name(b"")], vec![name(b"a"), Node::raw(b"\xff")], vec![]]))),
         4 => module.children.insert(at, section(choose.within(1..=16), vec![Node::list(Vec::new())])),
         5 => module.children.retain(|section| section.section_id() != Some(section::DATA_COUNT)),
         6 => {
@@ -91,13 +96,27 @@ pub(super) fn add_segment(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     if is_data {
         parts.push(Node::parent(Kind::Sized(Region::Data), Vec::new()));
         mutator.module.entries_mut(section::DATA).push(defining(Space::Data, parts));
-        let count = mutator.module.children.iter_mut().find(|section| section.section_id() == Some(section::DATA_COUNT));
-        count.and_then(|section| section.children.first_mut()).into_iter().for_each(|count| count.value = count.value.wrapping_add(1));
+        let count =
+            mutator.module.children.iter_mut().find(|section| section.section_id() == Some(section::DATA_COUNT));
+        count
+            .and_then(|section| section.children.first_mut())
+            .into_iter()
+            .for_each(|count| count.value = count.value.wrapping_add(1));
         return Some(());
     }
     let has_expressions = flags & 4 != 0;
-    let ty = if flags & 3 == 0 { Node::of_type(Place::Reference, Heap::FUNC.nullable())? } else { mutator.reference_type()? };
-    let mut item = || if has_expressions { mutator.initializer(&ty) } else { Node::index(Space::Function, mutator.index(Space::Function)) };
+    let ty = if flags & 3 == 0 {
+        Node::of_type(Place::Reference, Heap::FUNC.nullable())?
+    } else {
+        mutator.reference_type()?
+    };
+    let mut item = || {
+        if has_expressions {
+            mutator.initializer(&ty)
+        } else {
+            Node::index(Space::Function, mutator.index(Space::Function))
+        }
+    };
     let item = item();
     if flags & 3 != 0 {
         parts.push(if has_expressions { ty } else { Node::leaf(Kind::Byte(Flag::Zero), 0) });
@@ -116,15 +135,23 @@ pub(super) fn add_declaration(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         Space::Function => (section::START, vec![Node::index(Space::Type, mutator.index(Space::Type))]),
         Space::Table => (section::TABLE, vec![mutator.reference_type()?, limits(mutator.choose, flags & !2)]),
         Space::Memory => (section::MEMORY, vec![limits(mutator.choose, flags)]),
-        Space::Global => (section::GLOBAL, vec![Node::of_type(Place::Value, mutator.value_type())?, byte(Flag::Mutability, flags & 1)]),
+        Space::Global => (
+            section::GLOBAL,
+            vec![Node::of_type(Place::Value, mutator.value_type())?, byte(Flag::Mutability, flags & 1)],
+        ),
         _ => (section::TAG, vec![byte(Flag::Zero, 0), Node::index(Space::Type, mutator.index(Space::Type))]),
     };
     let existing = Node::index(space, mutator.index(space));
     match (mutator.choose.below(4), id) {
-        (0, _) => mutator.module.entries_mut(section::EXPORT).push(Node::parent(Kind::Group(Part::Export), vec![name(b""), kind, existing])),
+        (0, _) => mutator
+            .module
+            .entries_mut(section::EXPORT)
+            .push(Node::parent(Kind::Group(Part::Export), vec![name(b""), kind, existing])),
         (1, _) => {
             // As the first import it takes index zero, and what had an index before keeps its meaning.
-            mutator.module.visit_mut(&mut |node| node.value = node.value.wrapping_add((node.kind == Kind::Index(space)).into()));
+            mutator
+                .module
+                .visit_mut(&mut |node| node.value = node.value.wrapping_add((node.kind == Kind::Index(space)).into()));
             parts.splice(..0, [name(b""), name(b""), kind]);
             mutator.module.entries_mut(section::IMPORT).insert(0, defining(space, parts));
         }

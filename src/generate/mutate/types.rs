@@ -19,7 +19,9 @@ fn is_defined_type(node: &Node) -> bool {
 impl Mutator<'_, '_> {
     pub(super) fn heap(&mut self) -> Heap {
         let code = self.choose.within(Heap::FIRST_CODE.into()..=Heap::LAST_CODE.into()) as u8;
-        Heap::from_code(code).filter(|_| !self.choose.one_in(3)).unwrap_or_else(|| Heap::concrete(self.index(Space::Type)))
+        Heap::from_code(code)
+            .filter(|_| !self.choose.one_in(3))
+            .unwrap_or_else(|| Heap::concrete(self.index(Space::Type)))
     }
 
     pub(super) fn value_type(&mut self) -> ValType {
@@ -31,7 +33,8 @@ impl Mutator<'_, '_> {
 }
 
 pub(super) fn toggle_nullability(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    let node = mutator.node(|node| node.heap().is_some() && !matches!(node.kind, Kind::Type { place: Place::Heap, .. }))?;
+    let node =
+        mutator.node(|node| node.heap().is_some() && !matches!(node.kind, Kind::Type { place: Place::Heap, .. }))?;
     if let Kind::Type { prefix, .. } = &mut node.kind {
         *prefix = Some(if *prefix == Some(NON_NULL) { NULLABLE } else { NON_NULL });
     }
@@ -106,7 +109,8 @@ pub(super) fn add_subtype(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         let mut earlier = later.clone();
         (later.children[0], later.children[1]) = (Node::form(OPEN), Node::list(Vec::new()));
         let supertype = count + mutator.choose.below(2);
-        (earlier.children[0], earlier.children[1]) = (Node::form(OPEN), Node::list(vec![Node::index(Space::Type, supertype as u32)]));
+        (earlier.children[0], earlier.children[1]) =
+            (Node::form(OPEN), Node::list(vec![Node::index(Space::Type, supertype as u32)]));
         types.push(rec_group(vec![earlier, later]));
     }
     Some(())
@@ -117,7 +121,11 @@ fn rec_group(types: Vec<Node>) -> Node {
 }
 
 fn members(mut entry: Node) -> Vec<Node> {
-    if entry.kind == Kind::Group(Part::RecGroup) { entry.children.pop().map_or(Vec::new(), |list| list.children) } else { vec![entry] }
+    if entry.kind == Kind::Group(Part::RecGroup) {
+        entry.children.pop().map_or(Vec::new(), |list| list.children)
+    } else {
+        vec![entry]
+    }
 }
 
 /// Joins two neighbouring groups and splits them anywhere, which may leave one empty. Indices stay as they are.
@@ -132,7 +140,8 @@ pub(super) fn move_group_boundary(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 }
 
 /// Small sizes, and those at each bound of the specification.
-const SIZES: [u64; 14] = [0, 0, 1, 1, 2, 2, 65_535, 65_536, 65_537, (1 << 32) - 1, 1 << 32, 1 << 48, (1 << 48) + 1, u64::MAX];
+const SIZES: [u64; 14] =
+    [0, 0, 1, 1, 2, 2, 65_535, 65_536, 65_537, (1 << 32) - 1, 1 << 32, 1 << 48, (1 << 48) + 1, u64::MAX];
 
 pub(super) fn limits(choose: &mut crate::generate::choices::Choices<'_>, flags: i64) -> Node {
     let mut parts = vec![Node::leaf(Kind::Byte(Flag::Limits), flags)];

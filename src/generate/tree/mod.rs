@@ -24,9 +24,9 @@ mod variables;
 use arbitrary::Unstructured;
 
 use self::body::Scope;
-use super::choices::Choices;
 use self::declarations::Declarations;
 use self::types::Types;
+use super::choices::Choices;
 use crate::wasm::{Feature, Features};
 
 const REQUIRED: [Feature; 5] =

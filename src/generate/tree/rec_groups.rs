@@ -8,8 +8,8 @@ use wasm_encoder::{
     SubType, TypeSection, ValType,
 };
 
-use crate::generate::choices::Choices;
 use super::types::{Definition, Shape, Signature, Types, reference};
+use crate::generate::choices::Choices;
 
 impl Types {
     pub fn declare_groups(&mut self, choose: &mut Choices) {

@@ -81,7 +81,7 @@ fn real_spirv_val_agrees_on_generated_cases() {
             _ => ours.is_ok() && theirs == Verdict::Accept,
         };
         if agrees {
-            coverage.record(&case.bytes, &ours);
+            coverage.record(&case.bytes, ours.as_ref().err());
         } else if !is_known_fault(&theirs) {
             let cause = cause(ours.as_ref().err(), theirs.message());
             divergences

@@ -147,8 +147,11 @@ impl OpSet {
         self.0[usize::from(op.id / 64)] & (1 << (op.id % 64)) != 0
     }
 
-    pub fn includes(&self, other: &OpSet) -> bool {
-        self.0.iter().zip(other.0).all(|(&ours, theirs)| ours & theirs == theirs)
+    /// The id of some member, which varies with `salt`.
+    pub fn one(&self, salt: usize) -> Option<usize> {
+        let mut words = (0..self.0.len()).map(|nth| (nth + salt) % self.0.len());
+        let word = words.find(|&word| self.0[word] != 0)?;
+        Some(word * 64 + (self.0[word].rotate_right(salt as u32).trailing_zeros() as usize + salt) % 64)
     }
 
     pub fn merge(&mut self, other: &OpSet) {
@@ -157,13 +160,5 @@ impl OpSet {
 
     pub fn iter(&self) -> impl Iterator<Item = &'static Op> {
         ALL.iter().filter(|op| self.contains(op))
-    }
-}
-
-impl<'a> FromIterator<&'a Op> for OpSet {
-    fn from_iter<I: IntoIterator<Item = &'a Op>>(ops: I) -> OpSet {
-        let mut set = OpSet::default();
-        ops.into_iter().for_each(|op| set.insert(op));
-        set
     }
 }

@@ -1,0 +1,36 @@
+//! `features`: what a module needs.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use super::{Outcome, for_each_file};
+use crate::text::printable;
+use crate::{corpus, spirv, wasm};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Modules: binary, text, a corpus case, SPIR-V, or - for standard input
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    for_each_file(&args.files, |file| {
+        let (bytes, _) = corpus::read_module(file)?;
+        let needs = if spirv::is_spirv(&bytes) {
+            spirv::requirements(&bytes)
+                .map(|needs| needs.to_string())
+                .map_err(|error| format!("{}: {error}", error.verdict()))
+        } else {
+            let refusal = |error: wasm::Error| format!("{} with all features on: {error}", error.kind().name());
+            wasm::needed_features(&bytes).map(|needs| needs.to_string()).map_err(refusal)
+        };
+        let (Ok(text) | Err(text)) = &needs;
+        // A lone list can go straight to --features.
+        let name = if args.files.len() == 1 && needs.is_ok() { String::new() } else { format!("{}: ", file.display()) };
+        text.lines().try_for_each(|line| writeln!(io::stdout(), "{}", printable(&format!("{name}{line}"))))?;
+        Ok(Outcome::of(needs.is_err()))
+    })
+}

@@ -1,0 +1,114 @@
+//! `fuzz`: runs a campaign.
+
+use std::io::{self, IsTerminal, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use indicatif::ProgressBar;
+
+use super::options::{FeatureOption, GeneratorOptions, OracleOption};
+use super::{Outcome, stop_on_signal, summary};
+use crate::campaign::{Campaign, Event, feature_choices};
+use crate::case::Dialect;
+use crate::config::Config;
+use crate::corpus::Store;
+use crate::generate::{Generator, Shard};
+use crate::oracle::Support;
+use crate::text::printable;
+
+/// Between lines of progress in a log.
+const LOG_SECONDS: u64 = 10;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Stop after this long, such as 60s or 8h [default: on Ctrl-C]
+    #[arg(long, value_name = "DURATION", value_parser = super::options::duration)]
+    time: Option<Duration>,
+    /// Stop after this many cases. Every oracle then judges all, and a seed gives the same findings each time
+    #[arg(long, value_name = "N")]
+    cases: Option<u64>,
+    /// Run only the sweep, and stop when it has covered all sequences of up to N instructions
+    #[arg(long, value_name = "N", conflicts_with = "cases")]
+    sweep_length: Option<u32>,
+    /// Threads [default: one for each core]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    #[command(flatten)]
+    generators: GeneratorOptions,
+    #[command(flatten)]
+    oracles: OracleOption,
+    #[command(flatten)]
+    features: FeatureOption,
+    /// The folder of known cases, to which new ones are added
+    #[arg(long, value_name = "DIR", default_value = "corpus")]
+    corpus: PathBuf,
+    /// Do the Ith of N parts of a run; with one seed, the parts share no case
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+    /// Print the summary as one line of JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
+    let stop = stop_on_signal()?;
+    let named = &mut args.generators.generators;
+    if args.sweep_length.is_some() {
+        ensure!(
+            named.iter().all(|&generator| generator == Generator::Sweep),
+            "--sweep-length goes with no generator but the sweep"
+        );
+        *named = vec![Generator::Sweep];
+    }
+    let (wasm, spirv) = (Dialect::Wasm(Default::default()), Dialect::Spirv(Default::default()));
+    let mut engines = args.oracles.resolve_for(if named[..] == [Generator::Spirv] { spirv } else { wasm }, config)?;
+    if named.is_empty() && !engines.is_empty() && engines.iter().all(|engine| engine.support == Support::Spirv) {
+        named.push(Generator::Spirv);
+    }
+    let makes = |is_spirv: bool| {
+        named.iter().any(|&generator| (generator == Generator::Spirv) == is_spirv) || (named.is_empty() && !is_spirv)
+    };
+    engines.retain(|engine| makes(engine.support == Support::Spirv));
+    ensure!(!engines.is_empty(), "none of the oracles judges the format that these generators make");
+    let plan =
+        args.generators.plan(feature_choices(&engines, args.features.features), args.shard.unwrap_or(Shard::WHOLE))?;
+    let cases = args
+        .sweep_length
+        .map(|length| plan.sweep_cases(length).context("there is no sweep"))
+        .transpose()?
+        .or(args.cases);
+    let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
+    eprintln!("fuzzing against {} with --seed {}", names.join(", "), plan.seed);
+    let (store, jobs) = (Store::open(&args.corpus)?, super::jobs(args.jobs));
+    let campaign = Campaign { plan, engines, config, store, jobs, time: args.time, cases, stop };
+
+    let (bar, logged) = (ProgressBar::new_spinner(), AtomicU64::new(0));
+    let (summary, outcome) = campaign.run(&|event| match event {
+        Event::Progress(moment, accepted) => {
+            let (line, interval) = (summary::progress(moment, accepted), moment.seconds as u64 / LOG_SECONDS);
+            if io::stderr().is_terminal() {
+                bar.set_message(line);
+            } else if logged.swap(interval, Ordering::Relaxed) != interval {
+                note(&line);
+            }
+        }
+        Event::Finding(finding) => bar.suspend(|| note(&format!("new: {} in {}", finding.signature, finding.file))),
+        Event::Warning(problem) => bar.suspend(|| note(&format!("warning: {problem:#}"))),
+    })?;
+    bar.finish_and_clear();
+    let lines = if args.json {
+        vec![serde_json::to_string(&summary)?]
+    } else {
+        summary::lines(&summary).iter().map(|line| printable(line)).collect()
+    };
+    writeln!(io::stdout(), "{}", lines.join("\n"))?;
+    outcome.map(|()| Outcome::of(summary.new_findings > 0))
+}
+
+/// A log that can no longer be written is no reason to end a run.
+fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}

@@ -1,0 +1,201 @@
+//! Passes over function bodies.
+
+use super::wasm::Shrinker;
+use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
+use crate::wasm::ValType;
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class};
+use crate::wasm::types::Space;
+
+fn body_count(module: &Node) -> usize {
+    module.entries(section::CODE).len()
+}
+
+/// The bodies that are more than a stub.
+fn real_bodies(module: &Node) -> Vec<usize> {
+    (0..body_count(module)).filter(|&body| module.entries(section::CODE)[body] != code::stub_body()).collect()
+}
+
+fn is_structural(node: &Node) -> bool {
+    node.op().is_some_and(|op| op.class.is_structural())
+}
+
+pub(super) fn stub_bodies(shrinker: &mut Shrinker<'_, '_>) {
+    shrinker.by_halves(body_count, |module, range| {
+        module.entries_mut(section::CODE)[range].fill(code::stub_body());
+        Some(())
+    });
+}
+
+/// Removes the instructions of a range but for its blocks, with and without `unreachable` in their place.
+pub(super) fn blank_instructions(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        for filler in [None, Some(code::unreachable())] {
+            shrinker.by_halves(
+                |module| module.code(body).len(),
+                |module, range| {
+                    let code = module.code_mut(body)?;
+                    let runs = code[range.clone()].chunk_by(|one, next| !is_structural(one) && !is_structural(next));
+                    let kept: Vec<Node> = runs
+                        .filter_map(|run| if is_structural(&run[0]) { Some(run[0].clone()) } else { filler.clone() })
+                        .collect();
+                    code.splice(range, kept);
+                    Some(())
+                },
+            );
+        }
+    }
+}
+
+pub(super) fn unwrap_blocks(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        shrinker.by_halves(
+            |module| module.code(body).iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block())).count(),
+            |module, range| module.code_mut(body).map(|code| code::unwrap_blocks(code, range)),
+        );
+    }
+}
+
+/// Removes up to four statements in a row from any expression, which halving misses: a value with what takes it.
+pub(super) fn remove_short_runs(shrinker: &mut Shrinker<'_, '_>) {
+    shrinker.for_each(Node::is_expression, |shrinker, nth, expression| {
+        for start in (0..expression.children.len()).rev() {
+            for (count, filler) in (1..=4).rev().flat_map(|count| [(count, None), (count, Some(code::unreachable()))]) {
+                shrinker.attempt(|module| {
+                    let code = &mut module.find_mut(nth, &Node::is_expression)?.children;
+                    let end = *code::statements(code, &code::statement_ends(code), start).get(count)?;
+                    code.splice(start..end, filler);
+                    Some(())
+                });
+            }
+        }
+    });
+}
+
+/// Gives a body's function a type of its own, and drops the old one if that is then unused.
+fn retype(module: &mut Node, body: usize, params: Vec<Node>, results: Vec<Node>) -> Option<()> {
+    module.set_signature_of_body(body, params, results)?;
+    module.remove_unreferenced(Space::Type);
+    Some(())
+}
+
+fn set_results(module: &mut Node, body: usize, results: Vec<Node>) -> Option<()> {
+    retype(module, body, module.signature_of_body(body)?.0.to_vec(), results)
+}
+
+fn as_value_type(ty: &Node) -> Node {
+    let prefix = if let Kind::Type { prefix, .. } = ty.kind { prefix } else { None };
+    Node { kind: Kind::Type { place: Place::Value, prefix }, ..ty.clone() }
+}
+
+/// The parameters and results of the block that `opener` opens.
+fn block_signature(module: &Node, opener: &Node) -> Option<(Vec<Node>, Vec<Node>)> {
+    match opener.children.first()? {
+        ty @ Node { kind: Kind::Type { prefix: None, .. }, value: 0.., .. } => {
+            module.signature(ty.value).map(|(params, results)| (params.to_vec(), results.to_vec()))
+        }
+        Node { value: EMPTY_BLOCK, .. } => Some((Vec::new(), Vec::new())),
+        ty => Some((Vec::new(), vec![as_value_type(ty)])),
+    }
+}
+
+/// Makes one arm of a block the whole body, with the function's results as they are or as any block has them.
+pub(super) fn hoist_arms(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        let (module, code) = (shrinker.module.clone(), shrinker.module.code(body).to_vec());
+        let openers = code.iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block()));
+        let signatures = openers.filter_map(|opener| block_signature(&module, opener)).take(8);
+        let labels: Vec<_> =
+            [None].into_iter().chain(signatures.flat_map(|(params, results)| [Some(results), Some(params)])).collect();
+        let ends = code::statement_ends(&code);
+        let mut proposals =
+            code::arm_starts(&code).skip(1).flat_map(|start| labels.iter().map(move |results| (start, results)));
+        proposals.any(|(start, results)| {
+            [None, Some(code::unreachable())].into_iter().any(|last| {
+                shrinker.attempt(|module| {
+                    let arm = start..*code::statements(&code, &ends, start).last()?;
+                    *module.code_mut(body)? =
+                        code::detached(&code[arm]).into_iter().chain(last).chain([code::end()]).collect();
+                    results.clone().map_or(Some(()), |results| set_results(module, body, results))
+                })
+            })
+        });
+    }
+}
+
+/// Ends a body sooner, and lets the function's result take what the removed instructions took.
+pub(super) fn end_early(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        let numbers = [ValType::I32, ValType::I64].map(|ty| Node::of_type(Place::Value, ty));
+        let is_value_type = |node: &&Node| {
+            matches!(node.kind, Kind::Type { place: Place::Value | Place::Reference | Place::Storage, .. })
+        };
+        let written = shrinker.module.descendants().filter(is_value_type).take(12).map(|ty| Some(as_value_type(ty)));
+        let results: Vec<Option<Node>> = [None].into_iter().chain(numbers).chain(written).collect();
+        let code = shrinker.module.code(body);
+        let boundaries = code::statements(code, &code::statement_ends(code), 0);
+        let mut proposals = boundaries.into_iter().flat_map(|end| results.iter().map(move |result| (end, result)));
+        proposals.any(|(end, result)| {
+            shrinker.attempt(|module| {
+                module.code_mut(body)?.splice(end.., [code::end()]);
+                set_results(module, body, Vec::from_iter(result.clone()))?;
+                rebuild_locals(module, body, |_| true)
+            })
+        });
+    }
+}
+
+/// A block that only yields a value becomes a parameter.
+pub(super) fn blocks_to_parameters(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        for start in (0..shrinker.module.code(body).len()).rev() {
+            shrinker.attempt(|module| {
+                let opener =
+                    module.code(body).get(start).filter(|node| node.op().is_some_and(|op| op.class == Class::Block))?;
+                let [ty] = <[Node; 1]>::try_from(block_signature(module, opener)?.1).ok()?;
+                let mut get = code::instruction(const { ops::named("local.get") });
+                get.children[0].value = module.add_local(body, ty)?.into();
+                let code = module.code_mut(body)?;
+                code.splice(start..code::statement_ends(code)[start], [get]);
+                rebuild_locals(module, body, |_| true)
+            });
+        }
+    }
+}
+
+/// Keeps only the locals that the code names, in the order in which it does; `as_parameter` is told whether each was one.
+fn rebuild_locals(module: &mut Node, body: usize, as_parameter: impl Fn(bool) -> bool) -> Option<()> {
+    let (old_params, results) = module.signature_of_body(body)?;
+    let runs = &module.entries(section::CODE)[body].children.first()?.children;
+    let type_of = |mut index: usize| {
+        let params = old_params.iter().map(|ty| (1, ty));
+        let mut all = params.chain(runs.iter().map(|run| (run.children[0].value as usize, &run.children[1])));
+        all.find(|&(count, _)| index.checked_sub(count).map(|rest| index = rest).is_none()).map(|(_, ty)| ty.clone())
+    };
+    let mut seen = std::collections::HashSet::new();
+    let named =
+        module.code(body).iter().flat_map(|node| &node.children).filter(|node| node.kind == Kind::Index(Space::Local));
+    let used = named
+        .map(|node| node.value as usize)
+        .filter(|&index| seen.insert(index))
+        .filter_map(|index| Some((index, type_of(index)?)));
+    let (params, locals): (Vec<_>, Vec<_>) = used.partition(|&(index, _)| as_parameter(index < old_params.len()));
+    let renumbered: std::collections::HashMap<usize, i64> =
+        params.iter().chain(&locals).map(|&(index, _)| index).zip(0..).collect();
+    let results = results.to_vec();
+    let entry = &mut module.entries_mut(section::CODE)[body];
+    entry.children[0] = Node::list(locals.into_iter().map(|(_, ty)| code::one_local(ty)).collect());
+    entry.visit_mut(&mut |node| {
+        if node.kind == Kind::Index(Space::Local) {
+            node.value = renumbered.get(&(node.value as usize)).copied().unwrap_or(renumbered.len() as i64);
+        }
+    });
+    retype(module, body, params.into_iter().map(|(_, ty)| ty).collect(), results)
+}
+
+pub(super) fn compact_locals(shrinker: &mut Shrinker<'_, '_>) {
+    let roles: [fn(bool) -> bool; 3] = [|_| true, |was_parameter| was_parameter, |_| false];
+    for body in real_bodies(&shrinker.module) {
+        roles.iter().any(|role| shrinker.attempt(|module| rebuild_locals(module, body, role)));
+    }
+}

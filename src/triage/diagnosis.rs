@@ -1,0 +1,179 @@
+//! Names the cause of a divergence, as far as that can be done without reducing it.
+
+use std::collections::HashMap;
+use std::sync::Mutex;
+
+use super::experiments::{self, Mismatch};
+use super::words::{essential_families, family, skeleton};
+use super::{Divergence, Lab};
+use crate::case::{Case, Dialect};
+use crate::oracle::{self, Ruling, Verdict};
+use crate::wasm::module::section;
+use crate::wasm::ops::Op;
+use crate::wasm::rule::Rule;
+use crate::wasm::{self, ErrorKind};
+
+/// What a reduction must keep, beyond the verdicts and the rule, so as not to slip to another cause.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Blame {
+    Nothing,
+    /// The engine checks no dead code, so even the rule may change.
+    Blindness,
+    /// The instruction at which we find the fault.
+    Instruction(&'static Op),
+    /// The instruction that made the offending operand.
+    Producer(&'static Op),
+    /// A kind of pair of types that the engine takes to match, anywhere.
+    Subtyping(&'static str),
+    /// Some of the module's instructions; which, only reduction shows.
+    Instructions,
+}
+
+#[derive(Clone)]
+pub(super) struct Diagnosis {
+    /// `oracle/verdict/`
+    pub subject: String,
+    /// The rest of the signature, unless the blame is on instructions and reduction finds some.
+    pub cause: String,
+    pub blame: Blame,
+}
+
+/// In a signature, before the families that reduction left.
+pub(super) const INSTRUCTIONS: &str = "instructions:";
+pub(super) const RESULT_OF: &str = "result-of:";
+pub(super) const OPERAND_OF: &str = "operand-of:";
+
+/// For each engine, whether it skips the checks of dead code altogether.
+#[derive(Default)]
+pub(super) struct Blindness(Mutex<HashMap<String, bool>>);
+
+impl Blindness {
+    fn of(&self, lab: &mut Lab<'_>, dialect: Dialect) -> bool {
+        let engines = || self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
+        let known = engines().get(&lab.judge.engine.name).copied();
+        known.unwrap_or_else(|| {
+            let is_blind = experiments::blunt_faults(dialect).iter().all(|case| accepts_wrongly(lab, case).is_some());
+            engines().insert(lab.judge.engine.name.clone(), is_blind);
+            is_blind
+        })
+    }
+}
+
+fn accepts_wrongly(lab: &mut Lab<'_>, case: &Case) -> Option<Rule> {
+    let opinion = lab.probe(case)?.opinion;
+    opinion.ours.wasm_error().filter(|_| opinion.verdict == Verdict::Accept).map(|error| error.0.rule)
+}
+
+impl Diagnosis {
+    pub fn exact(signature: &str) -> Diagnosis {
+        Diagnosis { subject: String::new(), cause: signature.to_owned(), blame: Blame::Nothing }
+    }
+
+    pub fn of(lab: &mut Lab<'_>, Divergence { case, opinion }: &Divergence, blindness: &Blindness) -> Diagnosis {
+        let subject = format!("{}/{}/", lab.judge.engine.name, opinion.verdict.word());
+        let (cause, blame) = match (&opinion.verdict, &opinion.ours, case.dialect) {
+            (Verdict::Timeout, ..) => ("no-answer".to_owned(), Blame::Nothing),
+            (Verdict::Crash(message), ..) => (format!("failure:{}", skeleton(message)), Blame::Nothing),
+            (verdict, ours, Dialect::Spirv(_)) => (spirv_cause(ours, verdict), Blame::Nothing),
+            (Verdict::Accept, Ruling::Wasm(error), _) => wrong_accept(lab, case, error, blindness),
+            (verdict, ..) => wrong_reject(lab, case, verdict.message()),
+        };
+        Diagnosis { subject, cause, blame }
+    }
+
+    /// The same for all divergences that this diagnosis does not tell apart.
+    pub fn clue(&self) -> String {
+        format!("{}{}", self.subject, self.cause)
+    }
+
+    /// `reduced` is the module that was diagnosed.
+    pub fn signature(&self, reduced: &[u8]) -> String {
+        let families = if self.blame == Blame::Instructions { essential_families(reduced) } else { Default::default() };
+        if families.is_empty() {
+            return self.clue();
+        }
+        let place = self.cause.split_inclusive('/').next().filter(|place| place.ends_with('/')).unwrap_or_default();
+        format!("{}{place}{INSTRUCTIONS}{}", self.subject, Vec::from_iter(families).join("+"))
+    }
+}
+
+pub(super) fn spirv_cause(ours: &Ruling, verdict: &Verdict) -> String {
+    oracle::spirv_val::cause(ours.spirv_error(), verdict.message())
+}
+
+pub(super) fn rejected_code(message: &str) -> String {
+    format!("code:{}", skeleton(message))
+}
+
+/// The engine refuses a valid module: for how it is written, for what it declares, or for its code.
+fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str) -> (String, Blame) {
+    let mut diverges = |variant: Case| variant.bytes == case.bytes || lab.probe(&variant).is_some();
+    if !diverges(experiments::in_shortest_encoding(case)) {
+        (format!("encoding:{}", skeleton(message)), Blame::Nothing)
+    } else if diverges(experiments::without_code(case)) {
+        (format!("declarations:{}", skeleton(message)), Blame::Nothing)
+    } else {
+        (rejected_code(message), Blame::Instructions)
+    }
+}
+
+fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, blindness: &Blindness) -> (String, Blame) {
+    let (fault, rule) = (&error.0, error.rule());
+    let place = if fault.dead { "dead" } else { "live" };
+    match (fault.rule, fault.op.filter(|_| fault.function.is_some())) {
+        // One decoder reads all of a kind, wherever it stands.
+        (
+            Rule::FeatureEncoding
+            | Rule::Reserved
+            | Rule::Opcode
+            | Rule::UnexpectedEnd
+            | Rule::SectionOrder
+            | Rule::SectionSize,
+            _,
+        ) => (format!("encoding/{rule}"), Blame::Nothing),
+        (Rule::IntegerTooLong | Rule::IntegerTooLarge, _) => {
+            let width = ["32", "33", "64"]
+                .into_iter()
+                .find(|width| error.message().contains(&format!(" {width}")))
+                .unwrap_or_default();
+            (format!("encoding/{rule}:{width}"), Blame::Nothing)
+        }
+        (Rule::Nesting, Some(op)) => (format!("encoding/{rule}:{}", op.name), Blame::Instruction(op)),
+        _ if error.kind() == ErrorKind::Malformed => (format!("encoding/{rule}"), Blame::Nothing),
+        _ if fault.dead && blindness.of(lab, case.dialect) => ("dead/unchecked".to_owned(), Blame::Blindness),
+        (Rule::Feature, _) => (format!("{rule}:{}", fault.feature.map_or("", wasm::Feature::name)), Blame::Nothing),
+        (Rule::ConstantInstruction, _) => (format!("declarations/{rule}"), Blame::Nothing),
+        (_, None) => {
+            let section = section::NAMES[usize::from(fault.section.unwrap_or_default())];
+            (format!("declarations/{rule}:{section}"), Blame::Nothing)
+        }
+        (Rule::StackUnderflow | Rule::StackSurplus, _) => (format!("{place}/{rule}"), Blame::Instructions),
+        (Rule::TypeMismatch, Some(op)) => {
+            let (cause, blame) = wrong_operand(lab, case, error, op);
+            // Matching does not know whether the code is dead.
+            (if matches!(blame, Blame::Subtyping(_)) { cause } else { format!("{place}/{cause}") }, blame)
+        }
+        (_, Some(op)) => (format!("{place}/{rule}:{}", family(op)), Blame::Instruction(op)),
+    }
+}
+
+/// The engine lets an operand of the wrong type pass. Either it does not check that instruction's operand, or it has
+/// another type for the value, or it thinks that the two types match. Swapping in plain instructions tells which.
+fn wrong_operand(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, consumer: &'static Op) -> (String, Blame) {
+    let on_consumer = (format!("{OPERAND_OF}{}", family(consumer)), Blame::Instruction(consumer));
+    let Some(mismatch) = Mismatch::find(lab.referee, case, error) else { return on_consumer };
+    let mut passes = |variant: Option<Case>| {
+        variant.is_some_and(|variant| accepts_wrongly(lab, &variant) == Some(Rule::TypeMismatch))
+    };
+    if !passes(mismatch.with_plain_consumer(case)) {
+        on_consumer
+    } else if !passes(mismatch.with_both_plain(case)) {
+        (format!("{RESULT_OF}{}", family(mismatch.producer)), Blame::Producer(mismatch.producer))
+    } else if passes(mismatch.alone_in_live_code(case)) {
+        (format!("subtyping:{}", mismatch.relation), Blame::Subtyping(mismatch.relation))
+    } else if passes(mismatch.with_other_consumer(case)) {
+        ("operands-unchecked".to_owned(), Blame::Nothing)
+    } else {
+        on_consumer
+    }
+}

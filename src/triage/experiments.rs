@@ -1,0 +1,171 @@
+//! Variants of a diverging module. What an engine says of them shows where its fault lies.
+
+use super::words::family;
+use crate::case::{Case, Dialect};
+use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Place, code};
+use crate::oracle::{Input, Referee};
+use crate::wasm::error::Expected;
+use crate::wasm::module::{body_around, section};
+use crate::wasm::ops::{self, Op};
+use crate::wasm::types::{Heap, ValType};
+use crate::wasm::{self, Features};
+
+fn variant(case: &Case, bodies: Bodies, edit: impl FnOnce(&mut Node)) -> Case {
+    let mut module = edit::parse(&case.bytes, bodies);
+    edit(&mut module);
+    Case { bytes: module.encode(), dialect: case.dialect, known_valid: None }
+}
+
+/// Dead code that any engine refuses that checks it at all. The first is the simplest.
+pub(super) fn blunt_faults(dialect: Dialect) -> [Case; 3] {
+    [
+        "(result i32) unreachable i64.const 0",
+        "unreachable i64.const 0 i32.eqz drop",
+        "(param i32) unreachable f32.const 0 local.set 0",
+    ]
+    .map(|function| wat::parse_str(format!("(module (func {function}))")).expect("the text is well-formed"))
+    .map(|bytes| Case { bytes, dialect, known_valid: None })
+}
+
+pub(super) fn in_shortest_encoding(case: &Case) -> Case {
+    variant(case, Bodies::Parsed, |module| {
+        module.visit_mut(&mut |node| {
+            node.padding = 0;
+            if let (Kind::Type { prefix, .. }, ..0) = (&mut node.kind, node.value) {
+                prefix.take_if(|prefix| *prefix == NULLABLE);
+            }
+        });
+    })
+}
+
+pub(super) fn without_code(case: &Case) -> Case {
+    variant(case, Bodies::Raw, |module| {
+        if !module.entries(section::CODE).is_empty() {
+            module.entries_mut(section::CODE).fill(code::stub_body());
+        }
+    })
+}
+
+/// With `unreachable` for each instruction of these families, and for each block that has one as an arm.
+pub(super) fn without_instructions(case: &Case, families: &[String]) -> Case {
+    let is_named = |node: &Node| node.op().is_some_and(|op| families.iter().any(|named| named == family(op)));
+    variant(case, Bodies::Parsed, |module| {
+        for body in 0..module.entries(section::CODE).len() {
+            let Some(code) = module.code_mut(body) else { continue };
+            let (mut kept, mut open, mut doomed_from) = (Vec::new(), Vec::new(), None);
+            for node in code.drain(..) {
+                let (class, named) = (node.op().map(|op| op.class), is_named(&node));
+                if class.is_some_and(|class| class.opens_block()) {
+                    open.push(kept.len());
+                }
+                let is_structural = class.is_some_and(|class| class.is_structural());
+                if named && is_structural && doomed_from.is_none() {
+                    doomed_from = open.last().copied();
+                }
+                kept.push(if named && !is_structural { code::unreachable() } else { node });
+                if class.is_some_and(|class| class.closes_block())
+                    && let Some(start) = open.pop().filter(|&start| Some(start) == doomed_from)
+                {
+                    kept.splice(start.., [code::unreachable()]);
+                    doomed_from = None;
+                }
+            }
+            *code = kept;
+        }
+    })
+}
+
+/// An operand of the wrong type, and where it came from.
+pub(super) struct Mismatch {
+    pub producer: &'static Op,
+    /// What keeps the found type from matching the expected one.
+    pub relation: &'static str,
+    found: ValType,
+    /// Stands also for a whole class of types that the instruction takes.
+    expected: ValType,
+    /// The operands above it.
+    depth: usize,
+    function: usize,
+    /// From the instruction that takes it to the end of the body, in bytes.
+    distance: usize,
+}
+
+impl Mismatch {
+    pub fn find(referee: &mut Referee, case: &Case, error: &wasm::Error) -> Option<Mismatch> {
+        referee.rule(Input::of(case));
+        Mismatch::in_last_module(referee, &case.bytes, error)
+    }
+
+    /// `bytes` must be what the referee ruled on last.
+    pub fn in_last_module(referee: &mut Referee, bytes: &[u8], error: &wasm::Error) -> Option<Mismatch> {
+        let trace = referee.validator.trace(bytes, error)?;
+        let nth = error.0.slot?.checked_sub(trace.base)?;
+        let (operand, types) = (trace.operands.get(nth)?, &referee.validator.context().types);
+        let expected = match error.0.expected? {
+            Expected::Type(ty) => ty,
+            Expected::Reference => Heap::FUNC.nullable(),
+            Expected::NumberOrVector | Expected::Value => ValType::I32,
+        };
+        let relation = match (operand.ty.heap(), expected.heap()) {
+            _ if types.matches(operand.ty.with_null(false), expected) => "nullability",
+            (Some(found), Some(wanted)) if found.index().and(wanted.index()).is_some() => "defined-types",
+            (Some(_), Some(_)) => "heap-types",
+            _ => "numbers",
+        };
+        let distance = body_around(bytes, Features::ALL, error.offset())?.bytes.len() - error.offset();
+        let (depth, function) = (trace.operands.len() - 1 - nth, error.function()? as usize);
+        Some(Mismatch { producer: operand.producer, relation, found: operand.ty, expected, depth, function, distance })
+    }
+
+    /// `block (result ty) contents end`
+    fn block(ty: ValType, contents: Vec<Node>) -> Option<Vec<Node>> {
+        let mut opener = code::instruction(const { ops::named("block") });
+        opener.children = vec![Node::of_type(Place::Block, ty)?];
+        Some([vec![opener], contents, vec![code::end()]].concat())
+    }
+
+    /// Instructions that yield the found type, with no rule involved but that of blocks.
+    fn plain_producer(&self) -> Option<Vec<Node>> {
+        Mismatch::block(self.found, vec![code::unreachable()])
+    }
+
+    /// Puts `test` before the instruction that takes the operand, with that on top, and a `local.set` if asked.
+    fn insert(&self, case: &Case, mut test: Vec<Node>, then_set: bool) -> Option<Case> {
+        let mut module = edit::parse(&case.bytes, Bodies::Parsed);
+        let body = self.function.checked_sub(module.imported_functions())?;
+        if then_set {
+            let mut set = code::instruction(const { ops::named("local.set") });
+            set.children[0].value = module.add_local(body, Node::of_type(Place::Value, self.expected)?)?.into();
+            test.push(set);
+        }
+        let code = module.code_mut(body)?;
+        let at = code::position_from_end(code, self.distance)?;
+        let drops = std::iter::repeat_n(code::instruction(const { ops::named("drop") }), self.depth);
+        code.splice(at..at, drops.chain(test).chain([code::unreachable()]));
+        Some(Case { bytes: module.encode(), dialect: case.dialect, known_valid: None })
+    }
+
+    pub fn with_plain_consumer(&self, case: &Case) -> Option<Case> {
+        self.insert(case, Vec::new(), true)
+    }
+
+    pub fn with_both_plain(&self, case: &Case) -> Option<Case> {
+        self.insert(case, self.plain_producer()?, true)
+    }
+
+    /// As the result of a block, in case it is `local.set` that the engine does not check.
+    pub fn with_other_consumer(&self, case: &Case) -> Option<Case> {
+        self.insert(case, Mismatch::block(self.expected, self.plain_producer()?)?, false)
+    }
+
+    pub fn alone_in_live_code(&self, case: &Case) -> Option<Case> {
+        let test = Mismatch::block(self.expected, self.plain_producer()?)?;
+        Some(variant(case, Bodies::Parsed, |module| {
+            let body = self.function.saturating_sub(module.imported_functions());
+            module
+                .code_mut(body)
+                .into_iter()
+                .for_each(|code| *code = [test.clone(), vec![code::unreachable(), code::end()]].concat());
+        }))
+    }
+}

@@ -1,0 +1,91 @@
+//! The words of a signature: they name a kind of instruction or of message, never an input.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::edit::{self, Bodies};
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class, Op};
+
+/// Instructions that an engine checks with one piece of code share a word.
+pub(super) fn family(op: &Op) -> &'static str {
+    match op.class {
+        Class::Const(_) => "const",
+        Class::Lane { .. } => "lane",
+        Class::Access { .. } if op.outputs.is_empty() => "store",
+        Class::Access { .. } => "load",
+        Class::AtomicAccess { .. } => "atomic",
+        Class::LaneAccess { .. } => "lane-access",
+        Class::StructGet { .. } => "struct.get",
+        Class::ArrayGet { .. } => "array.get",
+        Class::SelectTyped => "typed-select",
+        _ => op.name,
+    }
+}
+
+/// Whether one may stand for the other in a reduced case. Among the plain ones, the first of a typing does.
+pub(super) fn are_alike(one: &Op, other: &Op) -> bool {
+    let typing = |op: &Op| (op.class, op.inputs, op.outputs);
+    family(one) == family(other) || (one.class == Class::Plain && typing(one) == typing(other))
+}
+
+/// What the reducer leaves or puts around the instructions that matter.
+const SCAFFOLDING: [&str; 12] = [
+    "unreachable",
+    "nop",
+    "drop",
+    "block",
+    "else",
+    "end",
+    "const",
+    "ref.null",
+    "local.get",
+    "local.set",
+    "i32.eqz",
+    "i64.eqz",
+];
+
+/// The families of the instructions in a module's bodies, but for the scaffolding.
+pub(super) fn essential_families(module: &[u8]) -> BTreeSet<&'static str> {
+    let module = edit::parse(module, Bodies::Parsed);
+    let instructions =
+        module.entries(section::CODE).iter().flat_map(edit::Node::descendants).filter_map(edit::Node::op);
+    instructions.map(family).filter(|family| !SCAFFOLDING.contains(family)).collect()
+}
+
+/// The first words of a message that do not depend on the module: no names, numbers, types or instructions.
+pub(super) fn skeleton(message: &str) -> String {
+    const LONGEST: usize = 10;
+    const TYPE_WORDS: &str = "ref null mut exact bot func extern any eq struct array exn none nofunc noextern noexn funcref externref \
+        anyref eqref structref arrayref exnref nullref nullfuncref nullexternref nullexnref at offset of";
+    static VARYING: LazyLock<HashSet<&str>> =
+        LazyLock::new(|| TYPE_WORDS.split(' ').chain(ops::ALL.iter().map(|op| op.name)).collect());
+    static TOKEN: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\B'[^']*'|[$\w]+(\.\w+)*"#).unwrap());
+    let message = message.to_ascii_lowercase();
+    let is_word =
+        |token: &&str| token.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !VARYING.contains(token);
+    let mut words: Vec<&str> = TOKEN.find_iter(&message).map(|token| token.as_str()).filter(is_word).collect();
+    words.dedup();
+    words.truncate(LONGEST);
+    words.join("-")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::skeleton;
+
+    #[test]
+    fn a_skeleton_is_the_same_for_any_module() {
+        let one = skeleton(
+            "Compiling function #0:\"main\" failed: f64.neg[0] expected type f64, found br_if of type (ref null 3) @+25",
+        );
+        let other =
+            skeleton("Compiling function #12 failed: local.set[1] expected type anyref, found select of type i32 @+7");
+        assert_eq!(one, "compiling-function-failed-expected-type-found-type");
+        assert_eq!(one, other);
+        assert_ne!(one, skeleton("Compiling function #0 failed: invalid local index: 4"));
+    }
+}
