@@ -57,8 +57,8 @@ impl Node {
         let declared = |held: usize| (held as u64).saturating_add_signed(self.value);
         match &self.kind {
             Kind::Raw(bytes) => out.extend_from_slice(bytes),
-            Kind::Byte(_) => out.push(self.value as u8),
-            Kind::Index(_) | Kind::Unsigned(_) => write_unsigned(out, self.value as u64, self.padding),
+            Kind::Byte(_) if self.padding == 0 => out.push(self.value as u8),
+            Kind::Byte(_) | Kind::Index(_) | Kind::Unsigned(_) => write_unsigned(out, self.value as u64, self.padding),
             Kind::Signed => write_signed(out, self.value, self.padding),
             Kind::Type { prefix, .. } => {
                 out.extend(prefix);

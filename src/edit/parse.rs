@@ -55,7 +55,13 @@ impl Parser<'_> {
     }
 
     fn byte(&mut self, flag: Flag) -> Option<Node> {
-        Some(Node::leaf(Kind::Byte(flag), self.reader.byte().ok()?.into()))
+        let byte = self.reader.byte().ok()?;
+        // Some decoders take a flag for an integer, and then the rest of the module lines up only with the padding.
+        let is_padded = flag != Flag::Lane && byte >= 0x80 && self.reader.accept(0);
+        Some(Node {
+            padding: is_padded.into(),
+            ..Node::leaf(Kind::Byte(flag), (if is_padded { byte & 0x7f } else { byte }).into())
+        })
     }
 
     fn form(&mut self, byte: u8) -> Option<Node> {

@@ -139,7 +139,7 @@ impl Furnisher<'_, '_> {
     }
 
     fn address_flag(&mut self) -> u8 {
-        u8::from(self.has(Feature::Memory64) && self.choose.one_in(3)) * 4
+        u8::from(self.has(Feature::Memory64) && self.choose.one_in(5)) * 4
     }
 
     fn add_memory(&mut self) {

@@ -20,7 +20,7 @@ impl Palette {
     pub fn new(choose: &mut Choices<'_>, features: Features) -> Palette {
         let gate = Context { features, ..Context::default() };
         let numbers = [ValType::I32, ValType::I64, ValType::F32, ValType::F64, ValType::V128];
-        let heaps = (Heap::FIRST_CODE..=Heap::LAST_CODE).filter_map(Heap::from_code);
+        let heaps = Heap::abstract_ones();
         let references = heaps.flat_map(|heap| [heap.nullable(), heap.non_null()]);
         let all: Vec<ValType> = numbers.into_iter().chain(references).filter(|&ty| gate.resolve(ty).is_ok()).collect();
         let numbers = all.iter().filter(|ty| !ty.is_reference()).count();

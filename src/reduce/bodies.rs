@@ -68,6 +68,13 @@ pub(super) fn remove_short_runs(shrinker: &mut Shrinker<'_, '_>) {
                     Some(())
                 });
             }
+            // Code that does not nest has no statements.
+            for end in start + 2..start + 5 {
+                shrinker.attempt(|module| {
+                    let code = &mut module.find_mut(nth, &Node::is_expression)?.children;
+                    (end <= code.len()).then(|| drop(code.drain(start..end)))
+                });
+            }
         }
     });
 }

@@ -58,13 +58,21 @@ impl Problem<'_> {
             (Exceptions, ReferenceTypes),
             (ReferenceTypes, BulkMemory),
         ];
+        let mut switch_to = |features: Features| {
+            let is_kept =
+                !(self.must_stop)() && (self.keeps)(Input { bytes: &self.best, dialect: Dialect::Wasm(features) });
+            is_kept.then_some(features)
+        };
+        if !features.contains(Features::WASM1) {
+            features = switch_to(features.with(MutableGlobal)).unwrap_or(features);
+        }
         for feature in features.iter().rev().filter(|&feature| !Features::WASM1.has(feature)) {
             let is_foundation = BUILDS_ON.iter().any(|&(upper, lower)| lower == feature && features.has(upper));
-            let dialect = Dialect::Wasm(features.without(feature));
-            if !is_foundation && !(self.must_stop)() && (self.keeps)(Input { bytes: &self.best, dialect }) {
-                (features, self.dialect) = (features.without(feature), dialect);
+            if !is_foundation {
+                features = switch_to(features.without(feature)).unwrap_or(features);
             }
         }
+        self.dialect = Dialect::Wasm(features);
     }
 }
 

@@ -54,11 +54,6 @@ impl Coverage {
         });
     }
 
-    pub fn merge(&mut self, other: &Coverage) {
-        self.allowed.extend(&other.allowed);
-        self.refused.extend(&other.refused);
-    }
-
     pub fn summary(&self) -> Summary {
         let (opcodes, enumerants): (Vec<_>, Vec<_>) = Token::gated().partition(|token| token.kind == Kind::Opcode);
         Summary { opcodes: self.tally(&opcodes), enumerants: self.tally(&enumerants) }
@@ -94,7 +89,8 @@ mod tests {
         assert_eq!((opcodes.judged, opcodes.judged_both_ways), (2, 0));
         assert!(opcodes.never_judged.contains(&"OpEndPrimitive".to_owned()));
 
-        coverage.merge(&coverage_of("OpKill"));
+        let refused = text::assemble("OpKill").unwrap();
+        coverage.record(&refused, check(&refused, TargetEnv::Universal, &Limits::default()).err().as_ref());
         let opcodes = coverage.summary().opcodes;
         assert_eq!((opcodes.judged, opcodes.judged_both_ways), (2, 1));
     }

@@ -1,24 +1,28 @@
 //! Names the cause of a divergence, as far as that can be done without reducing it.
 
-use std::collections::HashMap;
-use std::sync::Mutex;
-
 use super::experiments::{self, Mismatch};
-use super::words::{essential_families, family, skeleton};
+use super::quirks::{self, Quirks, QuirksByEngine};
+use super::words::{essential_families, family, long_forms, skeleton};
 use super::{Divergence, Lab};
 use crate::case::{Case, Dialect};
+use crate::edit::{self, Bodies};
 use crate::oracle::{self, Ruling, Verdict};
 use crate::wasm::module::section;
 use crate::wasm::ops::Op;
 use crate::wasm::rule::Rule;
+use crate::wasm::types::Heap;
 use crate::wasm::{self, ErrorKind};
 
 /// What a reduction must keep, beyond the verdicts and the rule, so as not to slip to another cause.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Blame {
     Nothing,
-    /// The engine checks no dead code, so even the rule may change.
+    /// The engine checks no dead code.
     Blindness,
+    /// It does not know this heap type.
+    Heap(Heap),
+    /// Some field that is longer than it needs to be.
+    LongForm,
     /// The instruction at which we find the fault.
     Instruction(&'static Op),
     /// The instruction that made the offending operand.
@@ -43,22 +47,6 @@ pub(super) const INSTRUCTIONS: &str = "instructions:";
 pub(super) const RESULT_OF: &str = "result-of:";
 pub(super) const OPERAND_OF: &str = "operand-of:";
 
-/// For each engine, whether it skips the checks of dead code altogether.
-#[derive(Default)]
-pub(super) struct Blindness(Mutex<HashMap<String, bool>>);
-
-impl Blindness {
-    fn of(&self, lab: &mut Lab<'_>, dialect: Dialect) -> bool {
-        let engines = || self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-        let known = engines().get(&lab.judge.engine.name).copied();
-        known.unwrap_or_else(|| {
-            let is_blind = experiments::blunt_faults(dialect).iter().all(|case| accepts_wrongly(lab, case).is_some());
-            engines().insert(lab.judge.engine.name.clone(), is_blind);
-            is_blind
-        })
-    }
-}
-
 fn accepts_wrongly(lab: &mut Lab<'_>, case: &Case) -> Option<Rule> {
     let opinion = lab.probe(case)?.opinion;
     opinion.ours.wasm_error().filter(|_| opinion.verdict == Verdict::Accept).map(|error| error.0.rule)
@@ -69,14 +57,20 @@ impl Diagnosis {
         Diagnosis { subject: String::new(), cause: signature.to_owned(), blame: Blame::Nothing }
     }
 
-    pub fn of(lab: &mut Lab<'_>, Divergence { case, opinion }: &Divergence, blindness: &Blindness) -> Diagnosis {
+    pub fn of(lab: &mut Lab<'_>, Divergence { case, opinion }: &Divergence, quirks: &QuirksByEngine) -> Diagnosis {
         let subject = format!("{}/{}/", lab.judge.engine.name, opinion.verdict.word());
         let (cause, blame) = match (&opinion.verdict, &opinion.ours, case.dialect) {
             (Verdict::Timeout, ..) => ("no-answer".to_owned(), Blame::Nothing),
             (Verdict::Crash(message), ..) => (format!("failure:{}", skeleton(message)), Blame::Nothing),
             (verdict, ours, Dialect::Spirv(_)) => (spirv_cause(ours, verdict), Blame::Nothing),
-            (Verdict::Accept, Ruling::Wasm(error), _) => wrong_accept(lab, case, error, blindness),
-            (verdict, ..) => wrong_reject(lab, case, verdict.message()),
+            (Verdict::Accept, Ruling::Wasm(error), _) => {
+                let quirks = quirks.of(lab);
+                wrong_accept(lab, case, error, &quirks)
+            }
+            (verdict, ..) => {
+                let quirks = quirks.of(lab);
+                wrong_reject(lab, case, verdict.message(), &quirks)
+            }
         };
         Diagnosis { subject, cause, blame }
     }
@@ -86,8 +80,20 @@ impl Diagnosis {
         format!("{}{}", self.subject, self.cause)
     }
 
+    /// A module that shows the cause more plainly than any reduction would.
+    pub fn model(&self) -> Option<Case> {
+        match self.blame {
+            Blame::Blindness => Some(quirks::blunt_fault()),
+            Blame::Heap(heap) => Some(quirks::mention(heap)),
+            _ => None,
+        }
+    }
+
     /// `reduced` is the module that was diagnosed.
     pub fn signature(&self, reduced: &[u8]) -> String {
+        if self.blame == Blame::LongForm {
+            return format!("{}encoding/long:{}", self.subject, Vec::from_iter(long_forms(reduced)).join("+"));
+        }
         let families = if self.blame == Blame::Instructions { essential_families(reduced) } else { Default::default() };
         if families.is_empty() {
             return self.clue();
@@ -106,10 +112,15 @@ pub(super) fn rejected_code(message: &str) -> String {
 }
 
 /// The engine refuses a valid module: for how it is written, for what it declares, or for its code.
-fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str) -> (String, Blame) {
+fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str, quirks: &Quirks) -> (String, Blame) {
+    let mentions =
+        |heap: &&Heap| edit::parse(&case.bytes, Bodies::Parsed).descendants().any(|node| node.heap() == Some(**heap));
+    if let Some(&heap) = quirks.unknown_heaps.iter().find(mentions) {
+        return (format!("heap-type:{heap}"), Blame::Heap(heap));
+    }
     let mut diverges = |variant: Case| variant.bytes == case.bytes || lab.probe(&variant).is_some();
     if !diverges(experiments::in_shortest_encoding(case)) {
-        (format!("encoding:{}", skeleton(message)), Blame::Nothing)
+        (format!("encoding:{}", skeleton(message)), Blame::LongForm)
     } else if diverges(experiments::without_code(case)) {
         (format!("declarations:{}", skeleton(message)), Blame::Nothing)
     } else {
@@ -117,20 +128,15 @@ fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str) -> (String, Blame
     }
 }
 
-fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, blindness: &Blindness) -> (String, Blame) {
+fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, quirks: &Quirks) -> (String, Blame) {
     let (fault, rule) = (&error.0, error.rule());
     let place = if fault.dead { "dead" } else { "live" };
     match (fault.rule, fault.op.filter(|_| fault.function.is_some())) {
-        // One decoder reads all of a kind, wherever it stands.
-        (
-            Rule::FeatureEncoding
-            | Rule::Reserved
-            | Rule::Opcode
-            | Rule::UnexpectedEnd
-            | Rule::SectionOrder
-            | Rule::SectionSize,
-            _,
-        ) => (format!("encoding/{rule}"), Blame::Nothing),
+        _ if fault.dead && quirks.is_blind => ("dead/unchecked".to_owned(), Blame::Blindness),
+        // Either way, the engine's decoder takes what is switched off.
+        (Rule::FeatureEncoding | Rule::Reserved, _) => {
+            (format!("encoding/{}", Rule::FeatureEncoding.name()), Blame::Nothing)
+        }
         (Rule::IntegerTooLong | Rule::IntegerTooLarge, _) => {
             let width = ["32", "33", "64"]
                 .into_iter()
@@ -138,9 +144,8 @@ fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, blindness: 
                 .unwrap_or_default();
             (format!("encoding/{rule}:{width}"), Blame::Nothing)
         }
-        (Rule::Nesting, Some(op)) => (format!("encoding/{rule}:{}", op.name), Blame::Instruction(op)),
+        (Rule::Nesting, Some(op)) => (format!("encoding/{rule}:{}", family(op)), Blame::Instruction(op)),
         _ if error.kind() == ErrorKind::Malformed => (format!("encoding/{rule}"), Blame::Nothing),
-        _ if fault.dead && blindness.of(lab, case.dialect) => ("dead/unchecked".to_owned(), Blame::Blindness),
         (Rule::Feature, _) => (format!("{rule}:{}", fault.feature.map_or("", wasm::Feature::name)), Blame::Nothing),
         (Rule::ConstantInstruction, _) => (format!("declarations/{rule}"), Blame::Nothing),
         (_, None) => {

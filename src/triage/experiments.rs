@@ -1,7 +1,7 @@
 //! Variants of a diverging module. What an engine says of them shows where its fault lies.
 
 use super::words::family;
-use crate::case::{Case, Dialect};
+use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Place, code};
 use crate::oracle::{Input, Referee};
 use crate::wasm::error::Expected;
@@ -14,17 +14,6 @@ fn variant(case: &Case, bodies: Bodies, edit: impl FnOnce(&mut Node)) -> Case {
     let mut module = edit::parse(&case.bytes, bodies);
     edit(&mut module);
     Case { bytes: module.encode(), dialect: case.dialect, known_valid: None }
-}
-
-/// Dead code that any engine refuses that checks it at all. The first is the simplest.
-pub(super) fn blunt_faults(dialect: Dialect) -> [Case; 3] {
-    [
-        "(result i32) unreachable i64.const 0",
-        "unreachable i64.const 0 i32.eqz drop",
-        "(param i32) unreachable f32.const 0 local.set 0",
-    ]
-    .map(|function| wat::parse_str(format!("(module (func {function}))")).expect("the text is well-formed"))
-    .map(|bytes| Case { bytes, dialect, known_valid: None })
 }
 
 pub(super) fn in_shortest_encoding(case: &Case) -> Case {

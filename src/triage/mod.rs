@@ -7,8 +7,10 @@ mod classes;
 mod diagnosis;
 mod experiments;
 mod knowledge;
+mod quirks;
 mod shrink;
 mod testimony;
+mod witness;
 mod words;
 
 use std::sync::{Mutex, MutexGuard, OnceLock};
@@ -19,6 +21,7 @@ pub(crate) use shrink::Budget;
 
 use self::diagnosis::Diagnosis;
 use self::knowledge::{Hits, Knowledge};
+use self::witness::Witness;
 use crate::case::Case;
 use crate::config::Config;
 use crate::corpus::Record;
@@ -68,8 +71,8 @@ pub(crate) struct Triage {
     /// Those that are asked about each finding: the run's own, and with `asks_all` any other that is installed.
     engines: Vec<Engine>,
     asks_all: bool,
-    witnesses: OnceLock<Vec<Engine>>,
-    blindness: diagnosis::Blindness,
+    witnesses: OnceLock<Vec<Witness>>,
+    quirks: quirks::QuirksByEngine,
 }
 
 impl Triage {
@@ -86,7 +89,7 @@ impl Triage {
             engines: engines.to_vec(),
             asks_all,
             witnesses: OnceLock::new(),
-            blindness: Default::default(),
+            quirks: Default::default(),
         })
     }
 
@@ -105,7 +108,7 @@ impl Triage {
                 self.knowledge().count_class(class);
                 return None;
             }
-            let diagnosis = Diagnosis::of(lab, &divergence, &self.blindness);
+            let diagnosis = Diagnosis::of(lab, &divergence, &self.quirks);
             let known = self.knowledge().size();
             if self.knowledge().recognise(&diagnosis) {
                 return None;
@@ -164,7 +167,7 @@ impl Triage {
         let agreeing = diverging.filter(|(_, other)| other.verdict.word() == opinion.verdict.word());
         let mut companions: Vec<Judge> = agreeing.map(|(judge, _)| judge).collect();
         let (mut lab, divergence) = (Lab { judge: &mut judge, referee: &mut referee }, Divergence::new(case, opinion));
-        let diagnosis = Diagnosis::of(&mut lab, &divergence, &self.blindness);
+        let diagnosis = Diagnosis::of(&mut lab, &divergence, &self.quirks);
         let (reduced, signature) = self.reduce(&mut lab, &mut companions, &divergence, &diagnosis, budget);
         Ok(Some(self.record(&reduced.case, signature, Some((&judge.engine, &reduced.opinion)))))
     }
@@ -178,7 +181,7 @@ impl Triage {
         budget: &Budget<'_>,
     ) -> (Divergence, String) {
         let reduced = shrink::divergence(lab, companions, divergence, diagnosis, budget);
-        let signature = Diagnosis::of(lab, &reduced, &self.blindness).signature(&reduced.case.bytes);
+        let signature = Diagnosis::of(lab, &reduced, &self.quirks).signature(&reduced.case.bytes);
         (reduced, signature)
     }
 
@@ -218,7 +221,7 @@ impl Triage {
                 oracle::resolve(&[testimony::BACKER.to_owned()], &Config::default()).unwrap_or_default()
             };
             let is_new = |other: &Engine| self.engines.iter().all(|engine| engine.name != other.name);
-            self.engines.iter().cloned().chain(others.into_iter().filter(is_new)).collect()
+            self.engines.iter().cloned().chain(others.into_iter().filter(is_new)).map(Witness::new).collect()
         });
         testimony::record(case, signature, culprit, witnesses)
     }

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::diagnosis::{Blame, Diagnosis, spirv_cause};
-use super::experiments::{Mismatch, blunt_faults};
+use super::experiments::Mismatch;
 use super::words::{are_alike, essential_families, skeleton};
 use super::{Divergence, Lab};
 use crate::case::{Case, Dialect};
@@ -38,7 +38,7 @@ fn has_same_ruling(referee: &mut Referee, bytes: &[u8], ours: &Ruling, original:
         return if is_failure { ours.validity().is_some() } else { ours.rule() == original.ours.rule() };
     };
     let key = |error: &crate::wasm::Error| (error.0.rule, error.0.feature, error.0.dead, error.0.section);
-    (key(is) == key(was) || (blame == Blame::Blindness && is.in_dead_code()))
+    key(is) == key(was)
         && match blame {
             Blame::Instruction(op) => is.0.op.is_some_and(|other| are_alike(op, other)),
             Blame::Producer(op) => {
@@ -47,7 +47,7 @@ fn has_same_ruling(referee: &mut Referee, bytes: &[u8], ours: &Ruling, original:
             Blame::Subtyping(relation) => {
                 Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| now.relation == relation)
             }
-            Blame::Nothing | Blame::Blindness | Blame::Instructions => true,
+            _ => true,
         }
 }
 
@@ -68,6 +68,8 @@ pub(super) fn divergence(
     budget: &Budget<'_>,
 ) -> Divergence {
     let must_stop = budget.start();
+    let model = diagnosis.model().filter(|_| companions.is_empty()).and_then(|model| lab.probe(&model));
+    let original = model.as_ref().unwrap_or(original);
     let mut shrink = |start: &Divergence, keeps_message: bool| {
         let mut last = start.opinion.clone();
         let mut keeps = |input: Input<'_>| {
@@ -89,12 +91,7 @@ pub(super) fn divergence(
                 .filter(|_| companions.iter_mut().all(|companion| hear(companion).is_some()));
             now.map(|now| last = now).is_some()
         };
-        let blunt = (diagnosis.blame == Blame::Blindness).then(|| blunt_faults(start.case.dialect)[0].clone());
-        let case = reduce(
-            blunt.as_ref().filter(|blunt| keeps(Input::of(blunt))).unwrap_or(&start.case),
-            &mut keeps,
-            &must_stop,
-        );
+        let case = reduce(&start.case, &mut keeps, &must_stop);
         Divergence { case, opinion: last }
     };
     let reduced = shrink(original, true);

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 
+use super::witness::Witness;
 use crate::case::Case;
 use crate::corpus::{Assertion, Record, Status, Testimony};
-use crate::oracle::{Engine, Input, Judge, OUR_NAME, Opinion, Referee, Ruling, Verdict};
+use crate::oracle::{Engine, Input, OUR_NAME, Opinion, Referee, Ruling, Verdict};
 
 /// The engine whose agreement makes our verdict a case's expectation. There is no majority vote: on some modules
 /// all three browsers are wrong together.
@@ -15,7 +16,7 @@ pub(super) fn record(
     case: &Case,
     signature: String,
     culprit: Option<(&Engine, &Opinion)>,
-    witnesses: &[Engine],
+    witnesses: &[Witness],
 ) -> Record {
     let ours = Referee::default().rule(Input::of(case));
     let opinions = hear_all(case, culprit, witnesses);
@@ -76,19 +77,17 @@ pub(super) fn record(
     }
 }
 
-/// Each on a fresh oracle, side by side, since starting one is mostly waiting.
 fn hear_all<'a>(
     case: &Case,
-    culprit: Option<(&Engine, &Opinion)>,
-    witnesses: &'a [Engine],
+    culprit: Option<(&'a Engine, &Opinion)>,
+    witnesses: &'a [Witness],
 ) -> Vec<(&'a Engine, Opinion)> {
-    let hear = |engine: &Engine| match culprit {
-        Some((culprit, opinion)) if culprit.name == engine.name => Some(opinion.clone()),
-        _ => Some(Judge::start(engine).ok()?.hear(&mut Referee::default(), Input::of(case))),
-    };
-    std::thread::scope(|scope| {
-        let able = witnesses.iter().filter(|engine| engine.dialect_for(case.dialect).is_some());
-        let hearings: Vec<_> = able.map(|engine| (engine, scope.spawn(move || hear(engine)))).collect();
-        hearings.into_iter().filter_map(|(engine, hearing)| Some((engine, hearing.join().ok()??))).collect()
-    })
+    let is_culprit = |engine: &Engine| culprit.is_some_and(|(culprit, _)| culprit.name == engine.name);
+    let others = witnesses
+        .iter()
+        .filter(|witness| witness.engine.dialect_for(case.dialect).is_some() && !is_culprit(&witness.engine));
+    // All are asked before any is waited for.
+    let asked: Vec<_> = others.map(|witness| (&witness.engine, witness.ask(case))).collect();
+    let answers = asked.into_iter().filter_map(|(engine, answer)| Some((engine, answer.recv().ok()?)));
+    answers.chain(culprit.map(|(engine, opinion)| (engine, opinion.clone()))).collect()
 }

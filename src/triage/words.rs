@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use crate::edit::{self, Bodies};
+use crate::edit::{self, Bodies, Kind, Number};
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::types::Space;
 
 /// Instructions that an engine checks with one piece of code share a word.
 pub(super) fn family(op: &Op) -> &'static str {
@@ -20,6 +21,7 @@ pub(super) fn family(op: &Op) -> &'static str {
         Class::LaneAccess { .. } => "lane-access",
         Class::StructGet { .. } => "struct.get",
         Class::ArrayGet { .. } => "array.get",
+        Class::CatchAll => "catch",
         Class::SelectTyped => "typed-select",
         _ => op.name,
     }
@@ -53,6 +55,26 @@ pub(super) fn essential_families(module: &[u8]) -> BTreeSet<&'static str> {
     let instructions =
         module.entries(section::CODE).iter().flat_map(edit::Node::descendants).filter_map(edit::Node::op);
     instructions.map(family).filter(|family| !SCAFFOLDING.contains(family)).collect()
+}
+
+/// The kinds of field that a module writes in a longer form than it needs to.
+pub(super) fn long_forms(module: &[u8]) -> BTreeSet<&'static str> {
+    let word = |node: &edit::Node| match node.kind {
+        Kind::Type { prefix: Some(edit::NULLABLE), .. } if node.value < 0 => Some("nullable-reference"),
+        _ if node.padding == 0 => None,
+        Kind::Unsigned(Number::Size) => Some("limits"),
+        Kind::Unsigned(Number::Alignment | Number::Offset) => Some("memarg"),
+        Kind::Index(Space::Memory) => Some("memory-index"),
+        Kind::Index(Space::Table) => Some("table-index"),
+        Kind::Index(_) => Some("index"),
+        Kind::Instruction(_) => Some("opcode"),
+        Kind::Type { .. } => Some("type-index"),
+        Kind::Signed => Some("constant"),
+        Kind::Sized(_) => Some("size"),
+        Kind::List => Some("count"),
+        _ => Some("number"),
+    };
+    edit::parse(module, Bodies::Parsed).descendants().filter_map(word).collect()
 }
 
 /// The first words of a message that do not depend on the module: no names, numbers, types or instructions.

@@ -141,7 +141,7 @@ impl Context {
         Ok(heap.reference(nullable))
     }
 
-    /// The type of a table's or a segment's elements: `funcref` is older than reference types.
+    /// The type of a table's elements: `funcref` is older than reference types.
     pub fn resolve_element(&self, ty: ValType) -> Result<ValType> {
         if ty == Heap::FUNC.nullable() { Ok(ty) } else { self.resolve(ty) }
     }

@@ -32,6 +32,15 @@ impl Reader<'_> {
         Error::reserved(format_args!("{what} {:#04x}", self.bytes[offset]), proposal).at(offset)
     }
 
+    /// An encoding, at `offset`, that is malformed unless `feature` is on.
+    pub fn introduced_by(&self, feature: Feature, what: &'static str, offset: usize) -> Result<()> {
+        if self.features.has(feature) {
+            Ok(())
+        } else {
+            Err(Error::needs(Rule::FeatureEncoding, what, feature).at(offset))
+        }
+    }
+
     #[cold]
     fn bad_type_code(&self, what: &str) -> Error {
         match self.bytes[self.position - 1] {
@@ -117,8 +126,8 @@ impl Reader<'_> {
     pub fn address_sized(&mut self) -> Result<u64> {
         let start = self.position;
         let value = self.unsigned(64)?;
-        if !self.features.has(Feature::Memory64) && (self.position - start > 5 || value > u32::MAX.into()) {
-            return Err(Error::needs(Rule::FeatureEncoding, "a 64-bit size or offset", Feature::Memory64).at(start));
+        if self.position - start > 5 || value > u32::MAX.into() {
+            self.introduced_by(Feature::Memory64, "a 64-bit size or offset", start)?;
         }
         Ok(value)
     }
@@ -147,12 +156,11 @@ impl Reader<'_> {
         if flags & !(HAS_MAXIMUM | SHARED | ADDRESS_64 | HAS_PAGE_SIZE) != 0 {
             return Err(self.bad_byte(Rule::LimitsFlags, "a memory's flags"));
         }
-        let gates =
-            [(SHARED, "a shared memory", Feature::Threads), (HAS_PAGE_SIZE, "a page size", Feature::CustomPageSizes)];
-        for (bit, what, feature) in gates {
-            if flags & bit != 0 && !self.features.has(feature) {
-                return Err(Error::needs(Rule::FeatureEncoding, what, feature).at(start));
-            }
+        if flags & SHARED != 0 {
+            self.introduced_by(Feature::Threads, "a shared memory", start)?;
+        }
+        if flags & HAS_PAGE_SIZE != 0 {
+            self.introduced_by(Feature::CustomPageSizes, "a page size", start)?;
         }
         let (address, minimum, maximum) = self.limits(flags)?;
         let page_size_log2 = (flags & HAS_PAGE_SIZE != 0).then(|| self.u32()).transpose()?;
@@ -186,8 +194,8 @@ impl Reader<'_> {
             Space::Table => ("a table index", Feature::ReferenceTypes),
             _ => ("a memory index", Feature::MultiMemory),
         };
-        if self.peek()? != 0 && !self.features.has(feature) {
-            return Err(Error::needs(Rule::FeatureEncoding, what, feature).at(self.position));
+        if self.peek()? != 0 {
+            self.introduced_by(feature, what, self.position)?;
         }
         self.u32()
     }
@@ -198,10 +206,7 @@ impl Reader<'_> {
         let flags = self.u32()?;
         let memory = match flags {
             ..64 => 0,
-            64..128 if self.features.has(Feature::MultiMemory) => self.u32()?,
-            64..128 => {
-                return Err(Error::needs(Rule::FeatureEncoding, "a memory index", Feature::MultiMemory).at(start));
-            }
+            64..128 => self.introduced_by(Feature::MultiMemory, "a memory index", start).and_then(|()| self.u32())?,
             _ => return Err(Error::new(Rule::MemargFlags, format!("{flags} is not an alignment")).at(start)),
         };
         Ok(MemArg { align_log2: flags % 64, memory, offset: self.address_sized()? })

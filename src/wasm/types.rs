@@ -26,14 +26,19 @@ impl Heap {
     /// Below every heap type. Only validation makes it, from an operand that dead code lacks.
     pub const BOTTOM: Heap = Heap(12);
 
-    pub const FIRST_CODE: u8 = 0x69;
-    pub const LAST_CODE: u8 = 0x74;
+    const FIRST_CODE: u8 = 0x69;
+    const LAST_CODE: u8 = 0x74;
     const FIRST_INDEX: u32 = 16;
     /// Stands for every index from here up. No module defines so many types.
     pub const LARGEST_INDEX: u32 = 1 << 29;
 
     pub fn from_code(code: u8) -> Option<Heap> {
         (Heap::FIRST_CODE..=Heap::LAST_CODE).contains(&code).then(|| Heap((code - Heap::FIRST_CODE).into()))
+    }
+
+    /// All that have a code.
+    pub fn abstract_ones() -> impl Iterator<Item = Heap> + Clone {
+        (0..Heap::BOTTOM.0).map(Heap)
     }
 
     /// The byte that encodes an abstract heap type.

@@ -61,7 +61,7 @@ pub(super) fn flip_flag(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     change_by_kind(mutator, is_flag, |choose, node| {
         if choose.one_in(4) {
             // Right for a decoder that takes the byte for an integer.
-            *node = Node::raw(&[node.value as u8 | 0x80, 0]);
+            node.padding = 1;
         } else {
             node.value ^= 1 << choose.of(&[0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 7]);
         }

@@ -18,8 +18,8 @@ fn is_defined_type(node: &Node) -> bool {
 
 impl Mutator<'_, '_> {
     pub(super) fn heap(&mut self) -> Heap {
-        let code = self.choose.within(Heap::FIRST_CODE.into()..=Heap::LAST_CODE.into()) as u8;
-        Heap::from_code(code)
+        self.choose
+            .among(Heap::abstract_ones())
             .filter(|_| !self.choose.one_in(3))
             .unwrap_or_else(|| Heap::concrete(self.index(Space::Type)))
     }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::{Mode, Pass};
 use crate::wasm::body::{self, Scratch};
 use crate::wasm::context::Context;
-use crate::wasm::error::{Error, Result, require};
+use crate::wasm::error::{ErrorKind, Result, require};
 use crate::wasm::reader::Reader;
 
 /// Bytes of code that a thread takes at a time: enough to make the lock and the thread's start negligible.
@@ -78,15 +78,17 @@ impl Pass<'_> {
             if jobs > 1 {
                 bodies.skip_valid(self.context, jobs);
             }
-            if let Err(error) = bodies.check(self.context, self.scratch) {
-                self.refuse(error);
+            match bodies.check(self.context, self.scratch) {
+                Ok(()) => {}
+                Err(error) if error.kind() == ErrorKind::Malformed => return Err(error),
+                Err(error) => self.refuse(error),
             }
         }
         *reader = bodies.reader;
         let has_data_count = self.context.data_count.is_some();
         for function in bodies.functions {
             let skimmed = reader.sized().and_then(|mut body| body.skim_body(has_data_count, &mut self.scratch.open));
-            skimmed.map_err(|error: Error| error.in_function(function))?;
+            skimmed.map_err(|error| error.in_function(function))?;
         }
         Ok(())
     }

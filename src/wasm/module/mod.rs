@@ -167,7 +167,7 @@ impl Pass<'_> {
             section::START => self.start(reader)?,
             section::ELEMENT => self.entries(reader, Limit::ElementSegments, Self::element_segment)?,
             section::DATA_COUNT => {
-                self.check(start, |context| context.need(Feature::BulkMemory, "the data count section"));
+                reader.introduced_by(Feature::BulkMemory, "the data count section", start)?;
                 self.context.data_count = Some(reader.u32()?);
             }
             section::CODE => self.code(reader)?,

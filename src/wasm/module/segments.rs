@@ -40,7 +40,7 @@ impl Pass<'_> {
         };
         let count = reader.count()?;
         let element = self.check(start, |context| {
-            let element = if has_expressions { context.resolve_element(written)? } else { written };
+            let element = if has_expressions { context.resolve(written)? } else { written };
             table.map_or(Ok(()), |table| context.check_elements_fit(element, table.element))?;
             context.limits.check(Limit::SegmentElements, count.into())?;
             context.elements.push(element);

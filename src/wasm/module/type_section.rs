@@ -15,7 +15,7 @@ impl Pass<'_> {
         let (start, first) = (reader.position, self.context.types.all.len());
         let mut count = 1;
         if reader.accept(0x4e) {
-            self.check(start, |context| context.need(Feature::Gc, "a recursive group"));
+            reader.introduced_by(Feature::Gc, "a recursive group", start)?;
             count = reader.count()?;
         }
         let total = first as u64 + u64::from(count);
@@ -38,7 +38,7 @@ impl Pass<'_> {
         let (mut supertypes, mut supertype) = (0, None);
         let is_final = !reader.accept(0x50);
         if !is_final || reader.accept(0x4f) {
-            self.check(start, |context| context.need(Feature::Gc, "a subtype declaration"));
+            reader.introduced_by(Feature::Gc, "a subtype declaration", start)?;
             supertypes = reader.count()?;
             for _ in 0..supertypes {
                 supertype = Some(reader.u32()?);
