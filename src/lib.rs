@@ -34,6 +34,9 @@ mod corpus;
 #[cfg(feature = "pipeline")]
 mod edit;
 #[cfg(feature = "pipeline")]
+#[doc(hidden)]
+pub mod fuzzing;
+#[cfg(feature = "pipeline")]
 mod generate;
 #[cfg(feature = "pipeline")]
 pub mod oracle;

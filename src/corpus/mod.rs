@@ -19,4 +19,4 @@ pub(crate) use input::{modules_in, names_binary, read_module};
 pub(crate) use listing::{Line, excerpt, listing};
 pub(crate) use record::{Assertion, Record};
 pub(crate) use replay::{FileOutcome, Replay, replay};
-pub(crate) use store::{Added, Store, records_in, write_atomically};
+pub(crate) use store::{Added, Store, records_in, stable_hash, write_atomically};

@@ -112,6 +112,6 @@ fn slug(signature: &str) -> String {
 }
 
 /// FNV-1a. File names depend on it, and the standard library's hashers may change between releases.
-pub(super) fn stable_hash(bytes: &[u8]) -> u64 {
+pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
     bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -1,0 +1,26 @@
+//! Embeds the committed cases, so that a target knows them where there is no checkout.
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use walkdir::WalkDir;
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("fuzz/ is in no folder")?;
+    let corpus = checkout.join("corpus");
+    println!("cargo::rerun-if-changed={}", corpus.display());
+    let mut texts = Vec::new();
+    if corpus.exists() {
+        let walk = WalkDir::new(&corpus).sort_by_file_name().into_iter();
+        for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")) {
+            let path = entry?.into_path();
+            if path.is_file() && path.extension().is_some_and(|extension| extension == "wast" || extension == "spvasm")
+            {
+                texts.push(String::from_utf8_lossy(&fs::read(&path)?).into_owned());
+            }
+        }
+    }
+    let source = format!("const CHECKOUT: &str = {checkout:?};\nconst COMMITTED: &[&str] = &{texts:?};\n");
+    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("corpus.rs"), source)?)
+}

@@ -1,0 +1,55 @@
+//! Joins libFuzzer to `wasm_verdict::fuzzing`.
+
+use std::cell::RefCell;
+
+use wasm_verdict::fuzzing::Session;
+pub use wasm_verdict::fuzzing::{Target, mutate};
+
+include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+
+thread_local! {
+    // Unlike a static, it is dropped when libFuzzer exits, and so prints its last count.
+    static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
+}
+
+pub fn start(target: Target) {
+    let only_formats = libfuzzer_sys::rust_libfuzzer_debug_path().is_some();
+    if only_formats {
+        return;
+    }
+    match Session::start(target, CHECKOUT.as_ref(), COMMITTED) {
+        Ok(session) => SESSION.set(Some(session)),
+        Err(error) => {
+            eprintln!("error: {error:#}");
+            std::process::exit(2);
+        }
+    }
+}
+
+pub fn run(input: &[u8]) {
+    SESSION.with_borrow_mut(|session| session.as_mut().expect("libFuzzer initialises on this thread").run(input));
+}
+
+/// Makes this program the named [`Target`]. Its input has a type of its own only so that `cargo fuzz fmt` shows cases.
+#[macro_export]
+macro_rules! target {
+    ($name:ident) => {
+        use libfuzzer_sys::arbitrary::{Arbitrary, Result, Unstructured};
+
+        struct Input<'a>(&'a [u8]);
+
+        impl<'a> Arbitrary<'a> for Input<'a> {
+            fn arbitrary(u: &mut Unstructured<'a>) -> Result<Self> {
+                u.bytes(u.len()).map(Input)
+            }
+        }
+
+        impl std::fmt::Debug for Input<'_> {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.write_str(&$crate::Target::$name.describe(self.0))
+            }
+        }
+
+        libfuzzer_sys::fuzz_target!(init: $crate::start($crate::Target::$name), |input: Input<'_>| $crate::run(input.0));
+    };
+}

@@ -1,0 +1,9 @@
+//! What the libFuzzer targets in `fuzz/` do. It is public for their sake only, and may change in any release.
+
+mod crash;
+mod seeds;
+mod session;
+mod target;
+
+pub use session::Session;
+pub use target::{Target, mutate};

@@ -1,0 +1,32 @@
+//! A starting corpus for libFuzzer.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result};
+
+use super::Target;
+use crate::case::Dialect;
+use crate::corpus::{Record, stable_hash};
+
+/// libFuzzer takes the longest seed as the limit for its inputs, if that is more than this.
+const LONGEST: usize = 4096;
+const RANDOM_INPUTS: usize = 32;
+
+/// For `bytes`, the modules of the `known` cases and some of each generator. For the others, choices of all lengths.
+pub(super) fn write(target: Target, known: &[Record], dir: &Path) -> Result<()> {
+    let mut rng = fastrand::Rng::with_seed(0);
+    let mut choices = |nth| (0..nth * LONGEST / RANDOM_INPUTS).map(|_| rng.u8(..)).collect::<Vec<u8>>();
+    let mut seeds: Vec<Vec<u8>> = (1..=RANDOM_INPUTS).map(&mut choices).collect();
+    if target == Target::Bytes {
+        let sources = [Target::Smith, Target::DeadCode, Target::Tree, Target::Laws];
+        let generated = seeds.iter().flat_map(|input| sources.map(|source| source.cases(input).pop())).flatten();
+        let known = known.iter().filter(|record| matches!(record.dialect, Dialect::Wasm(_)));
+        let modules = generated.map(|case| case.bytes).chain(known.map(|record| record.module.clone()));
+        seeds = modules.filter(|module| module.len() <= LONGEST).collect();
+    }
+    let write = |seed: &Vec<u8>| fs::write(dir.join(format!("seed-{:016x}", stable_hash(seed))), seed);
+    fs::create_dir_all(dir)
+        .and_then(|()| seeds.iter().try_for_each(write))
+        .with_context(|| format!("cannot write seeds to {}", dir.display()))
+}

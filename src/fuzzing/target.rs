@@ -1,0 +1,150 @@
+//! What each target makes of libFuzzer's input.
+
+use arbitrary::Unstructured;
+
+use crate::case::{Case, Dialect};
+use crate::corpus::{listing, stable_hash};
+use crate::generate::{self, FeatureChoice, Generator};
+use crate::oracle;
+use crate::wasm::{Feature, Features};
+
+/// Enough choices for a generator's full run of modules.
+const FULL_INPUT: usize = 4096;
+
+/// A libFuzzer target, named as its program is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum Target {
+    /// The smith generator
+    Smith,
+    /// The dead-code generator
+    #[value(alias = "dead-code")]
+    DeadCode,
+    /// The input itself is the module
+    Bytes,
+    /// The tree generator
+    Tree,
+    /// The mutate generator
+    Mutate,
+    /// The laws generator
+    Laws,
+    /// The spirv generator, with no oracle
+    Spirv,
+    /// The laws, tree and dead-code generators, compiled by Cranelift
+    #[value(alias = "wasmtime-compile")]
+    WasmtimeCompile,
+}
+
+impl Target {
+    pub(crate) fn oracles(self) -> Vec<String> {
+        let names: &[&str] = match self {
+            Target::Spirv => &[],
+            Target::WasmtimeCompile => &["wasmtime-compile"],
+            _ => &oracle::DEFAULT,
+        };
+        names.iter().map(|&name| name.to_owned()).collect()
+    }
+
+    pub(crate) fn generator(self, input: &[u8]) -> Option<Generator> {
+        Some(match self {
+            Target::Bytes => return None,
+            Target::Smith => Generator::Smith,
+            Target::DeadCode => Generator::DeadCode,
+            Target::Tree => Generator::Tree,
+            Target::Mutate => Generator::Mutate,
+            Target::Laws => Generator::Laws,
+            Target::Spirv => Generator::Spirv,
+            // Only a valid module reaches the compiler, and these make valid ones with dead code.
+            Target::WasmtimeCompile => [Generator::Laws, Generator::Tree, Generator::DeadCode][input.len() % 3],
+        })
+    }
+
+    pub(crate) fn cases(self, input: &[u8]) -> Vec<Case> {
+        let Some(generator) = self.generator(input) else {
+            return [Features::ALL, fewer_features(input)].map(|features| Case::wasm(input.to_vec(), features)).into();
+        };
+        let mut choices = input.to_vec();
+        // These build one costly context for many cheap modules, and a short input would end before the modules.
+        if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < FULL_INPUT {
+            choices.resize(FULL_INPUT, 0);
+            fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
+        }
+        let (choice, mut cases) = (FeatureChoice { most: Features::ALL, varies: true }, Vec::new());
+        generator.generate(&mut Unstructured::new(&choices), choice, &[], &mut cases);
+        cases
+    }
+
+    /// The cases of an input as text. They mostly share a context, which is shown once.
+    pub fn describe(self, input: &[u8]) -> String {
+        let (mut text, mut previous) = (String::new(), Vec::new());
+        for (number, case) in (1..).zip(self.cases(input)) {
+            let (rules, lines): (String, Vec<String>) = match case.dialect {
+                Dialect::Wasm(features) => {
+                    (features.to_string(), listing(&case.bytes, None).into_iter().map(|line| line.text).collect())
+                }
+                Dialect::Spirv(env) => {
+                    (env.to_string(), crate::spirv::text::disassemble(&case.bytes).lines().map(Into::into).collect())
+                }
+            };
+            text += &format!(";; case {number}: {} bytes, under {rules}\n", case.bytes.len());
+            text += &changes(&previous, &lines);
+            previous = lines;
+        }
+        if text.is_empty() { ";; this input makes no module".to_owned() } else { text }
+    }
+}
+
+/// `lines`, with a comment in place of the first and the last that are as in `previous`.
+fn changes(previous: &[String], lines: &[String]) -> String {
+    let head = lines.iter().zip(previous).take_while(|(now, before)| now == before).count();
+    let tail = lines[head..].iter().rev().zip(previous.iter().rev()).take_while(|(now, before)| now == before).count();
+    let elided = |count: usize| (count > 0).then(|| format!(";; ... {count} lines as in the case before"));
+    let shown = elided(head).into_iter().chain(lines[head..lines.len() - tail].iter().cloned()).chain(elided(tail));
+    shown.map(|line| line + "\n").collect()
+}
+
+/// A raw module's second feature set. It follows the length, so that an edit in place keeps it.
+fn fewer_features(module: &[u8]) -> Features {
+    // Memory64 changes how limits and offsets are decoded, so it gets half.
+    let (kind, nth) = (module.len() % 4, module.len() / 4);
+    match kind {
+        0 => [Features::WASM1, Features::WASM2, Features::WASM3][nth % 3],
+        2 => Features::ALL.without(Feature::ALL[nth % Feature::ALL.len()]),
+        _ => Features::ALL.without(Feature::Memory64),
+    }
+}
+
+/// A module with one or two structured edits, or none where it is the turn of libFuzzer's own mutations.
+pub fn mutate(module: &[u8], seed: u32) -> Option<Vec<u8>> {
+    let (mut rng, mut choices) = (fastrand::Rng::with_seed(seed.into()), [0; 128]);
+    rng.fill(&mut choices);
+    // Without its header, every module is refused at the first byte.
+    let header = &crate::wasm::module::HEADER[..];
+    let module = if module.starts_with(header) { module } else { header };
+    rng.bool().then(|| generate::mutant(&mut Unstructured::new(&choices), module))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_input_is_many_modules_and_always_the_same() {
+        let cases = Target::DeadCode.cases(b"abc");
+        assert!(cases.len() > 8, "{}", cases.len());
+        assert_eq!(cases, Target::DeadCode.cases(b"abc"));
+        assert_ne!(cases, Target::DeadCode.cases(b"abd"));
+    }
+
+    #[test]
+    fn raw_modules_are_judged_without_each_feature() {
+        let sets: Vec<Features> = (0..4 * Feature::ALL.len()).map(|length| fewer_features(&vec![0; length])).collect();
+        assert!(Feature::ALL.iter().all(|&feature| sets.contains(&Features::ALL.without(feature))));
+    }
+
+    #[test]
+    fn a_description_shows_shared_lines_once() {
+        let text = Target::Bytes.describe(&wat::parse_str("(module (func unreachable))").unwrap());
+        assert_eq!((text.matches(";; case").count(), text.matches("unreachable").count()), (2, 1), "{text}");
+    }
+}
