@@ -17,12 +17,28 @@ pub fn start(target: Target) {
     if only_formats {
         return;
     }
+    #[cfg(unix)]
+    default_to_plain_schedule();
     match Session::start(target, CHECKOUT.as_ref(), COMMITTED) {
         Ok(session) => SESSION.set(Some(session)),
         Err(error) => {
             eprintln!("error: {error:#}");
             std::process::exit(2);
         }
+    }
+}
+
+/// With as many edges as one input here reaches, libFuzzer's entropic schedule takes most of the time. A target
+/// cannot change a flag's default, so this process starts over with the flag.
+#[cfg(unix)]
+fn default_to_plain_schedule() {
+    use std::os::unix::process::CommandExt;
+    use std::{env, process::Command};
+
+    let is_chosen = env::args_os().any(|argument| argument.as_encoded_bytes().starts_with(b"-entropic="));
+    if let (false, Ok(program)) = (is_chosen, env::current_exe()) {
+        let error = Command::new(program).arg("-entropic=0").args(env::args_os().skip(1)).exec();
+        eprintln!("warning: cannot start over with -entropic=0, which would be faster: {error}");
     }
 }
 

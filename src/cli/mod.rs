@@ -1,5 +1,6 @@
 //! The command line. Each subcommand only parses and prints.
 
+mod artifact;
 mod compare;
 mod explain;
 mod features;
@@ -54,6 +55,8 @@ enum Command {
     Generate(generate::Args),
     /// Shrink a module on which an oracle diverges
     Reduce(reduce::Args),
+    /// Turn an input that libFuzzer or ClusterFuzz saved into its modules and reduced cases
+    Artifact(artifact::Args),
     /// Check the corpus, or any .wast script, against the validators
     Replay(replay::Args),
     /// Show which engines are installed, and how to get the rest
@@ -115,6 +118,7 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
         Command::Fuzz(args) => fuzz::run(args, &config),
         Command::Generate(args) => generate::run(args),
         Command::Reduce(args) => reduce::run(args, &config),
+        Command::Artifact(args) => artifact::run(args, &config),
         Command::Oracles => oracles::run(&config),
         Command::Replay(args) => replay::run(args, &config),
         Command::Report(args) => report::run(args),

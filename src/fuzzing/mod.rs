@@ -1,5 +1,6 @@
 //! What the libFuzzer targets in `fuzz/` do. It is public for their sake only, and may change in any release.
 
+pub(crate) mod artifact;
 mod crash;
 mod seeds;
 mod session;

@@ -1,6 +1,9 @@
 //! What each target makes of libFuzzer's input.
 
+use std::fmt;
+
 use arbitrary::Unstructured;
+use clap::ValueEnum;
 
 use crate::case::{Case, Dialect};
 use crate::corpus::{listing, stable_hash};
@@ -12,7 +15,7 @@ use crate::wasm::{Feature, Features};
 const FULL_INPUT: usize = 4096;
 
 /// A libFuzzer target, named as its program is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[value(rename_all = "snake_case")]
 pub enum Target {
     /// The smith generator
@@ -33,6 +36,12 @@ pub enum Target {
     /// The laws, tree and dead-code generators, compiled by Cranelift
     #[value(alias = "wasmtime-compile")]
     WasmtimeCompile,
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.to_possible_value().ok_or(fmt::Error)?.get_name())
+    }
 }
 
 impl Target {

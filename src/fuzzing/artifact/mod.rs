@@ -1,0 +1,119 @@
+//! From a fuzzer's artifact to its modules and cases.
+//!
+//! An artifact may hang or kill whatever judges it. So each step runs in a copy of this process, started with the same
+//! arguments, which says in a shared folder what it is about to do and leaves its cases there.
+
+mod step;
+mod supervise;
+
+use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+
+pub(crate) use step::Step;
+
+use self::supervise::{Death, Ending};
+use super::Target;
+use crate::case::Case;
+use crate::corpus::{Assertion, Record, Status};
+use crate::oracle::{Input, OUR_NAME, Referee};
+use crate::wasm::{self, Features};
+
+/// The fuzzers name the target in the file's name, or in a folder at most this far above it.
+const NAMING_FOLDERS: usize = 3;
+
+pub(crate) fn infer_target(path: &Path, input: &[u8]) -> Result<Target> {
+    let path = std::path::absolute(path)?;
+    let names = path.iter().rev().take(1 + NAMING_FOLDERS).filter_map(|name| name.to_str());
+    let named = names.flat_map(|name| name.split(['-', '.'])).find_map(|word| Target::from_str(word, false).ok());
+    named
+        .or(input.starts_with(b"\0asm").then_some(Target::Bytes))
+        .context("its path does not say which target it is from: name that with --target")
+}
+
+/// What one step came to.
+#[derive(Default)]
+pub(crate) struct Results {
+    pub new: Vec<Record>,
+    pub known: Vec<Record>,
+}
+
+/// One file of the command line.
+pub(crate) struct Artifact<'a> {
+    /// Its place among the files.
+    pub place: usize,
+    pub target: Target,
+    pub input: &'a [u8],
+    /// For each stage of a step.
+    pub timeout: Duration,
+    pub stop: &'a AtomicBool,
+}
+
+impl Artifact<'_> {
+    /// Its cases, or the finding that generating them is fatal.
+    pub fn unpack(&self) -> Result<Result<Vec<Case>, Box<Record>>> {
+        let Ending::Died(death) = self.attempt(None)? else { return Ok(Ok(self.target.cases(self.input))) };
+        let empty = Case::valid_wasm(wasm::module::HEADER.to_vec(), Features::ALL);
+        let hex: String = self.input.iter().map(|byte| format!("{byte:02x}")).collect();
+        let note = format!("The generator made no module of this libFuzzer input ({}): {hex}", death.cause);
+        Ok(Err(Box::new(Record { note: Some(note), ..self.open_case(&empty, &death) })))
+    }
+
+    /// Judges the `nth` of its cases, and reduces any divergence.
+    pub fn examine(&self, nth: usize, case: &Case) -> Result<Results> {
+        Ok(match self.attempt(Some(nth))? {
+            Ending::Finished(results) => results,
+            Ending::Died(death) => Results { new: vec![self.open_case(case, &death)], known: Vec::new() },
+        })
+    }
+
+    /// A death counts only if it repeats: a busy machine can cause one.
+    fn attempt(&self, case: Option<usize>) -> Result<Ending> {
+        let run = || supervise::run(self.place, case, self.timeout, self.stop);
+        match run()? {
+            Ending::Died(_) => run(),
+            finished => Ok(finished),
+        }
+    }
+
+    fn open_case(&self, case: &Case, Death { stage, verdict, cause }: &Death) -> Record {
+        let ours = (stage != OUR_NAME).then(|| Referee::default().rule(Input::of(case)));
+        let rule = ours.as_ref().and_then(|ours| ours.rule()).map(str::to_owned);
+        let assertion = match (ours.as_ref().map(|ours| ours.class()), rule.clone()) {
+            (Some("malformed"), Some(rule)) => Assertion::Malformed(rule),
+            (_, Some(rule)) => Assertion::Invalid(rule),
+            (_, None) => Assertion::Valid,
+        };
+        let is_validator = ![step::GENERATION, step::REDUCTION].contains(&stage.as_str());
+        Record {
+            module: case.bytes.clone(),
+            dialect: case.dialect,
+            assertion,
+            status: Status::Open,
+            signature: format!("{stage}/{verdict}/{cause}"),
+            diverges: is_validator.then(|| (stage.clone(), (*verdict).to_owned())).into_iter().collect(),
+            oracles: Default::default(),
+            rule,
+            generator: self.target.generator(self.input).map(|generator| generator.name().to_owned()),
+            seed: None,
+            note: Some(format!("Not reduced: {stage} takes its whole process down on this module ({cause}).")),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_target_is_the_nearest_name() {
+        let infer = |path: &str| infer_target(Path::new(path), b"").ok();
+        assert_eq!(infer("/tree/artifacts/dead_code/crash-da39"), Some(Target::DeadCode));
+        assert_eq!(infer("/out/artifacts/laws/address/oom-da39"), Some(Target::Laws));
+        assert_eq!(infer("/bytes/clusterfuzz-testcase-minimized-wasmtime_compile-51"), Some(Target::WasmtimeCompile));
+        assert_eq!(infer("/smith/a/b/c/crash-da39"), None);
+    }
+}

@@ -1,0 +1,94 @@
+//! The work on an artifact, as the child process does it.
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+use std::{env, fs};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+
+use super::Results;
+use crate::campaign::station::{Shared, Station};
+use crate::config::Config;
+use crate::corpus::{Store, records_in};
+use crate::fuzzing::Target;
+use crate::oracle::{Engine, Input, OUR_NAME, Panel};
+use crate::triage::{Budget, Triage};
+
+pub(super) const VARIABLE: &str = "WASM_VERDICT_ARTIFACT_STEP";
+/// The stages other than the validators, which go by their own names.
+pub(super) const GENERATION: &str = "generation";
+pub(super) const REDUCTION: &str = "reduction";
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Step {
+    /// The artifact's place among the files.
+    pub place: usize,
+    /// With none, it only generates.
+    pub(super) case: Option<usize>,
+    pub(super) folder: PathBuf,
+}
+
+impl Step {
+    /// The step that this process was started for, if any.
+    pub fn assigned() -> Result<Option<Step>> {
+        let step = env::var(VARIABLE).ok().map(|json| serde_json::from_str(&json));
+        step.transpose().with_context(|| format!("{VARIABLE} is for wasm-verdict's own use; unset it"))
+    }
+
+    pub fn perform(
+        &self,
+        (target, input): (Target, &[u8]),
+        engines: &[Engine],
+        config: &Config,
+        corpus: &Path,
+        reduction_time: Duration,
+    ) -> Result<()> {
+        let mut panel = Panel::start(engines)?;
+        let known = records_in(corpus).0.into_iter().map(|(_, record)| record);
+        // Findings go to the step's folder: one left pending in the corpus by a death would kill the next run too.
+        let (new, old) = (Store::open(&self.folder.join("new"))?, Store::open(&self.folder.join("known"))?);
+
+        self.enter(GENERATION)?;
+        let mut cases = target.cases(input);
+        let Some(case) = self.case.filter(|&nth| nth < cases.len()).map(|nth| cases.swap_remove(nth)) else {
+            return Ok(());
+        };
+        self.enter(OUR_NAME)?;
+        panel.referee.rule(Input::of(&case));
+        for judge in &mut panel.judges {
+            self.enter(&judge.engine.name)?;
+            judge.hear(&mut panel.referee, Input::of(&case));
+        }
+
+        self.enter(REDUCTION)?;
+        let never = AtomicBool::new(false);
+        let budget = || Budget { each: reduction_time, latest: None, stop: &never };
+        // As the targets do it, so that what is known to them is known here.
+        let shared = Shared::new(Triage::new(known, config, engines, false)?, new, budget(), None, &|_| {});
+        let mut station = Station::start(engines)?;
+        let leads = station.hear(&shared, &[(target.generator(input), case.clone())], true).leads;
+        if station.follow(&shared, leads)?.is_empty()
+            && let Some(record) = Triage::new([], config, engines, false)?.case_for(&case, &budget())?
+        {
+            old.add(&record)?;
+        }
+        Ok(())
+    }
+
+    fn enter(&self, stage: &str) -> Result<()> {
+        let path = self.folder.join("stage");
+        fs::write(&path, stage).with_context(|| format!("cannot write {}", path.display()))
+    }
+
+    /// Empty until the work begins.
+    pub(super) fn stage(&self) -> String {
+        fs::read_to_string(self.folder.join("stage")).unwrap_or_default()
+    }
+
+    pub(super) fn results(&self) -> Results {
+        let records = |name| records_in(&self.folder.join(name)).0.into_iter().map(|(_, record)| record).collect();
+        Results { new: records("new"), known: records("known") }
+    }
+}
