@@ -3,28 +3,12 @@
 //! It reads `<decimal length>\n<bytes>\n` until its input ends, and answers each module with one line. It catches no
 //! panic: a worker that dies is restarted, and the crash is a finding. `old-wasmparser.toml` configures it.
 
+mod old_wasmparser;
+
 use std::error::Error;
 use std::io::{self, BufRead, Read, Write};
 
-use wasmparser_0_120::{Validator, WasmFeatures};
-
-/// Refusals that say nothing about validity, and the reason to give instead. Abstentions are counted by reason.
-const EXCUSES: &[(&str, &str)] = &[
-    ("locals exceed maximum", "limit: locals"),
-    ("function params size is out of bounds", "limit: parameters"),
-    ("function returns size is out of bounds", "limit: results"),
-    ("struct fields size is out of bounds", "limit: fields"),
-    ("rec group types size is out of bounds", "limit: types"),
-    ("catches size is out of bounds", "limit: catch clauses"),
-    ("br_table size is out of bounds", "limit: br_table targets"),
-    ("string size out of bounds", "limit: name length"),
-    ("sub type hierarchy too deep", "limit: subtype depth"),
-    ("effective type size exceeds", "limit: size of imported and exported types"),
-    ("minimum table size is out of bounds", "limit: table size"),
-    ("number of elements is out of bounds", "limit: segment size"),
-    ("specifies too many data segments", "limit: data segments"),
-    ("count exceeds limit", "limit: entries in a section"),
-];
+use wasm_verdict::oracle::Verdict;
 
 fn main() -> Result<(), Box<dyn Error>> {
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
@@ -36,34 +20,12 @@ fn main() -> Result<(), Box<dyn Error>> {
         let length: usize = header.trim().parse()?;
         let mut frame = vec![0; length + 1];
         input.read_exact(&mut frame)?;
-        writeln!(output, "{}", judge(&frame[..length]))?;
+        match old_wasmparser::judge(&frame[..length]) {
+            Verdict::Accept => writeln!(output, "accept")?,
+            Verdict::Reject(message) => writeln!(output, "reject {}", message.replace(['\r', '\n'], " "))?,
+            Verdict::Abstain(reason) => writeln!(output, "abstain {reason}")?,
+            other => return Err(format!("a worker has no word for {other:?}").into()),
+        }
         output.flush()?;
-    }
-}
-
-fn judge(module: &[u8]) -> String {
-    let features = WasmFeatures {
-        relaxed_simd: true,
-        threads: true,
-        tail_call: true,
-        multi_memory: true,
-        exceptions: true,
-        memory64: true,
-        extended_const: true,
-        function_references: true,
-        gc: true,
-        component_model: false,
-        ..WasmFeatures::default()
-    };
-    let Err(error) = Validator::new_with_features(features).validate_all(module) else {
-        return "accept".to_owned();
-    };
-    // Flags 4 and 5 mark a table with 64-bit indices, which joined the memory64 proposal after this release.
-    if error.message().contains("table resizable limits flags") && matches!(module.get(error.offset()), Some(4 | 5)) {
-        return "abstain unsupported: 64-bit tables".to_owned();
-    }
-    match EXCUSES.iter().find(|(phrase, _)| error.message().contains(phrase)) {
-        Some((_, reason)) => format!("abstain {reason}"),
-        None => format!("reject {}", error.to_string().replace(['\r', '\n'], " ")),
     }
 }
