@@ -1,0 +1,13 @@
+FROM gcr.io/oss-fuzz-base/base-builder-rust
+
+# The image's own nightly may be older than Wasmtime allows. Coverage builds need the sources.
+ENV RUSTUP_TOOLCHAIN=nightly-2026-05-20
+RUN rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src
+
+# ClusterFuzzLite builds in the checkout. OSS-Fuzz has none: there, make `main_repo` the default of this argument.
+ARG MAIN_REPO=""
+COPY . $SRC/wasm-verdict
+RUN if [ -n "$MAIN_REPO" ]; then rm -r "$SRC/wasm-verdict" && git clone --depth 1 "$MAIN_REPO" "$SRC/wasm-verdict"; fi
+
+RUN cp "$SRC/wasm-verdict/.clusterfuzzlite/build.sh" "$SRC/"
+WORKDIR $SRC/wasm-verdict
