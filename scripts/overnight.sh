@@ -144,8 +144,9 @@ libfuzzer() {
 # Half the cores go to the campaign and its engines. On each of the others, the targets take turns.
 fuzz() {
     local slots=$(((cores + 1) / 2)) deadline=$((SECONDS + seconds)) turns=0 slot left pids=() holder=() ends=()
-    local turn=$((seconds * slots / ${#names[@]} + 1))
-    ((turn < longest_turn)) || turn=$longest_turn
+    # libFuzzer overruns its time by a second, and the next target starts up to a second later.
+    local turn=$((seconds * slots / ${#names[@]} - 2))
+    turn=$((turn < 1 ? 1 : turn < longest_turn ? turn : longest_turn))
     say "fuzzing for $duration; the logs are in $work/logs"
     spawn "$work/bin/wasm-verdict" fuzz --oracles all --time "$seconds" --jobs $((cores > 1 ? cores / 2 : 1)) \
         --corpus "$corpus" >"$work/logs/campaign.summary" 2>"$work/logs/campaign.log"
