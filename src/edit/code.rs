@@ -73,13 +73,6 @@ pub(crate) fn statements(code: &[Node], ends: &[usize], start: usize) -> Vec<usi
     std::iter::successors(Some(start), |&at| begins_statement(at).then(|| ends[at])).collect()
 }
 
-/// Where each arm of each block begins, the function's own first.
-pub(crate) fn arm_starts(code: &[Node]) -> impl Iterator<Item = usize> {
-    let begins_arm =
-        |&at: &usize| at == 0 || has_class(&code[at - 1], |class| class.opens_block() || class.divides_block());
-    (0..code.len()).filter(begins_arm)
-}
-
 fn for_each_label(instruction: &mut Node, mut change: impl FnMut(&mut i64)) {
     instruction.visit_mut(&mut |leaf| {
         if leaf.kind == Kind::Index(Space::Label) {

@@ -170,7 +170,7 @@ impl Furnisher<'_, '_> {
 
     fn add_segments(&mut self, function: u32) {
         if self.choose.coin() {
-            let mut declaration = vec![self.choose.of(&[1, 3]), 0, 1];
+            let mut declaration = vec![self.choose.of(&[1, 1, 1, 3]), 0, 1];
             number(&mut declaration, function);
             self.add(section::ELEMENT, &declaration);
         }

@@ -20,8 +20,12 @@ impl Palette {
     pub fn new(choose: &mut Choices<'_>, features: Features) -> Palette {
         let gate = Context { features, ..Context::default() };
         let numbers = [ValType::I32, ValType::I64, ValType::F32, ValType::F64, ValType::V128];
+        // Several engines lack these, and one in a module is enough to waste it on them.
+        let has_rare_exceptions = choose.one_in(6);
+        let is_usual = |ty: ValType| ty.heap() != Some(Heap::NOEXN) && ty != Heap::EXN.non_null();
         let heaps = Heap::abstract_ones();
-        let references = heaps.flat_map(|heap| [heap.nullable(), heap.non_null()]);
+        let references =
+            heaps.flat_map(|heap| [heap.nullable(), heap.non_null()]).filter(|&ty| has_rare_exceptions || is_usual(ty));
         let all: Vec<ValType> = numbers.into_iter().chain(references).filter(|&ty| gate.resolve(ty).is_ok()).collect();
         let numbers = all.iter().filter(|ty| !ty.is_reference()).count();
         let favourites = (0..FAVOURITES).map(|nth| choose.of(if nth < 2 { &all[..numbers] } else { &all })).collect();

@@ -2,10 +2,11 @@
 
 use super::wasm::Shrinker;
 use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
-use crate::wasm::ValType;
+use crate::wasm::body::Trace;
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Class};
+use crate::wasm::ops;
 use crate::wasm::types::Space;
+use crate::wasm::{Features, ValType, Validator};
 
 fn body_count(module: &Node) -> usize {
     module.entries(section::CODE).len()
@@ -106,24 +107,45 @@ fn block_signature(module: &Node, opener: &Node) -> Option<(Vec<Node>, Vec<Node>
     }
 }
 
-/// Makes one arm of a block the whole body, with the function's results as they are or as any block has them.
-pub(super) fn hoist_arms(shrinker: &mut Shrinker<'_, '_>) {
+/// Code that leaves what is on the stack in `trace`, from new locals.
+fn stand_ins(module: &mut Node, body: usize, trace: &Trace) -> Option<Vec<Node>> {
+    let writable = trace.operands.iter().rev().map_while(|operand| Node::of_type(Place::Value, operand.ty));
+    let mut code: Vec<Node> = writable.map(|ty| get_new_local(module, body, ty)).collect::<Option<_>>()?;
+    code.extend(trace.polymorphic.then(code::unreachable));
+    code.reverse();
+    Some(code)
+}
+
+fn get_new_local(module: &mut Node, body: usize, ty: Node) -> Option<Node> {
+    let mut get = code::instruction(const { ops::named("local.get") });
+    get.children[0].value = module.add_local(body, ty)?.into();
+    Some(get)
+}
+
+/// Makes the rest of an arm the whole body. Parameters stand in for the operands that it found, and the function's
+/// results stay or become those of some block.
+pub(super) fn hoist_tails(shrinker: &mut Shrinker<'_, '_>) {
     for body in real_bodies(&shrinker.module) {
         let (module, code) = (shrinker.module.clone(), shrinker.module.code(body).to_vec());
         let openers = code.iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block()));
-        let signatures = openers.filter_map(|opener| block_signature(&module, opener)).take(8);
-        let labels: Vec<_> =
+        let signatures = openers.filter_map(|opener| block_signature(&module, opener)).take(4);
+        let mut labels: Vec<_> =
             [None].into_iter().chain(signatures.flat_map(|(params, results)| [Some(results), Some(params)])).collect();
-        let ends = code::statement_ends(&code);
-        let mut proposals =
-            code::arm_starts(&code).skip(1).flat_map(|start| labels.iter().map(move |results| (start, results)));
-        proposals.any(|(start, results)| {
-            [None, Some(code::unreachable())].into_iter().any(|last| {
+        labels.dedup();
+        let (ends, bytes, mut validator) =
+            (code::statement_ends(&code), module.encode(), Validator::new(Features::ALL));
+        (1..code.len()).rev().any(|start| {
+            let trace = if shrinker.must_stop() { None } else { validator.trace_to(&bytes, body, start) };
+            let mut proposals =
+                labels.iter().flat_map(|results| [(results, None), (results, Some(code::unreachable()))]);
+            proposals.any(|(results, last)| {
                 shrinker.attempt(|module| {
-                    let arm = start..*code::statements(&code, &ends, start).last()?;
+                    let tail = code::detached(&code[start..*code::statements(&code, &ends, start).last()?]);
+                    let operands = trace.as_ref().map_or(Some(Vec::new()), |trace| stand_ins(module, body, trace))?;
                     *module.code_mut(body)? =
-                        code::detached(&code[arm]).into_iter().chain(last).chain([code::end()]).collect();
-                    results.clone().map_or(Some(()), |results| set_results(module, body, results))
+                        operands.into_iter().chain(tail).chain(last).chain([code::end()]).collect();
+                    results.clone().map_or(Some(()), |results| set_results(module, body, results))?;
+                    rebuild_locals(module, body, |_| true)
                 })
             })
         });
@@ -152,18 +174,17 @@ pub(super) fn end_early(shrinker: &mut Shrinker<'_, '_>) {
     }
 }
 
-/// A block that only yields a value becomes a parameter.
-pub(super) fn blocks_to_parameters(shrinker: &mut Shrinker<'_, '_>) {
+/// A statement that only yields a value becomes a parameter.
+pub(super) fn values_to_parameters(shrinker: &mut Shrinker<'_, '_>) {
+    let mut validator = Validator::new(Features::ALL);
     for body in real_bodies(&shrinker.module) {
-        for start in (0..shrinker.module.code(body).len()).rev() {
+        for (start, count) in (0..shrinker.module.code(body).len()).rev().flat_map(|start| [(start, 2), (start, 1)]) {
             shrinker.attempt(|module| {
-                let opener =
-                    module.code(body).get(start).filter(|node| node.op().is_some_and(|op| op.class == Class::Block))?;
-                let [ty] = <[Node; 1]>::try_from(block_signature(module, opener)?.1).ok()?;
-                let mut get = code::instruction(const { ops::named("local.get") });
-                get.children[0].value = module.add_local(body, ty)?.into();
-                let code = module.code_mut(body)?;
-                code.splice(start..code::statement_ends(code)[start], [get]);
+                let code = module.code(body);
+                let end = *code::statements(code, &code::statement_ends(code), start).get(count)?;
+                let value = validator.trace_to(&module.encode(), body, end)?.operands.pop()?;
+                let get = get_new_local(module, body, Node::of_type(Place::Value, value.ty)?)?;
+                module.code_mut(body)?.splice(start..end, [get]);
                 rebuild_locals(module, body, |_| true)
             });
         }

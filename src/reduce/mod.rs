@@ -1,7 +1,7 @@
 //! Shrinks a divergence to one tiny case.
 //!
-//! A pass only proposes modules. The [`Problem`] owns the test, the cache, the budget and the order, in which shorter
-//! comes first and then simpler, so that different inputs with one cause end as the same case.
+//! A pass only proposes modules. The [`Problem`] owns the test, the cache, the budget and the order, in which fewer telling
+//! instructions come first, then fewer bytes, then simpler ones, so that different inputs with one cause end as the same case.
 
 mod bodies;
 mod declarations;
@@ -14,6 +14,7 @@ mod wasm;
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
+pub(crate) use self::wasm::telling_instructions;
 use crate::case::{Case, Dialect};
 use crate::oracle::Input;
 use crate::wasm::{Feature, Features};
@@ -29,11 +30,10 @@ struct Problem<'a> {
 
 impl Problem<'_> {
     fn is_simpler(&self, candidate: &[u8]) -> bool {
-        // Type codes count down from i32, the simplest.
-        let is_wasm = matches!(self.dialect, Dialect::Wasm(_));
-        let rank = |&byte: &u8| if is_wasm && (0x63..=0x7f).contains(&byte) { 0x63 + 0x7f - byte } else { byte };
-        let by_bytes = || candidate.iter().map(rank).cmp(self.best.iter().map(rank));
-        candidate.len().cmp(&self.best.len()).then_with(by_bytes).is_lt()
+        match self.dialect {
+            Dialect::Wasm(_) => wasm::compare(candidate, &self.best).is_lt(),
+            Dialect::Spirv(_) => (candidate.len(), candidate) < (self.best.len(), &self.best),
+        }
     }
 
     /// Takes the candidate if it is simpler and keeps the divergence.

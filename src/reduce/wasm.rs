@@ -1,9 +1,12 @@
 //! The order of the Wasm passes, and the two ways in which they propose edits.
 
+use std::cmp::Ordering;
 use std::ops::Range;
 
 use super::{Problem, bodies, declarations, simplify};
 use crate::edit::{self, Bodies, Node};
+use crate::wasm::module::section;
+use crate::wasm::ops::{Class, Op};
 
 /// Passes that try something for every node wait until a module is this small.
 const SMALL: usize = 2048;
@@ -24,15 +27,37 @@ const REMOVING: [Pass; 6] = [
 
 const SIMPLIFYING: [Pass; 9] = [
     bodies::remove_short_runs,
-    bodies::hoist_arms,
+    bodies::hoist_tails,
     bodies::end_early,
-    bodies::blocks_to_parameters,
+    bodies::values_to_parameters,
     declarations::shorten_forms,
     simplify::merge_definitions,
     simplify::lower_numbers,
     simplify::replace_types,
     simplify::replace_instructions,
 ];
+
+/// The instructions in a module's bodies, but for those that the passes leave or put around the ones that matter.
+pub(crate) fn telling_instructions(module: &Node) -> impl Iterator<Item = &'static Op> {
+    use Class::*;
+    let instructions = module.entries(section::CODE).iter().flat_map(Node::descendants).filter_map(Node::op);
+    instructions.filter(|op| {
+        !matches!(op.class, Unreachable | Drop | Block | Else | End | Const(_) | RefNull | LocalGet | LocalSet)
+            && !matches!(op.name, "nop" | "i32.eqz" | "i64.eqz")
+    })
+}
+
+/// The simpler module is the lesser.
+pub(super) fn compare(one: &[u8], other: &[u8]) -> Ordering {
+    let size = |bytes: &[u8]| {
+        let telling =
+            if bytes.len() > SMALL { SMALL } else { telling_instructions(&edit::parse(bytes, Bodies::Parsed)).count() };
+        (telling, bytes.len())
+    };
+    // Type codes count down from i32, the simplest.
+    let rank = |&byte: &u8| if (0x63..=0x7f).contains(&byte) { 0x63 + 0x7f - byte } else { byte };
+    size(one).cmp(&size(other)).then_with(|| one.iter().map(rank).cmp(other.iter().map(rank)))
+}
 
 pub(super) fn shrink(problem: &mut Problem<'_>) {
     let before = problem.best.len();

@@ -17,8 +17,10 @@ use crate::wasm::{self, ErrorKind};
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Blame {
     Nothing,
-    /// The engine checks no dead code.
-    Blindness,
+    /// The engine checks little or nothing in dead code, as this module shows.
+    Blindness(&'static str),
+    /// It gives the bottom type to the result of any instruction that has a bottom operand.
+    Spreading,
     /// It does not know this heap type.
     Heap(Heap),
     /// Some field that is longer than it needs to be.
@@ -83,7 +85,8 @@ impl Diagnosis {
     /// A module that shows the cause more plainly than any reduction would.
     pub fn model(&self) -> Option<Case> {
         match self.blame {
-            Blame::Blindness => Some(quirks::blunt_fault()),
+            Blame::Blindness(fields) => Some(quirks::probe(fields)),
+            Blame::Spreading => Some(quirks::probe(quirks::SPREADS[0])),
             Blame::Heap(heap) => Some(quirks::mention(heap)),
             _ => None,
         }
@@ -131,8 +134,10 @@ fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str, quirks: &Quirks) 
 fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, quirks: &Quirks) -> (String, Blame) {
     let (fault, rule) = (&error.0, error.rule());
     let place = if fault.dead { "dead" } else { "live" };
+    if let Some(fields) = quirks.blindness.filter(|_| fault.dead) {
+        return ("dead/unchecked".to_owned(), Blame::Blindness(fields));
+    }
     match (fault.rule, fault.op.filter(|_| fault.function.is_some())) {
-        _ if fault.dead && quirks.is_blind => ("dead/unchecked".to_owned(), Blame::Blindness),
         // Either way, the engine's decoder takes what is switched off.
         (Rule::FeatureEncoding | Rule::Reserved, _) => {
             (format!("encoding/{}", Rule::FeatureEncoding.name()), Blame::Nothing)
@@ -154,17 +159,27 @@ fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, quirks: &Qu
         }
         (Rule::StackUnderflow | Rule::StackSurplus, _) => (format!("{place}/{rule}"), Blame::Instructions),
         (Rule::TypeMismatch, Some(op)) => {
-            let (cause, blame) = wrong_operand(lab, case, error, op);
+            let (cause, blame) = wrong_operand(lab, case, error, op, quirks);
             // Matching does not know whether the code is dead.
             (if matches!(blame, Blame::Subtyping(_)) { cause } else { format!("{place}/{cause}") }, blame)
         }
-        (_, Some(op)) => (format!("{place}/{rule}:{}", family(op)), Blame::Instruction(op)),
+        // Under these rules each family has a condition of its own. Under the others, engines share one check.
+        (Rule::Alignment | Rule::OffsetRange | Rule::Lane | Rule::LabelType | Rule::ElementType, Some(op)) => {
+            (format!("{place}/{rule}:{}", family(op)), Blame::Instruction(op))
+        }
+        _ => (format!("{place}/{rule}"), Blame::Nothing),
     }
 }
 
 /// The engine lets an operand of the wrong type pass. Either it does not check that instruction's operand, or it has
 /// another type for the value, or it thinks that the two types match. Swapping in plain instructions tells which.
-fn wrong_operand(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, consumer: &'static Op) -> (String, Blame) {
+fn wrong_operand(
+    lab: &mut Lab<'_>,
+    case: &Case,
+    error: &wasm::Error,
+    consumer: &'static Op,
+    quirks: &Quirks,
+) -> (String, Blame) {
     let on_consumer = (format!("{OPERAND_OF}{}", family(consumer)), Blame::Instruction(consumer));
     let Some(mismatch) = Mismatch::find(lab.referee, case, error) else { return on_consumer };
     let mut passes = |variant: Option<Case>| {
@@ -173,7 +188,11 @@ fn wrong_operand(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, consumer: 
     if !passes(mismatch.with_plain_consumer(case)) {
         on_consumer
     } else if !passes(mismatch.with_both_plain(case)) {
-        (format!("{RESULT_OF}{}", family(mismatch.producer)), Blame::Producer(mismatch.producer))
+        match () {
+            () if quirks.spreads_bottom && error.in_dead_code() => ("bottom-spreads".to_owned(), Blame::Spreading),
+            () if mismatch.is_carried => ("carried-by:br_on".to_owned(), Blame::Producer(mismatch.producer)),
+            () => (format!("{RESULT_OF}{}", family(mismatch.producer)), Blame::Producer(mismatch.producer)),
+        }
     } else if passes(mismatch.alone_in_live_code(case)) {
         (format!("subtyping:{}", mismatch.relation), Blame::Subtyping(mismatch.relation))
     } else if passes(mismatch.with_other_consumer(case)) {

@@ -6,7 +6,7 @@ use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Place, code};
 use crate::oracle::{Input, Referee};
 use crate::wasm::error::Expected;
 use crate::wasm::module::{body_around, section};
-use crate::wasm::ops::{self, Op};
+use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::types::{Heap, ValType};
 use crate::wasm::{self, Features};
 
@@ -67,6 +67,8 @@ pub(super) fn without_instructions(case: &Case, families: &[String]) -> Case {
 /// An operand of the wrong type, and where it came from.
 pub(super) struct Mismatch {
     pub producer: &'static Op,
+    /// Whether it is one of the values that a `br_on_...` would take to its label, and otherwise leaves.
+    pub is_carried: bool,
     /// What keeps the found type from matching the expected one.
     pub relation: &'static str,
     found: ValType,
@@ -103,7 +105,20 @@ impl Mismatch {
         };
         let distance = body_around(bytes, Features::ALL, error.offset())?.bytes.len() - error.offset();
         let (depth, function) = (trace.operands.len() - 1 - nth, error.function()? as usize);
-        Some(Mismatch { producer: operand.producer, relation, found: operand.ty, expected, depth, function, distance })
+        let is_carried = match operand.producer.class {
+            Class::BrOnNull | Class::BrOnCast { .. } => !operand.is_last,
+            class => class == Class::BrOnNonNull,
+        };
+        Some(Mismatch {
+            producer: operand.producer,
+            is_carried,
+            relation,
+            found: operand.ty,
+            expected,
+            depth,
+            function,
+            distance,
+        })
     }
 
     /// `block (result ty) contents end`

@@ -97,13 +97,15 @@ impl Knowledge {
     /// Whether the diagnosis alone settles the cause as a known one, which is then counted.
     pub fn recognise(&mut self, diagnosis: &Diagnosis) -> bool {
         let clue = diagnosis.clue();
-        let known = self.known_as(&clue).or_else(|| self.precedents.get(&clue)?.signature.clone());
+        let precedent = || self.precedents.get(&clue).filter(|_| diagnosis.blame == Blame::LongForm)?.signature.clone();
+        let known = self.known_as(&clue).or_else(precedent);
         known.filter(|_| diagnosis.blame != Blame::Instructions).inspect(|signature| self.count(signature)).is_some()
     }
 
     /// A known cause whose instructions the module has: its signature, and those.
     pub fn pattern_in(&self, diagnosis: &Diagnosis, module: &[u8]) -> Option<(String, Vec<String>)> {
-        let clue = Some(diagnosis.clue()).filter(|_| diagnosis.blame == Blame::Instructions)?;
+        let clue =
+            Some(diagnosis.clue()).filter(|_| matches!(diagnosis.blame, Blame::Instructions | Blame::Producer(_)))?;
         let present = essential_families(module);
         let has_all = |pattern: &&Pattern| pattern.families.iter().all(|family| present.contains(family.as_str()));
         let pattern = self.patterns.iter().filter(|pattern| clue.starts_with(&pattern.clue)).find(has_all)?;

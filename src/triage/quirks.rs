@@ -11,8 +11,10 @@ use crate::wasm::types::Heap;
 
 #[derive(Clone, Default)]
 pub(super) struct Quirks {
-    /// It does not check dead code at all.
-    pub is_blind: bool,
+    /// If it lets dead code break one rule after another, the plainest such module.
+    pub blindness: Option<&'static str>,
+    /// Whether it takes the result of an instruction with a bottom operand for bottom.
+    pub spreads_bottom: bool,
     /// The abstract heap types that it refuses wherever they stand, though its features allow them.
     pub unknown_heaps: Vec<Heap>,
 }
@@ -26,31 +28,38 @@ impl QuirksByEngine {
         let known = engines().get(&lab.judge.engine.name).cloned();
         known.unwrap_or_else(|| {
             let mut verdict = |case: Case| lab.probe(&case).map(|divergence| divergence.opinion.verdict);
-            let is_blind = BLUNT_FAULTS.into_iter().all(|fault| verdict(probe(fault)) == Some(Verdict::Accept));
+            let mut accepts = |fields: &&str| verdict(probe(fields)) == Some(Verdict::Accept);
+            let missed: Vec<&str> = DEAD_FAULTS.into_iter().filter(&mut accepts).collect();
+            let (blindness, spreads_bottom) =
+                ((missed.len() >= BLIND_FROM).then(|| missed[0]), SPREADS.iter().all(accepts));
             let heaps =
                 Heap::abstract_ones().filter(|&heap| matches!(verdict(mention(heap)), Some(Verdict::Reject(_))));
-            let quirks = Quirks { is_blind, unknown_heaps: heaps.collect() };
+            let quirks = Quirks { blindness, spreads_bottom, unknown_heaps: heaps.collect() };
             engines().insert(lab.judge.engine.name.clone(), quirks.clone());
             quirks
         })
     }
 }
 
-/// Dead code that any engine refuses that checks it at all.
-const BLUNT_FAULTS: [&str; 3] = [
-    "(func (result i32) unreachable i64.const 0)",
+/// Dead code with faults that have nothing to do with each other.
+const DEAD_FAULTS: [&str; 7] = [
     "(func unreachable i64.const 0 i32.eqz drop)",
-    "(func (param i32) unreachable f32.const 0 local.set 0)",
+    SPREADS[0],
+    "(func unreachable select)",
+    "(func unreachable if (result i32) unreachable end drop)",
+    "(func block (result i32) unreachable br_table 0 1 end drop)",
+    "(func unreachable if (param i32) end)",
+    "(func (local (ref func)) unreachable local.get 0 drop)",
 ];
+/// So many missed are no longer separate oversights.
+const BLIND_FROM: usize = 5;
 
-fn probe(fields: &str) -> Case {
+pub(super) const SPREADS: [&str; 2] =
+    ["(func (result i64) unreachable i32.eqz)", "(func (result i32) unreachable f32.add)"];
+
+pub(super) fn probe(fields: &str) -> Case {
     let bytes = wat::parse_str(format!("(module {fields})")).expect("a probe is well-formed");
     Case { bytes, dialect: Dialect::Wasm(Features::ALL), known_valid: None }
-}
-
-/// The plainest module that shows blindness.
-pub(super) fn blunt_fault() -> Case {
-    probe(BLUNT_FAULTS[0])
 }
 
 /// The plainest module that has this heap type.

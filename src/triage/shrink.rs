@@ -70,12 +70,13 @@ pub(super) fn divergence(
     let must_stop = budget.start();
     let model = diagnosis.model().filter(|_| companions.is_empty()).and_then(|model| lab.probe(&model));
     let original = model.as_ref().unwrap_or(original);
-    let mut shrink = |start: &Divergence, keeps_message: bool| {
+    let mut shrink = |start: &Divergence, is_pinned: bool| {
+        let blame = if is_pinned { diagnosis.blame } else { Blame::Nothing };
         let mut last = start.opinion.clone();
         let mut keeps = |input: Input<'_>| {
             // Our ruling comes first, since it costs least and most candidates fail it.
             let ours = lab.referee.rule(input);
-            if !has_same_ruling(lab.referee, input.bytes, &ours, &original.opinion, diagnosis.blame) {
+            if !has_same_ruling(lab.referee, input.bytes, &ours, &original.opinion, blame) {
                 return false;
             }
             let mut hear = |judge: &mut Judge| {
@@ -84,7 +85,7 @@ pub(super) fn divergence(
             let is_same = |now: &Opinion| {
                 now.verdict.word() == original.opinion.verdict.word()
                     && now.ours.rule() == ours.rule()
-                    && (!keeps_message || has_same_message(now, &original.opinion))
+                    && (!is_pinned || has_same_message(now, &original.opinion))
             };
             let now = hear(lab.judge)
                 .filter(is_same)
@@ -95,17 +96,17 @@ pub(super) fn divergence(
         Divergence { case, opinion: last }
     };
     let reduced = shrink(original, true);
-    if diagnosis.blame != Blame::Instructions || reduced.opinion.verdict == Verdict::Accept {
-        return reduced;
-    }
-    // An engine words its refusal by the instruction that met the fault, which need not be the one that caused it.
+    // The instruction that meets a fault, and that words an engine's message, may only pass on another's mistake.
     let before = essential_families(&reduced.case.bytes);
-    let further = (before.len() > 1).then(|| shrink(&reduced, false));
-    let has_fewer = |further: &Divergence| {
-        let after = essential_families(&further.case.bytes);
-        !after.is_empty() && after.len() < before.len() && after.is_subset(&before)
+    let may_hide_culprit = match diagnosis.blame {
+        Blame::Instructions => reduced.opinion.verdict != Verdict::Accept && !before.is_empty(),
+        blame => matches!(blame, Blame::Producer(_)) && before.len() > 1,
     };
-    further.filter(has_fewer).unwrap_or(reduced)
+    let has_no_others = |further: &Divergence| {
+        let after = essential_families(&further.case.bytes);
+        !after.is_empty() && after.is_subset(&before)
+    };
+    may_hide_culprit.then(|| shrink(&reduced, false)).filter(has_no_others).unwrap_or(reduced)
 }
 
 /// `case` as it is, unless it makes an in-house validator panic.

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::edit::{self, Bodies, Kind, Number};
-use crate::wasm::module::section;
+use crate::reduce::telling_instructions;
 use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::types::Space;
 
@@ -33,28 +33,9 @@ pub(super) fn are_alike(one: &Op, other: &Op) -> bool {
     family(one) == family(other) || (one.class == Class::Plain && typing(one) == typing(other))
 }
 
-/// What the reducer leaves or puts around the instructions that matter.
-const SCAFFOLDING: [&str; 12] = [
-    "unreachable",
-    "nop",
-    "drop",
-    "block",
-    "else",
-    "end",
-    "const",
-    "ref.null",
-    "local.get",
-    "local.set",
-    "i32.eqz",
-    "i64.eqz",
-];
-
-/// The families of the instructions in a module's bodies, but for the scaffolding.
+/// The families of a module's telling instructions.
 pub(super) fn essential_families(module: &[u8]) -> BTreeSet<&'static str> {
-    let module = edit::parse(module, Bodies::Parsed);
-    let instructions =
-        module.entries(section::CODE).iter().flat_map(edit::Node::descendants).filter_map(edit::Node::op);
-    instructions.map(family).filter(|family| !SCAFFOLDING.contains(family)).collect()
+    telling_instructions(&edit::parse(module, Bodies::Parsed)).map(family).collect()
 }
 
 /// The kinds of field that a module writes in a longer form than it needs to.

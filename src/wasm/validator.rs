@@ -8,6 +8,7 @@ use super::interface::ModuleType;
 use super::limits::Limits;
 use super::module::{self, Mode};
 use super::ops::OpSet;
+use super::types::Space;
 
 /// Validates modules. It keeps its buffers, so reusing one saves allocations.
 #[derive(Debug, Default)]
@@ -71,7 +72,17 @@ impl Validator {
     pub(crate) fn trace(&mut self, bytes: &[u8], error: &Error) -> Option<Trace> {
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.0.op.is_some())?;
         let body = module::body_around(bytes, self.context.features, error.offset())?;
-        body::trace(&self.context, &mut self.scratch, body, function, error.offset())
+        body::trace(&self.context, &mut self.scratch, body, function, |_, offset| offset >= error.offset())
+    }
+
+    /// The state in the `nth` body after `count` instructions, if the module has no fault before that.
+    pub(crate) fn trace_to(&mut self, bytes: &[u8], nth: usize, count: usize) -> Option<Trace> {
+        if self.validate(bytes).is_err_and(|error| error.kind() != ErrorKind::Invalid || error.function().is_none()) {
+            return None;
+        }
+        let imported = self.context.imports.iter().filter(|import| import.space == Space::Function).count();
+        let body = module::bodies(bytes, self.context.features).nth(nth)?;
+        body::trace(&self.context, &mut self.scratch, body, (imported + nth) as u32, |number, _| number == count)
     }
 }
 

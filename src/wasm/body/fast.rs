@@ -18,48 +18,92 @@ pub(super) const LOOKAHEAD: usize = WINDOW - 1;
 const I32: ValType = ValType::I32;
 const EMPTY_BLOCK_TYPE: u8 = 0x40;
 
-macro_rules! opcodes {
-    ($($constant:ident = $name:literal),* $(,)?) => { $(const $constant: u8 = ops::named($name).code as u8;)* };
+const END: u8 = ops::named("end").code as u8;
+
+/// The arms below. Their numbers are dense, so one jump reaches any, where ranges of opcodes would take several.
+#[rustfmt::skip]
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Arm {
+    None, LocalGet, LocalSet, I32Const, I64Const, FloatConst, Numeric, Load, Store, GlobalGet, GlobalSet, Nop, Drop,
+    Select, Open, End, BrIf, Br, Return, Unreachable, Call,
 }
 
-opcodes! {
-    UNREACHABLE = "unreachable", NOP = "nop", BLOCK = "block", LOOP = "loop", IF = "if", END = "end", BR = "br",
-    BR_IF = "br_if", RETURN = "return", CALL = "call", DROP = "drop", SELECT = "select", LOCAL_GET = "local.get",
-    LOCAL_SET = "local.set", LOCAL_TEE = "local.tee", GLOBAL_GET = "global.get", GLOBAL_SET = "global.set",
-    FIRST_LOAD = "i32.load", LAST_LOAD = "i64.load32_u", FIRST_STORE = "i32.store", LAST_STORE = "i64.store32",
-    I32_CONST = "i32.const", I64_CONST = "i64.const", F32_CONST = "f32.const", F64_CONST = "f64.const",
-    FIRST_NUMERIC = "i32.eqz", LAST_NUMERIC = "f64.reinterpret_i64",
-}
-
-/// The instruction table's types for a one-byte opcode, in four bytes.
+/// What the instruction table says of a one-byte opcode, in eight bytes.
 #[derive(Clone, Copy)]
+#[repr(align(8))]
 struct Typing {
+    arm: Arm,
     /// The last input.
     input: u8,
     output: u8,
-    /// One if there are two inputs, which then have one type.
-    is_binary: u8,
+    /// One if it takes an operand more than the other instructions of its arm.
+    takes_more: u8,
     size_log2: u8,
+    construct: Construct,
 }
 
-static TYPINGS: [Typing; 256] = {
-    const fn last(types: &[ValType]) -> u8 {
-        if let [.., ty] = types { ty.0 as u8 } else { 0 }
+impl Typing {
+    const NONE: Typing =
+        Typing { arm: Arm::None, input: 0, output: 0, takes_more: 0, size_log2: 0, construct: Construct::Block };
+
+    const fn of(op: &ops::Op) -> Typing {
+        const fn last(types: &[ValType]) -> u8 {
+            if let [.., ty] = types { ty.0 as u8 } else { 0 }
+        }
+        let mut typing = Typing { input: last(op.inputs), output: last(op.outputs), ..Typing::NONE };
+        typing.takes_more = (op.inputs.len() == 2 || matches!(op.class, Class::LocalSet | Class::If)) as u8;
+        typing.arm = match op.class {
+            Class::LocalGet => Arm::LocalGet,
+            Class::LocalSet | Class::LocalTee => Arm::LocalSet,
+            Class::Const(ValType::I32) => Arm::I32Const,
+            Class::Const(ValType::I64) => Arm::I64Const,
+            Class::Const(_) => Arm::FloatConst,
+            Class::Plain if op.inputs.is_empty() => Arm::Nop,
+            Class::Plain => Arm::Numeric,
+            Class::Access { size_log2 } => {
+                typing.size_log2 = size_log2;
+                if op.inputs.is_empty() { Arm::Load } else { Arm::Store }
+            }
+            Class::GlobalGet => Arm::GlobalGet,
+            Class::GlobalSet => Arm::GlobalSet,
+            Class::Drop => Arm::Drop,
+            Class::Select => Arm::Select,
+            Class::Block | Class::Loop | Class::If => Arm::Open,
+            Class::End => Arm::End,
+            Class::BrIf => Arm::BrIf,
+            Class::Br => Arm::Br,
+            Class::Return => Arm::Return,
+            Class::Unreachable => Arm::Unreachable,
+            Class::Call { .. } => Arm::Call,
+            _ => Arm::None,
+        };
+        typing.construct = match op.class {
+            Class::Loop => Construct::Loop,
+            Class::If => Construct::If,
+            _ => Construct::Block,
+        };
+        typing
     }
-    let mut typings = [Typing { input: 0, output: 0, is_binary: 0, size_log2: 0 }; 256];
+}
+
+/// Only the instructions that need no feature, all of which have one byte.
+static TYPINGS: [Typing; 256] = {
+    let mut typings = [Typing::NONE; 256];
     let mut id = 0;
     while id < ops::COUNT {
-        let op = &ops::ALL[id];
-        if op.prefix == 0 {
-            let size_log2 = if let Class::Access { size_log2 } = op.class { size_log2 } else { 0 };
-            let is_binary = (op.inputs.len() == 2) as u8;
-            typings[op.code as usize] =
-                Typing { input: last(op.inputs), output: last(op.outputs), is_binary, size_log2 };
+        if ops::ALL[id].feature.is_none() {
+            typings[ops::ALL[id].code as usize] = Typing::of(&ops::ALL[id]);
         }
         id += 1;
     }
     typings
 };
+
+/// Whether a fast run could begin with this opcode.
+#[inline]
+pub(super) fn takes(opcode: u8) -> bool {
+    TYPINGS[usize::from(opcode)].arm != Arm::None
+}
 
 /// The length of the LEB128 integer that starts at `window[FROM]`, or 9 if it is longer than 8 bytes.
 #[inline(always)]
@@ -100,8 +144,7 @@ impl Checker<'_> {
         while let Some(window) = rest.first_chunk::<WINDOW>()
             && let Some([third, second, top, free]) = slots.get_mut(below..).and_then(|top| top.first_chunk_mut::<4>())
         {
-            let opcode = window[0];
-            let typing = &TYPINGS[usize::from(opcode)];
+            let typing = &TYPINGS[usize::from(window[0])];
             /// The value of an option, or else the end of the fast run.
             macro_rules! common {
                 ($option:expr) => {
@@ -143,96 +186,94 @@ impl Checker<'_> {
             }
             let label = |depth: usize| Some(outer.get(outer.len().checked_sub(depth)?).unwrap_or(frame).label());
 
-            match opcode {
-                LOCAL_GET => {
+            match typing.arm {
+                Arm::LocalGet => {
                     let (local, length) = common!(index(window));
                     let ty = *common!(locals.get(local));
                     expect!(ty.0 & UNSET == 0);
                     *free = ty;
                     (below, rest) = (below + 1, &rest[length..]);
                 }
-                LOCAL_SET | LOCAL_TEE => {
+                Arm::LocalSet => {
                     let (local, length) = common!(index(window));
                     expect!(locals.get(local) == Some(top));
-                    (below, rest) = (below - usize::from(opcode == LOCAL_SET), &rest[length..]);
+                    (below, rest) = (below - usize::from(typing.takes_more), &rest[length..]);
                 }
-                I32_CONST => {
+                Arm::I32Const => {
                     let length = leb_length::<1>(window);
                     expect!(length < 5 || (length == 5 && matches!(window[5] >> 3, 0 | 0xf)));
                     *free = I32;
                     (below, rest) = (below + 1, &rest[1 + length..]);
                 }
-                I64_CONST => {
+                Arm::I64Const => {
                     let length = leb_length::<1>(window);
                     expect!(length < 9);
                     *free = ValType::I64;
                     (below, rest) = (below + 1, &rest[1 + length..]);
                 }
-                F32_CONST | F64_CONST => {
+                Arm::FloatConst => {
                     *free = ValType(typing.output.into());
-                    (below, rest) = (below + 1, &rest[if opcode == F32_CONST { 5 } else { 9 }..]);
+                    (below, rest) = (below + 1, &rest[if *free == ValType::F32 { 5 } else { 9 }..]);
                 }
-                FIRST_NUMERIC..=LAST_NUMERIC => {
+                Arm::Numeric => {
                     // Unary or binary without a branch, which could not be predicted.
-                    let (input, is_binary) = (u32::from(typing.input), u32::from(typing.is_binary));
+                    let (input, is_binary) = (u32::from(typing.input), u32::from(typing.takes_more));
                     expect!((top.0 ^ input) | ((second.0 ^ input) * is_binary) == 0);
                     let first = if is_binary == 1 { second } else { top };
                     *first = ValType(typing.output.into());
                     (below, rest) = (below - is_binary as usize, &rest[1..]);
                 }
-                FIRST_LOAD..=LAST_LOAD => {
+                Arm::Load => {
                     let length = leb_length::<2>(window);
                     expect!(window[1] <= typing.size_log2 && *top == address);
                     expect!(length < 5 || (length == 5 && window[6] < 0x10));
                     *top = ValType(typing.output.into());
                     rest = &rest[2 + length..];
                 }
-                FIRST_STORE..=LAST_STORE => {
+                Arm::Store => {
                     let length = leb_length::<2>(window);
                     expect!(window[1] <= typing.size_log2 && *second == address && top.0 == u32::from(typing.input));
                     expect!(length < 5 || (length == 5 && window[6] < 0x10));
                     (below, rest) = (below - 2, &rest[2 + length..]);
                 }
-                GLOBAL_GET => {
+                Arm::GlobalGet => {
                     let (global, length) = common!(index(window));
                     *free = common!(context.globals.get(global)).value;
                     (below, rest) = (below + 1, &rest[length..]);
                 }
-                GLOBAL_SET => {
+                Arm::GlobalSet => {
                     let (global, length) = common!(index(window));
                     let global = common!(context.globals.get(global));
                     expect!(global.mutable && global.value == *top);
                     (below, rest) = (below - 1, &rest[length..]);
                 }
-                NOP => rest = &rest[1..],
-                DROP => {
+                Arm::Nop => rest = &rest[1..],
+                Arm::Drop => {
                     expect!(*top != ValType::FLOOR);
                     (below, rest) = (below - 1, &rest[1..]);
                 }
-                SELECT => {
+                Arm::Select => {
                     expect!(*top == I32 && second == third && (I32.0..=ValType::V128.0).contains(&second.0));
                     (below, rest) = (below - 2, &rest[1..]);
                 }
-                BLOCK | LOOP | IF => {
+                Arm::Open => {
                     let results = match window[1] {
                         EMPTY_BLOCK_TYPE => TypeList::EMPTY,
                         code @ 0x7c..=0x7f => TypeList::single(ValType(0x80 - u32::from(code))),
                         _ => break,
                     };
-                    if opcode == IF {
-                        expect!(*top == I32);
-                        *top = ValType::FLOOR;
-                    } else {
-                        *free = ValType::FLOOR;
-                        below += 1;
-                    }
-                    let construct = [Construct::Block, Construct::Loop, Construct::If][usize::from(opcode - BLOCK)];
+                    // The floor takes the place of an `if`'s condition.
+                    let is_if = typing.takes_more == 1;
+                    expect!(!is_if | (*top == I32));
+                    *(if is_if { top } else { free }) = ValType::FLOOR;
+                    below += usize::from(!is_if);
+                    let construct = typing.construct;
                     let (params, base) = (TypeList::EMPTY, (below + BEDROCK) as u32);
                     outer.push(*frame);
                     *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: false };
                     rest = &rest[2..];
                 }
-                END => {
+                Arm::End => {
                     expect!(frame.initialized == initialized);
                     let is_empty = frame.results.len == 0 && frame.params.len == 0 && *top == ValType::FLOOR;
                     let is_single = || {
@@ -247,24 +288,24 @@ impl Checker<'_> {
                     }
                     (below, rest) = (below - 1, &rest[1..]);
                 }
-                BR_IF => {
+                Arm::BrIf => {
                     let (depth, length) = common!(index(window));
                     let label = common!(label(depth));
                     expect!(*top == I32 && carries!(label, second));
                     (below, rest) = (below - 1, &rest[length..]);
                 }
-                BR => {
+                Arm::Br => {
                     let (depth, length) = common!(index(window));
                     let label = common!(label(depth));
                     expect!(carries!(label, top));
                     terminate!(length)
                 }
-                RETURN => {
+                Arm::Return => {
                     expect!(carries!(self.returns, top));
                     terminate!(1)
                 }
-                UNREACHABLE => terminate!(1),
-                CALL => {
+                Arm::Unreachable => terminate!(1),
+                Arm::Call => {
                     let (function, length) = common!(index(window));
                     let callee = common!(context.types.all.get(*common!(context.functions.get(function)) as usize));
                     let (params, results) = (context.types.params(callee), context.types.results(callee));
@@ -278,7 +319,7 @@ impl Checker<'_> {
                     }
                     (below, rest) = (first + results.len() - BEDROCK, &rest[length..]);
                 }
-                _ => break,
+                Arm::None => break,
             }
         }
         self.height = below + BEDROCK;

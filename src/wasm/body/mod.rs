@@ -60,6 +60,7 @@ pub(crate) struct Scratch {
     /// The functions that the current constant expression names.
     named_functions: Vec<u32>,
     pub open: Vec<Construct>,
+    pub export_keys: Vec<u64>,
     pub dead_ops: OpSet,
 }
 
@@ -159,7 +160,7 @@ pub(crate) fn check_function(
     let mut checker = Checker::for_function(context, scratch, body, index)?;
     let padded = &section[..section.len().min(body.bytes.len() + fast::LOOKAHEAD)];
     while !checker.finished {
-        if !checker.frame.dead {
+        if !checker.frame.dead && body.bytes.get(checker.reader.position).is_some_and(|&opcode| fast::takes(opcode)) {
             checker.run_fast(padded);
         }
         checker.next()?;

@@ -10,6 +10,8 @@ use crate::wasm::types::ValType;
 pub(crate) struct Operand {
     pub ty: ValType,
     pub producer: &'static Op,
+    /// Whether it is the last value that its producer pushed.
+    pub is_last: bool,
 }
 
 /// The state just before an instruction.
@@ -22,23 +24,32 @@ pub(crate) struct Trace {
     pub polymorphic: bool,
 }
 
+/// Stops before the first instruction for whose number and offset `has_arrived` holds.
 pub(crate) fn trace(
     context: &Context,
     scratch: &mut Scratch,
     body: Reader<'_>,
     function: u32,
-    offset: usize,
+    has_arrived: impl Fn(usize, usize) -> bool,
 ) -> Option<Trace> {
     let mut checker = Checker::for_function(context, scratch, body, function).ok()?;
-    let mut producers = vec![None; checker.height];
-    while checker.reader.position < offset {
+    let mut origins = vec![None; checker.height];
+    for number in 0.. {
+        if checker.finished || has_arrived(number, checker.reader.position) {
+            break;
+        }
         checker.low_water = checker.height;
         let op = checker.next().ok()?;
-        producers.truncate(checker.low_water);
-        producers.resize(checker.height, Some(op));
+        origins.truncate(checker.low_water);
+        origins.extend((origins.len()..checker.height).map(|slot| Some((op, slot + 1 == checker.height))));
     }
     let base = checker.frame.base as usize;
-    let operands = (base..checker.height)
-        .map(|slot| Some(Operand { ty: checker.scratch.slots[slot], producer: producers[slot]? }));
-    Some(Trace { operands: operands.collect::<Option<_>>()?, base, polymorphic: checker.frame.polymorphic })
+    let operand = |slot: usize| {
+        origins[slot].map(|(producer, is_last)| Operand { ty: checker.scratch.slots[slot], producer, is_last })
+    };
+    Some(Trace {
+        operands: (base..checker.height).map(operand).collect::<Option<_>>()?,
+        base,
+        polymorphic: checker.frame.polymorphic,
+    })
 }

@@ -134,20 +134,31 @@ fn import_global(context: &mut Context, global: GlobalType) -> Result<()> {
     Ok(())
 }
 
-/// Sorts the exports by name to find a repeat, and then back, so that it needs no memory of its own.
-pub(super) fn check_export_names(context: &mut Context, module: &[u8]) -> Result<()> {
-    let name = |export: &Linked| {
-        let with_length = &module[export.names.start as usize..export.names.end as usize];
+/// Finds a repeated name by sorting, first by a cheap hash. Names made to collide cost only string comparisons.
+pub(super) fn check_export_names(exports: &[Linked], module: &[u8], keys: &mut Vec<u64>) -> Result<()> {
+    let export = |key: u64| &exports[key as u32 as usize];
+    let name = |key: u64| {
+        let with_length = &module[export(key).names.start as usize..export(key).names.end as usize];
         &with_length[with_length.iter().take_while(|&&byte| byte >= 0x80).count() + 1..]
     };
-    let exports = &mut context.exports;
-    exports.sort_unstable_by_key(|export| (name(export).len(), name(export), export.names.start));
-    let repeats = exports.windows(2).filter(|pair| name(&pair[0]) == name(&pair[1])).map(|pair| &pair[1]);
-    if let Some(repeat) = repeats.min_by_key(|export| export.names.start) {
-        let shown: String = String::from_utf8_lossy(name(repeat)).chars().take(32).collect();
-        return Err(Error::new(Rule::DuplicateExport, format!("two exports are named {shown:?}"))
-            .at(repeat.names.start as usize));
+    keys.clear();
+    keys.extend((0..exports.len() as u64).map(|index| hash(name(index)) >> 32 << 32 | index));
+    keys.sort_unstable();
+    let mut first_repeat = None::<u32>;
+    for alike in keys.chunk_by_mut(|one, other| one >> 32 == other >> 32).filter(|alike| alike.len() > 1) {
+        alike.sort_unstable_by_key(|&key| (name(key), key));
+        let repeats = alike.windows(2).filter(|pair| name(pair[0]) == name(pair[1])).map(|pair| pair[1] as u32);
+        first_repeat = repeats.chain(first_repeat).min();
     }
-    exports.sort_unstable_by_key(|export| export.names.start);
-    Ok(())
+    let Some(repeat) = first_repeat.map(u64::from) else { return Ok(()) };
+    let shown: String = String::from_utf8_lossy(name(repeat)).chars().take(32).collect();
+    Err(Error::new(Rule::DuplicateExport, format!("two exports are named {shown:?}"))
+        .at(export(repeat).names.start as usize))
+}
+
+fn hash(name: &[u8]) -> u64 {
+    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let (words, rest) = name.as_chunks();
+    let last = rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
+    mix(words.iter().map(|&word| u64::from_le_bytes(word)).fold(0, mix), last)
 }

@@ -116,15 +116,17 @@ fn read_header(reader: &mut Reader<'_>) -> Result<()> {
     }
 }
 
-/// The function body that holds `offset`, in a module that decodes.
-pub(crate) fn body_around(bytes: &[u8], features: Features, offset: usize) -> Option<Reader<'_>> {
+/// The function bodies, as far as their sizes decode.
+pub(crate) fn bodies(bytes: &[u8], features: Features) -> impl Iterator<Item = Reader<'_>> {
     let mut reader = Reader { bytes, position: HEADER.len(), features };
-    let mut code = loop {
-        if let (section::CODE, contents) = (reader.byte().ok()?, reader.sized().ok()?) {
-            break contents;
-        }
-    };
-    (0..code.count().ok()?).map_while(|_| code.sized().ok()).find(|body| offset < body.bytes.len())
+    let mut sections = std::iter::from_fn(|| Some((reader.byte().ok()?, reader.sized().ok()?)));
+    let code = sections.find(|&(id, _)| id == section::CODE).map(|(_, code)| code);
+    code.into_iter().flat_map(|mut code| (0..code.count().unwrap_or_default()).map_while(move |_| code.sized().ok()))
+}
+
+/// The function body that holds `offset`.
+pub(crate) fn body_around(bytes: &[u8], features: Features, offset: usize) -> Option<Reader<'_>> {
+    bodies(bytes, features).find(|body| offset < body.bytes.len())
 }
 
 impl Pass<'_> {
@@ -162,7 +164,11 @@ impl Pass<'_> {
             section::GLOBAL => self.entries(reader, Limit::Globals, Self::global)?,
             section::EXPORT => {
                 self.entries(reader, Limit::Exports, Self::export)?;
-                self.check(start, |context| declarations::check_export_names(context, reader.bytes));
+                let mut keys = std::mem::take(&mut self.scratch.export_keys);
+                self.check(start, |context| {
+                    declarations::check_export_names(&context.exports, reader.bytes, &mut keys)
+                });
+                self.scratch.export_keys = keys;
             }
             section::START => self.start(reader)?,
             section::ELEMENT => self.entries(reader, Limit::ElementSegments, Self::element_segment)?,
