@@ -44,6 +44,7 @@ pub(super) struct Diagnosis {
     pub blame: Blame,
 }
 
+const CODE: &str = "code:";
 /// In a signature, before the families that reduction left.
 pub(super) const INSTRUCTIONS: &str = "instructions:";
 pub(super) const RESULT_OF: &str = "result-of:";
@@ -101,8 +102,12 @@ impl Diagnosis {
         if families.is_empty() {
             return self.clue();
         }
-        let place = self.cause.split_inclusive('/').next().filter(|place| place.ends_with('/')).unwrap_or_default();
-        format!("{}{place}{INSTRUCTIONS}{}", self.subject, Vec::from_iter(families).join("+"))
+        // One instruction may be refused for two reasons, which the message then tells apart.
+        let (place, message) = match self.cause.strip_prefix(CODE) {
+            Some(message) => ("", format!("/{message}")),
+            None => (self.cause.split_inclusive('/').next().unwrap_or_default(), String::new()),
+        };
+        format!("{}{place}{INSTRUCTIONS}{}{message}", self.subject, Vec::from_iter(families).join("+"))
     }
 }
 
@@ -111,7 +116,7 @@ pub(super) fn spirv_cause(ours: &Ruling, verdict: &Verdict) -> String {
 }
 
 pub(super) fn rejected_code(message: &str) -> String {
-    format!("code:{}", skeleton(message))
+    format!("{CODE}{}", skeleton(message))
 }
 
 /// The engine refuses a valid module: for how it is written, for what it declares, or for its code.

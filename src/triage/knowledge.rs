@@ -66,7 +66,8 @@ impl Knowledge {
         // An instruction that an engine mistypes in live code may show anywhere, and one in dead code only there.
         let clue = if before.contains("/accept/") { before.trim_end_matches("live/") } else { clue };
         if !self.patterns.iter().any(|pattern| pattern.clue == clue && pattern.signature == signature) {
-            let families = families.split('+').map(str::to_owned).collect();
+            let families =
+                families.split('/').take(1).flat_map(|families| families.split('+')).map(str::to_owned).collect();
             self.patterns.push(Pattern { clue: clue.to_owned(), families, signature: signature.to_owned() });
         }
     }

@@ -71,7 +71,9 @@ pub(super) fn skeleton(message: &str) -> String {
     let is_word =
         |token: &&str| token.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !VARYING.contains(token);
     let mut words: Vec<&str> = TOKEN.find_iter(&message).map(|token| token.as_str()).filter(is_word).collect();
-    words.dedup();
+    // A message may say one thing for each of several faults.
+    let mut seen = HashSet::new();
+    words.retain(|word| seen.insert(*word));
     words.truncate(LONGEST);
     words.join("-")
 }
@@ -87,7 +89,7 @@ mod tests {
         );
         let other =
             skeleton("Compiling function #12 failed: local.set[1] expected type anyref, found select of type i32 @+7");
-        assert_eq!(one, "compiling-function-failed-expected-type-found-type");
+        assert_eq!(one, "compiling-function-failed-expected-type-found");
         assert_eq!(one, other);
         assert_ne!(one, skeleton("Compiling function #0 failed: invalid local index: 4"));
     }

@@ -1,12 +1,13 @@
-//! The commonest instructions, in live code, with operands of exactly the types asked for.
+//! The commonest instructions, in live code, when nothing is wrong with them.
 //!
 //! An arm either does all that `step` would do, or changes nothing and leaves the instruction to `step`. No arm
 //! tests the height of the stack: the floor under a block's operands equals no type.
 
 use super::locals::UNSET;
 use super::{BEDROCK, Checker, Frame};
-use crate::wasm::defined::TypeList;
+use crate::wasm::defined::{Kind, TypeList};
 use crate::wasm::ops::{self, Class};
+use crate::wasm::reader::Reader;
 use crate::wasm::skim::Construct;
 use crate::wasm::types::ValType;
 
@@ -15,95 +16,51 @@ const WINDOW: usize = 12;
 /// which `step` reports.
 pub(super) const LOOKAHEAD: usize = WINDOW - 1;
 
+const GC_PREFIX: u8 = ops::named("struct.get").prefix;
 const I32: ValType = ValType::I32;
 const EMPTY_BLOCK_TYPE: u8 = 0x40;
 
-const END: u8 = ops::named("end").code as u8;
-
-/// The arms below. Their numbers are dense, so one jump reaches any, where ranges of opcodes would take several.
-#[rustfmt::skip]
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Arm {
-    None, LocalGet, LocalSet, I32Const, I64Const, FloatConst, Numeric, Load, Store, GlobalGet, GlobalSet, Nop, Drop,
-    Select, Open, End, BrIf, Br, Return, Unreachable, Call,
+macro_rules! opcodes {
+    ($($constant:ident = $name:literal),* $(,)?) => { $(const $constant: u8 = ops::named($name).code as u8;)* };
 }
 
-/// What the instruction table says of a one-byte opcode, in eight bytes.
+opcodes! {
+    UNREACHABLE = "unreachable", NOP = "nop", BLOCK = "block", LOOP = "loop", IF = "if", END = "end", BR = "br",
+    BR_IF = "br_if", RETURN = "return", CALL = "call", DROP = "drop", SELECT = "select", LOCAL_GET = "local.get",
+    LOCAL_SET = "local.set", LOCAL_TEE = "local.tee", GLOBAL_GET = "global.get", GLOBAL_SET = "global.set",
+    I32_CONST = "i32.const", I64_CONST = "i64.const", F32_CONST = "f32.const", F64_CONST = "f64.const",
+    STRUCT_GET = "struct.get", FIRST_NUMERIC = "i32.eqz", LAST_NUMERIC = "f64.reinterpret_i64",
+}
+
+/// The instruction table's types for a one-byte opcode, in four bytes.
 #[derive(Clone, Copy)]
-#[repr(align(8))]
 struct Typing {
-    arm: Arm,
     /// The last input.
     input: u8,
     output: u8,
-    /// One if it takes an operand more than the other instructions of its arm.
-    takes_more: u8,
+    /// One if there are two inputs, which then have one type.
+    is_binary: u8,
     size_log2: u8,
-    construct: Construct,
 }
 
-impl Typing {
-    const NONE: Typing =
-        Typing { arm: Arm::None, input: 0, output: 0, takes_more: 0, size_log2: 0, construct: Construct::Block };
-
-    const fn of(op: &ops::Op) -> Typing {
-        const fn last(types: &[ValType]) -> u8 {
-            if let [.., ty] = types { ty.0 as u8 } else { 0 }
-        }
-        let mut typing = Typing { input: last(op.inputs), output: last(op.outputs), ..Typing::NONE };
-        typing.takes_more = (op.inputs.len() == 2 || matches!(op.class, Class::LocalSet | Class::If)) as u8;
-        typing.arm = match op.class {
-            Class::LocalGet => Arm::LocalGet,
-            Class::LocalSet | Class::LocalTee => Arm::LocalSet,
-            Class::Const(ValType::I32) => Arm::I32Const,
-            Class::Const(ValType::I64) => Arm::I64Const,
-            Class::Const(_) => Arm::FloatConst,
-            Class::Plain if op.inputs.is_empty() => Arm::Nop,
-            Class::Plain => Arm::Numeric,
-            Class::Access { size_log2 } => {
-                typing.size_log2 = size_log2;
-                if op.inputs.is_empty() { Arm::Load } else { Arm::Store }
-            }
-            Class::GlobalGet => Arm::GlobalGet,
-            Class::GlobalSet => Arm::GlobalSet,
-            Class::Drop => Arm::Drop,
-            Class::Select => Arm::Select,
-            Class::Block | Class::Loop | Class::If => Arm::Open,
-            Class::End => Arm::End,
-            Class::BrIf => Arm::BrIf,
-            Class::Br => Arm::Br,
-            Class::Return => Arm::Return,
-            Class::Unreachable => Arm::Unreachable,
-            Class::Call { .. } => Arm::Call,
-            _ => Arm::None,
-        };
-        typing.construct = match op.class {
-            Class::Loop => Construct::Loop,
-            Class::If => Construct::If,
-            _ => Construct::Block,
-        };
-        typing
-    }
-}
-
-/// Only the instructions that need no feature, all of which have one byte.
 static TYPINGS: [Typing; 256] = {
-    let mut typings = [Typing::NONE; 256];
+    const fn last(types: &[ValType]) -> u8 {
+        if let [.., ty] = types { ty.0 as u8 } else { 0 }
+    }
+    let mut typings = [Typing { input: 0, output: 0, is_binary: 0, size_log2: 0 }; 256];
     let mut id = 0;
     while id < ops::COUNT {
-        if ops::ALL[id].feature.is_none() {
-            typings[ops::ALL[id].code as usize] = Typing::of(&ops::ALL[id]);
+        let op = &ops::ALL[id];
+        if op.prefix == 0 {
+            let size_log2 = if let Class::Access { size_log2 } = op.class { size_log2 } else { 0 };
+            let is_binary = (op.inputs.len() == 2) as u8;
+            typings[op.code as usize] =
+                Typing { input: last(op.inputs), output: last(op.outputs), is_binary, size_log2 };
         }
         id += 1;
     }
     typings
 };
-
-/// Whether a fast run could begin with this opcode.
-#[inline]
-pub(super) fn takes(opcode: u8) -> bool {
-    TYPINGS[usize::from(opcode)].arm != Arm::None
-}
 
 /// The length of the LEB128 integer that starts at `window[FROM]`, or 9 if it is longer than 8 bytes.
 #[inline(always)]
@@ -144,7 +101,8 @@ impl Checker<'_> {
         while let Some(window) = rest.first_chunk::<WINDOW>()
             && let Some([third, second, top, free]) = slots.get_mut(below..).and_then(|top| top.first_chunk_mut::<4>())
         {
-            let typing = &TYPINGS[usize::from(window[0])];
+            let opcode = window[0];
+            let typing = &TYPINGS[usize::from(opcode)];
             /// The value of an option, or else the end of the fast run.
             macro_rules! common {
                 ($option:expr) => {
@@ -186,94 +144,102 @@ impl Checker<'_> {
             }
             let label = |depth: usize| Some(outer.get(outer.len().checked_sub(depth)?).unwrap_or(frame).label());
 
-            match typing.arm {
-                Arm::LocalGet => {
+            #[allow(clippy::manual_range_patterns)]
+            match opcode {
+                LOCAL_GET => {
                     let (local, length) = common!(index(window));
                     let ty = *common!(locals.get(local));
                     expect!(ty.0 & UNSET == 0);
                     *free = ty;
                     (below, rest) = (below + 1, &rest[length..]);
                 }
-                Arm::LocalSet => {
+                LOCAL_SET | LOCAL_TEE => {
                     let (local, length) = common!(index(window));
-                    expect!(locals.get(local) == Some(top));
-                    (below, rest) = (below - usize::from(typing.takes_more), &rest[length..]);
+                    let ty = *common!(locals.get(local));
+                    if ty != *top {
+                        expect!(ty.0 & UNSET == 0 && context.types.matches(*top, ty));
+                        *top = ty;
+                    }
+                    (below, rest) = (below - usize::from(opcode == LOCAL_SET), &rest[length..]);
                 }
-                Arm::I32Const => {
+                I32_CONST => {
                     let length = leb_length::<1>(window);
                     expect!(length < 5 || (length == 5 && matches!(window[5] >> 3, 0 | 0xf)));
                     *free = I32;
                     (below, rest) = (below + 1, &rest[1 + length..]);
                 }
-                Arm::I64Const => {
+                I64_CONST => {
                     let length = leb_length::<1>(window);
                     expect!(length < 9);
                     *free = ValType::I64;
                     (below, rest) = (below + 1, &rest[1 + length..]);
                 }
-                Arm::FloatConst => {
+                F32_CONST | F64_CONST => {
                     *free = ValType(typing.output.into());
-                    (below, rest) = (below + 1, &rest[if *free == ValType::F32 { 5 } else { 9 }..]);
+                    (below, rest) = (below + 1, &rest[if opcode == F32_CONST { 5 } else { 9 }..]);
                 }
-                Arm::Numeric => {
+                FIRST_NUMERIC..=LAST_NUMERIC => {
                     // Unary or binary without a branch, which could not be predicted.
-                    let (input, is_binary) = (u32::from(typing.input), u32::from(typing.takes_more));
+                    let (input, is_binary) = (u32::from(typing.input), u32::from(typing.is_binary));
                     expect!((top.0 ^ input) | ((second.0 ^ input) * is_binary) == 0);
                     let first = if is_binary == 1 { second } else { top };
                     *first = ValType(typing.output.into());
                     (below, rest) = (below - is_binary as usize, &rest[1..]);
                 }
-                Arm::Load => {
+                // Spelt out, the loads and stores join the jump table. A range would be tested after it.
+                0x28 | 0x29 | 0x2a | 0x2b | 0x2c | 0x2d | 0x2e | 0x2f | 0x30 | 0x31 | 0x32 | 0x33 | 0x34 | 0x35 => {
                     let length = leb_length::<2>(window);
                     expect!(window[1] <= typing.size_log2 && *top == address);
                     expect!(length < 5 || (length == 5 && window[6] < 0x10));
                     *top = ValType(typing.output.into());
                     rest = &rest[2 + length..];
                 }
-                Arm::Store => {
+                0x36 | 0x37 | 0x38 | 0x39 | 0x3a | 0x3b | 0x3c | 0x3d | 0x3e => {
                     let length = leb_length::<2>(window);
                     expect!(window[1] <= typing.size_log2 && *second == address && top.0 == u32::from(typing.input));
                     expect!(length < 5 || (length == 5 && window[6] < 0x10));
                     (below, rest) = (below - 2, &rest[2 + length..]);
                 }
-                Arm::GlobalGet => {
+                GLOBAL_GET => {
                     let (global, length) = common!(index(window));
                     *free = common!(context.globals.get(global)).value;
                     (below, rest) = (below + 1, &rest[length..]);
                 }
-                Arm::GlobalSet => {
+                GLOBAL_SET => {
                     let (global, length) = common!(index(window));
                     let global = common!(context.globals.get(global));
                     expect!(global.mutable && global.value == *top);
                     (below, rest) = (below - 1, &rest[length..]);
                 }
-                Arm::Nop => rest = &rest[1..],
-                Arm::Drop => {
+                NOP => rest = &rest[1..],
+                DROP => {
                     expect!(*top != ValType::FLOOR);
                     (below, rest) = (below - 1, &rest[1..]);
                 }
-                Arm::Select => {
+                SELECT => {
                     expect!(*top == I32 && second == third && (I32.0..=ValType::V128.0).contains(&second.0));
                     (below, rest) = (below - 2, &rest[1..]);
                 }
-                Arm::Open => {
+                BLOCK | LOOP | IF => {
                     let results = match window[1] {
                         EMPTY_BLOCK_TYPE => TypeList::EMPTY,
                         code @ 0x7c..=0x7f => TypeList::single(ValType(0x80 - u32::from(code))),
                         _ => break,
                     };
-                    // The floor takes the place of an `if`'s condition.
-                    let is_if = typing.takes_more == 1;
-                    expect!(!is_if | (*top == I32));
-                    *(if is_if { top } else { free }) = ValType::FLOOR;
-                    below += usize::from(!is_if);
-                    let construct = typing.construct;
+                    if opcode == IF {
+                        expect!(*top == I32);
+                        *top = ValType::FLOOR;
+                    } else {
+                        *free = ValType::FLOOR;
+                        below += 1;
+                    }
+                    let construct = [Construct::Block, Construct::Loop, Construct::If][usize::from(opcode - BLOCK)];
                     let (params, base) = (TypeList::EMPTY, (below + BEDROCK) as u32);
                     outer.push(*frame);
                     *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: false };
                     rest = &rest[2..];
                 }
-                Arm::End => {
+                END => {
                     expect!(frame.initialized == initialized);
                     let is_empty = frame.results.len == 0 && frame.params.len == 0 && *top == ValType::FLOOR;
                     let is_single = || {
@@ -288,38 +254,52 @@ impl Checker<'_> {
                     }
                     (below, rest) = (below - 1, &rest[1..]);
                 }
-                Arm::BrIf => {
+                BR_IF => {
                     let (depth, length) = common!(index(window));
                     let label = common!(label(depth));
                     expect!(*top == I32 && carries!(label, second));
                     (below, rest) = (below - 1, &rest[length..]);
                 }
-                Arm::Br => {
+                BR => {
                     let (depth, length) = common!(index(window));
                     let label = common!(label(depth));
                     expect!(carries!(label, top));
                     terminate!(length)
                 }
-                Arm::Return => {
+                RETURN => {
                     expect!(carries!(self.returns, top));
                     terminate!(1)
                 }
-                Arm::Unreachable => terminate!(1),
-                Arm::Call => {
+                UNREACHABLE => terminate!(1),
+                CALL => {
                     let (function, length) = common!(index(window));
                     let callee = common!(context.types.all.get(*common!(context.functions.get(function)) as usize));
                     let (params, results) = (context.types.params(callee), context.types.results(callee));
                     let first = common!((below + BEDROCK).checked_sub(params.len()));
                     let operands = &mut slots[first..];
                     expect!(
-                        results.len() <= 1 && params.iter().zip(&*operands).all(|(param, operand)| param == operand)
+                        results.len() <= 1
+                            && params
+                                .iter()
+                                .zip(&*operands)
+                                .all(|(&param, &operand)| context.types.matches(operand, param))
                     );
                     if let [result] = results {
                         operands[0] = *result;
                     }
                     (below, rest) = (first + results.len() - BEDROCK, &rest[length..]);
                 }
-                Arm::None => break,
+                GC_PREFIX if window[1] == STRUCT_GET => {
+                    let mut immediates = Reader { bytes: window, position: 2, features: context.features };
+                    let (index, field) = (common!(immediates.u32().ok()), common!(immediates.u32().ok()));
+                    let defined =
+                        common!(context.types.all.get(index as usize).filter(|defined| defined.kind == Kind::Struct));
+                    let ty = *common!(context.types.params(defined).get(field as usize));
+                    expect!(!ty.is_packed() && context.types.matches(*top, defined.heap().nullable()));
+                    *top = ty;
+                    rest = &rest[immediates.position..];
+                }
+                _ => break,
             }
         }
         self.height = below + BEDROCK;

@@ -1,7 +1,7 @@
 //! Decodes and type-checks code in one pass.
 //!
-//! `step` holds the rules, a topic to a file. `fast` takes the commonest instructions in live code when their types
-//! agree exactly, and leaves everything else, every error included, to `step`.
+//! `step` holds the rules, a topic to a file. `fast` takes the commonest instructions in live code,
+//! and leaves everything else, every error included, to `step`.
 
 mod aggregate;
 mod constant;
