@@ -173,6 +173,9 @@ impl Run<'_> {
         let mut size = 1;
         while !self.is_over() {
             let cases = lane.take(size, TICK);
+            if cases.is_empty() {
+                continue;
+            }
             let started = Instant::now();
             let leads = station.hear(&self.shared, &cases, false).leads;
             size = if started.elapsed() < 10 * TICK { (size * 2).min(2 * BATCH) } else { size.div_ceil(2) };

@@ -1,1 +1,55 @@
+use std::cell::Cell;
 
+use super::*;
+use crate::generate::{FeatureChoice, Generator, Plan, Shard};
+use crate::oracle::Referee;
+
+fn cases(generator: Generator, batches: u64) -> Vec<Case> {
+    let choices = vec![FeatureChoice { most: Features::ALL, varies: false }];
+    let plan = Plan::new(&[generator], choices, Vec::new(), 1, Shard::WHOLE).unwrap();
+    (0..batches).flat_map(|number| plan.batch(number).cases).collect()
+}
+
+#[test]
+fn any_refusal_shrinks_and_keeps_its_rule() {
+    let mut referee = Referee::default();
+    let mut sizes = Vec::new();
+    for case in [cases(Generator::Mutate, 12), cases(Generator::DeadCode, 3)].concat() {
+        let Some(rule) = referee.rule(Input::of(&case)).rule() else { continue };
+        let reduced = reduce(&case, &mut |input| referee.rule(input).rule() == Some(rule), &|| false);
+        assert_eq!(referee.rule(Input::of(&reduced)).rule(), Some(rule));
+        sizes.push(reduced.bytes.len());
+    }
+    sizes.sort();
+    assert!(sizes.len() > 400 && sizes[sizes.len() / 2] <= 30 && sizes[sizes.len() - 1] <= 70, "{sizes:?}");
+}
+
+#[test]
+fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
+    let mut referee = Referee::default();
+    let mut keeps = |input: Input<'_>| {
+        let module = crate::edit::parse(input.bytes, crate::edit::Bodies::Parsed);
+        telling_instructions(&module).any(|op| op.name == "array.len") && referee.rule(input).validity() == Some(true)
+    };
+    let inputs: Vec<Case> =
+        cases(Generator::Tree, 3).into_iter().filter(|case| keeps(Input::of(case))).take(8).collect();
+    let module = wat::parse_str("(module (func (result i32) unreachable array.len))").unwrap();
+    let expected = Case::wasm(module, "wasm1,bulk-memory,reference-types,function-references,gc".parse().unwrap());
+    assert_eq!(inputs.iter().map(|case| reduce(case, &mut keeps, &|| false)).collect::<Vec<_>>(), vec![expected; 8]);
+}
+
+#[test]
+fn when_stopped_it_has_its_best_so_far() {
+    let case = cases(Generator::Smith, 1).remove(0);
+    let (mut referee, mut best, kept) = (Referee::default(), Vec::new(), Cell::new(0));
+    let mut keeps = |input: Input<'_>| {
+        let is_kept = input.bytes.len() > case.bytes.len() / 4 && referee.rule(input).validity() == Some(true);
+        if is_kept {
+            best = input.bytes.to_vec();
+            kept.set(kept.get() + 1);
+        }
+        is_kept
+    };
+    let reduced = reduce(&case, &mut keeps, &|| kept.get() == 2);
+    assert_eq!((kept.get(), reduced.bytes), (2, best));
+}

@@ -10,6 +10,8 @@ mod knowledge;
 mod quirks;
 mod shrink;
 mod testimony;
+#[cfg(test)]
+mod tests;
 mod witness;
 mod words;
 

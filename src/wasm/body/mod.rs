@@ -160,7 +160,7 @@ pub(crate) fn check_function(
     let mut checker = Checker::for_function(context, scratch, body, index)?;
     let padded = &section[..section.len().min(body.bytes.len() + fast::LOOKAHEAD)];
     while !checker.finished {
-        if !checker.frame.dead && body.bytes.get(checker.reader.position).is_some_and(|&opcode| fast::takes(opcode)) {
+        if !checker.frame.dead {
             checker.run_fast(padded);
         }
         checker.next()?;

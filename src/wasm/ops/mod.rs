@@ -162,3 +162,22 @@ impl OpSet {
         ALL.iter().filter(|op| self.contains(op))
     }
 }
+
+#[cfg(all(test, feature = "pipeline"))]
+mod tests {
+    use crate::edit::{Bodies, code, parse};
+
+    #[test]
+    fn every_instruction_has_the_name_that_the_printer_gives_its_encoding() {
+        let host = wat::parse_str("(module (func))").unwrap();
+        for op in super::ALL.iter().filter(|op| !op.class.divides_block() && !op.class.closes_block()) {
+            let mut module = parse(&host, Bodies::Parsed);
+            module
+                .code_mut(0)
+                .unwrap()
+                .splice(..0, [code::instruction(op)].into_iter().chain(op.class.opens_block().then(code::end)));
+            let text = wasmprinter::print_bytes(module.encode()).unwrap();
+            assert!(text.split_whitespace().any(|word| word == op.name), "{}: {text}", op.name);
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! `fuzz`, against a release of wasmparser that has real bugs, and against workers that misbehave.
+#![cfg(all(feature = "pipeline", unix))]
+
+mod program;
+
+use std::io::{BufRead, BufReader};
+use std::process::{Command, Stdio};
+
+use serde_json::Value;
+
+use self::program::Folder;
+
+const HUNT: &str = "fuzz --oracles old --generators dead-code --seed 1 --cases 12000";
+const TEE: &str = "old/accept/dead/result-of:local.tee";
+
+fn signatures(summary: &Value) -> Vec<&str> {
+    summary["findings"].as_array().unwrap().iter().map(|finding| finding["signature"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn the_local_tee_bug_is_found_shrunk_written_and_replayed() {
+    let folder = Folder::with_old_wasmparser("");
+    let summary = folder.json(HUNT, 1);
+    assert_eq!(summary["cases"], 12000);
+    assert_eq!(summary["accepted"].as_u64().unwrap() + summary["rejected"].as_u64().unwrap(), 12000);
+    let finding = summary["findings"].as_array().unwrap().iter().find(|finding| finding["signature"] == TEE).unwrap();
+    let case = std::fs::read_to_string(folder.path(finding["file"].as_str().unwrap())).unwrap();
+    assert!(case.contains("status = \"confirmed\""), "{case}");
+    let module = &case[case.find("(module").unwrap()..case.rfind("\"type mismatch\"").unwrap()];
+    let expected = wat::parse_str("(module (func (param i32) (result i64) unreachable local.tee 0))").unwrap();
+    assert_eq!(wat::parse_str(module).unwrap(), expected);
+    folder.run("replay --oracles wasmparser,wasmtime,old", 0);
+
+    let files = folder.files("corpus");
+    let again = folder.json(HUNT, 0);
+    assert!(again["known"][TEE].as_u64().unwrap() > 1);
+    assert_eq!(folder.files("corpus"), files);
+}
+
+#[test]
+fn a_seed_and_a_count_give_the_same_cases_on_any_number_of_threads() {
+    let folder = Folder::with_old_wasmparser("");
+    for jobs in [1, 3] {
+        folder.run(&format!("fuzz --oracles old --seed 2 --cases 8000 --jobs {jobs} --corpus {jobs}"), 1);
+    }
+    assert!(folder.files("1").len() > 2);
+    assert_eq!(folder.files("1"), folder.files("3"));
+}
+
+#[test]
+fn a_declared_class_is_counted_and_hides_nothing_else() {
+    let folder =
+        Folder::with_old_wasmparser("[[known]]\noracle = 'old'\nreason = 'lax'\ncode = 'dead'\nverdict = 'accept'");
+    let summary = folder.json("fuzz --oracles old --seed 1 --cases 12000", 1);
+    assert!(summary["known_classes"]["old: lax"].as_u64().unwrap() > 0);
+    let found = signatures(&summary);
+    assert!(found.iter().all(|signature| !signature.contains("/dead/")), "{found:?}");
+    assert!(found.contains(&"old/accept/declarations/supertype-mismatch:type"), "{found:?}");
+}
+
+#[test]
+fn the_sweep_says_how_far_it_got() {
+    let summary = Folder::new().json("fuzz --sweep-length 1", 0);
+    assert_eq!(summary["sweep"]["complete_length"], 1);
+    assert_eq!(summary["oracles"]["wasmparser"]["judged"], summary["cases"]);
+}
+
+/// A command that judges with the program itself, but first runs `hook` on the module's features.
+fn with_command(hook: &str) -> Folder {
+    let program = env!("CARGO_BIN_EXE_wasm-verdict");
+    let script =
+        format!("case $('{program}' features \"$1\") in {hook} esac\nexec '{program}' validate \"$1\" >/dev/null");
+    let configuration = "[oracle.mine]\ncommand = ['/bin/sh', 'judge.sh', '{}']\ntimeout = '60s'";
+    Folder::new().with("judge.sh", script).with("wasm-verdict.toml", configuration)
+}
+
+const FEW: &str = "fuzz --oracles mine --generators tree --seed 1 --cases 12 --jobs 1";
+
+#[test]
+fn a_crash_is_one_reduced_finding_and_the_run_goes_on() {
+    let folder = with_command("wasm1,*gc*) kill -SEGV $$;;");
+    let summary = folder.json(FEW, 1);
+    assert_eq!((signatures(&summary).len(), &summary["cases"]), (1, &Value::from(12)));
+    let case = String::from_utf8(folder.files("corpus").remove(0).1).unwrap();
+    assert!(case.contains("diverges = { mine = \"crash\" }") && case.contains("(type (struct))"), "{case}");
+}
+
+#[test]
+fn a_finding_that_a_killed_run_left_is_taken_up_by_the_next() {
+    // Once the finding is pending, the oracle says so and stalls, until the marker is gone.
+    let stall = "if [ -e marker ]; then for file in corpus/.pending/*.finding; do [ -e \"$file\" ] && : >stalled && kill -STOP $$; done; fi";
+    let folder = with_command(&format!("wasm1,*gc*) {stall}; exit 1;;")).with("marker", "");
+    let mut run = folder.command(FEW).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while !folder.path("stalled").exists() {
+        assert!(run.try_wait().unwrap().is_none(), "the run ended before its reduction began");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert_eq!(folder.files("corpus").len(), 0);
+    std::fs::remove_file(folder.path("marker")).unwrap();
+    let summary = folder.json("fuzz --oracles mine --cases 0", 1);
+    assert_eq!((folder.files("corpus").len(), folder.files("corpus/.pending").len()), (1, 0), "{summary}");
+}
+
+#[test]
+fn a_signal_ends_a_run_with_its_summary() {
+    let folder = Folder::new();
+    let mut command = folder.command("fuzz --generators tree --json");
+    let mut run = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    BufReader::new(run.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
+    assert!(Command::new("/bin/sh").args(["-c", &format!("kill -TERM {}", run.id())]).status().unwrap().success());
+    let output = run.wait_with_output().unwrap();
+    assert_eq!(output.status.code(), Some(0));
+    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["new_findings"], 0);
+}
+
+#[test]
+fn a_slow_oracle_gets_a_sample() {
+    let summary = with_command("").json("fuzz --oracles wasmparser,mine --generators dead-code --time 3s", 0);
+    let judged = |oracle: &str| summary["oracles"][oracle]["judged"].as_u64().unwrap();
+    assert!(0 < judged("mine") && judged("mine") < judged("wasmparser"), "{}", summary["oracles"]);
+}

@@ -1,0 +1,68 @@
+//! Runs the program in a folder of its own, where it finds no installed engine. Each test file uses a part of this.
+#![allow(dead_code)]
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const OLD_WASMPARSER: &str = "old";
+
+pub struct Folder(TempDir);
+
+impl Folder {
+    pub fn new() -> Folder {
+        Folder(tempfile::tempdir().unwrap())
+    }
+
+    /// With wasmparser 0.120.0 configured as an oracle. `cargo test` builds its worker, as it does all examples.
+    pub fn with_old_wasmparser(more_configuration: &str) -> Folder {
+        let worker = Path::new(env!("CARGO_BIN_EXE_wasm-verdict")).with_file_name("examples/old_wasmparser_worker");
+        let table = format!("[oracle.{OLD_WASMPARSER}]\nworker = [{worker:?}]\nfeatures = 'wasm3,threads'\n");
+        Folder::new().with("wasm-verdict.toml", table + more_configuration)
+    }
+
+    pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Folder {
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `line` is split at spaces.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_wasm-verdict"));
+        command.current_dir(&self.0).env("PATH", "").env("WASM_VERDICT_ENGINES", self.0.path()).args(line.split(' '));
+        command
+    }
+
+    /// Checks the exit status, and returns standard output and standard error.
+    #[track_caller]
+    pub fn run(&self, line: &str, status: i32) -> (String, String) {
+        let output = self.command(line).output().unwrap();
+        let [out, errors] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert_eq!(output.status.code(), Some(status), "{line}\n{out}{errors}");
+        (out, errors)
+    }
+
+    #[track_caller]
+    pub fn json(&self, line: &str, status: i32) -> Value {
+        serde_json::from_str(&self.run(&format!("{line} --json"), status).0).unwrap()
+    }
+
+    /// The names and contents of the files in a folder, but for hidden ones, in order.
+    pub fn files(&self, folder: &str) -> Vec<(String, Vec<u8>)> {
+        let names =
+            fs::read_dir(self.path(folder)).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut files: Vec<_> = names
+            .filter(|name| !name.starts_with('.'))
+            .map(|name| (name.clone(), fs::read(self.path(folder).join(name)).unwrap()))
+            .collect();
+        files.sort();
+        files
+    }
+}
