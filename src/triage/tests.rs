@@ -43,7 +43,7 @@ impl Outcome {
 }
 
 fn triage(mistakes: &'static [Mistake], corpus: &[Record]) -> Outcome {
-    let engine = Engine::new("flawed", "1", Features::WASM3, || Flawed(mistakes, Referee::default()));
+    let engine = Engine::new("flawed", "1", Features::WASM3, move || Flawed(mistakes, Referee::default()));
     let triage = Triage::new(corpus.to_vec(), &Config::default(), std::slice::from_ref(&engine), false).unwrap();
     let choices = vec![FeatureChoice { most: Features::WASM3, varies: false }];
     let plan = Plan::new(&[Generator::DeadCode], choices, Vec::new(), corpus.len() as u64, Shard::WHOLE).unwrap();
