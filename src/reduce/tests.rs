@@ -33,7 +33,7 @@ fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
     };
     let inputs: Vec<Case> =
         cases(Generator::Tree, 3).into_iter().filter(|case| keeps(Input::of(case))).take(8).collect();
-    let module = wat::parse_str("(module (func (result i32) unreachable array.len))").unwrap();
+    let module = wat::parse_str("(module (func unreachable array.len unreachable))").unwrap();
     let expected = Case::wasm(module, "wasm1,bulk-memory,reference-types,function-references,gc".parse().unwrap());
     assert_eq!(inputs.iter().map(|case| reduce(case, &mut keeps, &|| false)).collect::<Vec<_>>(), vec![expected; 8]);
 }
