@@ -72,7 +72,8 @@ fn has(module: &[u8], family: &str) -> bool {
 }
 
 const SKIPS_DEAD_CODE: Mistake = |_, error, _| accept_if(error?.in_dead_code());
-const SETS_ANY_GLOBAL: Mistake = |_, error, _| accept_if(error?.rule() == "immutable-global" && !error?.in_dead_code());
+const READS_ANY_LOCAL: Mistake =
+    |_, error, _| accept_if(error?.rule() == "uninitialized-local" && !error?.in_dead_code());
 const MISTYPES_DEAD_TEE: Mistake = |_, error, producer| accept_if(error?.in_dead_code() && producer? == "local.tee");
 const TRUSTS_DEAD_BR_IF: Mistake =
     |_, error, producer| accept_if(error?.in_dead_code() && producer.is_some() && error?.instruction()? == "br_if");
@@ -97,8 +98,8 @@ fn a_fault_of_matching_is_one_cause_wherever_it_shows() {
 #[test]
 fn a_flood_hides_no_fault_in_live_code() {
     let known = triage(&[SKIPS_DEAD_CODE], &[]).records;
-    let outcome = triage(&[SKIPS_DEAD_CODE, SETS_ANY_GLOBAL], &known);
-    assert_eq!((outcome.causes(), outcome.reductions), (vec!["accept/live/immutable-global"], 1));
+    let outcome = triage(&[SKIPS_DEAD_CODE, READS_ANY_LOCAL], &known);
+    assert_eq!((outcome.causes(), outcome.reductions), (vec!["accept/live/uninitialized-local"], 1));
 }
 
 #[test]

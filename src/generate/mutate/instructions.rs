@@ -133,7 +133,7 @@ pub(super) fn edit_constant(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     match mutator.choose.below(5) {
         0 | 1 => drop(code.splice(..last, [instruction])),
         2 => code.insert(last, instruction),
-        3 => drop(code.splice(last..last, code[..last].to_vec().into_iter().chain([instruction]).collect::<Vec<_>>())),
+        3 => drop(code.splice(last..last, [&code[..last], &[instruction]].concat())),
         _ => drop(code.remove(mutator.choose.below(last))),
     }
     Some(())
