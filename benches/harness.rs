@@ -10,6 +10,10 @@ use wasm_verdict::wasm::{Features, Validator};
 
 use self::common::{generated_modules, node, peer_accepts, program};
 
+/// The program's allocator, so that the plain harness has it too.
+#[global_allocator]
+static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const SECONDS: u64 = 10;
 
 /// A fresh module from wasm-smith's default configuration for each case, and the same three validators.

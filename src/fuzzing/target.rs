@@ -11,9 +11,6 @@ use crate::generate::{self, FeatureChoice, Generator};
 use crate::oracle;
 use crate::wasm::{Feature, Features};
 
-/// Enough choices for a generator's full run of modules.
-const FULL_INPUT: usize = 4096;
-
 /// A libFuzzer target, named as its program is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -74,8 +71,8 @@ impl Target {
         };
         let mut choices = input.to_vec();
         // These build one costly context for many cheap modules, and a short input would end before the modules.
-        if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < FULL_INPUT {
-            choices.resize(FULL_INPUT, 0);
+        if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < generator.input_length() {
+            choices.resize(generator.input_length(), 0);
             fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
         }
         let (choice, mut cases) = (FeatureChoice { most: Features::ALL, varies: true }, Vec::new());

@@ -12,7 +12,7 @@ use crate::wasm::{Feature, Features, Validator};
 /// A valid module whose bodies are stubs, built on nothing, on wasm-smith's declarations, or on the tree generator's.
 pub(super) fn furnished(choose: &mut Choices<'_>, features: Features) -> (Node, Palette) {
     let base = match choose.below(8) {
-        1 | 2 => choose.delegate(|u| smith::module(u, features, smith::Size::Small)),
+        1 | 2 => choose.delegate(|u| smith::module(u, features, smith::Size::Declarations)),
         3 => choose.delegate(|u| tree::module(u, features)),
         _ => None,
     };

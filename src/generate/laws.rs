@@ -13,7 +13,7 @@ use crate::wasm::module::section;
 use crate::wasm::ops::Class;
 use crate::wasm::{Feature, Features};
 
-const VARIANTS: usize = 16;
+const VARIANTS: usize = 32;
 
 /// A small module that is valid under `features` by construction, from any of the generators that make such.
 pub(super) fn valid_module(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {

@@ -54,13 +54,18 @@ impl Generator {
     /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.
     fn weight(self) -> usize {
         match self {
-            Generator::DeadCode => 64,
-            Generator::Mutate => 48,
-            Generator::Laws | Generator::Sweep => 6,
+            Generator::DeadCode => 160,
+            Generator::Mutate => 120,
+            Generator::Laws | Generator::Sweep => 10,
             Generator::Tree => 3,
             Generator::Smith => 1,
-            Generator::Spirv => 32,
+            Generator::Spirv => 80,
         }
+    }
+
+    /// The choices that it needs for a whole run of cases.
+    pub fn input_length(self) -> usize {
+        if self == Generator::DeadCode { 12 << 10 } else { 4 << 10 }
     }
 
     /// Adds the cases that `u` stands for, which may be none. The sweep is not random, and makes none here.

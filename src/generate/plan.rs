@@ -14,7 +14,6 @@ use crate::wasm::{Feature, Features};
 
 /// Cases in a batch.
 pub(crate) const BATCH: usize = 64;
-const INPUT_LENGTH: usize = 4096;
 /// Inputs in a row that may yield no case before a batch is left short.
 const BARREN_INPUTS: usize = 64;
 
@@ -137,7 +136,7 @@ impl Plan {
         let mut hasher = DefaultHasher::new();
         (self.seed, generator.name(), serial).hash(&mut hasher);
         let mut rng = fastrand::Rng::with_seed(hasher.finish());
-        let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), [0; INPUT_LENGTH], 0);
+        let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);
         while cases.len() < BATCH && barren < BARREN_INPUTS {
             let (before, choice) = (cases.len(), self.choices[rng.u32(..self.choices.len() as u32) as usize]);
             rng.fill(&mut input);

@@ -9,7 +9,9 @@ use crate::wasm::{Feature, Features};
 /// How large a module to make.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Size {
-    /// A handful of each item and short bodies: a cheap context for other generators.
+    /// A handful of each item and next to no code: a cheap context for other generators.
+    Declarations,
+    /// The same, with short bodies.
     Small,
     /// Anything up to a few kilobytes.
     Varied,
@@ -53,6 +55,7 @@ fn rarely(u: &mut Unstructured, n: u8) -> bool {
 
 fn config(u: &mut Unstructured, features: Features, size: Size) -> Result<Config> {
     let (items, max_instructions) = match size {
+        Size::Declarations => (3, 0),
         Size::Small => (3, 8),
         Size::Varied => *u.choose(&[(2, 20), (2, 300), (4, 60), (4, 150), (8, 60), (16, 30)])?,
     };
@@ -212,7 +215,7 @@ mod tests {
     #[test]
     fn every_module_is_valid_under_any_set_of_features() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for size in [Size::Small, Size::Varied].repeat(1000) {
+        for size in [Size::Declarations, Size::Small, Size::Varied].repeat(700) {
             let features = random_features(&mut rng);
             let input = random_bytes(&mut rng, 3000);
             assert_valid(&module(&mut Unstructured::new(&input), features, size).unwrap(), features);
@@ -222,7 +225,7 @@ mod tests {
     #[test]
     fn degenerate_input_gives_a_valid_module_or_none() {
         for input in [&[][..], &[0; 4096], &[1; 4096], &[0xff; 4096]] {
-            for size in [Size::Small, Size::Varied] {
+            for size in [Size::Declarations, Size::Small, Size::Varied] {
                 if let Some(bytes) = module(&mut Unstructured::new(input), Features::ALL, size) {
                     assert_valid(&bytes, Features::ALL);
                 }

@@ -69,8 +69,10 @@ impl Judge {
             let dialect = self.engine.dialect_for(input.dialect);
             let own = Input { dialect: dialect.unwrap_or(input.dialect), ..input };
             let ours = if own.dialect == input.dialect { ruling.clone() } else { referee.rule(own) };
-            let excuse =
-                dialect.map_or(Some("judges another format".to_owned()), |_| self.engine.excuse(ruling, &ours));
+            let excuse = match dialect {
+                Some(_) => self.engine.excuse(ruling, &ours),
+                None => Some("judges another format".to_owned()),
+            };
             if excuse.is_none() {
                 due.push((nth, own));
             }

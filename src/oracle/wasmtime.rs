@@ -24,7 +24,7 @@ type Check = fn(&::wasmtime::Engine, &[u8]) -> ::wasmtime::Result<()>;
 pub(super) struct Wasmtime {
     check: Check,
     excuse: message::Excuse,
-    /// `None` for a set that Wasmtime refuses.
+    /// `None` for a set that Wasmtime is not asked about.
     engines: HashMap<Features, Option<::wasmtime::Engine>>,
 }
 
@@ -54,6 +54,11 @@ impl Oracle for Wasmtime {
 fn configure(features: Features) -> Option<::wasmtime::Engine> {
     static BITS: LazyLock<FeatureBits> =
         LazyLock::new(|| FeatureBits::new(|name| WasmFeatures::from_name(name).map(|flag| flag.bits())));
+    // No specification has typed references without reference types, and releases of wasmparser differ there.
+    let has_typed_references = features.has(Feature::Gc) || features.has(Feature::FunctionReferences);
+    if has_typed_references && !features.has(Feature::ReferenceTypes) {
+        return None;
+    }
     let mut config = Config::new();
     config.wasm_features(WasmFeatures::all(), false);
     config.wasm_features(WasmFeatures::from_bits_retain(BITS.of(features)), true);

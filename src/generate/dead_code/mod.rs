@@ -21,7 +21,7 @@ use crate::wasm::types::{BlockType, ValType};
 use crate::wasm::{Feature, Features};
 
 /// Enough to make the context's cost small.
-pub(super) const BODIES: usize = 32;
+pub(super) const BODIES: usize = 64;
 
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, bodies: usize, out: &mut Vec<Case>) {
     // Some engines refuse a module with both kinds of exception handling.

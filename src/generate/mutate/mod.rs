@@ -13,7 +13,7 @@ use crate::edit::{self, Bodies, Node};
 use crate::wasm::types::Space;
 use crate::wasm::{self, Features};
 
-const MUTANTS: usize = 32;
+const MUTANTS: usize = 64;
 /// An edit may find nothing to apply to.
 const ATTEMPTS: usize = 8;
 /// Past this size a module's bodies are left as they are, since each mutant would copy a node for every instruction.

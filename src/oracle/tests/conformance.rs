@@ -98,6 +98,9 @@ fn switches_each_feature(engine: &Engine, features: Features) {
         // These build on one another, and the later one brings much of the earlier.
         let without = match feature {
             Feature::FunctionReferences => features.without(feature).without(Feature::Gc),
+            Feature::ReferenceTypes => {
+                features.without(feature).without(Feature::FunctionReferences).without(Feature::Gc)
+            }
             _ => features.without(feature),
         };
         assert_eq!(judge(engine, &witness, without)[0].word(), "reject", "without {feature}");
@@ -114,6 +117,12 @@ fn wasmparser_conforms() {
 fn wasmtime_conforms() {
     conforms(&built_in("wasmtime"), Features::WASM3);
     switches_each_feature(&built_in("wasmtime"), Features::ALL.without(Feature::LegacyExceptions));
+}
+
+#[test]
+fn wasmtime_is_not_asked_about_a_mix_that_no_specification_has() {
+    let mix = Features::WASM3.without(Feature::ReferenceTypes);
+    assert_eq!(judge(&built_in("wasmtime"), &[VALID], mix)[0].word(), "abstain");
 }
 
 #[test]
