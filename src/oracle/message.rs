@@ -42,12 +42,13 @@ pub(super) fn tidy(text: &str) -> String {
     line
 }
 
-/// Removes colours, addresses, and the ids of processes and threads.
+/// Removes colours, addresses, the folders of absolute paths, and the ids of processes and threads.
 pub(super) fn scrub(text: &str) -> String {
     static VARYING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
+        Regex::new(concat!(
             r"\x1b\[[0-9;]*m|0x[0-9a-fA-F]{9,}|==[0-9]+==|\[[0-9]{3,}(:[0-9a-fx]*)?\]| \([0-9]+\)( panicked| has)",
-        )
+            r"|\B/([\w.+-]+/)+",
+        ))
         .expect("the pattern is valid")
     });
     VARYING.replace_all(text, "$2").into_owned()
@@ -79,6 +80,14 @@ mod tests {
         assert_eq!(tidy(" a\r\n\tb\u{7}c\u{2028}d "), "a b c d");
         assert_eq!(tidy(&"é".repeat(300)), "é".repeat(300));
         assert_eq!(tidy(&"é".repeat(301)), "é".repeat(299) + "…");
+    }
+
+    #[test]
+    fn a_message_does_not_say_where_the_engine_was_built() {
+        assert_eq!(
+            scrub("failed at: /build/x-1.2/src/ir.cpp,12: a/b/c and 1 / 2"),
+            "failed at: ir.cpp,12: a/b/c and 1 / 2"
+        );
     }
 
     #[test]

@@ -166,7 +166,11 @@ pub(super) fn replace_instructions(shrinker: &mut Shrinker<'_, '_>) {
                 ops::ALL[..usize::from(op.id)].iter().filter(|other| other.class.immediates() == op.class.immediates());
             let siblings = earlier.filter(|other| typings.insert((other.class, other.inputs, other.outputs)));
             let siblings = siblings.map(|sibling| Node { kind: Kind::Instruction(sibling), ..node.clone() });
-            simplest.into_iter().map(|name| code::instruction(ops::named(name))).chain(siblings).collect()
+            let block = op.class.opens_block().then(|| Node {
+                children: node.children.iter().take(1).cloned().collect(),
+                ..code::instruction(const { ops::named("block") })
+            });
+            simplest.into_iter().map(|name| code::instruction(ops::named(name))).chain(block).chain(siblings).collect()
         },
     );
 }
