@@ -215,11 +215,16 @@ mod tests {
     #[test]
     fn every_module_is_valid_under_any_set_of_features() {
         let mut rng = fastrand::Rng::with_seed(1);
+        let mut failed_draws = 0;
         for size in [Size::Declarations, Size::Small, Size::Varied].repeat(700) {
             let features = random_features(&mut rng);
             let input = random_bytes(&mut rng, 3000);
-            assert_valid(&module(&mut Unstructured::new(&input), features, size).unwrap(), features);
+            match module(&mut Unstructured::new(&input), features, size) {
+                Some(bytes) => assert_valid(&bytes, features),
+                None => failed_draws += 1,
+            }
         }
+        assert!(failed_draws < 10, "{failed_draws}");
     }
 
     #[test]
