@@ -1,0 +1,23 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/encoding/integer-too-large:33"
+;;! diverges = { binaryen = "accept" }
+;;! rule = "integer-too-large"
+;;! note = "The unused bits of a Bs33's last byte must repeat its sign. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 20: can't get 0th Type's return value" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 20: invalid heap type index" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "extra bits in varint @+19" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "unsupported: this reference type" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "an integer does not fit in 33 bits (at offset 0x13)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x13)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x13)" }
+;; (module
+(assert_malformed
+  (module binary
+    "\00\61\73\6d\01\00\00\00\01\0a\01\60\00\01\63\80"
+    "\80\80\80\10")
+  "integer too large")

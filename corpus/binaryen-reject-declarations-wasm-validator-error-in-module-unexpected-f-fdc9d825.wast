@@ -1,0 +1,19 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references"
+;;! status = "confirmed"
+;;! signature = "binaryen/reject/declarations:wasm-validator-error-in-module-unexpected-false-element-segment-type"
+;;! diverges = { binaryen = "reject" }
+;;! note = "A segment of function indices has the type (ref func) (Belem, Belemkind). (Model-labelled.)"
+;;! generator = "tree"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in module] unexpected false: element segment type must be a subtype of the table type, on elem" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module definition
+  (import "" "" (table 0 (ref func)))
+  (elem (table 0) (i32.const 0) func))

@@ -1,0 +1,23 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,tail-call,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "binaryen/reject/instructions:return_call_indirect/wasm-validator-error-in-function-unexpected-false-indirect-table-must"
+;;! diverges = { binaryen = "reject" }
+;;! note = "Instr_ok/call_indirect and Instr_ok/return_call_indirect take a table of any subtype of funcref. (Model-labelled.)"
+;;! generator = "laws"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: call-indirect table must be of function type., on (return_call_indirect $0 (type $func.0) (local.get $0) )" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module definition
+  (type (func))
+  (type (func (param i32)))
+  (table 0 nullfuncref)
+  (func (type 1) (param i32)
+    local.get 0
+    return_call_indirect (type 0)))

@@ -1,0 +1,27 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "jsc/accept/encoding/integer-too-long:33"
+;;! diverges = { jsc = "accept" }
+;;! rule = "integer-too-long"
+;;! note = "A Bs33 takes at most five bytes. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[parse exception: LEB overflow]" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 27: invalid block type type index" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: length overflow while decoding block type @+32" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "000000e: error: expected valid param type (got -0x12)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "block: a 33-bit integer has too many bytes (at offset 0x20, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "reference types support is not enabled (at offset 0xb)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "reference types support is not enabled (at offset 0xb)" }
+;; (module
+;;   (type (func (param anyref) (result anyref)))
+;;   (func (type 0) (param anyref) (result anyref)
+;;     ref.null none
+(assert_malformed
+  (module binary
+    "\00\61\73\6d\01\00\00\00\01\06\01\60\01\6e\01\6e"
+    "\03\02\01\00\0a\0e\01\0c\00\d0\71\02\80\80\80\80"
+    "\80\00\0b\0b")
+  "integer representation too long")

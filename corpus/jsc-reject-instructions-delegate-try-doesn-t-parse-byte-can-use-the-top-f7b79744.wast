@@ -1,0 +1,21 @@
+;;! format = 1
+;;! features = "wasm1,legacy-exceptions"
+;;! status = "confirmed"
+;;! signature = "jsc/reject/instructions:delegate+try/doesn-t-parse-byte-can-use-the-top-level-a"
+;;! diverges = { jsc = "reject" }
+;;! note = "In the legacy exceptions specification, delegate may name any label that is defined outside its try, in dead code too. (Model-labelled.)"
+;;! generator = "tree"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 5: can't use delegate at the top-level of a function, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "cannot be set to these features" }
+(module
+  (func
+    unreachable
+    try
+    delegate 0))

@@ -1,0 +1,23 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types"
+;;! status = "confirmed"
+;;! signature = "wabt/accept/dead/select-arity"
+;;! diverges = { binaryen = "accept", wabt = "accept" }
+;;! rule = "select-arity"
+;;! note = "A typed select names exactly one type (Instr_ok/select-expl). (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 4: select invalid result arity for, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 25: bad number of results" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: Invalid number of types. Select accepts exactly one type @+26" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "select: 0 types instead of one (at offset 0x19, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid result arity (at offset 0x19)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid result arity (at offset 0x19)" }
+(assert_invalid
+  (module
+    (func (result i32)
+      unreachable
+      select (result)))
+  "invalid result arity")

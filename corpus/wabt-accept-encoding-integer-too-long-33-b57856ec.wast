@@ -1,0 +1,23 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "wabt/accept/encoding/integer-too-long:33"
+;;! diverges = { binaryen = "accept", wabt = "accept" }
+;;! rule = "integer-too-long"
+;;! note = "A Bs33 takes at most five bytes. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 17: can't parse Table type" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 17: invalid heap type index" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "length overflow while decoding heap type @+16" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a 33-bit integer has too many bytes (at offset 0x10)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x10)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x10)" }
+;; (module
+(assert_malformed
+  (module binary
+    "\00\61\73\6d\01\00\00\00\04\0a\01\63\f0\ff\ff\ff"
+    "\ff\7f\00\00")
+  "integer representation too long")

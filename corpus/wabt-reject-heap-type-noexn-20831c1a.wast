@@ -1,0 +1,18 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,exceptions"
+;;! status = "confirmed"
+;;! signature = "wabt/reject/heap-type:noexn"
+;;! diverges = { wabt = "reject" }
+;;! note = "noexn (0x74) is an abstract heap type of Wasm 3.0, and comes with exnref. (Model-labelled.)"
+;;! generator = "laws"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "000000e: error: expected valid param type (got -0xc)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module
+  (type (func (param nullexnref))))

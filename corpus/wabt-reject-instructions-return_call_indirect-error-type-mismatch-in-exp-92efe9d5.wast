@@ -1,0 +1,23 @@
+;;! format = 1
+;;! features = "wasm1,tail-call,memory64"
+;;! status = "confirmed"
+;;! signature = "wabt/reject/instructions:return_call_indirect/error-type-mismatch-in-expected-but-got"
+;;! diverges = { wabt = "reject" }
+;;! note = "Instr_ok/return_call_indirect takes an index of the table's address type, which is i64 here. (Model-labelled.)"
+;;! generator = "smith"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:0000026: error: type mismatch in return_call_indirect, expected [i32] but got [i64]" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module definition
+  (type (func))
+  (type (func (param i64)))
+  (table i64 0 funcref)
+  (func (type 1) (param i64)
+    local.get 0
+    return_call_indirect (type 0)))
