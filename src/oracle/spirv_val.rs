@@ -47,6 +47,10 @@ const WORDINGS: &[(Rule, &str)] = &[
     (Rule::GlobalVariables, r"^Number of Global Variables \("),
 ];
 
+/// Complaints that have a cause of their own, which must not hide others under the same rule.
+const SPECIAL_CASES: &[(&str, &str)] =
+    &[("Result <id> '0' must", " with no result"), ("of SpecConstantCapabilitiesINTEL requires", " of a capability")];
+
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let launch = locate::builtin(name, &["spirv-val"], settings)?;
     let banner = locate::output(&launch, &["--version"])?;
@@ -74,11 +78,13 @@ pub(crate) fn same_refusal(ours: &spirv::Error, their_message: &str) -> bool {
 pub(crate) fn cause(ours: Option<&spirv::Error>, their_message: &str) -> String {
     let only = |who: &str, refusal: Refusal| format!("only {who} refuses: {}", refusal.rule.name());
     match (ours.map(Refusal::of), Refusal::parse(their_message)) {
-        (Some(ours), Some(theirs)) if ours.line == theirs.line => {
+        (Some(ours), Some(theirs)) if ours.order() == theirs.order() => {
             format!("wasm-verdict refuses: {}; spirv-val: {}", ours.rule.name(), theirs.rule.name())
         }
         (Some(ours), theirs) if theirs.is_none_or(|theirs| ours.order() < theirs.order()) => only("wasm-verdict", ours),
-        (_, Some(theirs)) => only("spirv-val", theirs),
+        (_, Some(theirs)) => {
+            only("spirv-val", theirs) + message::look_up(SPECIAL_CASES, their_message).unwrap_or_default()
+        }
         (_, None) => "neither refuses".to_owned(),
     }
 }
@@ -105,9 +111,14 @@ impl Refusal {
         Some(Refusal { rule: WORDINGS[index].0, line: line.parse().ok()? })
     }
 
-    /// Both validators look at storage classes only once all else has passed.
-    fn order(self) -> (bool, usize) {
-        (matches!(self.rule, Rule::GenericVariable | Rule::GlobalInFunction | Rule::LocalOutsideFunction), self.line)
+    /// Both validators look at storage classes only once all else has passed, and at an operand's version and
+    /// extensions only after its capabilities.
+    fn order(self) -> (bool, usize, bool) {
+        (
+            matches!(self.rule, Rule::GenericVariable | Rule::GlobalInFunction | Rule::LocalOutsideFunction),
+            self.line,
+            matches!(self.rule, Rule::OperandVersion | Rule::OperandExtension),
+        )
     }
 }
 

@@ -34,7 +34,12 @@ fn refusals_must_match_in_rule_and_instruction() {
     assert_eq!(cause(Some(&earlier), NO_SHADER), "only wasm-verdict refuses: opcode-capability");
     assert_eq!(cause(Some(&earlier), ""), "only wasm-verdict refuses: opcode-capability");
     assert_eq!(cause(Some(&later), NO_SHADER), "only spirv-val refuses: operand-capability");
+    let too_new = our_error("; Version: 1.0\nOpCapability GroupNonUniformBallot");
+    let lacking = "line 1: Operand 1 of Capability requires one of these capabilities: GroupNonUniform";
+    assert_eq!(cause(Some(&too_new), lacking), "only spirv-val refuses: operand-capability");
     assert_eq!(cause(None, NO_SHADER), "only spirv-val refuses: operand-capability");
+    let special = lacking.replace("of Capability", "of SpecConstantCapabilitiesINTEL");
+    assert_eq!(cause(None, &special), "only spirv-val refuses: operand-capability of a capability");
 }
 
 /// Judges four modules with a stand-in that runs `script` on the third, which it knows as `$f`.
@@ -118,6 +123,5 @@ fn real_spirv_as_reads_our_text_as_the_same_instructions() {
 
 /// The faults of spirv-val that docs/spirv.md lists.
 fn is_known_fault(theirs: &Verdict) -> bool {
-    let phrases = ["Result <id> '0' must", "of SpecConstantCapabilitiesINTEL requires one of these capabilities"];
-    phrases.iter().any(|phrase| theirs.message().contains(phrase))
+    message::look_up(SPECIAL_CASES, theirs.message()).is_some()
 }
