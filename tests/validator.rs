@@ -221,6 +221,30 @@ fn threads_give_the_first_error() {
 }
 
 #[test]
+fn an_instruction_that_overruns_its_body_is_named_whatever_came_before() {
+    let bytes =
+        [&b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x1b\x02\x02\0\x44\x16\0"[..], &[1; 20], &[0x0b]]
+            .concat();
+    let mut validator = Validator::default();
+    for _ in 0..2 {
+        assert_eq!(validator.validate(&bytes).err().unwrap().instruction(), Some("f64.const"));
+        validator.validate(&module("(func i32.const 0 drop)")).unwrap();
+    }
+}
+
+#[test]
+fn br_table_checks_each_long_label() {
+    let with_last = |last: &str| {
+        let (many, nulls) = ("anyref ".repeat(20), "ref.null eq ".repeat(21));
+        rule(&module(&format!(
+            "(func (result {many} {last}) block (result {many} anyref) block (result {many} eqref)
+               {nulls} i32.const 0 br_table 0 1 0 1 2 end end unreachable)"
+        )))
+    };
+    assert_eq!([with_last("eqref"), with_last("structref")], ["valid", "type-mismatch"]);
+}
+
+#[test]
 fn hostile_shapes_get_their_verdicts() {
     for shape in shapes::ALL {
         let expected = if shape.name == "a count with no entries" { "unexpected-end" } else { "valid" };

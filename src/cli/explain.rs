@@ -57,7 +57,7 @@ pub(super) fn lines(ruling: &Ruling, dialect: Dialect, bytes: &[u8], validator: 
             (vec![format!("{class}: {error}"), format!("  rule {} ({SPIRV_SCOPE})", error.rule())], error.offset())
         }
     };
-    // The printer spells out what a module only counts, which past a limit may be gigabytes.
+    // A limit is passed by a count, which no one line shows.
     if class != "over-limit" {
         lines.extend(excerpt(bytes, offset, LINES_AROUND).into_iter().map(|line| {
             let place = line.offset.map(|offset| format!("{offset:#x}")).unwrap_or_default();

@@ -10,6 +10,12 @@ use serde::Serialize;
 use super::escape::visible;
 use crate::spirv;
 
+/// The printer spells out what a module only counts or names once, which may be gigabytes. Real code takes a tenth of this.
+const TEXT_PER_BYTE: usize = 128;
+const LEAST_TEXT: usize = 1 << 20;
+/// In an excerpt.
+const LONGEST_LINE: usize = 4096;
+
 /// Its text is safe for a terminal and for a comment.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub(crate) struct Line {
@@ -37,7 +43,7 @@ pub(crate) fn excerpt(bytes: &[u8], offset: usize, radius: usize) -> Vec<Line> {
 }
 
 fn window(bytes: &[u8], target: Option<usize>, radius: usize) -> Vec<Line> {
-    let mut window = Window { target, radius, ..Window::default() };
+    let mut window = Window { target, radius, room: LEAST_TEXT + TEXT_PER_BYTE * bytes.len(), ..Window::default() };
     if spirv::is_spirv(bytes) {
         print_spirv(bytes, &mut window);
     } else {
@@ -57,7 +63,8 @@ fn print_wasm(bytes: &[u8], window: &mut Window) {
         window.best = None;
     } else if printed.is_err() && !window.reached_end {
         // What did not print lies after the last line, so a fault beyond that line's start is not on it.
-        window.best.take_if(|&mut (offset, nth)| Some(offset) != window.target && nth + 1 == window.count);
+        let is_cut_short = |nth| nth + 1 == window.count || window.room == 0;
+        window.best.take_if(|&mut (offset, nth)| Some(offset) != window.target && is_cut_short(nth));
     }
 }
 
@@ -84,6 +91,8 @@ fn print_spirv(bytes: &[u8], window: &mut Window) {
 struct Window {
     target: Option<usize>,
     radius: usize,
+    /// How many more bytes of text it takes.
+    room: usize,
     open: Option<Line>,
     count: usize,
     recent: VecDeque<Line>,
@@ -132,10 +141,14 @@ impl Window {
 
 impl wasmprinter::Print for Window {
     fn write_str(&mut self, text: &str) -> io::Result<()> {
-        if self.reached_end {
+        self.room = self.room.saturating_sub(text.len());
+        if self.reached_end || self.room == 0 {
             return Err(io::Error::other("the rest is not needed"));
         }
-        self.open.get_or_insert(Line { offset: None, text: String::new(), marked: false }).text.push_str(text);
+        let line = self.open.get_or_insert(Line { offset: None, text: String::new(), marked: false });
+        if self.radius == usize::MAX || line.text.len() < LONGEST_LINE {
+            line.text.push_str(text);
+        }
         Ok(())
     }
 

@@ -225,3 +225,15 @@ fn a_fault_that_does_not_print_marks_no_line() {
     module[offset] = 0xff;
     assert_eq!(excerpt(&module, offset, 2), []);
 }
+
+#[test]
+fn text_is_in_proportion_to_the_module_that_only_counts_its_locals() {
+    let (mut module, body) = (wat::parse_str("(module (type (func)))").unwrap(), [6, 1, 0xd0, 0x86, 0x03, 0x7f, 0x0b]);
+    module.extend([3, 101, 100].into_iter().chain([0; 100]));
+    module.extend([10, 0xbd, 0x05, 100].into_iter().chain(body.repeat(100)));
+    let text: usize = listing(&module, None).iter().map(|line| line.text.len()).sum();
+    assert!((500_000..2_000_000).contains(&text), "{text}");
+    let longest = excerpt(&module, module.len() - 694, 1).iter().map(|line| line.text.len()).max();
+    assert!(matches!(longest, Some(4000..5000)), "{longest:?}");
+    assert_eq!(excerpt(&module, module.len() - 1, 1), []);
+}

@@ -13,7 +13,7 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 /// The ways in which a module is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ErrorKind {
-    /// It does not decode. This wins over the other two, wherever in the module it occurs.
+    /// It does not decode. This wins over the other two, unless the module is too large to be read at all.
     Malformed,
     /// It decodes, but breaks a validation rule.
     Invalid,

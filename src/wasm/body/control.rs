@@ -1,5 +1,7 @@
 //! Blocks, branches, calls and exceptions.
 
+use std::collections::BTreeSet;
+
 use super::{Checker, Frame};
 use crate::wasm::context::unknown;
 use crate::wasm::defined::{Defined, Kind, TypeList};
@@ -145,7 +147,8 @@ impl Checker<'_> {
         let count = self.reader.count()?;
         self.context.limits.check(Limit::BranchTargets, count.into())?;
         self.pop(ValType::I32)?;
-        let (height, mut previous) = (self.height, None::<TypeList>);
+        const WORTH_REMEMBERING: u32 = 16;
+        let (height, mut previous, mut checked) = (self.height, None::<TypeList>, BTreeSet::new());
         for _ in 0..=count {
             let label = self.label()?;
             if let Some(previous) = previous {
@@ -153,7 +156,10 @@ impl Checker<'_> {
                 require!(one == other, BranchArity, "one label takes {one} values and another {other}");
             }
             // The labels need not match each other: the operands must match each of them.
-            if label.len > 0 && previous != Some(label) {
+            if label.len > 0
+                && previous != Some(label)
+                && (label.len < WORTH_REMEMBERING || checked.insert(label.first.0))
+            {
                 self.pop_all(self.context.types.list(&label))?;
                 self.height = height;
             }

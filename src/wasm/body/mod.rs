@@ -163,6 +163,19 @@ pub(crate) fn check_function(
         if !checker.frame.dead {
             checker.run_fast(padded);
         }
+        if let Err(error) = checker.next() {
+            let has_overrun = checker.reader.position > body.bytes.len();
+            return if has_overrun { check_step_by_step(context, scratch, body, index) } else { Err(error) };
+        }
+    }
+    checker.reader.end_of_body()
+}
+
+/// For a body whose last instruction the fast path read past its end, so that the error names that instruction.
+#[cold]
+fn check_step_by_step(context: &Context, scratch: &mut Scratch, body: Reader<'_>, index: u32) -> Result<()> {
+    let mut checker = Checker::for_function(context, scratch, body, index)?;
+    while !checker.finished {
         checker.next()?;
     }
     checker.reader.end_of_body()

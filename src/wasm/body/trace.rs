@@ -24,6 +24,9 @@ pub(crate) struct Trace {
     pub polymorphic: bool,
 }
 
+/// A few kilobytes of code can push millions of operands, and a trace holds far more for each than the checker does.
+const TALLEST_STACK: usize = 1 << 18;
+
 /// Stops before the first instruction for whose number and offset `has_arrived` holds.
 pub(crate) fn trace(
     context: &Context,
@@ -39,7 +42,7 @@ pub(crate) fn trace(
             break;
         }
         checker.low_water = checker.height;
-        let op = checker.next().ok()?;
+        let op = checker.next().ok().filter(|_| checker.height <= TALLEST_STACK)?;
         origins.truncate(checker.low_water);
         origins.extend((origins.len()..checker.height).map(|slot| Some((op, slot + 1 == checker.height))));
     }
