@@ -121,3 +121,34 @@ fn a_slow_oracle_gets_a_sample() {
     let judged = |oracle: &str| summary["oracles"][oracle]["judged"].as_u64().unwrap();
     assert!(0 < judged("mine") && judged("mine") < judged("wasmparser"), "{}", summary["oracles"]);
 }
+
+#[test]
+fn the_sweep_suits_an_engine_without_64_bit_tables() {
+    let summary = Folder::with_old_wasmparser("").json("fuzz --oracles old --sweep-length 0", 0);
+    assert_eq!(summary["oracles"]["old"]["abstentions"], serde_json::json!({}));
+}
+
+#[test]
+fn an_oracle_that_only_abstains_is_no_pass() {
+    // The two modules of the probe are the only ones of 27 bytes, and differ in an `A` or a `B`.
+    let script = r#"while read -r size; do
+        module=$(/bin/dd bs=1 count=$((size + 1)) 2>/dev/null | /usr/bin/tr -cd AB)
+        case $size$module in 27A) echo accept ;; 27B) echo reject ;; *) echo abstain too odd ;; esac
+    done"#;
+    let folder =
+        Folder::new().with("w.sh", script).with("wasm-verdict.toml", "[oracle.mine]\nworker = ['/bin/sh', 'w.sh']");
+    let (out, errors) = folder.run("fuzz --oracles mine --generators sweep --cases 256", 2);
+    assert!(errors.contains("abstained on every case") && errors.contains("too odd"), "{errors}");
+    assert!(!out.contains("sweep: complete"), "{out}");
+}
+
+#[test]
+fn an_oracle_that_stops_working_is_an_error_and_no_finding() {
+    for line in
+        [FEW, "replay gc.wast --oracles mine", "compare gc.wast --oracles mine", "reduce gc.wast --oracles mine"]
+    {
+        let folder = with_command("wasm1,*gc*) echo 'exit 127' >broken; /bin/mv broken judge.sh; exit 127;;");
+        let (_, errors) = folder.with("gc.wast", "(module (type (struct)))").run(line, 2);
+        assert!(errors.contains("the oracle mine has stopped working"), "{line}: {errors}");
+    }
+}

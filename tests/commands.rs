@@ -164,3 +164,58 @@ fn spirv_is_known_by_its_magic_number() {
     assert!(folder.run("features shader", 0).0.contains("Shader"));
     assert_eq!(folder.json("validate shader --limit id-bound=0", 1)["verdict"], "over-limit");
 }
+
+#[test]
+fn asking_no_oracle_or_about_no_module_is_no_pass() {
+    let folder = Folder::new()
+        .with("a.wast", "(module)")
+        .with("none.wast", "(assert_return (invoke \"f\"))")
+        .with("cut.wast", ";;! format = 1\n;")
+        .with("late.wast", "(; licence ;)\n;;! format = 1\n(module)")
+        .with("upper.wast", ";;! format = 1\n;;! diverges.V8 = 'accept'\n(module)")
+        .with("a.spvasm", "OpNop")
+        .with("latin1.wat", b"(module) ;; caf\xe9")
+        .with("component.wat", "(component)");
+    for (line, cause) in [
+        ("replay a.wast --oracles=", "names no oracle"),
+        ("replay a.spvasm --oracles wasmparser", "none of the oracles"),
+        ("compare a.spvasm --oracles wasmparser", "none of the oracles"),
+        ("replay none.wast", "no module"),
+        ("replay cut.wast", "cut.wast: line 2"),
+        ("replay late.wast", "may come before it"),
+        ("replay upper.wast", "lower case"),
+        ("validate latin1.wat", "not UTF-8"),
+        ("validate component.wat", "this is a component"),
+    ] {
+        let (_, errors) = folder.run(line, 2);
+        assert!(errors.contains(cause), "{line}: {errors}");
+    }
+}
+
+#[test]
+#[cfg(unix)]
+fn links_are_followed_and_kept() {
+    let folder = Folder::with_old_wasmparser("").with("tee.wat", DEAD_TEE).with("real.wast", "");
+    let link = |target: &str, name: &str| std::os::unix::fs::symlink(target, folder.path(name)).unwrap();
+    link("real.wast", "link.wast");
+    folder.run("reduce tee.wat --oracles old -o link.wast", 0);
+    assert!(folder.path("link.wast").is_symlink());
+    let case = std::fs::read_to_string(folder.path("real.wast")).unwrap();
+    assert_eq!(folder.run("reduce tee.wat --oracles old -o -", 0).0, case);
+
+    ["corpus", "elsewhere"].iter().for_each(|name| std::fs::create_dir(folder.path(name)).unwrap());
+    std::fs::write(folder.path("elsewhere/a.wast"), case).unwrap();
+    link("../elsewhere", "corpus/linked");
+    link("nothing", "corpus/.#lock.wast");
+    assert_eq!(folder.json("replay", 0)["modules"], 1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_log_changes_no_exit_status() {
+    let folder = Folder::new();
+    for (line, status) in [("validate absent.wasm", 2), ("generate -o out --cases 1", 0)] {
+        let full = std::fs::File::options().write(true).open("/dev/full").unwrap();
+        assert_eq!(folder.command(line).stderr(full).status().unwrap().code(), Some(status));
+    }
+}

@@ -115,7 +115,8 @@ impl Campaign<'_> {
         });
         let summary = run.summary(timeline);
         let saved = corpus::write_atomically(&summary::last_run_file(self.store.dir()), &serde_json::to_vec(&summary)?);
-        Ok((summary, outcome.and(saved)))
+        let outcome = outcome.and(saved).and_then(|()| summary.check_oracles());
+        Ok((summary, outcome))
     }
 }
 
@@ -162,6 +163,7 @@ impl Run<'_> {
                 turn.wait();
                 station.follow(&self.shared, hearing.leads)?;
             }
+            station.check()?;
         }
         Ok(())
     }
@@ -180,6 +182,7 @@ impl Run<'_> {
             let leads = station.hear(&self.shared, &cases, false).leads;
             size = if started.elapsed() < 10 * TICK { (size * 2).min(2 * BATCH) } else { size.div_ceil(2) };
             station.follow(&self.shared, leads)?;
+            station.check()?;
         }
         Ok(())
     }
@@ -209,7 +212,9 @@ impl Run<'_> {
         let swept = summary.generators.get(Generator::Sweep.name()).map_or(0, |counts| counts.cases);
         // An interrupted job may have left a gap.
         let gaps = if self.campaign.stop.load(Ordering::Relaxed) { (self.campaign.jobs * BATCH) as u64 } else { 0 };
-        let reach = plan.sweep_reach(swept.saturating_sub(gaps)).filter(|_| self.lanes.is_empty());
+        let reach = plan
+            .sweep_reach(swept.saturating_sub(gaps))
+            .filter(|_| self.lanes.is_empty() && summary.check_oracles().is_ok());
         summary.sweep = reach.map(|(complete_length, next_share)| SweepReach { complete_length, next_share });
         summary
     }

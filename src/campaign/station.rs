@@ -14,7 +14,7 @@ use super::summary::{Finding, Moment, Summary};
 use crate::case::{Case, Dialect};
 use crate::corpus::{Added, Record, Store};
 use crate::generate::Generator;
-use crate::oracle::{Engine, Input, OUR_NAME, Opinion, Panel, Ruling, Verdict};
+use crate::oracle::{Engine, Input, Judge, OUR_NAME, Opinion, Panel, Ruling, Verdict};
 use crate::triage::{Budget, Divergence, Lab, Suspect, Triage};
 use crate::wasm::Features;
 use crate::wasm::ops::OpSet;
@@ -131,6 +131,11 @@ impl Station {
         Ok(Station { panel: Panel::start(engines)? })
     }
 
+    /// Fails if an oracle has stopped working.
+    pub fn check(&self) -> Result<()> {
+        self.panel.judges.iter().try_for_each(Judge::check)
+    }
+
     /// Has every oracle judge the cases, and sets aside the divergences whose cause is known. A case `is_fresh` if no
     /// other station has had it.
     pub fn hear(&mut self, shared: &Shared<'_>, cases: &[Sourced], is_fresh: bool) -> Hearing {
@@ -232,6 +237,7 @@ impl Station {
             if (with_own && oracle == OUR_NAME) || self.panel.judges.iter().any(|judge| judge.engine.name == oracle) {
                 let leads = self.hear(shared, &[(None, case)], oracle == OUR_NAME).leads;
                 self.follow(shared, leads)?;
+                self.check()?;
                 if !shared.budget.is_spent() {
                     pending.done();
                 }

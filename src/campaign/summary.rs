@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 /// Where a run leaves its summary.
@@ -40,6 +41,21 @@ pub(crate) struct Summary {
     pub spirv: Option<serde_json::Value>,
     /// At most a few hundred, evenly spread.
     pub timeline: Vec<Moment>,
+}
+
+impl Summary {
+    /// Fails if an oracle abstained on all of many cases, which must not pass for agreement.
+    pub fn check_oracles(&self) -> Result<()> {
+        const MANY: u64 = 256;
+        for (name, counts) in self.oracles.iter().filter(|(_, counts)| counts.judged == 0) {
+            if counts.abstentions.values().sum::<u64>() >= MANY
+                && let Some((reason, _)) = counts.abstentions.iter().max_by_key(|&(_, count)| count)
+            {
+                bail!("the oracle {name} abstained on every case, most often for this reason: {reason}");
+            }
+        }
+        Ok(())
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

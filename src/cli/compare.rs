@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::options::{DialectOptions, OracleOption};
@@ -11,7 +11,7 @@ use super::{Outcome, explain, for_each_file};
 use crate::case::Dialect;
 use crate::config::Config;
 use crate::corpus;
-use crate::oracle::{Engine, Input, OUR_NAME, Opinion, Panel, Ruling};
+use crate::oracle::{Engine, Input, Judge, OUR_NAME, Opinion, Panel, Ruling};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -40,9 +40,11 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
             absent => absent.insert(Panel::start(&args.oracles.resolve_for(input.dialect, config)?)?),
         };
         let (ruling, opinions) = panel.hear(input);
+        panel.judges.iter().try_for_each(Judge::check)?;
         let engines = panel.judges.iter().map(|judge| &judge.engine);
         let rows: Vec<(&Engine, &Opinion)> =
             engines.zip(&opinions).filter(|(engine, _)| engine.dialect_for(input.dialect).is_some()).collect();
+        ensure!(!rows.is_empty(), "none of the oracles judges the format of {}", file.display());
         let diverges = opinions.iter().any(|opinion| opinion.diverges);
         let mut out = io::stdout().lock();
         if args.json {
@@ -62,7 +64,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         Ok(Outcome::of(diverges || !matches!(ruling, Ruling::Valid)))
     });
     if args.oracles.oracles.is_empty() && !args.json {
-        eprintln!("--oracles all asks every installed engine");
+        super::note("--oracles all asks every installed engine");
     }
     outcome
 }

@@ -10,7 +10,7 @@ use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::options::{FeatureOption, GeneratorOptions, OracleOption};
-use super::{Outcome, stop_on_signal, summary};
+use super::{Outcome, note, stop_on_signal, summary};
 use crate::campaign::{Campaign, Event, feature_choices};
 use crate::case::Dialect;
 use crate::config::Config;
@@ -81,7 +81,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         .transpose()?
         .or(args.cases);
     let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
-    eprintln!("fuzzing against {} with --seed {}", names.join(", "), plan.seed);
+    note(&format!("fuzzing against {} with --seed {}", names.join(", "), plan.seed));
     let (store, jobs) = (Store::open(&args.corpus)?, super::jobs(args.jobs));
     let campaign = Campaign { plan, engines, config, store, jobs, time: args.time, cases, stop };
 
@@ -106,9 +106,4 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     };
     writeln!(io::stdout(), "{}", lines.join("\n"))?;
     outcome.map(|()| Outcome::of(summary.new_findings > 0))
-}
-
-/// A log that can no longer be written is no reason to end a run.
-fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
 }

@@ -9,7 +9,6 @@ use super::Outcome;
 use super::options::{FeatureOption, GeneratorOptions};
 use crate::case::Dialect;
 use crate::generate::{FeatureChoice, Shard};
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,11 +37,6 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         let path = args.output.join(format!("{nth:06}-{}.{extension}", generator.name()));
         fs::write(&path, case.bytes).with_context(|| format!("cannot write {}", path.display()))?;
     }
-    eprintln!(
-        "wrote {} modules to {} with --seed {}",
-        args.cases,
-        printable(&args.output.display().to_string()),
-        plan.seed
-    );
+    super::note(&format!("wrote {} modules to {} with --seed {}", args.cases, args.output.display(), plan.seed));
     Ok(Outcome::Fine)
 }

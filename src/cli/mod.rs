@@ -131,9 +131,13 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
     }
 }
 
+/// A line on standard error. A log that can no longer be written is no reason to fail.
+fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
 fn print_error(error: &anyhow::Error) {
-    let lines: Vec<String> = format!("{error:#}").lines().map(printable).collect();
-    eprintln!("error: {}", lines.join("\n"));
+    format!("error: {error:#}").lines().for_each(note);
 }
 
 /// Whoever closed the pipe, such as `head`, has read enough, and needs no message.

@@ -67,7 +67,9 @@ impl OracleOption {
             Dialect::Spirv(_) => vec!["spirv-val"],
         };
         let default: Vec<String> = default.into_iter().map(str::to_owned).collect();
-        oracle::resolve(if self.oracles.is_empty() { &default } else { &self.oracles }, config)
+        let engines = oracle::resolve(if self.oracles.is_empty() { &default } else { &self.oracles }, config)?;
+        ensure!(!engines.is_empty(), "--oracles names no oracle");
+        Ok(engines)
     }
 }
 

@@ -7,11 +7,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 
 use super::options::{DialectOptions, OracleOption};
-use super::{Outcome, stop_on_signal};
+use super::{Outcome, note, stop_on_signal};
 use crate::case::Case;
 use crate::config::Config;
 use crate::corpus;
-use crate::text::printable;
 use crate::triage::{Budget, Triage};
 
 #[derive(clap::Args)]
@@ -38,11 +37,11 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let record = Triage::new([], config, &engines, true)?.case_for(&case, &budget)?;
     let record = record
         .with_context(|| format!("no oracle diverges on {}, so there is nothing to reduce", args.file.display()))?;
-    match &args.output {
+    match args.output.as_deref().filter(|&path| path != "-") {
         Some(path) if corpus::names_binary(path) => corpus::write_atomically(path, &record.module)?,
         Some(path) => corpus::write_atomically(path, record.to_text().as_bytes())?,
         None => io::stdout().write_all(record.to_text().as_bytes())?,
     }
-    eprintln!("{} bytes reduced to {}: {}", case.bytes.len(), record.module.len(), printable(&record.signature));
+    note(&format!("{} bytes reduced to {}: {}", case.bytes.len(), record.module.len(), record.signature));
     Ok(Outcome::Fine)
 }

@@ -41,7 +41,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     let mut problems = 0;
     for file in &replay.files {
         if let Some(problem) = &file.problem {
-            eprintln!("error: {}", printable(&format!("{}: {problem}", file.file)));
+            super::note(&format!("error: {}: {problem}", file.file));
             problems += 1;
         }
     }
@@ -53,6 +53,11 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
     }
     printed?;
     ensure!(problems == 0, "{} could not be read or updated", counted(problems, "file"));
+    let was_asked = replay.oracles.values().any(|tally| tally.judged > 0 || !tally.abstentions.is_empty());
+    ensure!(
+        was_asked || replay.modules == 0 || args.oracles.oracles.is_empty(),
+        "none of the oracles judges the format of these cases"
+    );
     Ok(if replay.failures == 0 { Outcome::Fine } else { Outcome::Found })
 }
 

@@ -25,7 +25,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let is_markdown = args.output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md"));
     let page = if is_markdown { report.to_markdown() } else { report.render_html()? };
     for problem in &report.problems {
-        eprintln!("warning: {}", printable(problem));
+        super::note(&format!("warning: {problem}"));
     }
     fs::write(&args.output, page).with_context(|| format!("cannot write {}", args.output.display()))?;
     writeln!(io::stdout(), "wrote {}", printable(&args.output.to_string_lossy()))?;

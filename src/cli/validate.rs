@@ -84,7 +84,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
             };
             lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         }
-        warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(&format!("{name}: {warning}"))));
+        warnings.iter().for_each(|warning| super::note(&format!("warning: {name}: {warning}")));
         Ok(Outcome::of(!matches!(ruling, Ruling::Valid)))
     })
 }

@@ -114,6 +114,9 @@ pub(crate) fn parse_header_only(text: &str) -> Result<Option<Header>> {
         anyhow!("line {}: damaged header: {}", numbers[nth], error.message().trim_end())
     };
     match source.parse::<toml::Table>().map_err(located)?.get("format").map(toml::Value::as_integer) {
+        None if text.lines().filter_map(content).any(|line| line.starts_with("format =")) => {
+            bail!("damaged header: only blank lines and `;;` comments may come before it")
+        }
         None => return Ok(None),
         Some(Some(FORMAT)) => {}
         Some(Some(newer)) if newer > FORMAT => {
@@ -123,6 +126,7 @@ pub(crate) fn parse_header_only(text: &str) -> Result<Option<Header>> {
     }
     let header: Header = toml::from_str(&source).map_err(located)?;
     for (oracle, verdict) in &header.diverges {
+        ensure!(*oracle == oracle.to_ascii_lowercase(), "damaged header: write the oracle {oracle:?} in lower case");
         ensure!(
             DIVERGENCES.contains(&verdict.as_str()),
             "damaged header: `diverges` gives {oracle:?} the verdict {verdict:?}; the verdicts are {}",

@@ -50,7 +50,7 @@ fn unpack(path: &Path, bytes: Vec<u8>) -> Result<(Vec<Vec<u8>>, Option<Dialect>)
     let is_binary = names_binary(path)
         || matches!(bytes[..], [] | [0, ..])
         || spirv::is_spirv(&bytes)
-        || (!is_utf16(&bytes) && str::from_utf8(&bytes).is_err());
+        || (!has_extension(path, MODULE_EXTENSIONS) && !is_utf16(&bytes) && str::from_utf8(&bytes).is_err());
     if is_binary {
         return Ok((vec![bytes], None));
     }
@@ -80,9 +80,13 @@ pub(super) fn files_in(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>>
     if !fs::metadata(path).with_context(|| cannot_read(path))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
-    let walk = WalkDir::new(path).sort_by_file_name().into_iter();
+    let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
     let mut files = Vec::new();
     for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.file_name())) {
+        // Some editors lock a file with a hidden link to nothing.
+        if entry.as_ref().is_err_and(|error| error.path().and_then(Path::file_name).is_some_and(is_hidden)) {
+            continue;
+        }
         let entry = entry.with_context(|| cannot_read(path))?;
         if !entry.file_type().is_dir() && has_extension(entry.path(), extensions) {
             files.push(entry.into_path());

@@ -38,7 +38,9 @@ impl Script {
             script.read_wast(text).map_err(|error| {
                 let before = text.get(..error.span().offset()).unwrap_or(text);
                 let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                anyhow!("line {}, column {column}: {}", before.matches('\n').count() + 1, error.message())
+                let message = Some(error.message()).filter(|message| !message.contains("parsing components"));
+                let message = message.unwrap_or("this is a component, not a core module".to_owned());
+                anyhow!("line {}, column {column}: {message}", before.matches('\n').count() + 1)
             })?;
         }
         Ok(script)
@@ -109,8 +111,11 @@ fn unquoted(module: QuoteWat<'_>) -> Option<Wat<'_>> {
     if let QuoteWat::Wat(module) = module { Some(module) } else { None }
 }
 
-/// Tells SPIR-V by its text, as standard input has no extension. Wasm text begins with `(` or `;;`.
+/// Tells SPIR-V by its text, as standard input has no extension. A module with no instruction has only its comments.
 fn is_assembly(text: &str) -> bool {
-    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(";;"));
-    first.is_some_and(|line| line.starts_with([';', '%', '!']) || line.starts_with("Op"))
+    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
+    match first {
+        Some(line) => line.starts_with(['%', '!']) || line.starts_with("Op"),
+        None => text.contains("; SPIR-V"),
+    }
 }

@@ -81,13 +81,17 @@ pub(crate) fn records_in(dir: &Path) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
     (records, problems)
 }
 
-/// Replaces or creates a file, so that it is whole whenever the process or the disk gives out.
+/// Replaces or creates a file, so that it is whole whenever the process or the disk gives out. A link stays a link,
+/// and a pipe or a device is written to.
 pub(crate) fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let staged = stage(path.parent().unwrap_or(path), contents)?;
-        if let Ok(old) = fs::metadata(path) {
-            staged.as_file().set_permissions(old.permissions())?;
-        }
+        let (path, permissions) = match fs::metadata(path) {
+            Ok(old) if old.is_file() => (fs::canonicalize(path)?, Some(old.permissions())),
+            Ok(_) => return fs::write(path, contents),
+            Err(_) => (path.to_owned(), None),
+        };
+        let staged = stage(path.parent().unwrap_or(&path), contents)?;
+        permissions.map_or(Ok(()), |permissions| staged.as_file().set_permissions(permissions))?;
         staged.persist(path)?;
         Ok(())
     };

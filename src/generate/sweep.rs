@@ -15,12 +15,13 @@ use crate::wasm::ops::{self, Class, Immediate, Op};
 use crate::wasm::types::{BlockType, Heap, Space, ValType};
 use crate::wasm::{Features, Validator};
 
-/// Lines of the context, a line each. Those that the features do not allow are left out.
+/// The context. Lines that the features do not allow are left out. It has no 64-bit table: some engines with memory64
+/// lack those, and would judge no sequence at all.
 const DECLARATIONS: &str = "
     (memory 1)
     (memory i64 1)
     (table 1 funcref)
-    (table i64 1 externref)
+    (table 1 externref)
     (global (mut i64) (i64.const 0))
     (type $pair (func (param f32) (result i32 funcref)))
     (type $struct (sub (struct (field (mut i8)) (field (mut anyref)))))

@@ -1,10 +1,11 @@
 //! Puts modules to running oracles, each under features that it and we share.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 use super::guard::guarded;
+use super::process::CANNOT_START;
 use super::referee::{Referee, Ruling};
-use super::{Engine, Input, Oracle, Support, Verdict};
+use super::{Engine, Input, Oracle, Support, Verdict, probe};
 use crate::case::Dialect;
 use crate::wasm::rule::Rule;
 
@@ -54,12 +55,35 @@ impl Engine {
 pub(crate) struct Judge {
     pub engine: Engine,
     oracle: Box<dyn Oracle>,
+    /// What it did on a harmless module, once it fails on that too.
+    breakdown: Option<String>,
 }
 
 impl Judge {
     pub fn start(engine: &Engine) -> Result<Judge> {
         let oracle = (engine.start)().with_context(|| format!("cannot start the oracle {}", engine.name))?;
-        Ok(Judge { engine: engine.clone(), oracle })
+        Ok(Judge { engine: engine.clone(), oracle, breakdown: None })
+    }
+
+    /// Fails if the engine has stopped working, as when its program is gone. It then abstains on everything.
+    pub fn check(&self) -> Result<()> {
+        let Some(breakdown) = &self.breakdown else { return Ok(()) };
+        bail!("the oracle {} has stopped working: given a harmless module, it {breakdown}", self.engine.name)
+    }
+
+    /// A failure is the module's only if the engine still works.
+    fn ask_while_working(&mut self, inputs: &[Input<'_>]) -> Vec<Verdict> {
+        if self.breakdown.is_none() {
+            let verdicts = self.ask(inputs);
+            if !self.engine.in_process && verdicts.iter().any(is_failure) {
+                let again = self.ask(&[probe::harmless(self.engine.support)]).remove(0);
+                self.breakdown = is_failure(&again).then(|| probe::describe(&again));
+            }
+            if self.breakdown.is_none() {
+                return verdicts;
+            }
+        }
+        vec![Verdict::Abstain("it has stopped working".to_owned()); inputs.len()]
     }
 
     /// An opinion on each input, given our ruling on it.
@@ -80,7 +104,7 @@ impl Judge {
             opinions.push(Opinion { dialect: own.dialect, ours, verdict, diverges: false });
         }
         let (places, inputs): (Vec<usize>, Vec<Input<'_>>) = due.into_iter().unzip();
-        for (nth, verdict) in places.into_iter().zip(self.ask(&inputs)) {
+        for (nth, verdict) in places.into_iter().zip(self.ask_while_working(&inputs)) {
             let opinion = &mut opinions[nth];
             opinion.diverges = differs(&opinion.ours, &verdict);
             opinion.verdict = verdict;
@@ -109,6 +133,13 @@ impl Judge {
         } else {
             inputs.chunks(1).flat_map(|one| self.ask(one)).collect()
         }
+    }
+}
+
+fn is_failure(verdict: &Verdict) -> bool {
+    match verdict {
+        Verdict::Abstain(reason) => reason.starts_with(CANNOT_START),
+        verdict => matches!(verdict, Verdict::Crash(_) | Verdict::Timeout),
     }
 }
 

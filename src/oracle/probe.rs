@@ -14,6 +14,17 @@ pub(super) const VALID: &[u8] = b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\
 pub(super) const INVALID: &[u8] =
     b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x42\0\x0b";
 
+/// A SPIR-V module that is only a header.
+const SPIRV_HEADER: &[u8] = b"\x03\x02\x23\x07\0\0\x01\0\0\0\0\0\x01\0\0\0\0\0\0\0";
+
+/// A module on which no working engine fails.
+pub(super) fn harmless(support: Support) -> Input<'static> {
+    match support {
+        Support::Spirv => Input { bytes: SPIRV_HEADER, dialect: Dialect::Spirv(Default::default()) },
+        _ => Input { bytes: VALID, dialect: Dialect::Wasm(Features::WASM1) },
+    }
+}
+
 /// Checks an engine's verdicts on [`VALID`] and [`INVALID`].
 pub(super) fn check_answers(on_valid: &Verdict, on_invalid: &Verdict) -> Result<()> {
     ensure!(*on_valid == Verdict::Accept, "probed with a valid module, it {}", describe(on_valid));

@@ -79,11 +79,14 @@ pub(super) enum Fault {
     Interrupted,
 }
 
+/// How the reason for an abstention begins if no process could be had.
+pub(super) const CANNOT_START: &str = "cannot start";
+
 impl From<Fault> for Verdict {
     fn from(fault: Fault) -> Verdict {
         match fault {
             // That is the machine's state, and says nothing about the module.
-            Fault::CannotStart(error) => Verdict::Abstain(message::tidy(&format!("cannot start: {error}"))),
+            Fault::CannotStart(error) => Verdict::Abstain(message::tidy(&format!("{CANNOT_START}: {error}"))),
             Fault::Crash(cause) => Verdict::Crash(message::tidy(&cause)),
             Fault::Timeout => Verdict::Timeout,
             Fault::Interrupted => Verdict::Abstain("interrupted".to_owned()),

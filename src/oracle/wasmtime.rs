@@ -54,9 +54,9 @@ impl Oracle for Wasmtime {
 fn configure(features: Features) -> Option<::wasmtime::Engine> {
     static BITS: LazyLock<FeatureBits> =
         LazyLock::new(|| FeatureBits::new(|name| WasmFeatures::from_name(name).map(|flag| flag.bits())));
-    // No specification has typed references without reference types, and releases of wasmparser differ there.
-    let has_typed_references = features.has(Feature::Gc) || features.has(Feature::FunctionReferences);
-    if has_typed_references && !features.has(Feature::ReferenceTypes) {
+    // No specification has one of these without the one before it, and releases of wasmparser differ there.
+    let layers = [Feature::ReferenceTypes, Feature::FunctionReferences, Feature::Gc];
+    if !layers.is_sorted_by_key(|&feature| !features.has(feature)) {
         return None;
     }
     let mut config = Config::new();

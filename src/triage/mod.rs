@@ -141,12 +141,14 @@ impl Triage {
     /// The case for a suspect's cause, unless that turns out to be known or a fresh oracle does not repeat it.
     pub fn investigate(&self, lab: &mut Lab<'_>, suspect: &Suspect, budget: &Budget<'_>) -> Result<Option<Record>> {
         let (reduced, signature) = self.reduce(lab, &mut [], &suspect.divergence, &suspect.diagnosis, budget);
+        lab.judge.check()?;
         let class = classes::find(&self.config, lab, &reduced, true);
         if self.knowledge().explains(&suspect.diagnosis, &signature, class) {
             return Ok(None);
         }
         let mut fresh = Judge::start(&lab.judge.engine)?;
         let again = Lab { judge: &mut fresh, referee: lab.referee }.probe(&reduced.case);
+        fresh.check()?;
         if again.is_none_or(|again| again.opinion.verdict.word() != reduced.opinion.verdict.word()) {
             self.knowledge().count_unconfirmed(&suspect.diagnosis);
             return Ok(None);
@@ -161,6 +163,7 @@ impl Triage {
         let mut panel = Panel::start(&self.engines)?;
         let (ours, opinions) = panel.hear(Input::of(case));
         let Panel { mut referee, judges } = panel;
+        judges.iter().try_for_each(Judge::check)?;
         let mut diverging = judges.into_iter().zip(opinions).filter(|(_, opinion)| opinion.diverges);
         let Some((mut judge, opinion)) = diverging.next() else {
             return Ok(Triage::own_fault(case, &ours)
@@ -171,6 +174,7 @@ impl Triage {
         let (mut lab, divergence) = (Lab { judge: &mut judge, referee: &mut referee }, Divergence::new(case, opinion));
         let diagnosis = Diagnosis::of(&mut lab, &divergence, &self.quirks);
         let (reduced, signature) = self.reduce(&mut lab, &mut companions, &divergence, &diagnosis, budget);
+        judge.check()?;
         Ok(Some(self.record(&reduced.case, signature, Some((&judge.engine, &reduced.opinion)))))
     }
 

@@ -41,6 +41,9 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
         trials.push(trial);
     }
 
+    let is_void = |trial: &Trial| trial.outcome.skipped == 0 && trial.outcome.problem.is_none();
+    ensure!(!claims.is_empty() || !trials.iter().all(is_void), "there is no module to replay");
+
     let Panel { mut referee, mut judges } = Panel::start(engines)?;
     let mut tallies = vec![Tally::default(); judges.len()];
     for batch in claims.chunks(BATCH) {
@@ -55,6 +58,7 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
             for ((file, claim), opinion) in batch.iter().zip(judge.hear_all(&mut referee, &cases)) {
                 trials[*file].hear_oracle(claim, &judge.engine, &opinion, tally);
             }
+            judge.check()?;
         }
     }
     let oracles = engines.iter().map(|engine| engine.name.clone()).zip(tallies).collect();

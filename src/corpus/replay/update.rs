@@ -1,7 +1,6 @@
 //! Takes the divergences that have gone out of their cases, and changes nothing else.
 
 use std::collections::BTreeMap;
-use std::fs;
 
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
@@ -27,8 +26,7 @@ impl Replay {
 fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
     let text = updated(&read_text(&file.path)?, &file.gone)?;
     let header = header::parse_header_only(&text)?;
-    // A link to a case stays a link.
-    write_atomically(&fs::canonicalize(&file.path)?, text.as_bytes())?;
+    write_atomically(&file.path, text.as_bytes())?;
     Ok(header.map(|header| header.status))
 }
 

@@ -121,8 +121,9 @@ fn wasmtime_conforms() {
 
 #[test]
 fn wasmtime_is_not_asked_about_a_mix_that_no_specification_has() {
-    let mix = Features::WASM3.without(Feature::ReferenceTypes);
-    assert_eq!(judge(&built_in("wasmtime"), &[VALID], mix)[0].word(), "abstain");
+    let without = |feature| judge(&built_in("wasmtime"), &[VALID], Features::WASM3.without(feature))[0].word();
+    let layers = [Feature::ReferenceTypes, Feature::FunctionReferences, Feature::Gc];
+    assert_eq!(layers.map(without), ["abstain", "abstain", "accept"]);
 }
 
 #[test]
