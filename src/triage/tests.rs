@@ -127,7 +127,7 @@ fn a_fixed_cause_that_returns_is_new() {
 #[test]
 fn a_panic_is_a_finding() {
     let outcome = triage(&[PANICS_ON_SELECT], &[]);
-    assert_eq!(outcome.causes(), ["crash/failure:panicked-in-bytes"]);
+    assert_eq!(outcome.causes(), ["crash/failure:panicked-bytes"]);
     assert!(outcome.records[0].module.len() <= 26);
 }
 

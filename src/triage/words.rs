@@ -58,13 +58,15 @@ pub(super) fn long_forms(module: &[u8]) -> BTreeSet<&'static str> {
     edit::parse(module, Bodies::Parsed).descendants().filter_map(word).collect()
 }
 
-/// The first words of a message that do not depend on the module: no names, numbers, types or instructions.
+/// The first words of a message that do not depend on the module: no names, numbers, types, instructions or places.
 pub(super) fn skeleton(message: &str) -> String {
     const LONGEST: usize = 10;
     const TYPE_WORDS: &str = "ref null mut exact bot func extern any eq struct array exn none nofunc noextern noexn funcref externref \
-        anyref eqref structref arrayref exnref nullref nullfuncref nullexternref nullexnref at offset of";
-    static VARYING: LazyLock<HashSet<&str>> =
-        LazyLock::new(|| TYPE_WORDS.split(' ').chain(ops::ALL.iter().map(|op| op.name)).collect());
+        anyref eqref structref arrayref exnref nullref nullfuncref nullexternref nullexnref";
+    const PLACE_WORDS: &str = "at offset of in function implicit";
+    static VARYING: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        TYPE_WORDS.split(' ').chain(PLACE_WORDS.split(' ')).chain(ops::ALL.iter().map(|op| op.name)).collect()
+    });
     static TOKEN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\B'[^']*'|[$\w]+(\.\w+)*"#).unwrap());
     let message = message.to_ascii_lowercase();
@@ -89,8 +91,14 @@ mod tests {
         );
         let other =
             skeleton("Compiling function #12 failed: local.set[1] expected type anyref, found select of type i32 @+7");
-        assert_eq!(one, "compiling-function-failed-expected-type-found");
+        assert_eq!(one, "compiling-failed-expected-type-found");
         assert_eq!(one, other);
         assert_ne!(one, skeleton("Compiling function #0 failed: invalid local index: 4"));
+        for place in ["at end of block", "in local.set", "in implicit return", "at end of function"] {
+            assert_eq!(
+                skeleton(&format!("type mismatch {place}, expected [] but got [i32]")),
+                "type-mismatch-expected-but-got"
+            );
+        }
     }
 }
