@@ -163,7 +163,11 @@ impl SpirvVal {
             TargetEnv::Universal => "spv1.6",
             TargetEnv::Vulkan => "vulkan1.3",
         };
-        let finished = self.0.clone().args(["--target-env", env]).args([folder.path()]).run(&[])?;
+        // A module at a limit has megabytes, and takes it seconds.
+        let megabytes = modules.iter().map(|module| module.len()).max().unwrap_or_default() >> 20;
+        let mut launch = self.0.clone();
+        launch.timeout = launch.timeout.saturating_mul(1 + 2 * megabytes as u32);
+        let finished = launch.args(["--target-env", env]).args([folder.path()]).run(&[])?;
         read_verdicts(&finished, folder.path(), modules.len())
             .ok_or_else(|| Fault::Crash(message::death(finished.status, &finished.stderr)))
     }

@@ -84,7 +84,7 @@ pub(crate) fn reduce(case: &Case, keeps: &mut dyn FnMut(Input<'_>) -> bool, must
         let before = problem.best.clone();
         match case.dialect {
             Dialect::Wasm(_) => wasm::shrink(&mut problem),
-            Dialect::Spirv(_) => spirv::shrink(&before, &mut |candidate| problem.attempt(candidate)),
+            Dialect::Spirv(_) => spirv::shrink(&before, &mut |candidate| problem.attempt(candidate), must_stop),
         }
         if problem.best == before {
             break;

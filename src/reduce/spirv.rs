@@ -7,9 +7,9 @@ use crate::spirv::edit::Module;
 use crate::spirv::grammar::Operand;
 
 /// Offers smaller or simpler modules to `attempt`, which says whether it kept one.
-pub(crate) fn shrink(best: &[u8], attempt: &mut dyn FnMut(Vec<u8>) -> bool) {
-    let Some(best) = Module::parse(best) else { return drop_words(best.to_vec(), attempt) };
-    let mut shrinker = Shrinker { best, attempt };
+pub(crate) fn shrink(best: &[u8], attempt: &mut dyn FnMut(Vec<u8>) -> bool, must_stop: &dyn Fn() -> bool) {
+    let Some(best) = Module::parse(best) else { return drop_words(best.to_vec(), attempt, must_stop) };
+    let mut shrinker = Shrinker { best, attempt, must_stop };
     shrinker.drop_functions();
     shrinker.drop_instructions();
     shrinker.drop_operands();
@@ -19,8 +19,11 @@ pub(crate) fn shrink(best: &[u8], attempt: &mut dyn FnMut(Vec<u8>) -> bool) {
 }
 
 /// For a module whose word counts do not add up.
-fn drop_words(mut best: Vec<u8>, attempt: &mut dyn FnMut(Vec<u8>) -> bool) {
+fn drop_words(mut best: Vec<u8>, attempt: &mut dyn FnMut(Vec<u8>) -> bool, must_stop: &dyn Fn() -> bool) {
     drop_runs(best.len().div_ceil(4), |words| {
+        if must_stop() {
+            return false;
+        }
         let candidate = [&best[..4 * words.start], best.get(4 * words.end..).unwrap_or_default()].concat();
         attempt(candidate.clone()).then(|| best = candidate).is_some()
     });
@@ -45,10 +48,15 @@ fn drop_runs(mut length: usize, mut remove: impl FnMut(Range<usize>) -> bool) {
 struct Shrinker<'a> {
     best: Module,
     attempt: &'a mut dyn FnMut(Vec<u8>) -> bool,
+    /// Asked before each candidate is built, since that takes a copy of the module.
+    must_stop: &'a dyn Fn() -> bool,
 }
 
 impl Shrinker<'_> {
     fn offer(&mut self, change: impl FnOnce(&mut Module)) -> bool {
+        if (self.must_stop)() {
+            return false;
+        }
         let mut candidate = self.best.clone();
         change(&mut candidate);
         let kept = candidate != self.best && (self.attempt)(candidate.to_bytes());
@@ -129,12 +137,16 @@ mod tests {
     fn reduce(mut best: Vec<u8>, rule: &str) -> Vec<u8> {
         loop {
             let before = best.clone();
-            shrink(&before, &mut |candidate| {
-                let breaks_rule = check(&candidate, TargetEnv::Universal, &Limits::default())
-                    .is_err_and(|error| error.rule() == rule);
-                let kept = breaks_rule && (candidate.len(), &candidate) < (best.len(), &best);
-                kept.then(|| best = candidate).is_some()
-            });
+            shrink(
+                &before,
+                &mut |candidate| {
+                    let breaks_rule = check(&candidate, TargetEnv::Universal, &Limits::default())
+                        .is_err_and(|error| error.rule() == rule);
+                    let kept = breaks_rule && (candidate.len(), &candidate) < (best.len(), &best);
+                    kept.then(|| best = candidate).is_some()
+                },
+                &|| false,
+            );
             if best == before {
                 return best;
             }
@@ -155,6 +167,16 @@ mod tests {
 
         let variables = reduced_cases("local-outside-function");
         assert_eq!(Vec::from_iter(variables), ["; SPIR-V\n; Version: 1.0\n; Bound: 2\n%1 = OpVariable %1 Function\n"]);
+    }
+
+    #[test]
+    fn once_stopped_it_builds_no_candidate() {
+        let whole = text::assemble("OpNop\nOpNop\nOpNop").unwrap();
+        for module in [&whole[..], &whole[..whole.len() - 1]] {
+            let offers = std::cell::Cell::new(0);
+            shrink(module, &mut |_| offers.replace(offers.get() + 1) < 0, &|| offers.get() == 2);
+            assert_eq!(offers.get(), 2);
+        }
     }
 
     #[test]
