@@ -6,17 +6,17 @@
 ;;! rule = "limits-flags"
 ;;! note = "Blimits begins with one of the bytes 0x00, 0x01, 0x04 and 0x05. Threads and custom page sizes add flags only for memories. (Model-labelled.)"
 ;;! generator = "mutate"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
-;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 13: resizable limits flag are not valid 10" }
-;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 13: unexpected bits set in flags: 16" }
-;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "invalid table limits flags 0x10 @+12" }
-;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "000000d: error: malformed table limits flag: 16" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x10 is not a table's flags (at offset 0xc)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid table resizable limits flags (at offset 0xc)" }
-;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid table resizable limits flags (at offset 0xc)" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 12: resizable limits flag are not valid 10" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 12: unexpected bits set in flags: 16" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "invalid memory limits flags 0x10 @+11" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "000000c: error: malformed memory limits flag: 16" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x10 is not a memory's flags (at offset 0xb)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid memory limits flags (at offset 0xb)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid memory limits flags (at offset 0xb)" }
 ;; (module
 (assert_malformed
   (module binary
-    "\00\61\73\6d\01\00\00\00\04\04\01\70\10\00")
+    "\00\61\73\6d\01\00\00\00\05\03\01\10\00")
   "malformed limits flags")

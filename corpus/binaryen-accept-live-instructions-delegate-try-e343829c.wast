@@ -6,22 +6,22 @@
 ;;! rule = "stack-underflow"
 ;;! note = "A block leaves exactly the results of its block type. The code after it is not polymorphic, even if the block never ends. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
-;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: block with type: (I32, I64) -> [I32] returns: 1 but stack has: 0 values, in function at index 0" }
-;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 40: popping value from empty stack" }
-;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: expected 1 elements on the stack for fallthru, found 0 @+40" }
-;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:0000025: error: type mismatch in implicit return, expected [i32] but got []" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected i32, found nothing (at offset 0x28, in function 0)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32 but nothing on stack (at offset 0x28)" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: block with type: () -> [I32] returns: 1 but stack has: 0 values, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 38: popping value from empty stack" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: expected 1 elements on the stack for fallthru, found 0 @+38" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:0000023: error: type mismatch in implicit return, expected [i32] but got []" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected i32, found nothing (at offset 0x26, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32 but nothing on stack (at offset 0x26)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "lacks legacy-exceptions" }
 (assert_invalid
   (module
     (type (func (param i32 i64)))
-    (type (func (param i32 i64) (result i32)))
-    (func (type 1) (param i32 i64) (result i32)
-      local.get 0
-      local.get 1
+    (type (func (result i32)))
+    (func (type 1) (result i32)
+      i32.const 0
+      i64.const 0
       try (type 0) (param i32 i64)
         unreachable
       delegate 0))

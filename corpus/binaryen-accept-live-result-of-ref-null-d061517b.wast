@@ -5,18 +5,18 @@
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "type-mismatch"
 ;;! note = "Instr_ok/ref.null leaves (ref null ht) for the heap type that is written, not for the bottom of its hierarchy. (Model-labelled.)"
-;;! generator = "mutate"
-;;! seed = 1
+;;! generator = "dead-code"
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
-;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: control flow returns with unexpected type. (ref null any) is not a (ref null array), in function at index 0" }
-;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 26: type mismatch: expression has type anyref but expected arrayref" }
-;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: type error in fallthru[0] (expected arrayref, got anyref) @+26" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: control flow returns with unexpected type. (ref null any) is not a (ref null eq), in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 26: type mismatch: expression has type anyref but expected eqref" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: type error in fallthru[0] (expected eqref, got anyref) @+26" }
 ;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null array), found (ref null any) (at offset 0x1a, in function 0)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected arrayref, found anyref (at offset 0x1a)" }
-;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected arrayref, found anyref (at offset 0x1a)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null eq), found (ref null any) (at offset 0x1a, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected eqref, found anyref (at offset 0x1a)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected eqref, found anyref (at offset 0x1a)" }
 (assert_invalid
   (module
-    (func (result arrayref)
+    (func (result eqref)
       ref.null any))
   "type mismatch")

@@ -6,7 +6,7 @@
 ;;! rule = "uninitialized-local"
 ;;! note = "Instr_ok/local.get needs a local that is set. One with no default starts unset, and unreachable sets none. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: non-defaultable function local 0 is accessed before initialization, in function at index 0" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 26: local.get read from unset local" }
@@ -18,7 +18,7 @@
 (assert_invalid
   (module
     (func
-      (local (ref noextern))
+      (local (ref nofunc))
       local.get 0
       unreachable))
   "uninitialized local")

@@ -6,20 +6,18 @@
 ;;! rule = "type-code"
 ;;! note = "A type code is one byte (Bvaltype, Babsheaptype). A longer form is a type index (Bheaptype, Bblocktype), which must not be negative. (Model-labelled.)"
 ;;! generator = "mutate"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
-;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 26: invalid heap type index" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 17: invalid heap type index" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
 ;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a type index is negative (at offset 0x18)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid heap type (at offset 0x18)" }
-;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid heap type (at offset 0x18)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a type index is negative (at offset 0xf)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid value type (at offset 0xf)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid value type (at offset 0xf)" }
 ;; (module
-;;   (type (func))
 (assert_malformed
   (module binary
-    "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\03\02"
-    "\01\00\04\0b\01\40\00\64\f0\7f\00\00\d2\00\0b\0a"
-    "\04\01\02\00\0b")
+    "\00\61\73\6d\01\00\00\00\01\07\01\60\00\01\64\f0"
+    "\7f")
   "malformed type")

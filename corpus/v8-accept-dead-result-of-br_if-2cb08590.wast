@@ -6,18 +6,18 @@
 ;;! rule = "type-mismatch"
 ;;! note = "Instr_ok/br_if leaves the label's types t*, not the types of the operands that matched them. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
-;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 32: type mismatch: expression has type funcref but expected nullfuncref" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 32: type mismatch: expression has type anyref but expected arrayref" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
 ;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected (ref null nofunc), found (ref null func) (at offset 0x20, in function 0, in dead code)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected nullfuncref, found funcref (at offset 0x20)" }
-;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected nullfuncref, found funcref (at offset 0x20)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected (ref null array), found (ref null any) (at offset 0x20, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected arrayref, found anyref (at offset 0x20)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected arrayref, found anyref (at offset 0x20)" }
 (assert_invalid
   (module
-    (func (param nullfuncref) (result funcref)
+    (func (param arrayref) (result anyref)
       unreachable
       local.get 0
       i32.const 0

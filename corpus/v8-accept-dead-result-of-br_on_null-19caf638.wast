@@ -6,19 +6,20 @@
 ;;! rule = "type-mismatch"
 ;;! note = "Instr_ok/br_on_null leaves t* (ref ht) for some heap type, and no reference matches a number. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
 ;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected i32, found (ref bot) (at offset 0x1b, in function 0, in dead code)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1b)" }
-;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1b)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "i32.eqz: type mismatch: expected i32, found (ref bot) (at offset 0x1a, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1a)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1a)" }
 (assert_invalid
   (module
-    (func (param i32)
+    (func
       unreachable
       br_on_null 0
-      local.set 0))
+      i32.eqz
+      unreachable))
   "type mismatch")

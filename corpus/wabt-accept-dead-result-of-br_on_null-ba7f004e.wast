@@ -1,25 +1,26 @@
 ;;! format = 1
-;;! features = "wasm1,bulk-memory,reference-types,tail-call,function-references"
+;;! features = "wasm1,bulk-memory,reference-types,function-references"
 ;;! status = "confirmed"
 ;;! signature = "wabt/accept/dead/result-of:br_on_null"
 ;;! diverges = { binaryen = "accept", jsc = "accept", spidermonkey = "accept", v8 = "accept", wabt = "accept" }
 ;;! rule = "type-mismatch"
 ;;! note = "Instr_ok/br_on_null leaves t* (ref ht) for some heap type, and no reference matches a number. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
 ;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "return_call_indirect: type mismatch: expected i32, found (ref bot) (at offset 0x20, in function 0, in dead code)" }
-;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x20)" }
-;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x20)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected i32, found (ref bot) (at offset 0x1c, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1c)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1c)" }
 (assert_invalid
   (module
-    (table 0 funcref)
     (func
-      unreachable
-      br_on_null 0
-      return_call_indirect))
+      loop (result i32)
+        unreachable
+        br_on_null 0
+      end
+      unreachable))
   "type mismatch")

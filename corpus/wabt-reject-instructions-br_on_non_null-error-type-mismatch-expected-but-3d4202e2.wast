@@ -1,23 +1,22 @@
 ;;! format = 1
-;;! features = "wasm1,bulk-memory,reference-types,function-references"
+;;! features = "wasm1,multi-value,bulk-memory,reference-types,function-references"
 ;;! status = "confirmed"
 ;;! signature = "wabt/reject/instructions:br_on_non_null/error-type-mismatch-expected-but-got"
 ;;! diverges = { wabt = "reject" }
 ;;! note = "Instr_ok/br_on_non_null leaves t*: the reference goes to the label or is dropped. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
-;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:000001e: error: type mismatch at end of block, expected [] but got [funcref]" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:000001f: error: type mismatch in implicit return, expected [i32, i32, funcref] but got [i32]" }
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 (module
-  (func (result funcref)
-    block
-      unreachable
-      br_on_non_null 1
-    end
-    unreachable))
+  (func (result i32 i32 funcref)
+    unreachable
+    br_on_non_null 0
+    drop
+    drop))

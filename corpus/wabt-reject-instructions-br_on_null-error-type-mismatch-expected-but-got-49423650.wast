@@ -1,7 +1,7 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,exceptions,function-references"
 ;;! status = "confirmed"
-;;! signature = "wabt/reject/instructions:br_on_null/error-type-mismatch-in-expected-but-got"
+;;! signature = "wabt/reject/instructions:br_on_null/error-type-mismatch-expected-but-got"
 ;;! diverges = { wabt = "reject" }
 ;;! note = "Instr_ok/br_on_null leaves (ref ht) for the operand's own heap type. (Model-labelled.)"
 ;;! generator = "dead-code"

@@ -1,12 +1,12 @@
 ;;! format = 1
-;;! features = "wasm1,bulk-memory,reference-types,tail-call,function-references,gc"
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
 ;;! status = "confirmed"
-;;! signature = "binaryen/reject/instructions:return_call_indirect/wasm-validator-error-in-function-unexpected-false-indirect-table-must"
+;;! signature = "binaryen/reject/instructions:call_indirect/wasm-validator-error-unexpected-false-indirect-table-must-be-type"
 ;;! diverges = { binaryen = "reject" }
 ;;! note = "Instr_ok/call_indirect and Instr_ok/return_call_indirect take a table of any subtype of funcref. (Model-labelled.)"
 ;;! generator = "laws"
 ;;! seed = 1
-;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: call-indirect table must be of function type., on (return_call_indirect $0 (type $func.0) (local.get $0) )" }
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: call-indirect table must be of function type., on (call_indirect $0 (type $func.0) (local.get $0) )" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
@@ -20,4 +20,4 @@
   (table 0 nullfuncref)
   (func (type 1) (param i32)
     local.get 0
-    return_call_indirect (type 0)))
+    call_indirect (type 0)))

@@ -1,9 +1,9 @@
 ;;! format = 1
 ;;! features = "wasm1,tail-call,memory64"
 ;;! status = "confirmed"
-;;! signature = "wabt/reject/instructions:return_call_indirect/error-type-mismatch-in-expected-but-got"
+;;! signature = "wabt/reject/instructions:return_call_indirect/error-type-mismatch-expected-but-got"
 ;;! diverges = { wabt = "reject" }
-;;! note = "Instr_ok/return_call_indirect takes an index of the table's address type, which is i64 here. (Model-labelled.)"
+;;! note = "Instr_ok/call_indirect and Instr_ok/return_call_indirect take a table of any subtype of funcref. (Model-labelled.)"
 ;;! generator = "smith"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

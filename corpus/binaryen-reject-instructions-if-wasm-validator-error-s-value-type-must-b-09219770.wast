@@ -1,7 +1,7 @@
 ;;! format = 1
 ;;! features = "wasm1,multi-value"
 ;;! status = "confirmed"
-;;! signature = "binaryen/reject/instructions:if/wasm-validator-error-in-function-s-value-type-must-be"
+;;! signature = "binaryen/reject/instructions:if/wasm-validator-error-s-value-type-must-be-correct-on"
 ;;! diverges = { binaryen = "reject" }
 ;;! note = "Instr_ok/unreachable discards the operands before it, so the if takes its parameter from the polymorphic stack. (Model-labelled.)"
 ;;! generator = "laws"

@@ -1,7 +1,7 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,function-references"
 ;;! status = "confirmed"
-;;! signature = "jsc/reject/instructions:ref.func/doesn-t-validate-index-isn-declared-in-function"
+;;! signature = "jsc/reject/instructions:ref.func/doesn-t-validate-index-isn-declared"
 ;;! diverges = { jsc = "reject" }
 ;;! note = "Module_ok counts a function as declared if a table's initialiser names it. (Model-labelled.)"
 ;;! generator = "tree"

@@ -1,7 +1,7 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,exceptions,legacy-exceptions"
 ;;! status = "confirmed"
-;;! signature = "jsc/reject/instructions:catch+rethrow+try/doesn-t-validate-refer-to-a-in-function-index"
+;;! signature = "jsc/reject/instructions:catch+rethrow+try/doesn-t-validate-refer-to-a-index"
 ;;! diverges = { jsc = "reject" }
 ;;! note = "In the legacy exceptions specification, rethrow may name the label of any catch block, in dead code too. (Model-labelled.)"
 ;;! generator = "tree"

@@ -1,0 +1,21 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/declarations/unknown-function:element"
+;;! diverges = { binaryen = "accept" }
+;;! rule = "unknown-function"
+;;! note = "Elem_ok needs each item to be valid, in a declarative segment too. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 10
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 15: Element section's 0th element's 0th index is 0 which exceeds the function index space size of 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 15: element index out of range" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "function index 0 out of bounds (0 entries) @+14" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:000000f: error: function variable out of range: 0 (max 0) -:000000f: error: type mismatch in initializer expression, expected [(ref func)] but got []" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "unknown function 0 (at offset 0xe)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown function 0: func index out of bounds (at offset 0xe)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown function 0: func index out of bounds (at offset 0xe)" }
+(assert_invalid
+  (module
+    (elem declare func 0))
+  "unknown function")

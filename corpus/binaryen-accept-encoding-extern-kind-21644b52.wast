@@ -1,0 +1,24 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/encoding/extern-kind"
+;;! diverges = { binaryen = "accept" }
+;;! rule = "extern-kind"
+;;! note = "The kind of an import or export (Bexterntype, Bexternidx) is one of the bytes 0x00 to 0x04. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 10
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 21: can't get 0th Export's kind, named ''" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 21: unexpected export kind" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "invalid export kind 0x83 @+20" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "0000015: error: invalid export external kind: 131" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x83 is not a kind of import or export (at offset 0x14)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid leading byte (0x83) for external kind (at offset 0x14)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid leading byte (0x83) for external kind (at offset 0x14)" }
+;; (module
+;;   (global i32 i32.const 0)
+(assert_malformed
+  (module binary
+    "\00\61\73\6d\01\00\00\00\06\06\01\7f\00\41\00\0b"
+    "\07\05\01\00\83\00\00")
+  "malformed import kind")

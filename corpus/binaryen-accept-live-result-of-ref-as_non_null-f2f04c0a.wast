@@ -1,0 +1,23 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/live/result-of:ref.as_non_null"
+;;! diverges = { binaryen = "accept" }
+;;! rule = "type-mismatch"
+;;! note = "Instr_ok/ref.null leaves (ref null ht) for the heap type that is written, not for the bottom of its hierarchy. It probably shares its cause with result-of:ref.null. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 10
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: control flow returns with unexpected type. (ref any) is not a (ref null none), in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 27: type mismatch: expression has type (ref any) but expected nullref" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: type error in fallthru[0] (expected nullref, got (ref any)) @+27" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null none), found (ref any) (at offset 0x1b, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected nullref, found (ref any) (at offset 0x1b)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected nullref, found (ref any) (at offset 0x1b)" }
+(assert_invalid
+  (module
+    (func (result nullref)
+      ref.null any
+      ref.as_non_null))
+  "type mismatch")

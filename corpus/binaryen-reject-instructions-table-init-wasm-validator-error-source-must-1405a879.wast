@@ -1,0 +1,22 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references"
+;;! status = "confirmed"
+;;! signature = "binaryen/reject/instructions:table.init/wasm-validator-error-source-must-have-right-type-for-dest"
+;;! diverges = { binaryen = "reject" }
+;;! note = "A segment of function indices has the type (ref func) (Belem, Belemkind). (Model-labelled.)"
+;;! generator = "tree"
+;;! seed = 10
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] table.init source must have right type for dest, on (table.init $0 $0 (unreachable) (unreachable) (unreachable) )" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module definition
+  (table 0 (ref func) ref.func 0)
+  (elem func)
+  (func
+    unreachable
+    table.init 0))
