@@ -7,6 +7,8 @@ pub(super) struct Chart {
     title: &'static str,
     /// For an SVG polyline, whose y grows downwards.
     points: String,
+    /// The last point's x.
+    end: f64,
     x_ticks: Vec<Tick>,
     y_ticks: Vec<Tick>,
 }
@@ -36,6 +38,7 @@ impl Chart {
         Chart {
             title,
             points: points.join(" "),
+            end: series.last().map_or(0.0, |&(at, _)| x(at)),
             x_ticks: multiples(x_step, seconds).map(x_tick).collect(),
             y_ticks: multiples(y_step, top).map(y_tick).collect(),
         }
@@ -66,6 +69,11 @@ mod tests {
         assert_eq!(labels(&chart.x_ticks), ["0 min", "10 min", "20 min", "30 min"]);
         assert_eq!(labels(&chart.y_ticks), ["0", "500k", "1M", "1.5M"]);
         assert_eq!(chart.points, "0.00,100.00 100.00,0.00");
+    }
+
+    #[test]
+    fn a_run_that_is_shorter_than_the_axis_ends_where_it_did() {
+        assert_eq!(Chart::new("", &[(0.0, 0), (0.25, 9)]).end, 25.0);
     }
 
     #[test]
