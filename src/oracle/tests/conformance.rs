@@ -98,6 +98,7 @@ fn switches_each_feature(engine: &Engine, features: Features) {
         // These build on one another, and the later one brings much of the earlier.
         let without = match feature {
             Feature::FunctionReferences => features.without(feature).without(Feature::Gc),
+            Feature::Simd => features.without(feature).without(Feature::RelaxedSimd),
             Feature::ReferenceTypes => {
                 features.without(feature).without(Feature::FunctionReferences).without(Feature::Gc)
             }
