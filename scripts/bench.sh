@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Fetches five real modules into bench-inputs/ and runs the benchmarks.
-# Usage: scripts/bench.sh [validator|harness|scaling]...    Needs npm; set NODE to a node 26 for the V8 figures.
+# Usage: scripts/bench.sh [validator|harness|scaling|libfuzzer]...
+# Needs npm, and cargo-fuzz for the last. Set NODE to a node 26 for the V8 figures.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -28,7 +29,23 @@ while read -r package file hash; do
   mv "$scratch/module" "$target"
 done <<<"$modules"
 
-[ $# -gt 0 ] || set -- validator harness scaling
+# fuzz_log FOLDER TARGET: a minute from an empty corpus.
+fuzz_log() {
+  mkdir "$scratch/$2"
+  cargo fuzz run -s none -O --fuzz-dir "$1" --target-dir fuzz/target "$2" "$scratch/$2" -- \
+    -max_total_time=60 -print_final_stats=1 2>&1
+}
+
+libfuzzer() {
+  local plain ours
+  cp fuzz/Cargo.lock benches/libfuzzer/
+  plain=$(fuzz_log benches/libfuzzer plain | awk '/average_exec_per_sec/ { print $2 }')
+  ours=$(fuzz_log fuzz dead_code | awk '/^wasm-verdict: [0-9]+ modules/ { rate = $7 + 0 } END { print rate }')
+  awk -v plain="$plain" -v ours="$ours" \
+    'BEGIN { printf "libFuzzer: plain harness %d modules/s, dead_code %d/s, %.1f x\n", plain, ours, ours / plain }'
+}
+
+[ $# -gt 0 ] || set -- validator harness scaling libfuzzer
 for name in "$@"; do
-  cargo bench --quiet --bench "$name"
+  if [ "$name" = libfuzzer ]; then libfuzzer; else cargo bench --quiet --bench "$name"; fi
 done

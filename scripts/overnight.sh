@@ -137,6 +137,7 @@ in_root() { cd "$root" && exec "$@"; }
 # libfuzzer TARGET ARGUMENT...
 libfuzzer() {
     [[ ! -f $root/fuzz/$1.dict ]] || set -- "$@" -dict="$root/fuzz/$1.dict"
+    echo "== a new process" >>"$work/logs/$1.log"
     WASM_VERDICT_CORPUS=$corpus exec "$work/bin/$1" -timeout=25 -rss_limit_mb=2560 -verbosity=0 \
         -artifact_prefix="$work/artifacts/$1/" "${@:2}" >>"$work/logs/$1.log" 2>&1
 }
@@ -226,7 +227,7 @@ summarise() {
         ! grep -q '^error: ' "$log" || complain "the target $target could not start" "$log"
         # Each process counts from zero, and its last line has its total.
         awk -v target="$target" '
-            /^INFO: Seed:/ { modules += last; time += lasted; last = lasted = 0 }
+            /^== a new process/ { modules += last; time += lasted; last = lasted = 0 }
             /^wasm-verdict: [0-9]+ modules/ { last = $2; lasted = $5 }
             /^MERGE-OUTER/ { exit }
             /Test unit written to/ { artifacts++ }

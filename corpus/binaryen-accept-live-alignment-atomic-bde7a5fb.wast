@@ -1,0 +1,25 @@
+;;! format = 1
+;;! features = "wasm1,memory64,threads"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/live/alignment:atomic"
+;;! diverges = { binaryen = "accept" }
+;;! rule = "alignment"
+;;! note = "The threads proposal requires an atomic access to state exactly its natural alignment. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 1692246650
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 6: byte alignment 2 does not match against atomic op's natural alignment 1, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 31: greater than natural alignment" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: invalid alignment; expected maximum alignment is 0, actual alignment is 1 @+33" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:0000023: error: alignment must be equal to natural alignment (1)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "i32.atomic.load8_u: an alignment of 2 is more than the 1 bytes accessed (at offset 0x1f, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "atomic instructions must always specify maximum alignment (at offset 0x1f)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "atomic instructions must always specify maximum alignment (at offset 0x1f)" }
+(assert_invalid
+  (module
+    (memory i64 0)
+    (func (param i64)
+      local.get 0
+      i32.atomic.load8_u align=2
+      unreachable))
+  "alignment must not be larger than natural")
