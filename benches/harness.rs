@@ -15,6 +15,7 @@ use self::common::{generated_modules, node, peer_accepts, program};
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const SECONDS: u64 = 10;
+const V8_CASES: &str = "200000";
 
 /// A fresh module from wasm-smith's default configuration for each case, and the same three validators.
 fn plain_rate() -> f64 {
@@ -79,11 +80,11 @@ fn main() {
     println!("fuzz --jobs 1: {one:.0} cases/s, {:.1} x the plain harness", one / plain);
     println!("fuzz --jobs 2: {two:.0} cases/s, {:.2} x --jobs 1", two / one);
 
-    let modules = generated_modules(&["--cases", "50000"]);
-    match bare_v8_rate(&modules).zip(fuzz_rate(&["--cases", "50000", "--jobs", "1", "--oracles", "v8"])) {
-        Some((bare, campaign)) => {
-            println!("V8: bare worker {bare:.0}/s, fuzz --jobs 1 {campaign:.0}/s, {:.2} of it", campaign / bare)
-        }
-        None => println!("V8: not measured, for want of node"),
+    let Some(bare) = bare_v8_rate(&generated_modules(&["--cases", V8_CASES])) else {
+        return println!("V8: not measured, for want of node");
+    };
+    for jobs in ["1", "2"] {
+        let campaign = fuzz_rate(&["--cases", V8_CASES, "--jobs", jobs, "--oracles", "v8"]).unwrap();
+        println!("V8: bare worker {bare:.0}/s, fuzz --jobs {jobs} {campaign:.0}/s, {:.2} of it", campaign / bare);
     }
 }

@@ -36,7 +36,9 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         // An older node refuses the flag.
         Err(_) => locate::output(&node, &["-p", about])?,
     };
-    probe::engine(name, message::tidy(&version), worker::prepare(node.args(["-e", JS_WORKER]), excuse)?)
+    // Handing a small module to V8's helper threads costs more than judging it.
+    let worker = node.args(["--single-threaded", "-e", JS_WORKER]);
+    probe::engine(name, message::tidy(&version), worker::prepare(worker, excuse)?)
 }
 
 fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {

@@ -124,6 +124,7 @@ impl Context {
         }
     }
 
+    #[inline]
     pub fn resolve_reference(&self, heap: Heap, nullable: bool) -> Result<ValType> {
         self.need(Feature::ReferenceTypes, "a reference type")?;
         if let Some(index) = heap.index() {

@@ -58,6 +58,7 @@ impl Reader<'_> {
         u32::try_from(self.signed(33)?).map_err(|_| Error::new(Rule::TypeCode, "a type index is negative").at(start))
     }
 
+    #[inline]
     pub fn heap_type(&mut self) -> Result<Heap> {
         if let 0x40..0x80 = self.peek()? {
             return Heap::from_code(self.byte()?).ok_or_else(|| self.bad_type_code("a heap type"));
@@ -233,7 +234,7 @@ impl Reader<'_> {
         Ok(CatchClause { tag, passes_exception: kind & 1 != 0, label: self.u32()? })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn op(&mut self) -> Result<&'static Op> {
         let start = self.position;
         let (prefix, code) = match self.byte()? {

@@ -90,7 +90,7 @@ impl<'a> Reader<'a> {
         if count as usize > self.remaining() { Err(self.unexpected_end()) } else { Ok(count) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn u32(&mut self) -> Result<u32> {
         match *self.bytes.get(self.position..).unwrap_or_default() {
             [low @ ..0x80, ..] => {
@@ -113,7 +113,22 @@ impl<'a> Reader<'a> {
         Ok(value)
     }
 
+    #[inline(always)]
     pub fn signed(&mut self, bits: u32) -> Result<i64> {
+        match *self.bytes.get(self.position..).unwrap_or_default() {
+            [low @ ..0x80, ..] => {
+                self.position += 1;
+                Ok(i64::from(low) << 57 >> 57)
+            }
+            [low, high @ ..0x80, ..] => {
+                self.position += 2;
+                Ok((i64::from(low & 0x7f) | i64::from(high) << 7) << 50 >> 50)
+            }
+            _ => self.long_signed(bits),
+        }
+    }
+
+    fn long_signed(&mut self, bits: u32) -> Result<i64> {
         let (value, last, shift) = self.groups(bits)?;
         let last_extended = (last << 1) as i8 >> 1;
         if bits - shift < 7 && !matches!(last_extended >> (bits - shift - 1), 0 | -1) {

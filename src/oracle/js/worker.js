@@ -89,13 +89,20 @@ async function binaryenJudge(library, features) {
 /**
  * @param {Host} host
  * @param {Judge} judge
+ * @param {number} patience How many answers may wait for one write, which costs more than judging a small module.
  */
-function serve(host, judge) {
+function serve(host, judge, patience) {
   const buffer = new Uint8Array(1 << 16);
   let start = 0;
   let end = 0;
+  /** @type {string[]} */
+  const answers = [];
+  const flush = () => answers.length > 0 && host.write(answers.splice(0).join(""));
   const available = () => {
-    if (start === end) [start, end] = [0, host.read(buffer)];
+    if (start === end) {
+      flush();
+      [start, end] = [0, host.read(buffer)];
+    }
     return start < end;
   };
   for (;;) {
@@ -118,14 +125,15 @@ function serve(host, judge) {
       frame = frame.subarray(0, length);
     }
     // Messages quote names from the module, which may hold anything.
-    host.write(`${judge(frame).slice(0, 2000).replace(/[^ -~]+/g, " ")}\n`);
+    answers.push(`${judge(frame).slice(0, 2000).replace(/[^ -~]+/g, " ")}\n`);
+    if (answers.length >= patience) flush();
   }
 }
 
 if (typeof process === "undefined") {
-  serve(xpcshellHost(), judgeWithEngine);
+  serve(xpcshellHost(), judgeWithEngine, 100);
 } else if (process.argv[1] === "binaryen") {
-  binaryenJudge(process.argv[2], process.argv.slice(3)).then((judge) => serve(nodeHost(), judge));
+  binaryenJudge(process.argv[2], process.argv.slice(3)).then((judge) => serve(nodeHost(), judge, 1));
 } else {
-  serve(nodeHost(), judgeWithEngine);
+  serve(nodeHost(), judgeWithEngine, 100);
 }

@@ -125,7 +125,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Checks the next instruction, and says where any fault lies.
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Result<&'static Op> {
         let (start, dead) = (self.reader.position, self.frame.dead);
         let op = self.reader.op()?;
@@ -136,7 +136,7 @@ impl<'a> Checker<'a> {
         Ok(op)
     }
 
-    #[inline]
+    #[inline(always)]
     fn admit(&mut self, op: &Op) -> Result<()> {
         op.feature.map_or(Ok(()), |feature| self.context.need(feature, op.name))?;
         if self.is_constant { self.admit_constant(op) } else { Ok(()) }

@@ -28,7 +28,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push(&mut self, ty: ValType) -> Result<()> {
         if self.height >= self.scratch.slots.len() {
             self.grow(self.height + 1)?;
@@ -38,7 +38,7 @@ impl Checker<'_> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn push_all(&mut self, types: &[ValType]) -> Result<()> {
         match *types {
             [] => Ok(()),
@@ -79,7 +79,7 @@ impl Checker<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn pop(&mut self, expected: ValType) -> Result<ValType> {
         if self.scratch.slots[self.height - 1] == expected {
             self.lower_to(self.height - 1);
@@ -125,7 +125,7 @@ impl Checker<'_> {
     }
 
     /// An instruction of type `inputs -> outputs`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, inputs: &[ValType], outputs: &[ValType]) -> Result<()> {
         self.pop_all(inputs)?;
         self.push_all(outputs)

@@ -9,6 +9,7 @@ use crate::wasm::types::{Heap, ValType};
 const I32: ValType = ValType::I32;
 
 impl Checker<'_> {
+    #[inline(always)]
     pub(super) fn step(&mut self, op: &Op) -> Result<()> {
         use Class::*;
         let context = self.context;
