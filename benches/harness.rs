@@ -14,7 +14,8 @@ use self::common::{generated_modules, node, peer_accepts, program};
 #[global_allocator]
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const SECONDS: u64 = 10;
+const SECONDS: u64 = 5;
+const ROUNDS: usize = 4;
 const V8_CASES: &str = "200000";
 
 /// A fresh module from wasm-smith's default configuration for each case, and the same three validators.
@@ -74,8 +75,12 @@ fn bare_v8_rate(modules: &[Vec<u8>]) -> Option<f64> {
 
 fn main() {
     let time = format!("{SECONDS}s");
-    let plain = plain_rate();
-    let [one, two] = ["1", "2"].map(|jobs| fuzz_rate(&["--time", &time, "--jobs", jobs]).unwrap());
+    let timed = |jobs| fuzz_rate(&["--time", &time, "--jobs", jobs]).unwrap();
+    // They take turns, and each has its best, so that a busy moment decides nothing.
+    let [mut plain, mut one, mut two] = [0.0_f64; 3];
+    for _ in 0..ROUNDS {
+        [plain, one, two] = [plain.max(plain_rate()), one.max(timed("1")), two.max(timed("2"))];
+    }
     println!("plain harness: {plain:.0} cases/s");
     println!("fuzz --jobs 1: {one:.0} cases/s, {:.1} x the plain harness", one / plain);
     println!("fuzz --jobs 2: {two:.0} cases/s, {:.2} x --jobs 1", two / one);

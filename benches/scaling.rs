@@ -24,14 +24,17 @@ fn verdict(module: &[u8]) -> &'static str {
     Validator::new(Features::BROWSER).validate(module).map_or_else(|error| error.kind().name(), |_| "valid")
 }
 
-/// The seconds that `reduce` takes for wasmtime's decoder fault, hidden in a module of this shape.
-fn reduce_seconds(module: &[u8]) -> f64 {
+/// The seconds that `reduce` takes for wasmtime's decoder fault, hidden in a module of this shape. None if that is
+/// past a limit of ours or of wasmtime's, so that nothing diverges.
+fn reduce_seconds(module: &[u8]) -> Option<f64> {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("input.wasm");
     std::fs::write(&file, module).unwrap();
     let mut command = program();
     command.args(["reduce", "--features", "wasm3,-memory64"]).arg(&file).env("WASM_VERDICT_ENGINES", folder.path());
-    race(1, [&mut || assert!(command.output().unwrap().status.success())])[0]
+    let mut has_reduced = false;
+    let [seconds] = race(1, [&mut || has_reduced = command.output().unwrap().status.success()]);
+    has_reduced.then_some(seconds)
 }
 
 fn replay_seconds(cases: usize) -> f64 {
@@ -59,7 +62,7 @@ fn main() {
             let (class, [seconds]) = (verdict(&module), race(3, [&mut || _ = verdict(&module)]));
             let heap = peak_kilobytes(|| _ = verdict(&module));
             let hiding = (shape.build)(size).with_long_memory_size().finish();
-            let reduce = if class == "valid" { format!("{:.2}", reduce_seconds(&hiding)) } else { "-".to_owned() };
+            let reduce = reduce_seconds(&hiding).map_or("-".to_owned(), |seconds| format!("{seconds:.2}"));
             println!("{:30} {:10} {class:>11} {:9.3} {heap:10} {reduce:>10}", shape.name, module.len(), seconds * 1e3);
         }
     }

@@ -24,7 +24,7 @@ BUGS = {
     "tail calls: results not checked": r"tail-call-results",
     "atomics: offset not checked": r"offset-range:atomic",
     "immutable field under a mutable one": r"supertype-mismatch",
-    "extern conversions are not constant": r"non-constant-operator",
+    "extern conversions are not constant": r"constant-expression-required",
     "catch_ref wants exactly exnref": r"instructions:try_table",
     "noexn is unknown": r"heap-type:noexn",
     "32-bit limits in more than 5 bytes": r"encoding/long:limits",
@@ -76,7 +76,7 @@ def main() -> None:
     print("| Bug | " + " | ".join(runs) + " |\n|---" + "|---" * len(runs) + "|")
     for bug in BUGS:
         medians = [statistics.median(times.get(bug, math.inf) for times in mix) for mix in runs.values()]
-        print(f"| {bug} | " + " | ".join("-" if median == math.inf else f"{median:.1f}" for median in medians) + " |")
+        print(f"| {bug} | " + " | ".join("-" if median == math.inf else f"{median:.2f}" for median in medians) + " |")
 
 
 if __name__ == "__main__":

@@ -94,6 +94,18 @@ const ALMOST_CONSTANT: [&str; 24] = [
     "drop",
 ];
 
+/// Constant instructions that give back the type that they find, so that a valid expression can stay valid.
+const NEUTRAL: [[&str; 2]; 8] = [
+    ["i32.const", "i32.add"],
+    ["i32.const", "i32.sub"],
+    ["i32.const", "i32.mul"],
+    ["i64.const", "i64.add"],
+    ["i64.const", "i64.sub"],
+    ["i64.const", "i64.mul"],
+    ["any.convert_extern", "extern.convert_any"],
+    ["extern.convert_any", "any.convert_extern"],
+];
+
 impl Mutator<'_, '_> {
     /// `op` with indices and a heap type that the module has.
     pub(super) fn instruction(&mut self, op: &'static Op) -> Node {
@@ -130,8 +142,11 @@ pub(super) fn edit_constant(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let nth = mutator.choose.below(section.count(&Node::is_expression));
     let code = &mut section.find_mut(nth, &Node::is_expression)?.children;
     let last = code.len().checked_sub(1)?;
-    match mutator.choose.below(5) {
+    match mutator.choose.below(7) {
         0 | 1 => drop(code.splice(..last, [instruction])),
+        5 | 6 => {
+            drop(code.splice(last..last, mutator.choose.of(&NEUTRAL).map(|name| code::instruction(ops::named(name)))))
+        }
         2 => code.insert(last, instruction),
         3 => drop(code.splice(last..last, [&code[..last], &[instruction]].concat())),
         _ => drop(code.remove(mutator.choose.below(last))),
