@@ -6,6 +6,9 @@ mod common;
 #[path = "../tests/shapes/mod.rs"]
 mod shapes;
 
+use std::process::Stdio;
+use std::time::Instant;
+
 use wasm_verdict::wasm::{Features, Validator};
 
 use self::common::{peer_accepts, program, race, real_modules};
@@ -32,9 +35,11 @@ fn reduce_seconds(module: &[u8]) -> Option<f64> {
     std::fs::write(&file, module).unwrap();
     let mut command = program();
     command.args(["reduce", "--features", "wasm3,-memory64"]).arg(&file).env("WASM_VERDICT_ENGINES", folder.path());
-    let mut has_reduced = false;
-    let [seconds] = race(1, [&mut || has_reduced = command.output().unwrap().status.success()]);
-    has_reduced.then_some(seconds)
+    let start = Instant::now();
+    let output = command.stderr(Stdio::piped()).output().unwrap();
+    let (seconds, errors) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
+    assert!(output.status.success() || errors.contains("no oracle diverges"), "{errors}");
+    output.status.success().then_some(seconds)
 }
 
 fn replay_seconds(cases: usize) -> f64 {

@@ -1,5 +1,7 @@
 //! Keeps text from modules, file names and engines from acting on a terminal.
 
+use std::io::{self, Write};
+
 /// `text` with control characters, and those that reorder a line, written as escapes.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -11,6 +13,11 @@ pub(crate) fn printable(text: &str) -> String {
         }
     }
     shown
+}
+
+/// A line on standard error. A log that can no longer be written is no reason to fail.
+pub(crate) fn note(line: &str) {
+    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 #[cfg(test)]

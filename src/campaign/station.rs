@@ -14,7 +14,7 @@ use super::summary::{Finding, Moment, Summary};
 use crate::case::{Case, Dialect};
 use crate::corpus::{Added, Record, Store};
 use crate::generate::Generator;
-use crate::oracle::{Engine, Input, Judge, OUR_NAME, Opinion, Panel, Ruling, Verdict};
+use crate::oracle::{Engine, Input, OUR_NAME, Opinion, Panel, Ruling, Verdict};
 use crate::triage::{Budget, Divergence, Lab, Suspect, Triage};
 use crate::wasm::Features;
 use crate::wasm::ops::OpSet;
@@ -133,7 +133,7 @@ impl Station {
 
     /// Fails if an oracle has stopped working.
     pub fn check(&self) -> Result<()> {
-        self.panel.judges.iter().try_for_each(Judge::check)
+        self.panel.check()
     }
 
     /// Has every oracle judge the cases, and sets aside the divergences whose cause is known. A case `is_fresh` if no

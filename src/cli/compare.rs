@@ -11,7 +11,7 @@ use super::{Outcome, explain, for_each_file};
 use crate::case::Dialect;
 use crate::config::Config;
 use crate::corpus;
-use crate::oracle::{Engine, Input, Judge, OUR_NAME, Opinion, Panel, Ruling};
+use crate::oracle::{Engine, Input, OUR_NAME, Opinion, Panel, Ruling};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -40,7 +40,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
             absent => absent.insert(Panel::start(&args.oracles.resolve_for(input.dialect, config)?)?),
         };
         let (ruling, opinions) = panel.hear(input);
-        panel.judges.iter().try_for_each(Judge::check)?;
+        panel.check()?;
         let engines = panel.judges.iter().map(|judge| &judge.engine);
         let rows: Vec<(&Engine, &Opinion)> =
             engines.zip(&opinions).filter(|(engine, _)| engine.dialect_for(input.dialect).is_some()).collect();

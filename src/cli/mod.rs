@@ -25,7 +25,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::config::Config;
 use crate::oracle::Engine;
-use crate::text::printable;
+use crate::text::note;
 
 /// Finds WebAssembly modules on which validators disagree, and shrinks each to one tiny case.
 #[derive(Parser)]
@@ -129,11 +129,6 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
             Ok(Outcome::Fine)
         }
     }
-}
-
-/// A line on standard error. A log that can no longer be written is no reason to fail.
-fn note(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
 }
 
 fn print_error(error: &anyhow::Error) {

@@ -1,6 +1,5 @@
 //! One libFuzzer process: its oracles, what it knows, and where it keeps what it finds.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
@@ -16,7 +15,7 @@ use crate::campaign::summary::Finding;
 use crate::config::Config;
 use crate::corpus::{Record, Store};
 use crate::oracle;
-use crate::text::printable;
+use crate::text::note;
 use crate::triage::{Budget, Triage};
 
 const CORPUS_VARIABLE: &str = "WASM_VERDICT_CORPUS";
@@ -93,7 +92,7 @@ impl Session {
         let (now, _) = self.shared.moment();
         let known = self.shared.summary(crate::wasm::Features::ALL, &[]).known_hits;
         let rate = now.cases as f64 / now.seconds;
-        say(&format!(
+        note(&format!(
             "wasm-verdict: {} modules in {:.0} s, {rate:.0}/s; {known} known divergences",
             now.cases, now.seconds
         ));
@@ -109,14 +108,10 @@ impl Drop for Session {
 fn announce(event: Event<'_>) {
     match event {
         Event::Finding(Finding { signature, file, .. }) => {
-            say(&format!("new: {signature} in {file}"));
-            fs::read_to_string(file).unwrap_or_default().lines().for_each(say);
+            note(&format!("new: {signature} in {file}"));
+            fs::read_to_string(file).unwrap_or_default().lines().for_each(note);
         }
-        Event::Warning(problem) => say(&format!("warning: {problem:#}")),
+        Event::Warning(problem) => note(&format!("warning: {problem:#}")),
         Event::Progress(..) => {}
     }
-}
-
-fn say(line: &str) {
-    let _ = writeln!(io::stderr(), "{}", printable(line));
 }

@@ -215,16 +215,18 @@ mod tests {
     #[test]
     fn every_module_is_valid_under_any_set_of_features() {
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut failed_draws = 0;
-        for size in [Size::Declarations, Size::Small, Size::Varied].repeat(700) {
+        for size in [Size::Small, Size::Varied].repeat(1000) {
             let features = random_features(&mut rng);
             let input = random_bytes(&mut rng, 3000);
-            match module(&mut Unstructured::new(&input), features, size) {
-                Some(bytes) => assert_valid(&bytes, features),
-                None => failed_draws += 1,
-            }
+            assert_valid(&module(&mut Unstructured::new(&input), features, size).unwrap(), features);
         }
-        assert!(failed_draws < 10, "{failed_draws}");
+        // A draw may fail, and the caller then does without wasm-smith's declarations.
+        let declarations = (0..700).filter_map(|_| {
+            let (features, input) = (random_features(&mut rng), random_bytes(&mut rng, 3000));
+            module(&mut Unstructured::new(&input), features, Size::Declarations)
+                .map(|bytes| assert_valid(&bytes, features))
+        });
+        assert!(declarations.count() > 695);
     }
 
     #[test]

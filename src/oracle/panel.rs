@@ -166,6 +166,11 @@ impl Panel {
         Ok(Panel { referee: Referee::default(), judges: engines.iter().map(Judge::start).collect::<Result<_>>()? })
     }
 
+    /// Fails if an engine has stopped working.
+    pub fn check(&self) -> Result<()> {
+        self.judges.iter().try_for_each(Judge::check)
+    }
+
     /// Our ruling, and each judge's opinion.
     pub fn hear(&mut self, input: Input<'_>) -> (Ruling, Vec<Opinion>) {
         let ruling = self.referee.rule(input);

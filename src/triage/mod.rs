@@ -162,8 +162,8 @@ impl Triage {
     pub fn case_for(&self, case: &Case, budget: &Budget<'_>) -> Result<Option<Record>> {
         let mut panel = Panel::start(&self.engines)?;
         let (ours, opinions) = panel.hear(Input::of(case));
+        panel.check()?;
         let Panel { mut referee, judges } = panel;
-        judges.iter().try_for_each(Judge::check)?;
         let mut diverging = judges.into_iter().zip(opinions).filter(|(_, opinion)| opinion.diverges);
         let Some((mut judge, opinion)) = diverging.next() else {
             return Ok(Triage::own_fault(case, &ours)
