@@ -221,6 +221,35 @@ fn threads_give_the_first_error() {
 }
 
 #[test]
+fn threads_give_the_first_error_among_names_code_and_data() {
+    let exports: String = (0..700).map(|nth| format!("(export \"{nth:0100}\" (func 0))")).collect();
+    let data = "(data (i32.const 1) \"ab\")".repeat(50) + "(data \"c\") (data (i32.const 1))";
+    let functions = format!("(func {})", "nop ".repeat(1000));
+    for count in [1, 150] {
+        let valid = module(&format!("(memory 1) {exports} {} {data}", functions.repeat(count)));
+        let place = |bytes: &[u8]| valid.windows(bytes.len()).position(|window| window == bytes).unwrap();
+        let faults = [
+            ("duplicate-export", place(b"0009") + 3, b'8'),
+            ("utf8", place(b"0699"), 0xff),
+            ("stack-underflow", place(&[1; 999]) + 5, 0x1a),
+            ("type-mismatch", place(b"\x41\x01\x0b\x02ab") + 7, 0x42),
+            ("segment-flags", valid.len() - 5, 9),
+        ];
+        for chosen in 0..1 << faults.len() {
+            let (mut bytes, mut rules) = (valid.clone(), Vec::new());
+            for (_, &(rule, offset, byte)) in faults.iter().enumerate().filter(|(nth, _)| chosen >> nth & 1 == 1) {
+                bytes[offset] = byte;
+                rules.push(rule);
+            }
+            let malformed = rules.iter().find(|rule| ["utf8", "segment-flags"].contains(rule));
+            let error = |jobs| Validator::default().with_jobs(jobs).validate(&bytes).err();
+            assert_eq!(error(1).map(|error| error.rule()).as_ref(), malformed.or(rules.first()));
+            assert_eq!(error(2).map(|error| error.to_string()), error(1).map(|error| error.to_string()));
+        }
+    }
+}
+
+#[test]
 fn an_instruction_that_overruns_its_body_is_named_whatever_came_before() {
     let bytes =
         [&b"\0asm\x01\0\0\0\x01\x04\x01\x60\0\0\x03\x03\x02\0\0\x0a\x1b\x02\x02\0\x44\x16\0"[..], &[1; 20], &[0x0b]]

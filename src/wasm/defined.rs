@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
-use std::hash::BuildHasher;
+use std::hash::{BuildHasher, BuildHasherDefault, Hasher, RandomState};
 use std::ops::Range;
 
 use super::error::{Error, Result, require};
@@ -67,6 +67,20 @@ impl TypeList {
     }
 }
 
+/// For a key that is a hash already.
+#[derive(Default)]
+struct Prehashed(u64);
+
+impl Hasher for Prehashed {
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = u64::from_ne_bytes(bytes.try_into().expect("the key is a u64"));
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
+}
+
 #[derive(Default, Debug)]
 pub(crate) struct DefinedTypes {
     pub all: Vec<Defined>,
@@ -74,7 +88,9 @@ pub(crate) struct DefinedTypes {
     /// Parallel to `pool`.
     pub mutable: Vec<bool>,
     /// The distinct recursive groups, by the hash of their shape.
-    groups: HashMap<u64, Range<u32>>,
+    groups: HashMap<u64, Range<u32>, BuildHasherDefault<Prehashed>>,
+    /// Seeded, so that no module can make its groups collide.
+    hasher: RandomState,
     shapes: [Vec<u32>; 2],
 }
 
@@ -166,7 +182,7 @@ impl DefinedTypes {
         let group = start..self.all.len() as u32;
         let [mut shape, mut other] = std::mem::take(&mut self.shapes);
         self.write_shape(group.clone(), &mut shape);
-        let mut hash = self.groups.hasher().hash_one(&shape);
+        let mut hash = self.hasher.hash_one(&shape);
         let equal = loop {
             let earlier = match self.groups.entry(hash) {
                 Entry::Occupied(entry) => entry.get().clone(),

@@ -13,6 +13,14 @@ use crate::wasm::types::ValType;
 const END: u8 = ops::named("end").code as u8;
 const I32_CONST: u8 = ops::named("i32.const").code as u8;
 
+impl Reader<'_> {
+    /// Whether a lone `i32.const` comes next, as in nearly every segment and global. If not, the position is spoilt.
+    #[inline]
+    pub fn accept_i32_constant(&mut self) -> bool {
+        self.accept(I32_CONST) && self.signed(32).is_ok() && self.accept(END)
+    }
+}
+
 /// Checks the expression at `reader`, declares the functions that it names, and returns where it ends.
 #[inline]
 pub(crate) fn check_constant(
@@ -21,9 +29,8 @@ pub(crate) fn check_constant(
     reader: Reader<'_>,
     expected: ValType,
 ) -> Result<usize> {
-    // The offset of nearly every segment, of which there may be 100,000.
     let mut ahead = reader;
-    if expected == ValType::I32 && ahead.accept(I32_CONST) && ahead.signed(32).is_ok() && ahead.accept(END) {
+    if expected == ValType::I32 && ahead.accept_i32_constant() {
         return Ok(ahead.position);
     }
     check_instructions(context, scratch, reader, expected)

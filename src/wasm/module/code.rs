@@ -3,14 +3,15 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use super::{Mode, Pass};
+use super::segments::PlainData;
+use super::{Mode, Pass, exports};
 use crate::wasm::body::{self, Scratch};
 use crate::wasm::context::Context;
 use crate::wasm::error::{ErrorKind, Result, require};
 use crate::wasm::reader::Reader;
 
 /// Bytes of code that a thread takes at a time: enough to make the lock and the thread's start negligible.
-const SHARE: usize = 64 << 10;
+pub(super) const SHARE: usize = 64 << 10;
 
 /// Consecutive bodies, and the indices of their functions.
 #[derive(Clone)]
@@ -42,8 +43,9 @@ impl<'a> Bodies<'a> {
         (first < self.functions.start).then_some(Bodies { reader, functions: first..self.functions.start })
     }
 
-    /// Skips the bodies before the first faulty one, which the caller then meets on its own thread.
-    fn skip_valid(&mut self, context: &Context, jobs: usize) {
+    /// Skips the bodies before the first faulty one, which the caller then meets on its own thread. That thread
+    /// does the `chores` while the others begin.
+    fn skip_valid(&mut self, context: &Context, jobs: usize, chores: impl FnOnce()) {
         let all = self.functions.clone();
         let queue = Mutex::new(self.clone());
         let lock = || queue.lock().expect("no thread panics while it holds the queue");
@@ -57,6 +59,7 @@ impl<'a> Bodies<'a> {
         };
         let faulty = std::thread::scope(|scope| {
             let others: Vec<_> = (1..jobs).map(|_| scope.spawn(work)).collect();
+            chores();
             let own = work();
             let joined =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -75,8 +78,14 @@ impl Pass<'_> {
             Bodies { reader: *reader, functions: self.imported_functions..self.imported_functions + count };
         if let Mode::Validate { jobs } = self.mode {
             let jobs = jobs.min(reader.remaining() / SHARE);
-            if jobs > 1 {
-                bodies.skip_valid(self.context, jobs);
+            if jobs > 1 || self.are_names_due {
+                let next_section = Reader { bytes: self.module, position: reader.bytes.len(), ..*reader };
+                bodies.skip_valid(self.context, jobs, || {
+                    let keys = &mut self.scratch.export_keys;
+                    self.are_names_due =
+                        self.are_names_due && !exports::are_names_valid(&self.context.exports, self.module, keys);
+                    self.plain_data = PlainData::read_ahead(next_section, self.context);
+                });
             }
             match bodies.check(self.context, self.scratch) {
                 Ok(()) => {}

@@ -1,11 +1,10 @@
-//! Imports, functions, tables, memories, tags, globals, exports and the start function.
+//! Imports, functions, tables, memories, tags, globals and the start function.
 
 use super::Pass;
 use crate::wasm::context::{Context, Linked};
-use crate::wasm::error::{Error, Result, require};
+use crate::wasm::error::{Result, require};
 use crate::wasm::features::Feature;
 use crate::wasm::reader::Reader;
-use crate::wasm::rule::Rule;
 use crate::wasm::types::{GlobalType, Space};
 
 impl Pass<'_> {
@@ -91,28 +90,6 @@ impl Pass<'_> {
         Ok(())
     }
 
-    pub(super) fn export(&mut self, reader: &mut Reader<'_>) -> Result<()> {
-        let start = reader.position;
-        reader.name()?;
-        let names = start as u32..reader.position as u32;
-        let (space, index) = (reader.extern_kind()?, reader.u32()?);
-        self.check(start, |context| {
-            match space {
-                Space::Function => context.declare_function(index)?,
-                Space::Table => context.table(index).map(drop)?,
-                Space::Memory => context.memory(index).map(drop)?,
-                Space::Global if context.global(index)?.mutable => {
-                    context.need(Feature::MutableGlobal, "exporting a mutable global")?;
-                }
-                Space::Global => {}
-                _ => context.tag(index).map(drop)?,
-            }
-            context.exports.push(Linked { names, space, index });
-            Ok(())
-        });
-        Ok(())
-    }
-
     pub(super) fn start(&mut self, reader: &mut Reader<'_>) -> Result<()> {
         let (start, index) = (reader.position, reader.u32()?);
         self.check(start, |context| {
@@ -132,33 +109,4 @@ fn import_global(context: &mut Context, global: GlobalType) -> Result<()> {
     context.globals.push(GlobalType { value: context.resolve(global.value)?, ..global });
     context.imported_globals += 1;
     Ok(())
-}
-
-/// Finds a repeated name by sorting, first by a cheap hash. Names made to collide cost only string comparisons.
-pub(super) fn check_export_names(exports: &[Linked], module: &[u8], keys: &mut Vec<u64>) -> Result<()> {
-    let export = |key: u64| &exports[key as u32 as usize];
-    let name = |key: u64| {
-        let with_length = &module[export(key).names.start as usize..export(key).names.end as usize];
-        &with_length[with_length.iter().take_while(|&&byte| byte >= 0x80).count() + 1..]
-    };
-    keys.clear();
-    keys.extend((0..exports.len() as u64).map(|index| hash(name(index)) >> 32 << 32 | index));
-    keys.sort_unstable();
-    let mut first_repeat = None::<u32>;
-    for alike in keys.chunk_by_mut(|one, other| one >> 32 == other >> 32).filter(|alike| alike.len() > 1) {
-        alike.sort_unstable_by_key(|&key| (name(key), key));
-        let repeats = alike.windows(2).filter(|pair| name(pair[0]) == name(pair[1])).map(|pair| pair[1] as u32);
-        first_repeat = repeats.chain(first_repeat).min();
-    }
-    let Some(repeat) = first_repeat.map(u64::from) else { return Ok(()) };
-    let shown: String = String::from_utf8_lossy(name(repeat)).chars().take(32).collect();
-    Err(Error::new(Rule::DuplicateExport, format!("two exports are named {shown:?}"))
-        .at(export(repeat).names.start as usize))
-}
-
-fn hash(name: &[u8]) -> u64 {
-    let mix = |hash: u64, word: u64| (hash.rotate_left(29) ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let (words, rest) = name.as_chunks();
-    let last = rest.iter().fold(1, |word, &byte| word << 8 | u64::from(byte));
-    mix(words.iter().map(|&word| u64::from_le_bytes(word)).fold(0, mix), last)
 }

@@ -3,6 +3,7 @@
 
 mod code;
 mod declarations;
+mod exports;
 mod segments;
 mod type_section;
 
@@ -67,6 +68,7 @@ pub(crate) enum Mode {
 }
 
 struct Pass<'a> {
+    module: &'a [u8],
     context: &'a mut Context,
     scratch: &'a mut Scratch,
     mode: Mode,
@@ -77,6 +79,10 @@ struct Pass<'a> {
     /// The entries of the function section that have no body yet.
     bodies_due: u32,
     data_segments: u32,
+    /// Whether the names of the exports are left to be checked beside the bodies, or were then found faulty.
+    are_names_due: bool,
+    /// The data section's first segments, if they were read beside the bodies.
+    plain_data: Option<segments::PlainData>,
 }
 
 pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, mode: Mode) -> Result<()> {
@@ -87,6 +93,7 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, m
     let mut reader = Reader::new(bytes, context.features);
     read_header(&mut reader)?;
     let mut pass = Pass {
+        module: bytes,
         context,
         scratch,
         mode,
@@ -95,15 +102,12 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, m
         imported_functions: 0,
         bodies_due: 0,
         data_segments: 0,
+        are_names_due: false,
+        plain_data: None,
     };
-    let mut last_rank = None;
-    while !reader.at_end() {
-        let start = reader.position;
-        pass.section = reader.byte()?;
-        pass.framed_section(&mut reader, &mut last_rank).map_err(|error| error.at(start).in_section(pass.section))?;
-    }
-    pass.check_counts().map_err(|error| error.at(bytes.len()))?;
-    pass.refusal.map_or(Ok(()), Err)
+    let outcome = pass.sections(reader);
+    // A faulty name may be the first error, which only a pass in order can tell.
+    if pass.are_names_due { read(bytes, context, scratch, Mode::Validate { jobs: 1 }) } else { outcome }
 }
 
 fn read_header(reader: &mut Reader<'_>) -> Result<()> {
@@ -130,6 +134,18 @@ pub(crate) fn body_around(bytes: &[u8], features: Features, offset: usize) -> Op
 }
 
 impl Pass<'_> {
+    fn sections(&mut self, mut reader: Reader<'_>) -> Result<()> {
+        let mut last_rank = None;
+        while !reader.at_end() {
+            let start = reader.position;
+            self.section = reader.byte()?;
+            self.framed_section(&mut reader, &mut last_rank)
+                .map_err(|error| error.at(start).in_section(self.section))?;
+        }
+        self.check_counts().map_err(|error| error.at(self.module.len()))?;
+        self.refusal.take().map_or(Ok(()), Err)
+    }
+
     fn framed_section(&mut self, reader: &mut Reader<'_>, last_rank: &mut Option<usize>) -> Result<()> {
         let id = self.section;
         if id == section::CUSTOM {
@@ -162,14 +178,7 @@ impl Pass<'_> {
                 self.entries(reader, Limit::Tags, Self::tag)?;
             }
             section::GLOBAL => self.entries(reader, Limit::Globals, Self::global)?,
-            section::EXPORT => {
-                self.entries(reader, Limit::Exports, Self::export)?;
-                let mut keys = std::mem::take(&mut self.scratch.export_keys);
-                self.check(start, |context| {
-                    declarations::check_export_names(&context.exports, reader.bytes, &mut keys)
-                });
-                self.scratch.export_keys = keys;
-            }
+            section::EXPORT => self.exports(reader)?,
             section::START => self.start(reader)?,
             section::ELEMENT => self.entries(reader, Limit::ElementSegments, Self::element_segment)?,
             section::DATA_COUNT => {
@@ -177,7 +186,7 @@ impl Pass<'_> {
                 self.context.data_count = Some(reader.u32()?);
             }
             section::CODE => self.code(reader)?,
-            _ => self.entries(reader, Limit::DataSegments, Self::data_segment)?,
+            _ => self.data(reader)?,
         }
         Ok(())
     }
