@@ -1,4 +1,4 @@
-//! Embeds the committed cases, so that a target knows them where there is no checkout.
+//! Embeds the committed cases, so that a target knows them where there is no checkout, and unhooks comparisons.
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,25 @@ use std::{env, fs};
 use walkdir::WalkDir;
 
 fn main() -> Result<(), Box<dyn Error>> {
+    if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
+        unhook_comparisons();
+    }
+    embed_corpus()
+}
+
+/// libFuzzer records the operands of each comparison, to copy them into inputs. In these targets no byte of the input
+/// is ever such an operand, and the recording would take two fifths of the time. cargo-fuzz has a flag for that, but
+/// no way for a target to set it.
+fn unhook_comparisons() {
+    let hooks = ["cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4", "const_cmp8", "switch"];
+    for target in ["dead_code", "laws", "mutate"] {
+        for hook in hooks.map(|hook| format!("__sanitizer_cov_trace_{hook}")) {
+            println!("cargo::rustc-link-arg-bin={target}=-Wl,--wrap={hook},--defsym=__wrap_{hook}=ignore_comparison");
+        }
+    }
+}
+
+fn embed_corpus() -> Result<(), Box<dyn Error>> {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).parent().ok_or("fuzz/ is in no folder")?;
     let corpus = checkout.join("corpus");
     println!("cargo::rerun-if-changed={}", corpus.display());

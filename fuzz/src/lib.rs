@@ -42,6 +42,10 @@ fn default_to_plain_schedule() {
     }
 }
 
+/// Takes the place of libFuzzer's hooks where `build.rs` says so.
+#[unsafe(no_mangle)]
+extern "C" fn ignore_comparison() {}
+
 pub fn run(input: &[u8]) {
     SESSION.with_borrow_mut(|session| session.as_mut().expect("libFuzzer initialises on this thread").run(input));
 }

@@ -11,6 +11,9 @@ use crate::generate::{self, FeatureChoice, Generator};
 use crate::oracle;
 use crate::wasm::{Feature, Features};
 
+/// libFuzzer's own work on one input takes as long as a dozen of these modules.
+const DEAD_CODE_BATCHES: usize = 3;
+
 /// A libFuzzer target, named as its program is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 #[value(rename_all = "snake_case")]
@@ -71,8 +74,9 @@ impl Target {
         };
         let mut choices = input.to_vec();
         // These build one costly context for many cheap modules, and a short input would end before the modules.
-        if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < generator.input_length() {
-            choices.resize(generator.input_length(), 0);
+        let length = generator.input_length() * if self == Target::DeadCode { DEAD_CODE_BATCHES } else { 1 };
+        if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < length {
+            choices.resize(length, 0);
             fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
         }
         let (choice, mut cases) = (FeatureChoice { most: Features::ALL, varies: true }, Vec::new());

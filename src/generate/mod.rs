@@ -65,7 +65,7 @@ impl Generator {
 
     /// The choices that it needs for a whole run of cases.
     pub fn input_length(self) -> usize {
-        if self == Generator::DeadCode { 12 << 10 } else { 4 << 10 }
+        if self == Generator::DeadCode { BATCH * dead_code::CHOICES_PER_BODY } else { 4 << 10 }
     }
 
     /// Adds the cases that `u` stands for, which may be none. The sweep is not random, and makes none here.
@@ -73,7 +73,10 @@ impl Generator {
         let features: Features = choice.draw(u);
         let valid = |bytes| Case::valid_wasm(bytes, features);
         match self {
-            Generator::DeadCode => dead_code::generate(&mut Choices::take_from(u), features, dead_code::BODIES, out),
+            Generator::DeadCode => {
+                let bodies = u.len().div_ceil(dead_code::CHOICES_PER_BODY);
+                dead_code::generate(&mut Choices::take_from(u), features, bodies, out);
+            }
             Generator::Mutate => mutate::generate(&mut Choices::take_from(u), features, choice.varies, seeds, out),
             Generator::Laws => laws::generate(&mut Choices::take_from(u), features, out),
             Generator::Tree => out.extend(tree::module(u, features).map(valid)),

@@ -11,23 +11,24 @@ use crate::wasm::{Feature, Features};
 
 pub(super) const VERSION: &str = "0.264";
 
+// `contains` is several times slower for a phrase of more than 32 bytes.
 // A type index "greater than implementation limits" is left out: no module within the limits has such a type.
 const LIMITS: &[(&str, &str)] = &[
     ("locals exceed maximum", "limit: locals"),
-    ("function params size is out of bounds", "limit: parameters"),
-    ("function returns size is out of bounds", "limit: results"),
-    ("struct fields size is out of bounds", "limit: fields"),
-    ("rec group types size is out of bounds", "limit: types"),
+    ("params size is out of bounds", "limit: parameters"),
+    ("returns size is out of bounds", "limit: results"),
+    ("fields size is out of bounds", "limit: fields"),
+    ("types size is out of bounds", "limit: types"),
     ("implementation limit: too many", "limit: types"),
     ("catches size is out of bounds", "limit: catch clauses"),
     ("br_table size is out of bounds", "limit: br_table targets"),
     ("string size out of bounds", "limit: name length"),
     ("sub type hierarchy too deep", "limit: subtype depth"),
     ("effective type size exceeds", "limit: size of imported and exported types"),
-    ("number of elements is out of bounds", "limit: segment size"),
+    ("of elements is out of bounds", "limit: segment size"),
     ("specifies too many data segments", "limit: data segments"),
     ("memories count exceeds limit", "limit: memories"),
-    ("function body size count exceeds limit", "limit: function size"),
+    ("body size count exceeds limit", "limit: function size"),
     ("count exceeds limit", "limit: entries in a section"),
 ];
 

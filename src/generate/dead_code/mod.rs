@@ -20,8 +20,8 @@ use crate::wasm::ops::{self, Class};
 use crate::wasm::types::{BlockType, ValType};
 use crate::wasm::{Feature, Features};
 
-/// Enough to make the context's cost small.
-pub(super) const BODIES: usize = 64;
+/// Choices that nearly any body can do with.
+pub(super) const CHOICES_PER_BODY: usize = 192;
 
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, bodies: usize, out: &mut Vec<Case>) {
     // Some engines refuse a module with both kinds of exception handling.
