@@ -209,6 +209,23 @@ fn a_limit_can_be_met_but_not_passed() {
 }
 
 #[test]
+fn malformed_code_is_dead_or_live_whatever_fault_came_before() {
+    let places = [
+        ("unreachable else", true),
+        ("unreachable block unreachable end else", true),
+        ("block unreachable end else", false),
+        ("i32.const 0 if unreachable else else end", false),
+    ];
+    for (code, is_dead) in places {
+        for earlier_fault in ["", "drop"] {
+            let error =
+                Validator::default().validate(&module(&format!("(func {earlier_fault} {code})"))).err().unwrap();
+            assert_eq!((error.rule(), error.in_dead_code()), ("nesting", is_dead), "{earlier_fault} {code}");
+        }
+    }
+}
+
+#[test]
 fn threads_give_the_first_error() {
     let valid = module(&format!("(func {})", "nop ".repeat(1000)).repeat(600));
     let mut rng = fastrand::Rng::with_seed(1);

@@ -143,6 +143,12 @@ impl Node {
         Some(Node::leaf(Kind::Type { place, prefix: prefix.filter(|_| place != Place::Heap) }, value))
     }
 
+    /// This type, to stand where a value type does.
+    pub fn as_value_type(&self) -> Node {
+        let prefix = if let Kind::Type { prefix, .. } = self.kind { prefix } else { None };
+        Node { kind: Kind::Type { place: Place::Value, prefix }, ..self.clone() }
+    }
+
     /// A function type with no supertype.
     pub fn function_type(params: Vec<Node>, results: Vec<Node>) -> Node {
         Node::parent(

@@ -1,6 +1,6 @@
 //! Edits of a whole module: sections, definitions and the indices that refer to them.
 
-use super::{Kind, Node, Part, Region};
+use super::{EMPTY_BLOCK, Kind, Node, Part, Region};
 use crate::wasm::module::section;
 use crate::wasm::types::Space;
 
@@ -84,6 +84,17 @@ impl Node {
         match &self.definitions(Space::Type).nth(usize::try_from(type_index).ok()?)?.children[..] {
             [.., form, params, results] if *form == Node::form(0x60) => Some((&params.children, &results.children)),
             _ => None,
+        }
+    }
+
+    /// The parameters and results of the block that `opener` opens.
+    pub fn block_signature(&self, opener: &Node) -> Option<(Vec<Node>, Vec<Node>)> {
+        match opener.children.first()? {
+            ty @ Node { kind: Kind::Type { prefix: None, .. }, value: 0.., .. } => {
+                self.signature(ty.value).map(|(params, results)| (params.to_vec(), results.to_vec()))
+            }
+            Node { value: EMPTY_BLOCK, .. } => Some((Vec::new(), Vec::new())),
+            ty => Some((Vec::new(), vec![ty.as_value_type()])),
         }
     }
 

@@ -1,7 +1,7 @@
 //! Passes over function bodies.
 
 use super::wasm::Shrinker;
-use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
+use crate::edit::{Kind, Node, Place, code};
 use crate::wasm::body::Trace;
 use crate::wasm::module::section;
 use crate::wasm::ops;
@@ -91,22 +91,6 @@ fn set_results(module: &mut Node, body: usize, results: Vec<Node>) -> Option<()>
     retype(module, body, module.signature_of_body(body)?.0.to_vec(), results)
 }
 
-fn as_value_type(ty: &Node) -> Node {
-    let prefix = if let Kind::Type { prefix, .. } = ty.kind { prefix } else { None };
-    Node { kind: Kind::Type { place: Place::Value, prefix }, ..ty.clone() }
-}
-
-/// The parameters and results of the block that `opener` opens.
-fn block_signature(module: &Node, opener: &Node) -> Option<(Vec<Node>, Vec<Node>)> {
-    match opener.children.first()? {
-        ty @ Node { kind: Kind::Type { prefix: None, .. }, value: 0.., .. } => {
-            module.signature(ty.value).map(|(params, results)| (params.to_vec(), results.to_vec()))
-        }
-        Node { value: EMPTY_BLOCK, .. } => Some((Vec::new(), Vec::new())),
-        ty => Some((Vec::new(), vec![as_value_type(ty)])),
-    }
-}
-
 /// Code that leaves what is on the stack in `trace`, from new locals.
 fn stand_ins(module: &mut Node, body: usize, trace: &Trace) -> Option<Vec<Node>> {
     let writable = trace.operands.iter().rev().map_while(|operand| Node::of_type(Place::Value, operand.ty));
@@ -128,7 +112,7 @@ pub(super) fn hoist_tails(shrinker: &mut Shrinker<'_, '_>) {
     for body in real_bodies(&shrinker.module) {
         let (module, code) = (shrinker.module.clone(), shrinker.module.code(body).to_vec());
         let openers = code.iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block()));
-        let signatures = openers.filter_map(|opener| block_signature(&module, opener)).take(4);
+        let signatures = openers.filter_map(|opener| module.block_signature(opener)).take(4);
         let mut labels: Vec<_> =
             [None].into_iter().chain(signatures.flat_map(|(params, results)| [Some(results), Some(params)])).collect();
         labels.dedup();
@@ -159,7 +143,7 @@ pub(super) fn end_early(shrinker: &mut Shrinker<'_, '_>) {
         let is_value_type = |node: &&Node| {
             matches!(node.kind, Kind::Type { place: Place::Value | Place::Reference | Place::Storage, .. })
         };
-        let written = shrinker.module.descendants().filter(is_value_type).take(12).map(|ty| Some(as_value_type(ty)));
+        let written = shrinker.module.descendants().filter(is_value_type).take(12).map(|ty| Some(ty.as_value_type()));
         let results: Vec<Option<Node>> = [None].into_iter().chain(numbers).chain(written).collect();
         let code = shrinker.module.code(body);
         let boundaries = code::statements(code, &code::statement_ends(code), 0);

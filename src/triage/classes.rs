@@ -66,7 +66,8 @@ pub(super) fn find(
             && class.instruction.as_deref().is_none_or(|name| match error {
                 Some(error) if error.instruction() == Some(name) => true,
                 Some(error)
-                    if Mismatch::find(referee, case, error).is_some_and(|mismatch| mismatch.producer.name == name) =>
+                    if Mismatch::find(referee, case, error)
+                        .is_some_and(|mismatch| mismatch.operand.producer.name == name) =>
                 {
                     true
                 }

@@ -1,6 +1,7 @@
 //! Names the cause of a divergence, as far as that can be done without reducing it.
 
 use super::experiments::{self, Mismatch};
+use super::habits::{self, Habit};
 use super::quirks::{self, Quirks, QuirksByEngine};
 use super::words::{essential_families, family, long_forms, skeleton};
 use super::{Divergence, Lab};
@@ -8,7 +9,7 @@ use crate::case::{Case, Dialect};
 use crate::edit::{self, Bodies};
 use crate::oracle::{self, Ruling, Verdict};
 use crate::wasm::module::section;
-use crate::wasm::ops::Op;
+use crate::wasm::ops::{Class, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::Heap;
 use crate::wasm::{self, ErrorKind};
@@ -23,6 +24,8 @@ pub(super) enum Blame {
     Spreading,
     /// It does not know this heap type.
     Heap(Heap),
+    /// It has this habit.
+    Habit(&'static Habit),
     /// Some field that is longer than it needs to be.
     LongForm,
     /// The instruction at which we find the fault.
@@ -45,34 +48,27 @@ pub(super) struct Diagnosis {
 }
 
 const CODE: &str = "code:";
+const BR_ON: &str = "br_on";
 /// In a signature, before the families that reduction left.
 pub(super) const INSTRUCTIONS: &str = "instructions:";
 pub(super) const RESULT_OF: &str = "result-of:";
 pub(super) const OPERAND_OF: &str = "operand-of:";
-
-fn accepts_wrongly(lab: &mut Lab<'_>, case: &Case) -> Option<Rule> {
-    let opinion = lab.probe(case)?.opinion;
-    opinion.ours.wasm_error().filter(|_| opinion.verdict == Verdict::Accept).map(|error| error.0.rule)
-}
 
 impl Diagnosis {
     pub fn exact(signature: &str) -> Diagnosis {
         Diagnosis { subject: String::new(), cause: signature.to_owned(), blame: Blame::Nothing }
     }
 
-    pub fn of(lab: &mut Lab<'_>, Divergence { case, opinion }: &Divergence, quirks: &QuirksByEngine) -> Diagnosis {
+    pub fn of(lab: &mut Lab<'_>, divergence: &Divergence, quirks: &QuirksByEngine) -> Diagnosis {
+        let Divergence { case, opinion } = divergence;
         let subject = format!("{}/{}/", lab.judge.engine.name, opinion.verdict.word());
-        let (cause, blame) = match (&opinion.verdict, &opinion.ours, case.dialect) {
-            (Verdict::Timeout, ..) => ("no-answer".to_owned(), Blame::Nothing),
-            (Verdict::Crash(message), ..) => (format!("failure:{}", skeleton(message)), Blame::Nothing),
-            (verdict, ours, Dialect::Spirv(_)) => (spirv_cause(ours, verdict), Blame::Nothing),
-            (Verdict::Accept, Ruling::Wasm(error), _) => {
+        let (cause, blame) = match (&opinion.verdict, case.dialect) {
+            (Verdict::Timeout, _) => ("no-answer".to_owned(), Blame::Nothing),
+            (Verdict::Crash(message), _) => (format!("failure:{}", skeleton(message)), Blame::Nothing),
+            (verdict, Dialect::Spirv(_)) => (spirv_cause(&opinion.ours, verdict), Blame::Nothing),
+            (_, Dialect::Wasm(_)) => {
                 let quirks = quirks.of(lab);
-                wrong_accept(lab, case, error, &quirks)
-            }
-            (verdict, ..) => {
-                let quirks = quirks.of(lab);
-                wrong_reject(lab, case, verdict.message(), &quirks)
+                wrong_verdict(lab, divergence, &quirks)
             }
         };
         Diagnosis { subject, cause, blame }
@@ -89,6 +85,7 @@ impl Diagnosis {
             Blame::Blindness(fields) => Some(quirks::probe(fields)),
             Blame::Spreading => Some(quirks::probe(quirks::SPREADS[0])),
             Blame::Heap(heap) => Some(quirks::mention(heap)),
+            Blame::Habit(habit) => Some(quirks::probe(habit.probes[0])),
             _ => None,
         }
     }
@@ -119,6 +116,19 @@ pub(super) fn rejected_code(message: &str) -> String {
     format!("{CODE}{}", skeleton(message))
 }
 
+fn wrong_verdict(lab: &mut Lab<'_>, divergence: &Divergence, quirks: &Quirks) -> (String, Blame) {
+    let Divergence { case, opinion } = divergence;
+    let missed = opinion.ours.wasm_error();
+    if let Some(fields) = quirks.blindness.filter(|_| missed.is_some_and(wasm::Error::in_dead_code)) {
+        return ("dead/unchecked".to_owned(), Blame::Blindness(fields));
+    }
+    match (habits::explain(&quirks.habits, lab, divergence), missed) {
+        (Some(habit), _) => (habit.cause.to_owned(), Blame::Habit(habit)),
+        (None, Some(error)) => wrong_accept(lab, case, error, quirks),
+        (None, None) => wrong_reject(lab, case, opinion.verdict.message(), quirks),
+    }
+}
+
 /// The engine refuses a valid module: for how it is written, for what it declares, or for its code.
 fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str, quirks: &Quirks) -> (String, Blame) {
     let mentions =
@@ -139,9 +149,6 @@ fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str, quirks: &Quirks) 
 fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, quirks: &Quirks) -> (String, Blame) {
     let (fault, rule) = (&error.0, error.rule());
     let place = if fault.dead { "dead" } else { "live" };
-    if let Some(fields) = quirks.blindness.filter(|_| fault.dead) {
-        return ("dead/unchecked".to_owned(), Blame::Blindness(fields));
-    }
     match (fault.rule, fault.op.filter(|_| fault.function.is_some())) {
         // Either way, the engine's decoder takes what is switched off.
         (Rule::FeatureEncoding | Rule::Reserved, _) => {
@@ -185,24 +192,49 @@ fn wrong_operand(
     consumer: &'static Op,
     quirks: &Quirks,
 ) -> (String, Blame) {
-    let on_consumer = (format!("{OPERAND_OF}{}", family(consumer)), Blame::Instruction(consumer));
-    let Some(mismatch) = Mismatch::find(lab.referee, case, error) else { return on_consumer };
-    let mut passes = |variant: Option<Case>| {
-        variant.is_some_and(|variant| accepts_wrongly(lab, &variant) == Some(Rule::TypeMismatch))
-    };
-    if !passes(mismatch.with_plain_consumer(case)) {
+    let mismatch = Mismatch::find(lab.referee, case, error);
+    let is_carried = is_br_on(consumer) && mismatch.as_ref().is_some_and(|mismatch| mismatch.depth > 0);
+    let taker = if is_carried { BR_ON } else { family(consumer) };
+    let on_consumer = (format!("{OPERAND_OF}{taker}"), Blame::Instruction(consumer));
+    let Some(mismatch) = mismatch else { return on_consumer };
+    if !lets_pass(lab, mismatch.with_plain_consumer(case)) {
         on_consumer
-    } else if !passes(mismatch.with_both_plain(case)) {
-        match () {
-            () if quirks.spreads_bottom && error.in_dead_code() => ("bottom-spreads".to_owned(), Blame::Spreading),
-            () if mismatch.is_carried => ("carried-by:br_on".to_owned(), Blame::Producer(mismatch.producer)),
-            () => (format!("{RESULT_OF}{}", family(mismatch.producer)), Blame::Producer(mismatch.producer)),
+    } else if !lets_pass(lab, mismatch.with_both_plain(case)) {
+        if quirks.spreads_bottom && error.in_dead_code() {
+            return ("bottom-spreads".to_owned(), Blame::Spreading);
         }
-    } else if passes(mismatch.alone_in_live_code(case)) {
+        (wrong_result(lab, case, &mismatch), Blame::Producer(mismatch.operand.producer))
+    } else if lets_pass(lab, mismatch.alone_in_live_code(case)) {
         (format!("subtyping:{}", mismatch.relation), Blame::Subtyping(mismatch.relation))
-    } else if passes(mismatch.with_other_consumer(case)) {
+    } else if lets_pass(lab, mismatch.with_other_consumer(case)) {
         ("operands-unchecked".to_owned(), Blame::Nothing)
     } else {
         on_consumer
     }
+}
+
+/// The instruction that made the operand may only have passed on the wrong type that an earlier one left.
+fn wrong_result(lab: &mut Lab<'_>, case: &Case, mismatch: &Mismatch) -> String {
+    let mut source = mismatch.operand;
+    while let Some((input, variant)) = mismatch.with_plain_input(lab.referee, case, source)
+        && !lets_pass(lab, Some(variant))
+    {
+        source = input;
+    }
+    if is_br_on(source.producer) && (!source.is_last || source.producer.class == Class::BrOnNonNull) {
+        format!("carried-by:{BR_ON}")
+    } else {
+        format!("{RESULT_OF}{}", family(source.producer))
+    }
+}
+
+/// These share one rule for the values below the reference, which they carry to the label or else leave.
+fn is_br_on(op: &Op) -> bool {
+    matches!(op.class, Class::BrOnNull | Class::BrOnNonNull | Class::BrOnCast { .. })
+}
+
+fn lets_pass(lab: &mut Lab<'_>, variant: Option<Case>) -> bool {
+    variant.and_then(|variant| lab.probe(&variant)).is_some_and(|Divergence { opinion, .. }| {
+        opinion.verdict == Verdict::Accept && opinion.ours.rule() == Some(Rule::TypeMismatch.name())
+    })
 }

@@ -1,18 +1,23 @@
 //! Variants of a diverging module. What an engine says of them shows where its fault lies.
 
+use super::site::{Site, StandIns, drops};
 use super::words::family;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Place, code};
 use crate::oracle::{Input, Referee};
 use crate::wasm::error::Expected;
-use crate::wasm::module::{body_around, section};
-use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class};
 use crate::wasm::types::{Heap, ValType};
-use crate::wasm::{self, Features};
+use crate::wasm::{self, body::Operand};
 
 fn variant(case: &Case, bodies: Bodies, edit: impl FnOnce(&mut Node)) -> Case {
     let mut module = edit::parse(&case.bytes, bodies);
     edit(&mut module);
+    like(case, &module)
+}
+
+pub(super) fn like(case: &Case, module: &Node) -> Case {
     Case { bytes: module.encode(), dialect: case.dialect, known_valid: None }
 }
 
@@ -66,19 +71,14 @@ pub(super) fn without_instructions(case: &Case, families: &[String]) -> Case {
 
 /// An operand of the wrong type, and where it came from.
 pub(super) struct Mismatch {
-    pub producer: &'static Op,
-    /// Whether it is one of the values that a `br_on_...` would take to its label, and otherwise leaves.
-    pub is_carried: bool,
+    pub operand: Operand,
+    /// The operands above it.
+    pub depth: usize,
     /// What keeps the found type from matching the expected one.
     pub relation: &'static str,
-    found: ValType,
     /// Stands also for a whole class of types that the instruction takes.
     expected: ValType,
-    /// The operands above it.
-    depth: usize,
-    function: usize,
-    /// From the instruction that takes it to the end of the body, in bytes.
-    distance: usize,
+    error: wasm::Error,
 }
 
 impl Mismatch {
@@ -103,22 +103,8 @@ impl Mismatch {
             (Some(_), Some(_)) => "heap-types",
             _ => "numbers",
         };
-        let distance = body_around(bytes, Features::ALL, error.offset())?.bytes.len() - error.offset();
-        let (depth, function) = (trace.operands.len() - 1 - nth, error.function()? as usize);
-        let is_carried = match operand.producer.class {
-            Class::BrOnNull | Class::BrOnCast { .. } => !operand.is_last,
-            class => class == Class::BrOnNonNull,
-        };
-        Some(Mismatch {
-            producer: operand.producer,
-            is_carried,
-            relation,
-            found: operand.ty,
-            expected,
-            depth,
-            function,
-            distance,
-        })
+        let depth = trace.operands.len() - 1 - nth;
+        Some(Mismatch { operand: *operand, depth, relation, expected, error: error.clone() })
     }
 
     /// `block (result ty) contents end`
@@ -130,23 +116,30 @@ impl Mismatch {
 
     /// Instructions that yield the found type, with no rule involved but that of blocks.
     fn plain_producer(&self) -> Option<Vec<Node>> {
-        Mismatch::block(self.found, vec![code::unreachable()])
+        Mismatch::block(self.operand.ty, vec![code::unreachable()])
     }
 
     /// Puts `test` before the instruction that takes the operand, with that on top, and a `local.set` if asked.
     fn insert(&self, case: &Case, mut test: Vec<Node>, then_set: bool) -> Option<Case> {
-        let mut module = edit::parse(&case.bytes, Bodies::Parsed);
-        let body = self.function.checked_sub(module.imported_functions())?;
+        let mut site = Site::of_fault(case, &self.error)?;
         if then_set {
             let mut set = code::instruction(const { ops::named("local.set") });
-            set.children[0].value = module.add_local(body, Node::of_type(Place::Value, self.expected)?)?.into();
+            set.children[0].value =
+                site.module.add_local(site.body, Node::of_type(Place::Value, self.expected)?)?.into();
             test.push(set);
         }
-        let code = module.code_mut(body)?;
-        let at = code::position_from_end(code, self.distance)?;
-        let drops = std::iter::repeat_n(code::instruction(const { ops::named("drop") }), self.depth);
-        code.splice(at..at, drops.chain(test).chain([code::unreachable()]));
-        Some(Case { bytes: module.encode(), dialect: case.dialect, known_valid: None })
+        Some(like(case, &site.after(drops(self.depth).chain(test).chain([code::unreachable()]))?))
+    }
+
+    /// If the type of `operand` follows from what its producer took: that, and the case with a stand-in for it.
+    pub fn with_plain_input(&self, referee: &mut Referee, case: &Case, operand: Operand) -> Option<(Operand, Case)> {
+        let passes_on = matches!(operand.producer.class, Class::RefAsNonNull | Class::Convert { .. } | Class::BrOnNull);
+        let site = Site::at_offset(case, &self.error, operand.offset).filter(|_| passes_on && operand.is_last)?;
+        referee.rule(Input::of(case));
+        let input = referee.validator.trace_at(&case.bytes, &self.error, operand.offset)?.operands.pop()?;
+        let mut stand_ins = StandIns::default();
+        let module = site.after(stand_ins.exchange(1, [Node::of_type(Place::Value, input.ty)?]))?;
+        Some((input, like(case, &stand_ins.import_into(module))))
     }
 
     pub fn with_plain_consumer(&self, case: &Case) -> Option<Case> {
@@ -164,12 +157,8 @@ impl Mismatch {
 
     pub fn alone_in_live_code(&self, case: &Case) -> Option<Case> {
         let test = Mismatch::block(self.expected, self.plain_producer()?)?;
-        Some(variant(case, Bodies::Parsed, |module| {
-            let body = self.function.saturating_sub(module.imported_functions());
-            module
-                .code_mut(body)
-                .into_iter()
-                .for_each(|code| *code = [test.clone(), vec![code::unreachable(), code::end()]].concat());
-        }))
+        let mut site = Site::of_fault(case, &self.error)?;
+        *site.module.code_mut(site.body)? = [test, vec![code::unreachable(), code::end()]].concat();
+        Some(like(case, &site.module))
     }
 }

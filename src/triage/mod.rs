@@ -6,9 +6,12 @@
 mod classes;
 mod diagnosis;
 mod experiments;
+mod habits;
 mod knowledge;
 mod quirks;
+mod rewrites;
 mod shrink;
+mod site;
 mod testimony;
 #[cfg(test)]
 mod tests;
@@ -186,7 +189,7 @@ impl Triage {
         diagnosis: &Diagnosis,
         budget: &Budget<'_>,
     ) -> (Divergence, String) {
-        let reduced = shrink::divergence(lab, companions, divergence, diagnosis, budget);
+        let reduced = shrink::divergence(lab, companions, divergence, diagnosis, &self.quirks, budget);
         let signature = Diagnosis::of(lab, &reduced, &self.quirks).signature(&reduced.case.bytes);
         (reduced, signature)
     }

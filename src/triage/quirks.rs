@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Mutex;
 
 use super::Lab;
+use super::habits::{self, Habit};
 use crate::case::{Case, Dialect};
 use crate::oracle::Verdict;
 use crate::wasm::Features;
@@ -17,6 +18,8 @@ pub(super) struct Quirks {
     pub spreads_bottom: bool,
     /// The abstract heap types that it refuses wherever they stand, though its features allow them.
     pub unknown_heaps: Vec<Heap>,
+    /// Each with the word for the wrong verdict that it leads to.
+    pub habits: Vec<(&'static Habit, &'static str)>,
 }
 
 #[derive(Default)]
@@ -34,7 +37,13 @@ impl QuirksByEngine {
                 ((missed.len() >= BLIND_FROM).then(|| missed[0]), SPREADS.iter().all(accepts));
             let heaps =
                 Heap::abstract_ones().filter(|&heap| matches!(verdict(mention(heap)), Some(Verdict::Reject(_))));
-            let quirks = Quirks { blindness, spreads_bottom, unknown_heaps: heaps.collect() };
+            let unknown_heaps = heaps.collect();
+            let habits = habits::ALL.iter().filter_map(|habit| {
+                let mut wrong = habit.probes.iter().map(|fields| verdict(probe(fields)).map(|verdict| verdict.word()));
+                let first = wrong.next()??;
+                wrong.all(|other| other == Some(first)).then_some((habit, first))
+            });
+            let quirks = Quirks { blindness, spreads_bottom, unknown_heaps, habits: habits.collect() };
             engines().insert(lab.judge.engine.name.clone(), quirks.clone());
             quirks
         })

@@ -5,11 +5,14 @@ use std::time::{Duration, Instant};
 
 use super::diagnosis::{Blame, Diagnosis, spirv_cause};
 use super::experiments::Mismatch;
+use super::habits;
+use super::quirks::QuirksByEngine;
 use super::words::{are_alike, essential_families, skeleton};
 use super::{Divergence, Lab};
 use crate::case::{Case, Dialect};
 use crate::oracle::{Input, Judge, Opinion, Referee, Ruling, Verdict};
 use crate::reduce::reduce;
+use crate::wasm::ErrorKind;
 
 /// When a reduction settles for its best so far.
 pub(crate) struct Budget<'a> {
@@ -37,12 +40,15 @@ fn has_same_ruling(referee: &mut Referee, bytes: &[u8], ours: &Ruling, original:
         let is_failure = matches!(original.verdict, Verdict::Crash(_) | Verdict::Timeout);
         return if is_failure { ours.validity().is_some() } else { ours.rule() == original.ours.rule() };
     };
-    let key = |error: &crate::wasm::Error| (error.0.rule, error.0.feature, error.0.dead, error.0.section);
+    let key = |error: &crate::wasm::Error| (error.0.rule, error.0.feature, error.0.section);
+    // Bytes that an engine misreads in dead code make a smaller case if it misreads them in live code too.
+    let is_in_place = is.0.dead == was.0.dead || (was.kind() == ErrorKind::Malformed && !is.0.dead);
     key(is) == key(was)
+        && is_in_place
         && match blame {
             Blame::Instruction(op) => is.0.op.is_some_and(|other| are_alike(op, other)),
             Blame::Producer(op) => {
-                Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| are_alike(op, now.producer))
+                Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| are_alike(op, now.operand.producer))
             }
             Blame::Subtyping(relation) => {
                 Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| now.relation == relation)
@@ -65,11 +71,15 @@ pub(super) fn divergence(
     companions: &mut [Judge],
     original: &Divergence,
     diagnosis: &Diagnosis,
+    quirks: &QuirksByEngine,
     budget: &Budget<'_>,
 ) -> Divergence {
     let must_stop = budget.start();
     let model = diagnosis.model().filter(|_| companions.is_empty()).and_then(|model| lab.probe(&model));
     let original = model.as_ref().unwrap_or(original);
+    let has_answered = matches!(original.opinion.verdict, Verdict::Accept | Verdict::Reject(_));
+    let is_quirk = matches!(diagnosis.blame, Blame::Habit(_) | Blame::Blindness(_));
+    let other_habits = if has_answered && !is_quirk { quirks.of(lab).habits } else { Vec::new() };
     let mut shrink = |start: &Divergence, is_pinned: bool| {
         let blame = if is_pinned { diagnosis.blame } else { Blame::Nothing };
         let mut last = start.opinion.clone();
@@ -90,6 +100,11 @@ pub(super) fn divergence(
             let now = hear(lab.judge)
                 .filter(is_same)
                 .filter(|_| companions.iter_mut().all(|companion| hear(companion).is_some()));
+            // A habit is an easy way to a small divergence, and would hide this one's cause.
+            let now = now.filter(|now| {
+                let case = Case { bytes: input.bytes.to_vec(), dialect: now.dialect, known_valid: None };
+                habits::explain(&other_habits, lab, &Divergence { case, opinion: now.clone() }).is_none()
+            });
             now.map(|now| last = now).is_some()
         };
         let case = reduce(&start.case, &mut keeps, &must_stop);

@@ -5,9 +5,12 @@ use std::time::Duration;
 
 use super::experiments::Mismatch;
 use super::*;
+use crate::edit::{self, Bodies, Node, type_code};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::oracle::{Oracle, Verdict};
-use crate::wasm::{self, Features};
+use crate::wasm::ops::Class;
+use crate::wasm::types::Heap;
+use crate::wasm::{self, Features, Validator};
 
 /// Sees the module, our error if there is one, and the maker of an offending operand. It may overrule us.
 type Mistake = fn(&[u8], Option<&wasm::Error>, Option<&str>) -> Option<Verdict>;
@@ -19,7 +22,7 @@ impl Oracle for Flawed {
         let ruling = self.1.rule(input);
         let mismatch = ruling.wasm_error().filter(|error| error.rule() == "type-mismatch");
         let producer = mismatch.and_then(|error| Mismatch::in_last_module(&mut self.1, input.bytes, error));
-        let producer = producer.map(|mismatch| mismatch.producer.name);
+        let producer = producer.map(|mismatch| mismatch.operand.producer.name);
         self.0
             .iter()
             .find_map(|mistake| mistake(input.bytes, ruling.wasm_error(), producer))
@@ -82,6 +85,63 @@ const IGNORES_NULL: Mistake =
 const REFUSES_BR_ON_NULL: Mistake = |module, _, _| has(module, "br_on_null").then(|| Verdict::Reject("no".into()));
 const REFUSES_TABLE_GROW: Mistake = |module, _, _| has(module, "table.grow").then(|| Verdict::Reject("no".into()));
 const PANICS_ON_SELECT: Mistake = |module, _, _| has(module, "select").then(|| panic!("in {} bytes", module.len()));
+
+/// Accepts a module that is valid once `misread` has had its way with each of the sections for which `is_in` holds.
+fn accept_as(module: &[u8], is_in: fn(Option<u8>) -> bool, misread: fn(&Node, &mut Node)) -> Option<Verdict> {
+    let module = edit::parse(module, Bodies::Parsed);
+    let mut seen = module.clone();
+    for section in seen.children.iter_mut().filter(|section| is_in(section.section_id())) {
+        section.visit_mut(&mut |node| misread(&module, node));
+    }
+    accept_if(Validator::new(Features::WASM3).validate(&seen.encode()).is_ok())
+}
+
+fn lower_null(module: &Node, node: &mut Node) {
+    let (Some(Class::RefNull), [heap]) = (node.op().map(|op| op.class), &mut node.children[..]) else { return };
+    let bottom = match heap.heap() {
+        Some(Heap::ANY | Heap::EQ | Heap::STRUCT | Heap::ARRAY | Heap::I31) => Heap::NONE,
+        Some(Heap::EXTERN) => Heap::NOEXTERN,
+        other if other == Some(Heap::FUNC) || module.signature(heap.value).is_some() => Heap::NOFUNC,
+        _ => return,
+    };
+    heap.value = type_code(bottom.code().unwrap());
+}
+
+const LOWERS_NULLS: Mistake = |module, error, _| error.and_then(|_| accept_as(module, |_| true, lower_null));
+const LOWERS_NULLS_IN_BODIES: Mistake =
+    |module, error, _| error.and_then(|_| accept_as(module, |id| id == Some(wasm::module::section::CODE), lower_null));
+
+#[test]
+fn a_habit_is_one_case_and_hides_no_other_fault() {
+    let known = triage(&[LOWERS_NULLS], &[]);
+    assert_eq!((known.causes(), known.reductions), (vec!["accept/live/result-of:ref.null"], 1));
+    assert!(known.divergences > 100);
+    let outcome = triage(&[LOWERS_NULLS, IGNORES_NULL, TRUSTS_DEAD_BR_IF], &known.records);
+    assert_eq!(outcome.causes(), ["accept/dead/operand-of:br_if", "accept/subtyping:nullability"]);
+}
+
+#[test]
+fn a_wrong_type_is_blamed_on_its_maker_and_not_on_what_passes_it_on() {
+    let engine = Engine::new("flawed", "1", Features::WASM3, || Flawed(&[LOWERS_NULLS_IN_BODIES], Referee::default()));
+    let mut lab = Lab { judge: &mut Judge::start(&engine).unwrap(), referee: &mut Referee::default() };
+    for code in ["", "ref.as_non_null", "ref.as_non_null ref.as_non_null", "br_on_null 0"] {
+        let case = quirks::probe(&format!("(func (local eqref) ref.null any {code} local.set 0)"));
+        let divergence = lab.probe(&case).unwrap();
+        let diagnosis = Diagnosis::of(&mut lab, &divergence, &Default::default());
+        assert_eq!(diagnosis.cause, "live/result-of:ref.null", "{code}");
+    }
+}
+
+#[test]
+fn malformed_dead_code_is_no_new_cause_in_an_engine_that_skips_dead_code() {
+    let known = triage(&[SKIPS_DEAD_CODE], &[]).records;
+    let engine = Engine::new("flawed", "1", Features::WASM3, || Flawed(&[SKIPS_DEAD_CODE], Referee::default()));
+    let triage = Triage::new(known, &Config::default(), std::slice::from_ref(&engine), false).unwrap();
+    let mut lab = Lab { judge: &mut Judge::start(&engine).unwrap(), referee: &mut Referee::default() };
+    let divergence = lab.probe(&quirks::probe("(func unreachable i64.const 0 i32.eqz block else end)")).unwrap();
+    assert_eq!(divergence.opinion.ours.rule(), Some("nesting"));
+    assert!(triage.examine(&mut lab, divergence).is_none());
+}
 
 #[test]
 fn a_flood_from_one_cause_is_one_case_and_one_reduction() {

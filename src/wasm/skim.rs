@@ -61,13 +61,20 @@ impl Reader<'_> {
     pub fn skim_expression(&mut self, may_name_data: bool, open: &mut Vec<Construct>) -> Result<()> {
         open.clear();
         open.push(Construct::Block);
+        // The depth of the outermost arm that has had a terminator.
+        let mut dead_from = None;
         while let Some(&current) = open.last() {
-            let start = self.position;
+            let (start, depth) = (self.position, open.len());
             let op = self.op()?;
             self.skim_instruction(op, may_name_data, current, open).map_err(|mut error| {
-                error.0.op = Some(op);
+                (error.0.op, error.0.dead) = (Some(op), dead_from.is_some());
                 error.at(start)
             })?;
+            dead_from = match dead_from {
+                None => op.class.terminates().then_some(depth),
+                Some(from) if from == depth && (op.class.divides_block() || op.class.closes_block()) => None,
+                same => same,
+            };
         }
         Ok(())
     }

@@ -70,9 +70,14 @@ impl Validator {
 
     /// The state of the function in which the last module, `bytes`, failed with `error`.
     pub(crate) fn trace(&mut self, bytes: &[u8], error: &Error) -> Option<Trace> {
+        self.trace_at(bytes, error, error.offset())
+    }
+
+    /// The same, before the instruction at an earlier offset.
+    pub(crate) fn trace_at(&mut self, bytes: &[u8], error: &Error, stop: usize) -> Option<Trace> {
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.0.op.is_some())?;
         let body = module::body_around(bytes, self.context.features, error.offset())?;
-        body::trace(&self.context, &mut self.scratch, body, function, |_, offset| offset >= error.offset())
+        body::trace(&self.context, &mut self.scratch, body, function, |_, offset| offset >= stop)
     }
 
     /// The state in the `nth` body after `count` instructions, if the module has no fault before that.

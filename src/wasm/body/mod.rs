@@ -14,7 +14,7 @@ mod storage;
 mod trace;
 
 pub(crate) use constant::check_constant;
-pub(crate) use trace::{Trace, trace};
+pub(crate) use trace::{Operand, Trace, trace};
 
 use super::context::Context;
 use super::defined::TypeList;

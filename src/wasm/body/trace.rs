@@ -10,6 +10,8 @@ use crate::wasm::types::ValType;
 pub(crate) struct Operand {
     pub ty: ValType,
     pub producer: &'static Op,
+    /// Where that is in the module.
+    pub offset: usize,
     /// Whether it is the last value that its producer pushed.
     pub is_last: bool,
 }
@@ -42,13 +44,19 @@ pub(crate) fn trace(
             break;
         }
         checker.low_water = checker.height;
+        let offset = checker.reader.position;
         let op = checker.next().ok().filter(|_| checker.height <= TALLEST_STACK)?;
         origins.truncate(checker.low_water);
-        origins.extend((origins.len()..checker.height).map(|slot| Some((op, slot + 1 == checker.height))));
+        origins.extend((origins.len()..checker.height).map(|slot| Some((op, offset, slot + 1 == checker.height))));
     }
     let base = checker.frame.base as usize;
     let operand = |slot: usize| {
-        origins[slot].map(|(producer, is_last)| Operand { ty: checker.scratch.slots[slot], producer, is_last })
+        origins[slot].map(|(producer, offset, is_last)| Operand {
+            ty: checker.scratch.slots[slot],
+            producer,
+            offset,
+            is_last,
+        })
     };
     Some(Trace {
         operands: (base..checker.height).map(operand).collect::<Option<_>>()?,
