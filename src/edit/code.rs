@@ -73,6 +73,15 @@ pub(crate) fn statements(code: &[Node], ends: &[usize], start: usize) -> Vec<usi
     std::iter::successors(Some(start), |&at| begins_statement(at).then(|| ends[at])).collect()
 }
 
+/// The contents of each arm of the block that opens at `start`.
+pub(crate) fn arms(code: &[Node], ends: &[usize], start: usize) -> Vec<Range<usize>> {
+    let arm = |first: usize| Some(first..*statements(code, ends, first).last()?);
+    let next = |before: &Range<usize>| {
+        code.get(before.end).filter(|node| has_class(node, Class::divides_block)).and_then(|_| arm(before.end + 1))
+    };
+    std::iter::successors(arm(start + 1), next).collect()
+}
+
 fn for_each_label(instruction: &mut Node, mut change: impl FnMut(&mut i64)) {
     instruction.visit_mut(&mut |leaf| {
         if leaf.kind == Kind::Index(Space::Label) {

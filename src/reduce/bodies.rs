@@ -4,7 +4,7 @@ use super::wasm::Shrinker;
 use crate::edit::{Kind, Node, Place, code};
 use crate::wasm::body::Trace;
 use crate::wasm::module::section;
-use crate::wasm::ops;
+use crate::wasm::ops::{self, Class};
 use crate::wasm::types::Space;
 use crate::wasm::{Features, ValType, Validator};
 
@@ -54,6 +54,27 @@ pub(super) fn unwrap_blocks(shrinker: &mut Shrinker<'_, '_>) {
             |module| module.code(body).iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block())).count(),
             |module, range| module.code_mut(body).map(|code| code::unwrap_blocks(code, range)),
         );
+    }
+}
+
+/// Makes a plain block of one arm of an `if` or a `try`, which would otherwise stay in a case's signature.
+pub(super) fn keep_one_arm(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        let code = shrinker.module.code(body).to_vec();
+        let ends = code::statement_ends(&code);
+        let has_arms = |&start: &usize| code[start].op().is_some_and(|op| matches!(op.class, Class::If | Class::Try));
+        (0..code.len()).filter(has_arms).any(|start| {
+            code::arms(&code, &ends, start).into_iter().any(|arm| {
+                shrinker.attempt(|module| {
+                    let is_if = code[start].op()?.class == Class::If;
+                    let condition = is_if.then(|| code::instruction(const { ops::named("drop") }));
+                    let block = Node { kind: Kind::Instruction(const { ops::named("block") }), ..code[start].clone() };
+                    let plain = condition.into_iter().chain([block]).chain(code[arm].to_vec()).chain([code::end()]);
+                    module.code_mut(body)?.splice(start..ends[start], plain);
+                    Some(())
+                })
+            })
+        });
     }
 }
 

@@ -39,6 +39,22 @@ fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
 }
 
 #[test]
+fn a_block_that_is_needed_becomes_a_plain_one() {
+    let mut referee = Referee::default();
+    let mut keeps = |input: Input<'_>| {
+        let module = crate::edit::parse(input.bytes, crate::edit::Bodies::Parsed);
+        let has_deep_branch =
+            |node: &crate::edit::Node| node.op().is_some_and(|op| op.name == "br") && node.children[0].value == 1;
+        module.descendants().any(has_deep_branch) && referee.rule(input).validity() == Some(true)
+    };
+    let module = |code: &str| wat::parse_str(format!("(module (func {code}))")).unwrap();
+    for code in ["try catch_all br 1 end", "i32.const 0 if else br 1 end", "try br 1 delegate 0", "loop br 1 end"] {
+        let reduced = reduce(&Case::wasm(module(code), Features::ALL), &mut keeps, &|| false);
+        assert_eq!(reduced.bytes, module("block br 1 end"), "{code}");
+    }
+}
+
+#[test]
 fn when_stopped_it_has_its_best_so_far() {
     let case = cases(Generator::Smith, 1).remove(0);
     let (mut referee, mut best, kept) = (Referee::default(), Vec::new(), Cell::new(0));

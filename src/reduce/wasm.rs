@@ -25,7 +25,8 @@ const REMOVING: [Pass; 6] = [
     declarations::remove_sections,
 ];
 
-const SIMPLIFYING: [Pass; 9] = [
+const SIMPLIFYING: [Pass; 10] = [
+    bodies::keep_one_arm,
     bodies::remove_short_runs,
     bodies::hoist_tails,
     bodies::end_early,
