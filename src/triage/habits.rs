@@ -175,6 +175,17 @@ mod tests {
     }
 
     #[test]
+    fn an_exception_becomes_an_external_reference_wherever_it_comes_from_or_goes() {
+        let code = "local.get 0 ref.as_non_null";
+        let before = format!(
+            "(func (param exnref) (result exnref) try_table (catch_all_ref 0) {code} throw_ref end unreachable)"
+        );
+        let after = format!("(func (param externref) (result externref) try_table {code} unreachable end unreachable)");
+        let rewritten = rewrites::exceptions_to_externs(&mut Validator::default(), &probe(&before), None).unwrap();
+        assert_eq!(rewritten.encode(), probe(&after).bytes);
+    }
+
+    #[test]
     fn rewrites_keep_the_first_fault_of_generated_code() {
         let choices = vec![FeatureChoice { most: Features::ALL, varies: false }];
         let plan = Plan::new(&[], choices, Vec::new(), 1, Shard::WHOLE).unwrap();

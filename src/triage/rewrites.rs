@@ -1,8 +1,8 @@
-//! Edits that take from a module what some habit works on. By the specification they change nothing.
+//! Edits that take from a module what some habit works on. They are meant to leave our verdict as it is.
 
 use super::site::{Site, StandIns};
 use crate::case::Case;
-use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Number, Part, Place, code, type_code};
+use crate::edit::{self, Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Place, code, type_code};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::{Heap, Space};
 use crate::wasm::{self, Validator};
@@ -72,13 +72,21 @@ pub(super) fn hide_narrowed_operands(
     Some(stand_ins.import_into(module))
 }
 
-/// `extern` for `exn`, in a module that makes some reference non-null.
+/// `extern` for `exn`, in a module that makes some reference non-null. What takes or gives only `exn` goes too.
 pub(super) fn exceptions_to_externs(_: &mut Validator, case: &Case, _: Option<&wasm::Error>) -> Option<Node> {
     let mut module = edit::parse(&case.bytes, Bodies::Parsed);
     let makes_non_null = |class| matches!(class, Class::RefAsNonNull | Class::BrOnNull | Class::BrOnNonNull);
     module.descendants().filter_map(class).find(|&class| makes_non_null(class))?;
     let external = type_code(Heap::EXTERN.code()?);
-    module.visit_mut(&mut |node| node.value = if node.heap() == Some(Heap::EXN) { external } else { node.value });
+    let is_catch_ref = |part: &Node| part.kind == Kind::Byte(Flag::CatchKind) && part.value & 1 == 1;
+    module.visit_mut(&mut |node| {
+        node.children.retain(|clause| !clause.children.iter().any(is_catch_ref));
+        if class(node) == Some(Class::ThrowRef) {
+            *node = code::unreachable();
+        } else if node.heap() == Some(Heap::EXN) {
+            node.value = external;
+        }
+    });
     Some(module)
 }
 
