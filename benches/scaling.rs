@@ -6,7 +6,9 @@ mod common;
 #[path = "../tests/shapes/mod.rs"]
 mod shapes;
 
-use std::process::Stdio;
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Output};
 use std::time::Instant;
 
 use wasm_verdict::wasm::{Features, Validator};
@@ -15,6 +17,9 @@ use self::common::{peer_accepts, program, race, real_modules};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
+
+/// 2 GiB of writable memory, and a minute of processor time.
+const CAPS: [&str; 2] = ["--data=2147483648", "--cpu=60"];
 
 fn peak_kilobytes(work: impl FnOnce()) -> usize {
     let before = HEAP.current_usage();
@@ -27,29 +32,58 @@ fn verdict(module: &[u8]) -> &'static str {
     Validator::new(Features::BROWSER).validate(module).map_or_else(|error| error.kind().name(), |_| "valid")
 }
 
-/// The seconds that `reduce` takes for wasmtime's decoder fault, hidden in a module of this shape. None if that is
-/// past a limit of ours or of wasmtime's, so that nothing diverges.
-fn reduce_seconds(module: &[u8]) -> Option<f64> {
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("input.wasm");
-    std::fs::write(&file, module).unwrap();
-    let mut command = program();
-    command.args(["reduce", "--features", "wasm3,-memory64"]).arg(&file).env("WASM_VERDICT_ENGINES", folder.path());
-    let start = Instant::now();
-    let output = command.stderr(Stdio::piped()).output().unwrap();
-    let (seconds, errors) = (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stderr));
-    assert!(output.status.success() || errors.contains("no oracle diverges"), "{errors}");
-    output.status.success().then_some(seconds)
+/// A run of the program under the caps, which it must not reach.
+struct Capped {
+    output: Output,
+    seconds: f64,
+    megabytes: f64,
 }
 
-fn replay_seconds(cases: usize) -> f64 {
+impl Capped {
+    fn run(arguments: &[&str], path: &Path) -> Capped {
+        let folder = tempfile::tempdir().unwrap();
+        let usage = folder.path().join("usage");
+        let mut command = Command::new("prlimit");
+        command.args(CAPS).args(["time", "--quiet", "--format=%M", "--output"]).arg(&usage);
+        command.arg(program().get_program()).args(arguments).arg(path).env("WASM_VERDICT_ENGINES", folder.path());
+        let start = Instant::now();
+        let output = command.output().expect("this benchmark needs prlimit and GNU time");
+        let seconds = start.elapsed().as_secs_f64();
+        assert!(matches!(output.status.code(), Some(0..=2)), "{arguments:?} reached a cap: {output:?}");
+        let kilobytes: f64 = fs::read_to_string(usage).unwrap().trim().parse().unwrap();
+        Capped { output, seconds, megabytes: kilobytes / 1000.0 }
+    }
+
+    fn on_module(arguments: &[&str], module: &[u8]) -> Capped {
+        let file = tempfile::NamedTempFile::with_suffix(".wasm").unwrap();
+        fs::write(&file, module).unwrap();
+        Capped::run(arguments, file.path())
+    }
+
+    fn cost(&self) -> String {
+        format!("{:.2} s {:5.0} MB", self.seconds, self.megabytes)
+    }
+}
+
+/// What `reduce` takes for wasmtime's decoder fault, hidden in a module of this shape. None if that is past a limit
+/// of ours or of wasmtime's, so that nothing diverges.
+fn reduce_cost(module: &[u8]) -> Option<String> {
+    let run = Capped::on_module(&["reduce", "--features", "wasm3,-memory64"], module);
+    let errors = String::from_utf8_lossy(&run.output.stderr);
+    assert!(run.output.status.success() || errors.contains("no oracle diverges"), "{errors}");
+    run.output.status.success().then(|| run.cost())
+}
+
+fn replay_cost(cases: usize) -> String {
     let folder = tempfile::tempdir().unwrap();
     for nth in 0..cases {
         let case =
             format!(";;! format = 1\n(assert_invalid (module (func unreachable i32.const {nth})) \"type mismatch\")\n");
-        std::fs::write(folder.path().join(format!("{nth}.wast")), case).unwrap();
+        fs::write(folder.path().join(format!("{nth}.wast")), case).unwrap();
     }
-    race(3, [&mut || assert!(program().arg("replay").arg(folder.path()).output().unwrap().status.success())])[0]
+    let run = Capped::run(&["replay"], folder.path());
+    assert!(run.output.status.success());
+    run.cost()
 }
 
 fn main() {
@@ -60,16 +94,18 @@ fn main() {
         println!("{:18} {ours:9} {peer:15}", path.file_name().unwrap().display().to_string());
     }
 
-    println!("\n{:30} {:>10} {:>11} {:>9} {:>10} {:>10}", "shape", "bytes", "verdict", "ms", "heap, KB", "reduce, s");
+    println!("\n{:30} {:>10} {:>11} {:>9} {:>10} {:>18}", "shape", "bytes", "verdict", "ms", "heap, KB", "reduce");
     for shape in shapes::ALL {
         for size in [shape.usual, 10 * shape.usual] {
             let module = (shape.build)(size).finish();
+            let is_accepted = Capped::on_module(&["validate"], &module).output.status.success();
             let (class, [seconds]) = (verdict(&module), race(3, [&mut || _ = verdict(&module)]));
+            assert_eq!(is_accepted, class == "valid");
             let heap = peak_kilobytes(|| _ = verdict(&module));
             let hiding = (shape.build)(size).with_long_memory_size().finish();
-            let reduce = reduce_seconds(&hiding).map_or("-".to_owned(), |seconds| format!("{seconds:.2}"));
-            println!("{:30} {:10} {class:>11} {:9.3} {heap:10} {reduce:>10}", shape.name, module.len(), seconds * 1e3);
+            let reduce = reduce_cost(&hiding).unwrap_or("-".to_owned());
+            println!("{:30} {:10} {class:>11} {:9.3} {heap:10} {reduce:>18}", shape.name, module.len(), seconds * 1e3);
         }
     }
-    println!("\nreplay: {:.2} s for 1,000 cases, {:.2} s for 10,000", replay_seconds(1_000), replay_seconds(10_000));
+    println!("\nreplay: {} for 1,000 cases, {} for 10,000", replay_cost(1_000), replay_cost(10_000));
 }

@@ -1,7 +1,8 @@
 #!/usr/bin/env bash
 # Fetches five real modules into bench-inputs/ and runs the benchmarks.
 # Usage: scripts/bench.sh [validator|harness|scaling|libfuzzer]...
-# Needs npm, and cargo-fuzz for the last. Set NODE to a node 26 for the V8 figures.
+# Needs npm; prlimit and GNU time for scaling; cargo-fuzz for libfuzzer.
+# Set NODE to a node 26 for the V8 figures.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

@@ -14,7 +14,9 @@ mod storage;
 mod trace;
 
 pub(crate) use constant::check_constant;
-pub(crate) use trace::{Operand, Trace, trace};
+#[cfg(feature = "pipeline")]
+pub(crate) use trace::Operand;
+pub(crate) use trace::{Trace, trace};
 
 use super::context::Context;
 use super::defined::TypeList;
