@@ -84,7 +84,7 @@ impl Diagnosis {
         match self.blame {
             Blame::Blindness(fields) => Some(quirks::probe(fields)),
             Blame::Spreading => Some(quirks::probe(quirks::SPREADS[0])),
-            Blame::Heap(heap) => Some(quirks::mention(heap)),
+            Blame::Heap(heap) => Some(quirks::probe(&quirks::mention(heap))),
             Blame::Habit(habit) => Some(quirks::probe(habit.probes[0])),
             _ => None,
         }

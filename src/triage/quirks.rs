@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::Lab;
 use super::habits::{self, Habit};
 use crate::case::{Case, Dialect};
-use crate::oracle::Verdict;
+use crate::oracle::{Input, Ruling};
 use crate::wasm::Features;
 use crate::wasm::types::Heap;
 
@@ -30,24 +30,42 @@ impl QuirksByEngine {
         let engines = || self.0.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
         let known = engines().get(&lab.judge.engine.name).cloned();
         known.unwrap_or_else(|| {
-            let mut verdict = |case: Case| lab.probe(&case).map(|divergence| divergence.opinion.verdict);
-            let mut accepts = |fields: &&str| verdict(probe(fields)) == Some(Verdict::Accept);
-            let missed: Vec<&str> = DEAD_FAULTS.into_iter().filter(&mut accepts).collect();
-            let (blindness, spreads_bottom) =
-                ((missed.len() >= BLIND_FROM).then(|| missed[0]), SPREADS.iter().all(accepts));
-            let heaps =
-                Heap::abstract_ones().filter(|&heap| matches!(verdict(mention(heap)), Some(Verdict::Reject(_))));
-            let unknown_heaps = heaps.collect();
-            let habits = habits::ALL.iter().filter_map(|habit| {
-                let mut wrong = habit.probes.iter().map(|fields| verdict(probe(fields)).map(|verdict| verdict.word()));
-                let first = wrong.next()??;
-                wrong.all(|other| other == Some(first)).then_some((habit, first))
-            });
-            let quirks = Quirks { blindness, spreads_bottom, unknown_heaps, habits: habits.collect() };
+            let quirks = Quirks::find(lab);
             engines().insert(lab.judge.engine.name.clone(), quirks.clone());
             quirks
         })
     }
+}
+
+impl Quirks {
+    fn find(lab: &mut Lab<'_>) -> Quirks {
+        let fields = DEAD_FAULTS.iter().chain(&SPREADS).chain(habits::ALL.iter().flat_map(|habit| habit.probes));
+        let texts: Vec<String> =
+            fields.map(|&fields| fields.to_owned()).chain(Heap::abstract_ones().map(mention)).collect();
+        let wrong: HashMap<&str, &'static str> = wrong_verdicts(lab, &texts).collect();
+        let verdict = |fields: &str| wrong.get(fields).copied();
+        let accepts = |fields: &&str| verdict(fields) == Some("accept");
+        let missed: Vec<&str> = DEAD_FAULTS.into_iter().filter(accepts).collect();
+        let habits = habits::ALL.iter().filter_map(|habit| {
+            let first = verdict(habit.probes[0])?;
+            habit.probes.iter().all(|fields| verdict(fields) == Some(first)).then_some((habit, first))
+        });
+        Quirks {
+            blindness: (missed.len() >= BLIND_FROM).then(|| missed[0]),
+            spreads_bottom: SPREADS.iter().all(accepts),
+            unknown_heaps: Heap::abstract_ones().filter(|&heap| verdict(&mention(heap)) == Some("reject")).collect(),
+            habits: habits.collect(),
+        }
+    }
+}
+
+/// The probes that the engine gets wrong, and the word for its verdict on each. They go to it as one batch.
+fn wrong_verdicts<'a>(lab: &mut Lab<'_>, probes: &'a [String]) -> impl Iterator<Item = (&'a str, &'static str)> {
+    let cases: Vec<Case> = probes.iter().map(|fields| probe(fields)).collect();
+    let rulings: Vec<Ruling> = cases.iter().map(|case| lab.referee.rule(Input::of(case))).collect();
+    let inputs: Vec<_> = cases.iter().map(Input::of).zip(&rulings).collect();
+    let opinions = probes.iter().zip(lab.judge.hear_all(lab.referee, &inputs));
+    opinions.filter(|(_, opinion)| opinion.diverges).map(|(fields, opinion)| (&**fields, opinion.verdict.word()))
 }
 
 /// Dead code with faults that have nothing to do with each other.
@@ -71,7 +89,7 @@ pub(super) fn probe(fields: &str) -> Case {
     Case { bytes, dialect: Dialect::Wasm(Features::ALL), known_valid: None }
 }
 
-/// The plainest module that has this heap type.
-pub(super) fn mention(heap: Heap) -> Case {
-    probe(&format!("(type (func (param {})))", heap.nullable()))
+/// The fields of the plainest module that has this heap type.
+pub(super) fn mention(heap: Heap) -> String {
+    format!("(type (func (param {})))", heap.nullable())
 }
