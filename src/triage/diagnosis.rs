@@ -108,6 +108,11 @@ impl Diagnosis {
     }
 }
 
+/// The signature that a wrong accept in dead code would have in live code.
+pub(super) fn as_live(signature: &str) -> String {
+    signature.replacen("/accept/dead/", "/accept/live/", 1)
+}
+
 pub(super) fn spirv_cause(ours: &Ruling, verdict: &Verdict) -> String {
     oracle::spirv_val::cause(ours.spirv_error(), verdict.message())
 }
@@ -193,7 +198,7 @@ fn wrong_operand(
     quirks: &Quirks,
 ) -> (String, Blame) {
     let mismatch = Mismatch::find(lab.referee, case, error);
-    let is_carried = is_br_on(consumer) && mismatch.as_ref().is_some_and(|mismatch| mismatch.depth > 0);
+    let is_carried = is_br_on(consumer) && mismatch.as_ref().is_some_and(|mismatch| !mismatch.above.is_empty());
     let taker = if is_carried { BR_ON } else { family(consumer) };
     let on_consumer = (format!("{OPERAND_OF}{taker}"), Blame::Instruction(consumer));
     let Some(mismatch) = mismatch else { return on_consumer };

@@ -4,10 +4,11 @@ use super::site::{Site, StandIns, drops};
 use super::words::family;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Place, code};
-use crate::oracle::{Input, Referee};
+use crate::oracle::{Input, Referee, Ruling};
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
+use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, ValType};
 use crate::wasm::{self, body::Operand};
 
@@ -69,11 +70,19 @@ pub(super) fn without_instructions(case: &Case, families: &[String]) -> Case {
     })
 }
 
+fn example_of(expected: Expected) -> ValType {
+    match expected {
+        Expected::Type(ty) => ty,
+        Expected::Reference => Heap::FUNC.nullable(),
+        Expected::NumberOrVector | Expected::Value => ValType::I32,
+    }
+}
+
 /// An operand of the wrong type, and where it came from.
 pub(super) struct Mismatch {
     pub operand: Operand,
-    /// The operands above it.
-    pub depth: usize,
+    /// The types of the operands above it.
+    pub above: Vec<ValType>,
     /// What keeps the found type from matching the expected one.
     pub relation: &'static str,
     /// Stands also for a whole class of types that the instruction takes.
@@ -92,19 +101,15 @@ impl Mismatch {
         let trace = referee.validator.trace(bytes, error)?;
         let nth = error.0.slot?.checked_sub(trace.base)?;
         let (operand, types) = (trace.operands.get(nth)?, &referee.validator.context().types);
-        let expected = match error.0.expected? {
-            Expected::Type(ty) => ty,
-            Expected::Reference => Heap::FUNC.nullable(),
-            Expected::NumberOrVector | Expected::Value => ValType::I32,
-        };
+        let expected = example_of(error.0.expected?);
         let relation = match (operand.ty.heap(), expected.heap()) {
             _ if types.matches(operand.ty.with_null(false), expected) => "nullability",
             (Some(found), Some(wanted)) if found.index().and(wanted.index()).is_some() => "defined-types",
             (Some(_), Some(_)) => "heap-types",
             _ => "numbers",
         };
-        let depth = trace.operands.len() - 1 - nth;
-        Some(Mismatch { operand: *operand, depth, relation, expected, error: error.clone() })
+        let above = trace.operands[nth + 1..].iter().map(|operand| operand.ty).collect();
+        Some(Mismatch { operand: *operand, above, relation, expected, error: error.clone() })
     }
 
     /// `block (result ty) contents end`
@@ -128,7 +133,7 @@ impl Mismatch {
                 site.module.add_local(site.body, Node::of_type(Place::Value, self.expected)?)?.into();
             test.push(set);
         }
-        Some(like(case, &site.after(drops(self.depth).chain(test).chain([code::unreachable()]))?))
+        Some(like(case, &site.after(drops(self.above.len()).chain(test).chain([code::unreachable()]))?))
     }
 
     /// If the type of `operand` follows from what its producer took: that, and the case with a stand-in for it.
@@ -153,6 +158,27 @@ impl Mismatch {
     /// As the result of a block, in case it is `local.set` that the engine does not check.
     pub fn with_other_consumer(&self, case: &Case) -> Option<Case> {
         self.insert(case, Mismatch::block(self.expected, self.plain_producer()?)?, false)
+    }
+
+    /// The instruction at the start of its function, after stand-ins for all its operands, if it is in no block.
+    pub fn with_consumer_in_live_code(&self, referee: &mut Referee, case: &Case) -> Option<Case> {
+        const MOST_MISSING: usize = 8;
+        let with_operands = |below: &[ValType], own: ValType| {
+            let types = below.iter().chain([&own]).chain(&self.above).map(|&ty| Node::of_type(Place::Value, ty));
+            let (mut site, mut stand_ins) = (Site::of_fault(case, &self.error)?, StandIns::default());
+            let operands = stand_ins.exchange(0, types.collect::<Option<Vec<_>>>()?);
+            site.module.code_mut(site.body)?.splice(..site.at, operands);
+            Some(like(case, &stand_ins.import_into(site.module)))
+        };
+        // With the right type in its place, our validator names each operand that dead code did without.
+        let mut below = Vec::new();
+        while below.len() < MOST_MISSING
+            && let Ruling::Wasm(error) = referee.rule(Input::of(&with_operands(&below, self.expected)?))
+            && (error.0.rule, error.0.op) == (Rule::StackUnderflow, self.error.0.op)
+        {
+            below.insert(0, example_of(error.0.expected?));
+        }
+        with_operands(&below, self.operand.ty)
     }
 
     pub fn alone_in_live_code(&self, case: &Case) -> Option<Case> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use super::diagnosis::{Blame, Diagnosis, INSTRUCTIONS, OPERAND_OF, RESULT_OF, rejected_code};
+use super::diagnosis::{Blame, Diagnosis, INSTRUCTIONS, OPERAND_OF, RESULT_OF, as_live, rejected_code};
 use super::words::essential_families;
 use crate::corpus::{Record, Status};
 
@@ -90,9 +90,7 @@ impl Knowledge {
 
     /// A rule that an engine does not check in live code it does not check in dead code either.
     fn known_as(&self, signature: &str) -> Option<String> {
-        [signature.to_owned(), signature.replacen("/accept/dead/", "/accept/live/", 1)]
-            .into_iter()
-            .find(|known| self.signatures.contains_key(known))
+        [signature.to_owned(), as_live(signature)].into_iter().find(|known| self.signatures.contains_key(known))
     }
 
     /// Whether the diagnosis alone settles the cause as a known one, which is then counted.

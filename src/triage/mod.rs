@@ -24,7 +24,8 @@ use anyhow::Result;
 
 pub(crate) use shrink::Budget;
 
-use self::diagnosis::Diagnosis;
+use self::diagnosis::{Diagnosis, OPERAND_OF, as_live};
+use self::experiments::Mismatch;
 use self::knowledge::{Hits, Knowledge};
 use self::witness::Witness;
 use crate::case::Case;
@@ -144,6 +145,7 @@ impl Triage {
     /// The case for a suspect's cause, unless that turns out to be known or a fresh oracle does not repeat it.
     pub fn investigate(&self, lab: &mut Lab<'_>, suspect: &Suspect, budget: &Budget<'_>) -> Result<Option<Record>> {
         let (reduced, signature) = self.reduce(lab, &mut [], &suspect.divergence, &suspect.diagnosis, budget);
+        let (reduced, signature) = self.live_twin(lab, &reduced, &signature, budget).unwrap_or((reduced, signature));
         lab.judge.check()?;
         let class = classes::find(&self.config, lab, &reduced, true);
         if self.knowledge().explains(&suspect.diagnosis, &signature, class) {
@@ -192,6 +194,22 @@ impl Triage {
         let reduced = shrink::divergence(lab, companions, divergence, diagnosis, &self.quirks, budget);
         let signature = Diagnosis::of(lab, &reduced, &self.quirks).signature(&reduced.case.bytes);
         (reduced, signature)
+    }
+
+    /// A wrong operand that passes in live code too makes the graver case, and that one covers the dead.
+    fn live_twin(
+        &self,
+        lab: &mut Lab<'_>,
+        dead: &Divergence,
+        signature: &str,
+        budget: &Budget<'_>,
+    ) -> Option<(Divergence, String)> {
+        let error = dead.opinion.ours.wasm_error().filter(|error| error.in_dead_code())?;
+        let mismatch = Mismatch::find(lab.referee, &dead.case, error).filter(|_| signature.contains(OPERAND_OF))?;
+        let case = mismatch.with_consumer_in_live_code(lab.referee, &dead.case)?;
+        let live = lab.probe(&case)?;
+        let diagnosis = Diagnosis::of(lab, &live, &self.quirks);
+        (diagnosis.clue() == as_live(signature)).then(|| self.reduce(lab, &mut [], &live, &diagnosis, budget))
     }
 
     /// The signature of a fault that needs no oracle: ours panicked, or went against the case's construction.

@@ -3,7 +3,6 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use super::experiments::Mismatch;
 use super::*;
 use crate::edit::{self, Bodies, Node, type_code};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
@@ -118,6 +117,21 @@ fn a_habit_is_one_case_and_hides_no_other_fault() {
     assert!(known.divergences > 100);
     let outcome = triage(&[LOWERS_NULLS, IGNORES_NULL, TRUSTS_DEAD_BR_IF], &known.records);
     assert_eq!(outcome.causes(), ["accept/dead/operand-of:br_if", "accept/subtyping:nullability"]);
+}
+
+#[test]
+fn a_wrong_operand_that_passes_anywhere_is_one_live_case_though_first_seen_in_dead_code() {
+    const TRUSTS_STORES: Mistake =
+        |_, error, producer| accept_if(producer.is_some() && error?.instruction()? == "i32.store");
+    let engine = Engine::new("flawed", "1", Features::WASM3, || Flawed(&[TRUSTS_STORES], Referee::default()));
+    let triage = Triage::new([], &Config::default(), std::slice::from_ref(&engine), false).unwrap();
+    let mut lab = Lab { judge: &mut Judge::start(&engine).unwrap(), referee: &mut Referee::default() };
+    let dead = lab.probe(&quirks::probe("(memory 1) (func block unreachable f32.neg i32.store end)")).unwrap();
+    let suspect = triage.examine(&mut lab, dead.clone()).unwrap();
+    let budget = Budget { each: Duration::MAX, latest: None, stop: &AtomicBool::new(false) };
+    let record = triage.investigate(&mut lab, &suspect, &budget).unwrap().unwrap();
+    assert_eq!(record.signature, "flawed/accept/live/operand-of:store");
+    assert!(triage.examine(&mut lab, dead).is_none());
 }
 
 #[test]
