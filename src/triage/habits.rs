@@ -56,6 +56,7 @@ pub(super) static ALL: [Habit; 11] = [
         probes: &[
             "(func (param nullref) (result nullref) local.get 0 ref.cast anyref)",
             "(func (param nullref) (result nullref) local.get 0 local.get 0 i32.const 0 select (result anyref))",
+            "(func (param nullref) (result nullref) local.get 0 br_on_cast 0 anyref (ref any))",
         ],
         test: Test::CuredBy(rewrites::hide_narrowed_operands),
     },

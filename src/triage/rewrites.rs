@@ -2,8 +2,9 @@
 
 use super::site::{Site, StandIns};
 use crate::case::Case;
-use crate::edit::{self, Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Place, code, type_code};
+use crate::edit::{self, Bodies, Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place, code, type_code};
 use crate::wasm::ops::{self, Class};
+use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space};
 use crate::wasm::{self, Validator};
 
@@ -53,7 +54,7 @@ pub(super) fn hide_nulls(_: &mut Validator, case: &Case, _: Option<&wasm::Error>
 }
 
 /// Stand-ins for the operands at the fault, if an instruction before it declares a result that its operands would
-/// allow to be narrower.
+/// allow to be narrower, or the fault is in what a cast takes to its label.
 pub(super) fn hide_narrowed_operands(
     validator: &mut Validator,
     case: &Case,
@@ -61,6 +62,9 @@ pub(super) fn hide_narrowed_operands(
 ) -> Option<Node> {
     use Class::*;
     let (site, operands) = (Site::of_fault(case, error?)?, validator.trace(&case.bytes, error?)?.operands);
+    if error?.0.rule == Rule::LabelType {
+        return widen_cast_operand(site);
+    }
     let may_narrow =
         |class| matches!(class, RefCast { .. } | SelectTyped | BrIf | BrOnNull | BrOnNonNull | BrOnCast { .. } | End);
     if !site.code_before().iter().filter_map(class).any(may_narrow) || !operands.iter().any(|it| it.ty.is_reference()) {
@@ -70,6 +74,15 @@ pub(super) fn hide_narrowed_operands(
     let mut stand_ins = StandIns::default();
     let module = site.after(stand_ins.exchange(types.len(), types))?;
     Some(stand_ins.import_into(module))
+}
+
+/// At a `br_on_cast` whose label cannot take the reference, a stand-in of the source type for its operand.
+fn widen_cast_operand(site: Site) -> Option<Node> {
+    let [flags, _, source, _] = &site.module.code(site.body)[site.at].children[..] else { return None };
+    let prefix = Some(if flags.value & 1 == 1 { NULLABLE } else { NON_NULL });
+    let mut stand_ins = StandIns::default();
+    let widen = stand_ins.exchange(1, [Node { kind: Kind::Type { place: Place::Value, prefix }, ..source.clone() }]);
+    Some(stand_ins.import_into(site.after(widen)?))
 }
 
 /// `extern` for `exn`, in a module that makes some reference non-null. What takes or gives only `exn` goes too.
