@@ -1,7 +1,7 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,function-references"
 ;;! status = "confirmed"
-;;! signature = "binaryen/reject/declarations:wasm-validator-error-module-unexpected-false-element-segment-type-must"
+;;! signature = "binaryen/reject/declarations/function-indices"
 ;;! diverges = { binaryen = "reject" }
 ;;! note = "A segment of function indices has the type (ref func) (Belem, Belemkind). (Model-labelled.)"
 ;;! generator = "tree"

@@ -1,23 +1,23 @@
 ;;! format = 1
-;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! features = "wasm1,bulk-memory,reference-types,function-references"
 ;;! status = "confirmed"
-;;! signature = "jsc/accept/live/label-type:br_on_non_null"
-;;! diverges = { jsc = "accept", v8 = "accept" }
+;;! signature = "jsc/accept/live/label-type:br_on"
+;;! diverges = { jsc = "accept", v8 = "accept", wabt = "accept" }
 ;;! rule = "label-type"
-;;! note = "Instr_ok/br_on_non_null needs a label whose type ends in a reference. (Model-labelled.)"
+;;! note = "Instr_ok/br_on_non_null, Instr_ok/br_on_cast and Instr_ok/br_on_cast_fail need a label whose type ends in a reference. (Model-labelled.)"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[parse exception: br_on target does not expect a value (at 0:28)]" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 26: type mismatch: target block type expected to be [_, ref]" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
-;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_non_null: the label's last type is not a reference (at offset 0x1a, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: br_on_non_null target has no label types (at offset 0x1a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: br_on_non_null target has no label types (at offset 0x1a)" }
 (assert_invalid
   (module
-    (func (param nullref)
+    (func (param funcref)
       local.get 0
       br_on_non_null 0))
   "type mismatch")

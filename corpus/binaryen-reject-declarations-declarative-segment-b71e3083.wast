@@ -1,12 +1,12 @@
 ;;! format = 1
-;;! features = "wasm1,bulk-memory,reference-types,function-references"
+;;! features = "wasm1,bulk-memory,reference-types"
 ;;! status = "confirmed"
-;;! signature = "binaryen/reject/instructions:table.init/wasm-validator-error-source-must-have-right-type-for-dest"
+;;! signature = "binaryen/reject/declarations/declarative-segment"
 ;;! diverges = { binaryen = "reject" }
-;;! note = "A segment of function indices has the type (ref func) (Belem, Belemkind). (Model-labelled.)"
-;;! generator = "tree"
-;;! seed = 10
-;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] table.init source must have right type for dest, on (table.init $0 $0 (unreachable) (unreachable) (unreachable) )" }
+;;! note = "Module_ok gives every element segment an index, a declarative one too. (Model-labelled.)"
+;;! generator = "dead-code"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] table.init source must have right type for dest, on (table.init $0 $1 (unreachable) (unreachable) (unreachable) )" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
@@ -15,8 +15,9 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 (module definition
-  (table 0 (ref func) ref.func 0)
-  (elem func)
+  (table 0 funcref)
+  (elem declare func)
+  (elem externref)
   (func
     unreachable
     table.init 0))

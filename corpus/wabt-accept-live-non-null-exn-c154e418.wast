@@ -1,12 +1,12 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,exceptions,function-references"
 ;;! status = "confirmed"
-;;! signature = "wabt/accept/live/result-of:ref.as_non_null"
+;;! signature = "wabt/accept/live/non-null:exn"
 ;;! diverges = { wabt = "accept" }
 ;;! rule = "type-mismatch"
-;;! note = "Instr_ok/ref.as_non_null leaves (ref ht) for the operand's own heap type. (Model-labelled.)"
+;;! note = "Instr_ok/ref.as_non_null leaves (ref ht) for the operand's own heap type, as Instr_ok/br_on_null does. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 10
+;;! seed = 3
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] function body type must match, if function returns, on (ref.as_non_null (local.get $0) )" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: control flow returns with unexpected type. (ref exnref) is not a (ref null func), in function at index 0" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 28: type mismatch: expression has type (ref exn) but expected funcref" }

@@ -1,10 +1,10 @@
 ;;! format = 1
 ;;! features = "wasm1"
 ;;! status = "confirmed"
-;;! signature = "binaryen/accept/live/stack-underflow"
+;;! signature = "binaryen/accept/live/after-endless-block"
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "stack-underflow"
-;;! note = "A block leaves exactly the results of its block type. The code after it is not polymorphic, even if the block never ends. (Model-labelled.)"
+;;! note = "A block leaves exactly the results of its block type (Instr_ok/block). The code after it is not polymorphic, even if the block never ends. (Model-labelled.)"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

@@ -1,12 +1,12 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory"
 ;;! status = "confirmed"
-;;! signature = "binaryen/accept/declarations/unknown-function:element"
+;;! signature = "binaryen/accept/declarations/declarative-segment"
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "unknown-function"
-;;! note = "Elem_ok needs each item to be valid, in a declarative segment too. (Model-labelled.)"
+;;! note = "Elem_ok needs each item to be a valid constant expression of the segment's type, in a declarative segment too. (Model-labelled.)"
 ;;! generator = "mutate"
-;;! seed = 10
+;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 15: Element section's 0th element's 0th index is 0 which exceeds the function index space size of 0" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 15: element index out of range" }

@@ -1,12 +1,12 @@
 ;;! format = 1
-;;! features = "wasm1,bulk-memory,reference-types,exceptions"
+;;! features = "wasm1"
 ;;! status = "confirmed"
-;;! signature = "binaryen/reject/instructions:if+try_table/wasm-validator-error-unexpected-false-non-final-elements-returning-a"
+;;! signature = "binaryen/reject/dead/condition-of:if"
 ;;! diverges = { binaryen = "reject" }
 ;;! note = "Instr_ok/unreachable discards the operands before it, and an if leaves the results of its block type. (Model-labelled.)"
-;;! generator = "laws"
-;;! seed = 1692246650
-;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: non-final block elements returning a value must be dropped, on (block (i32.const 0) (block $label (if (unreachable) (then (try_table (catch_all $label) ) ) ) ) ) (on index 0: 0x5f97f0 ), type: i32" }
+;;! generator = "dead-code"
+;;! seed = 1
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: non-final block elements returning a value must be dropped, on (block (i32.const 0) (block $label (if (unreachable) (then (br $label) ) ) ) ) (on index 0: 0x5ef8e0 ), type: i32" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
@@ -19,6 +19,5 @@
     i32.const 0
     unreachable
     if
-      try_table (catch_all 0)
-      end
+      br 0
     end))

@@ -1,21 +1,20 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,exceptions,function-references"
 ;;! status = "confirmed"
-;;! signature = "wabt/reject/instructions:br_on_null/error-type-mismatch-expected-but-got"
+;;! signature = "wabt/reject/non-null:exn"
 ;;! diverges = { wabt = "reject" }
-;;! note = "Instr_ok/br_on_null leaves (ref ht) for the operand's own heap type. (Model-labelled.)"
+;;! note = "Instr_ok/ref.as_non_null leaves (ref ht) for the operand's own heap type, as Instr_ok/br_on_null does. (Model-labelled.)"
 ;;! generator = "dead-code"
-;;! seed = 1
+;;! seed = 3
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
-;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:000001e: error: type mismatch in local.set, expected [exnref] but got [(ref 0)]" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "-:000001c: error: type mismatch in implicit return, expected [exnref] but got [(ref 0)]" }
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 (module
-  (func (param exnref)
+  (func (param exnref) (result exnref)
     local.get 0
-    br_on_null 0
-    local.set 0))
+    ref.as_non_null))

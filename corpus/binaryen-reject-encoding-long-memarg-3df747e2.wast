@@ -1,0 +1,29 @@
+;;! format = 1
+;;! features = "wasm1,memory64"
+;;! status = "confirmed"
+;;! signature = "binaryen/reject/encoding/long:memarg"
+;;! diverges = { binaryen = "reject" }
+;;! note = "Bmemarg reads the offset as a Bu64, also for 32-bit addresses, so it may take up to ten bytes. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 2
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[parse exception: LEB overflow]" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;; (module
+;;   (type (func))
+;;   (memory 0)
+;;   (func (type 0)
+;;     unreachable
+;;     i32.load offset=16384 align=1
+;;     unreachable
+;;   )
+;; )
+(module definition binary
+  "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\03\02"
+  "\01\00\05\03\01\00\00\0a\0e\01\0c\00\00\28\00\80"
+  "\80\81\80\80\00\00\0b")
