@@ -15,20 +15,20 @@ pub(super) const VERSION: &str = "0.264";
 // A type index "greater than implementation limits" is left out: no module within the limits has such a type.
 const LIMITS: &[(&str, &str)] = &[
     ("locals exceed maximum", "limit: locals"),
-    ("params size is out of bounds", "limit: parameters"),
-    ("returns size is out of bounds", "limit: results"),
-    ("fields size is out of bounds", "limit: fields"),
-    ("types size is out of bounds", "limit: types"),
+    ("function params size is out of", "limit: parameters"),
+    ("function returns size is out of", "limit: results"),
+    ("struct fields size is out of", "limit: fields"),
+    ("rec group types size is out of", "limit: types"),
     ("implementation limit: too many", "limit: types"),
     ("catches size is out of bounds", "limit: catch clauses"),
     ("br_table size is out of bounds", "limit: br_table targets"),
     ("string size out of bounds", "limit: name length"),
     ("sub type hierarchy too deep", "limit: subtype depth"),
     ("effective type size exceeds", "limit: size of imported and exported types"),
-    ("of elements is out of bounds", "limit: segment size"),
+    ("number of elements is out of", "limit: segment size"),
     ("specifies too many data segments", "limit: data segments"),
     ("memories count exceeds limit", "limit: memories"),
-    ("body size count exceeds limit", "limit: function size"),
+    ("function body size count exceeds", "limit: function size"),
     ("count exceeds limit", "limit: entries in a section"),
 ];
 
@@ -95,5 +95,16 @@ impl Oracle for Wasmparser {
             Ok(_) => Verdict::Accept,
             Err(error) => message::refusal(&error.to_string(), input.bytes, excuse),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::excuse;
+
+    #[test]
+    fn a_size_that_the_specification_bounds_is_no_limit() {
+        assert_eq!(excuse("rec group types size is out of bounds", &[]), Some("limit: types"));
+        assert_eq!(excuse("select types size is out of bounds", &[]), None);
     }
 }
