@@ -139,12 +139,13 @@ impl Mismatch {
     /// If the type of `operand` follows from what its producer took: that, and the case with a stand-in for it.
     pub fn with_plain_input(&self, referee: &mut Referee, case: &Case, operand: Operand) -> Option<(Operand, Case)> {
         let passes_on = matches!(operand.producer.class, Class::RefAsNonNull | Class::Convert { .. } | Class::BrOnNull);
-        let site = Site::at_offset(case, &self.error, operand.offset).filter(|_| passes_on && operand.is_last)?;
+        if !passes_on || !operand.is_last {
+            return None;
+        }
         referee.rule(Input::of(case));
         let input = referee.validator.trace_at(&case.bytes, &self.error, operand.offset)?.operands.pop()?;
-        let mut stand_ins = StandIns::default();
-        let module = site.after(stand_ins.exchange(1, [Node::of_type(Place::Value, input.ty)?]))?;
-        Some((input, like(case, &stand_ins.import_into(module))))
+        let types = vec![Node::of_type(Place::Value, input.ty)?];
+        Some((input, like(case, &Site::at_offset(case, &self.error, operand.offset)?.with_stand_ins(types)?)))
     }
 
     pub fn with_plain_consumer(&self, case: &Case) -> Option<Case> {

@@ -3,6 +3,7 @@
 use super::site::{Site, StandIns};
 use crate::case::Case;
 use crate::edit::{self, Bodies, Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place, code, type_code};
+use crate::wasm::module::segments::{EXPLICIT_INDEX, EXPRESSIONS, INACTIVE};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space};
@@ -70,19 +71,15 @@ pub(super) fn hide_narrowed_operands(
     if !site.code_before().iter().filter_map(class).any(may_narrow) || !operands.iter().any(|it| it.ty.is_reference()) {
         return None;
     }
-    let types: Vec<Node> = operands.iter().map(|it| Node::of_type(Place::Value, it.ty)).collect::<Option<_>>()?;
-    let mut stand_ins = StandIns::default();
-    let module = site.after(stand_ins.exchange(types.len(), types))?;
-    Some(stand_ins.import_into(module))
+    site.with_stand_ins(operands.iter().map(|it| Node::of_type(Place::Value, it.ty)).collect::<Option<_>>()?)
 }
 
 /// At a `br_on_cast` whose label cannot take the reference, a stand-in of the source type for its operand.
 fn widen_cast_operand(site: Site) -> Option<Node> {
     let [flags, _, source, _] = &site.module.code(site.body)[site.at].children[..] else { return None };
     let prefix = Some(if flags.value & 1 == 1 { NULLABLE } else { NON_NULL });
-    let mut stand_ins = StandIns::default();
-    let widen = stand_ins.exchange(1, [Node { kind: Kind::Type { place: Place::Value, prefix }, ..source.clone() }]);
-    Some(stand_ins.import_into(site.after(widen)?))
+    let widest = Node { kind: Kind::Type { place: Place::Value, prefix }, ..source.clone() };
+    site.with_stand_ins(vec![widest])
 }
 
 /// `extern` for `exn`, in a module that makes some reference non-null. What takes or gives only `exn` goes too.
@@ -116,22 +113,21 @@ fn with_segments(case: &Case, edit: impl Fn(&mut i64, &mut Vec<Node>)) -> Option
     Some(module)
 }
 
-const PASSIVE: i64 = 1;
-const WITH_TABLE: i64 = 2;
-const DECLARATIVE: i64 = PASSIVE | WITH_TABLE;
-const EXPRESSIONS: i64 = 4;
+const DECLARATIVE: i64 = (INACTIVE | EXPLICIT_INDEX) as i64;
 
 pub(super) fn declarative_to_passive(_: &mut Validator, case: &Case, _: Option<&wasm::Error>) -> Option<Node> {
-    with_segments(case, |flags, _| *flags &= if *flags & DECLARATIVE == DECLARATIVE { !WITH_TABLE } else { !0 })
+    with_segments(case, |flags, _| {
+        *flags &= if *flags & DECLARATIVE == DECLARATIVE { !i64::from(EXPLICIT_INDEX) } else { !0 }
+    })
 }
 
 /// Each segment of function indices as one of `ref.func` expressions, with its type spelt out.
 pub(super) fn indices_to_expressions(_: &mut Validator, case: &Case, _: Option<&wasm::Error>) -> Option<Node> {
     with_segments(case, |flags, parts| {
-        let Some(mut items) = parts.pop_if(|_| *flags & EXPRESSIONS == 0) else { return };
+        let Some(mut items) = parts.pop_if(|_| *flags & i64::from(EXPRESSIONS) == 0) else { return };
         if *flags == 0 {
             parts.insert(0, Node::index(Space::Table, 0));
-            *flags = WITH_TABLE;
+            *flags = EXPLICIT_INDEX.into();
         } else {
             parts.pop();
         }
@@ -140,7 +136,7 @@ pub(super) fn indices_to_expressions(_: &mut Validator, case: &Case, _: Option<&
             *item = Node::parent(Kind::Group(Part::Expression), vec![reference, code::end()]);
         }
         parts.extend(Node::of_type(Place::Reference, Heap::FUNC.non_null()).into_iter().chain([items]));
-        *flags |= EXPRESSIONS;
+        *flags |= i64::from(EXPRESSIONS);
     })
 }
 

@@ -20,8 +20,9 @@ impl Site {
 
     /// `offset` is in the function that has the fault.
     pub fn at_offset(case: &Case, error: &wasm::Error, offset: usize) -> Option<Site> {
+        let function = error.function()? as usize;
         let module = edit::parse(&case.bytes, Bodies::Parsed);
-        let body = (error.function()? as usize).checked_sub(module.imported_functions())?;
+        let body = function.checked_sub(module.imported_functions())?;
         let distance = body_around(&case.bytes, Features::ALL, offset)?.bytes.len() - offset;
         let at = code::position_from_end(module.code(body), distance)?;
         Some(Site { module, body, at })
@@ -35,6 +36,13 @@ impl Site {
     pub fn after(mut self, instructions: impl IntoIterator<Item = Node>) -> Option<Node> {
         self.module.code_mut(self.body)?.splice(self.at..self.at, instructions);
         Some(self.module)
+    }
+
+    /// The module with stand-ins of these types in place of this instruction's top operands.
+    pub fn with_stand_ins(self, types: Vec<Node>) -> Option<Node> {
+        let mut stand_ins = StandIns::default();
+        let module = self.after(stand_ins.exchange(types.len(), types))?;
+        Some(stand_ins.import_into(module))
     }
 }
 

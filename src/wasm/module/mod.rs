@@ -4,7 +4,7 @@
 mod code;
 mod declarations;
 mod exports;
-mod segments;
+pub(crate) mod segments;
 mod type_section;
 
 use super::body::{self, Scratch};

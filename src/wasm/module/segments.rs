@@ -9,10 +9,10 @@ use crate::wasm::reader::Reader;
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, ValType};
 
-const INACTIVE: u32 = 1;
+pub(crate) const INACTIVE: u32 = 1;
 /// In an active segment; in an inactive one this bit makes it declarative.
-const EXPLICIT_INDEX: u32 = 2;
-const EXPRESSIONS: u32 = 4;
+pub(crate) const EXPLICIT_INDEX: u32 = 2;
+pub(crate) const EXPRESSIONS: u32 = 4;
 
 fn flags(reader: &mut Reader<'_>, largest: u32) -> Result<u32> {
     let (start, flags) = (reader.position, reader.u32()?);
