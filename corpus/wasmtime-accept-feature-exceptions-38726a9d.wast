@@ -1,0 +1,24 @@
+;;! format = 1
+;;! features = "wasm1,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "wasmtime/accept/feature:exceptions"
+;;! diverges = { wasmtime = "accept" }
+;;! rule = "feature"
+;;! note = "The heap type exn comes with exception handling, so without that feature no instruction may name it. wasmparser 0.264 refuses it; Wasmtime 48 carries an older release. (Model-labelled.)"
+;;! generator = "mutate"
+;;! seed = 2235900232
+;;! oracles.binaryen = { version = "132.0.0", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "ref.test: an exception reference requires the exceptions feature (Wasm 3.0) (at offset 0x18, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "exception refs not supported without the exception handling feature (at offset 0x18)" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(assert_invalid
+  (module
+    (func
+      unreachable
+      ref.test (ref exn)
+      unreachable))
+  "feature not enabled")
