@@ -39,12 +39,12 @@ impl Counters {
         let Some(dead) = dead else { return };
         self.rules.resize(Rule::ALL.len(), RuleCounts::default());
         self.dead_seen.merge(dead);
-        match ruling.wasm_error().map(|error| &error.0) {
-            Some(fault) if fault.dead => {
-                self.rules[fault.rule as usize].dead += 1;
-                fault.op.into_iter().for_each(|op| self.dead_rejected.insert(op));
+        match ruling.wasm_error() {
+            Some(error) if error.in_dead_code() => {
+                self.rules[error.broken_rule() as usize].dead += 1;
+                error.op().into_iter().for_each(|op| self.dead_rejected.insert(op));
             }
-            Some(fault) => self.rules[fault.rule as usize].live += 1,
+            Some(error) => self.rules[error.broken_rule() as usize].live += 1,
             None => self.dead_accepted.merge(dead),
         }
     }

@@ -115,7 +115,7 @@ fn novelty(generator: Option<Generator>, ruling: &Ruling, dead: Option<&OpSet>, 
     let mut hasher = DefaultHasher::new();
     let fault = ruling
         .wasm_error()
-        .map(|error| (error.0.section, error.0.dead, error.0.op.map(|op| std::mem::discriminant(&op.class))));
+        .map(|error| (error.section(), error.in_dead_code(), error.op().map(|op| std::mem::discriminant(&op.class))));
     // Any one of a valid module's dead instructions stands for it.
     let sample = dead.filter(|_| fault.is_none()).and_then(|dead| dead.one(length));
     (generator.map(Generator::name), ruling.rule(), fault, sample).hash(&mut hasher);

@@ -20,7 +20,7 @@ pub(super) fn json(ruling: &Ruling, dialect: Dialect) -> Value {
             "message": error.message(),
             "function": error.function(),
             "instruction": error.instruction(),
-            "expected": error.0.expected.map(|expected| expected.to_string()),
+            "expected": error.expected_operand().map(|expected| expected.to_string()),
             "found": error.found().map(|found| found.to_string()),
             "dead_code": error.in_dead_code(),
         }),
@@ -50,7 +50,7 @@ pub(super) fn lines(ruling: &Ruling, dialect: Dialect, bytes: &[u8], validator: 
         Ruling::Valid => return vec![valid_note(dialect)],
         Ruling::Panicked(cause) => return vec![format!("{class}: {cause}")],
         Ruling::Wasm(error) => (
-            vec![format!("{class}: {error}"), format!("  rule {}: {}", error.rule(), error.0.rule.statement())],
+            vec![format!("{class}: {error}"), format!("  rule {}: {}", error.rule(), error.broken_rule().statement())],
             error.offset(),
         ),
         Ruling::Spirv(error) => {

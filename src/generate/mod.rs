@@ -27,10 +27,11 @@ use self::choices::Choices;
 use crate::case::Case;
 use crate::wasm::Features;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[cfg_attr(feature = "pipeline", derive(clap::ValueEnum))]
 pub(crate) enum Generator {
     /// Short bodies that draw on the polymorphic stack, valid or one fault from valid
-    #[value(alias = "dead_code")]
+    #[cfg_attr(feature = "pipeline", value(alias = "dead_code"))]
     DeadCode,
     /// One or two edits to a valid module: types, constants, limits, indices, sections, encodings
     Mutate,

@@ -64,7 +64,7 @@ fn the_default_mix_breaks_every_rule_and_puts_every_instruction_in_dead_code() {
     let (mut validator, mut rules, mut dead) = (Validator::default(), HashSet::from([Rule::Limit]), OpSet::default());
     for (case, features) in cases(&[], 3000) {
         validator.set_features(features);
-        rules.extend(validator.validate(&case.bytes).err().map(|error| error.0.rule));
+        rules.extend(validator.validate(&case.bytes).err().map(|error| error.broken_rule()));
         dead.merge(validator.dead_ops());
     }
     assert_eq!(Rule::ALL.iter().filter(|rule| !rules.contains(rule)).collect::<Vec<_>>(), [] as [&Rule; 0]);

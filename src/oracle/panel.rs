@@ -35,13 +35,13 @@ impl Engine {
     fn excuse(&self, asked: &Ruling, own: &Ruling) -> Option<String> {
         let error = own.wasm_error()?;
         let is_probed = matches!(self.support, Support::Probed(_));
-        if let Some(feature) = error.0.feature {
+        if let Some(feature) = error.missing_feature() {
             // One that is switched off or declared absent must be refused, which is worth testing.
-            let only_engine_lacks_it = asked.wasm_error().is_none_or(|error| error.0.feature != Some(feature));
+            let only_engine_lacks_it = asked.wasm_error().is_none_or(|error| error.missing_feature() != Some(feature));
             let is_declared = matches!(self.support, Support::Declared(_));
             return (is_probed || (only_engine_lacks_it && !is_declared)).then(|| format!("lacks {feature}"));
         }
-        match error.0.rule {
+        match error.broken_rule() {
             Rule::Limit => Some("past a limit of the in-house validator".to_owned()),
             Rule::Reserved | Rule::Component if !matches!(self.support, Support::Switchable(_)) => {
                 Some("uses a proposal that the in-house validator lacks".to_owned())

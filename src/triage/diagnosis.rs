@@ -152,9 +152,9 @@ fn wrong_reject(lab: &mut Lab<'_>, case: &Case, message: &str, quirks: &Quirks) 
 }
 
 fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, quirks: &Quirks) -> (String, Blame) {
-    let (fault, rule) = (&error.0, error.rule());
-    let place = if fault.dead { "dead" } else { "live" };
-    match (fault.rule, fault.op.filter(|_| fault.function.is_some())) {
+    let rule = error.rule();
+    let place = if error.in_dead_code() { "dead" } else { "live" };
+    match (error.broken_rule(), error.op().filter(|_| error.function().is_some())) {
         // Either way, the engine's decoder takes what is switched off.
         (Rule::FeatureEncoding | Rule::Reserved, _) => {
             (format!("encoding/{}", Rule::FeatureEncoding.name()), Blame::Nothing)
@@ -168,10 +168,12 @@ fn wrong_accept(lab: &mut Lab<'_>, case: &Case, error: &wasm::Error, quirks: &Qu
         }
         (Rule::Nesting, Some(op)) => (format!("encoding/{rule}:{}", family(op)), Blame::Instruction(op)),
         _ if error.kind() == ErrorKind::Malformed => (format!("encoding/{rule}"), Blame::Nothing),
-        (Rule::Feature, _) => (format!("{rule}:{}", fault.feature.map_or("", wasm::Feature::name)), Blame::Nothing),
+        (Rule::Feature, _) => {
+            (format!("{rule}:{}", error.missing_feature().map_or("", wasm::Feature::name)), Blame::Nothing)
+        }
         (Rule::ConstantInstruction, _) => (format!("declarations/{rule}"), Blame::Nothing),
         (_, None) => {
-            let section = section::NAMES[usize::from(fault.section.unwrap_or_default())];
+            let section = section::NAMES[usize::from(error.section().unwrap_or_default())];
             (format!("declarations/{rule}:{section}"), Blame::Nothing)
         }
         (Rule::StackUnderflow | Rule::StackSurplus, _) => (format!("{place}/{rule}"), Blame::Instructions),

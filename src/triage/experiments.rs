@@ -99,9 +99,9 @@ impl Mismatch {
     /// `bytes` must be what the referee ruled on last.
     pub fn in_last_module(referee: &mut Referee, bytes: &[u8], error: &wasm::Error) -> Option<Mismatch> {
         let trace = referee.validator.trace(bytes, error)?;
-        let nth = error.0.slot?.checked_sub(trace.base)?;
+        let nth = error.slot()?.checked_sub(trace.base)?;
         let (operand, types) = (trace.operands.get(nth)?, &referee.validator.context().types);
-        let expected = example_of(error.0.expected?);
+        let expected = example_of(error.expected_operand()?);
         let relation = match (operand.ty.heap(), expected.heap()) {
             _ if types.matches(operand.ty.with_null(false), expected) => "nullability",
             (Some(found), Some(wanted)) if found.index().and(wanted.index()).is_some() => "defined-types",
@@ -175,9 +175,9 @@ impl Mismatch {
         let mut below = Vec::new();
         while below.len() < MOST_MISSING
             && let Ruling::Wasm(error) = referee.rule(Input::of(&with_operands(&below, self.expected)?))
-            && (error.0.rule, error.0.op) == (Rule::StackUnderflow, self.error.0.op)
+            && (error.broken_rule(), error.op()) == (Rule::StackUnderflow, self.error.op())
         {
-            below.insert(0, example_of(error.0.expected?));
+            below.insert(0, example_of(error.expected_operand()?));
         }
         with_operands(&below, self.operand.ty)
     }

@@ -67,7 +67,7 @@ pub(super) static ALL: [Habit; 11] = [
             "(func (param anyref) local.get 0 br_on_cast 0 anyref nullref drop)",
             "(func (param anyref) local.get 0 br_on_cast_fail 0 anyref nullref drop)",
         ],
-        test: Test::FaultIs(|_, _, error| error.0.rule == Rule::LabelType && error.expected().is_none()),
+        test: Test::FaultIs(|_, _, error| error.broken_rule() == Rule::LabelType && error.expected().is_none()),
     },
     Habit {
         cause: "live/non-null:exn",
@@ -104,7 +104,7 @@ pub(super) static ALL: [Habit; 11] = [
 /// Whether an instruction that names a struct, array or function type has found a reference that can only be null.
 fn is_in_access_to_null(validator: &mut Validator, module: &[u8], error: &wasm::Error) -> bool {
     use Class::*;
-    let depths: &[usize] = match error.0.op.map(|op| op.class) {
+    let depths: &[usize] = match error.op().map(|op| op.class) {
         Some(StructGet { .. } | CallRef { .. }) => &[0],
         Some(StructSet | ArrayGet { .. }) => &[1],
         Some(ArraySet) => &[2],
@@ -124,7 +124,7 @@ pub(super) fn explain(
     lab: &mut Lab<'_>,
     Divergence { case, opinion }: &Divergence,
 ) -> Option<&'static Habit> {
-    let fault = |ours: &Ruling| ours.wasm_error().map(|error| (error.0.rule, error.0.op, error.0.section));
+    let fault = |ours: &Ruling| ours.wasm_error().map(|error| (error.broken_rule(), error.op(), error.section()));
     // Each works on what the ones before left, since two habits may each be enough.
     let mut rest = case.clone();
     for &(habit, _) in habits.iter().filter(|&&(_, verdict)| verdict == opinion.verdict.word()) {

@@ -40,13 +40,14 @@ fn has_same_ruling(referee: &mut Referee, bytes: &[u8], ours: &Ruling, original:
         let is_failure = matches!(original.verdict, Verdict::Crash(_) | Verdict::Timeout);
         return if is_failure { ours.validity().is_some() } else { ours.rule() == original.ours.rule() };
     };
-    let key = |error: &crate::wasm::Error| (error.0.rule, error.0.feature, error.0.section);
+    let key = |error: &crate::wasm::Error| (error.broken_rule(), error.missing_feature(), error.section());
     // Bytes that an engine misreads in dead code make a smaller case if it misreads them in live code too.
-    let is_in_place = is.0.dead == was.0.dead || (was.kind() == ErrorKind::Malformed && !is.0.dead);
+    let is_in_place =
+        is.in_dead_code() == was.in_dead_code() || (was.kind() == ErrorKind::Malformed && !is.in_dead_code());
     key(is) == key(was)
         && is_in_place
         && match blame {
-            Blame::Instruction(op) => is.0.op.is_some_and(|other| are_alike(op, other)),
+            Blame::Instruction(op) => is.op().is_some_and(|other| are_alike(op, other)),
             Blame::Producer(op) => {
                 Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| are_alike(op, now.operand.producer))
             }

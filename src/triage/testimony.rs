@@ -29,7 +29,7 @@ pub(super) fn record(
     let is_valid = case.known_valid.or(ours.validity()).or(backer).unwrap_or_default();
     let is_backed = ours.validity() == Some(is_valid) && case.known_valid.or(backer) == Some(is_valid);
     let message = match &ours {
-        Ruling::Wasm(error) => error.0.rule.suite_message(),
+        Ruling::Wasm(error) => error.broken_rule().suite_message(),
         other => other.rule().unwrap_or_default(),
     };
     let assertion = match ours.class() {

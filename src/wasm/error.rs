@@ -54,10 +54,10 @@ impl fmt::Display for Expected {
 
 /// The first fault in a module. Its message names types by index, and so is short whatever the module holds.
 #[derive(Clone, Debug)]
-pub struct Error(pub(crate) Box<Fault>);
+pub struct Error(pub(super) Box<Fault>);
 
 #[derive(Clone, Debug)]
-pub(crate) struct Fault {
+pub(super) struct Fault {
     pub rule: Rule,
     message: Cow<'static, str>,
     offset: Option<usize>,
@@ -67,9 +67,7 @@ pub(crate) struct Fault {
     pub dead: bool,
     pub expected: Option<Expected>,
     pub found: Option<ValType>,
-    /// Where on the operand stack the offending value lies.
     pub slot: Option<usize>,
-    /// The feature that would allow the module.
     pub feature: Option<Feature>,
 }
 
@@ -167,6 +165,34 @@ impl Error {
     /// Whether the instruction follows `unreachable`, a branch, a return or a throw, in its block or one around it.
     pub fn in_dead_code(&self) -> bool {
         self.0.dead
+    }
+
+    pub(crate) fn broken_rule(&self) -> Rule {
+        self.0.rule
+    }
+
+    pub(crate) fn op(&self) -> Option<&'static Op> {
+        self.0.op
+    }
+
+    /// The id of the section in which the fault lies.
+    pub(crate) fn section(&self) -> Option<u8> {
+        self.0.section
+    }
+
+    /// The feature that would allow the module.
+    pub(crate) fn missing_feature(&self) -> Option<Feature> {
+        self.0.feature
+    }
+
+    /// What the instruction asks of the offending operand, which may be a whole class of types.
+    pub(crate) fn expected_operand(&self) -> Option<Expected> {
+        self.0.expected
+    }
+
+    /// Where on the operand stack the offending value lies.
+    pub(crate) fn slot(&self) -> Option<usize> {
+        self.0.slot
     }
 
     /// What is wrong, without the place.
