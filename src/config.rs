@@ -8,7 +8,6 @@ use anyhow::{Context, Result, ensure};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
-use crate::oracle::Engine;
 use crate::wasm::Features;
 
 const DEFAULT_FILE: &str = "wasm-verdict.toml";
@@ -23,9 +22,6 @@ pub(crate) struct Config {
     pub oracles: BTreeMap<String, OracleConfig>,
     #[serde(default)]
     pub known: Vec<KnownClass>,
-    /// The engines that the program was built with.
-    #[serde(skip)]
-    pub linked: Vec<Engine>,
 }
 
 /// An `[oracle.NAME]` table. With `worker` or `command` it defines an oracle; without, it adjusts a built-in one.

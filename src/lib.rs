@@ -34,14 +34,22 @@ mod corpus;
 #[cfg(feature = "pipeline")]
 mod edit;
 #[cfg(feature = "pipeline")]
+mod engines;
+#[cfg(feature = "pipeline")]
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "pipeline")]
 mod generate;
 #[cfg(feature = "pipeline")]
+mod hash;
+#[cfg(feature = "pipeline")]
+mod interrupt;
+#[cfg(feature = "pipeline")]
 pub mod oracle;
 #[cfg(feature = "pipeline")]
 mod reduce;
+#[cfg(feature = "pipeline")]
+mod replay;
 #[cfg(feature = "pipeline")]
 mod report;
 #[cfg(feature = "pipeline")]

@@ -1,12 +1,19 @@
-//! Keeps text from modules, file names and engines from acting on a terminal.
+//! Keeps text from modules, file names and engines from acting on a terminal, a page or a comment.
 
 use std::io::{self, Write};
 
-/// `text` with control characters, and those that reorder a line, written as escapes.
+/// Whether a character could end a line, steer a terminal, or reorder what a reader sees.
+pub(crate) fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{206f}')
+        || matches!(c, '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+}
+
+/// `text` on one line, with such characters written as escapes.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
+        if is_hidden(c) {
             shown.extend(c.escape_default());
         } else {
             shown.push(c);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::summary::{DeadInstructions, Finding, GeneratorCounts, OracleCounts, RuleCounts, Summary};
 use crate::generate::Generator;
-use crate::oracle::{Opinion, Ruling, Verdict};
+use crate::oracle::{Comparison, Validation, Verdict};
 use crate::spirv;
 use crate::wasm::ops::{self, OpSet};
 use crate::wasm::rule::Rule;
@@ -30,8 +30,8 @@ pub(super) struct Counters {
 
 impl Counters {
     /// `dead` is none for a case that is not Wasm.
-    pub fn count_case(&mut self, generator: Option<Generator>, ruling: &Ruling, dead: Option<&OpSet>) {
-        let is_valid = matches!(ruling, Ruling::Valid);
+    pub fn count_case(&mut self, generator: Option<Generator>, validation: &Validation, dead: Option<&OpSet>) {
+        let is_valid = matches!(validation, Validation::Valid);
         (self.cases, self.accepted) = (self.cases + 1, self.accepted + u64::from(is_valid));
         if let Some(counts) = generator.map(|generator| self.generators.entry(generator).or_default()) {
             (counts.cases, counts.accepted) = (counts.cases + 1, counts.accepted + u64::from(is_valid));
@@ -39,7 +39,7 @@ impl Counters {
         let Some(dead) = dead else { return };
         self.rules.resize(Rule::ALL.len(), RuleCounts::default());
         self.dead_seen.merge(dead);
-        match ruling.wasm_error() {
+        match validation.wasm_error() {
             Some(error) if error.in_dead_code() => {
                 self.rules[error.broken_rule() as usize].dead += 1;
                 error.op().into_iter().for_each(|op| self.dead_rejected.insert(op));
@@ -49,11 +49,11 @@ impl Counters {
         }
     }
 
-    pub fn count_opinions(&mut self, oracle: &str, opinions: &[Opinion]) {
+    pub fn count_comparisons(&mut self, oracle: &str, comparisons: &[Comparison]) {
         let counts = self.oracles.entry(oracle.to_owned()).or_default();
-        for opinion in opinions {
-            counts.divergences += u64::from(opinion.diverges);
-            let Verdict::Abstain(reason) = &opinion.verdict else {
+        for comparison in comparisons {
+            counts.divergences += u64::from(comparison.diverges);
+            let Verdict::Abstain(reason) = &comparison.verdict else {
                 counts.judged += 1;
                 continue;
             };

@@ -1,28 +1,34 @@
 //! The loop that joins generators, oracles, triage and the corpus.
 //!
 //! Each job generates batches and has its own running oracles. When a run is bounded by time alone, an oracle in
-//! another process gets a lane instead: a thread that takes a sample at its own pace.
+//! another process gets a sample instead: a thread that takes a sample at its own pace.
 
+mod batch_order;
 mod counters;
-mod lane;
-pub(crate) mod station;
+mod engine_thread;
+pub(crate) mod executor;
+pub(crate) mod minimize;
+mod pending;
+pub(crate) mod recorder;
+mod sample;
 pub(crate) mod summary;
-mod turnstile;
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use self::lane::Lane;
-use self::station::{Shared, Station};
+use self::batch_order::BatchOrder;
+use self::executor::{Executor, Shared};
+use self::recorder::{Recorder, stored_cases};
+use self::sample::SampleQueue;
 use self::summary::{Moment, Summary, SweepReach};
-use self::turnstile::Turnstile;
-use crate::config::Config;
 use crate::corpus::{self, Store};
+use crate::engines::{self, Registry};
 use crate::generate::{BATCH, FeatureChoice, Generator, Plan};
-use crate::oracle::{self, Engine, Support};
-use crate::triage::{Budget, Triage};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Support};
+use crate::triage::Triage;
 use crate::wasm::Features;
 
 const TICK: Duration = Duration::from_millis(20);
@@ -35,13 +41,13 @@ const MOST_MOMENTS: usize = 400;
 pub(crate) struct Campaign<'a> {
     pub plan: Plan,
     pub engines: Vec<Engine>,
-    pub config: &'a Config,
+    pub registry: &'a Registry,
     pub store: Store,
     pub jobs: usize,
     pub time: Option<Duration>,
     pub cases: Option<u64>,
     /// Set from outside, to end the run at once.
-    pub stop: &'a AtomicBool,
+    pub interrupt: Interrupt,
 }
 
 /// What a run has to say while it goes on.
@@ -68,8 +74,8 @@ struct Run<'a> {
     shared: Shared<'a>,
     deadline: Option<Instant>,
     next_batch: AtomicU64,
-    turnstile: Turnstile,
-    lanes: Vec<Lane>,
+    batch_order: BatchOrder,
+    samples: Vec<SampleQueue>,
     has_failed: AtomicBool,
 }
 
@@ -78,33 +84,41 @@ impl Campaign<'_> {
     pub fn run(&self, observe: &(dyn Fn(Event<'_>) + Sync)) -> Result<(Summary, Result<()>)> {
         let (records, problems) = self.store.records();
         problems.iter().for_each(|problem| observe(Event::Warning(problem)));
-        let triage = Triage::new(records.into_iter().map(|(_, record)| record), self.config, &self.engines, true)?;
+        let triage =
+            Triage::new(stored_cases(records.into_iter().map(|(_, record)| record)), &self.registry.config.known)?;
         // A sample would make a counted run depend on timing, and a sweep incomplete.
         let samples = self.cases.is_none() && !self.plan.is_only_sweep() && self.engines.len() > 1;
         let (sampled, direct): (Vec<Engine>, Vec<Engine>) =
             self.engines.iter().cloned().partition(|engine| samples && !engine.in_process);
         let started = Instant::now();
         let deadline = self.time.and_then(|time| started.checked_add(time));
-        let budget = Budget {
-            each: REDUCTION_TIME,
-            latest: deadline.map(|deadline| deadline + REDUCTION_GRACE),
-            stop: self.stop,
-        };
+        let budget =
+            self.interrupt.within(self.time.map_or(Duration::MAX, |time| time.saturating_add(REDUCTION_GRACE)));
+        let recorder = Recorder::new(&self.engines, Some(self.registry), &self.interrupt);
         let run = Run {
             campaign: self,
-            shared: Shared::new(triage, self.store.clone(), budget, Some(self.plan.seed), observe),
+            shared: Shared::new(
+                triage,
+                self.store.clone(),
+                recorder,
+                budget,
+                REDUCTION_TIME,
+                Some(self.plan.seed),
+                observe,
+            ),
             deadline,
             next_batch: AtomicU64::new(0),
-            turnstile: Turnstile::default(),
-            lanes: sampled.into_iter().map(Lane::new).collect(),
+            batch_order: BatchOrder::default(),
+            samples: sampled.into_iter().map(SampleQueue::new).collect(),
             has_failed: AtomicBool::new(false),
         };
         let mut timeline = Vec::new();
         let outcome = std::thread::scope(|scope| {
             let (run, direct) = (&run, &direct);
             let jobs = (0..self.jobs).map(|job| scope.spawn(move || run.guard(|| run.job(direct, job == 0))));
-            let threads: Vec<_> =
-                jobs.chain(run.lanes.iter().map(|lane| scope.spawn(move || run.guard(|| run.lane(lane))))).collect();
+            let threads: Vec<_> = jobs
+                .chain(run.samples.iter().map(|sample| scope.spawn(move || run.guard(|| run.sample(sample)))))
+                .collect();
             while !threads.iter().all(|thread| thread.is_finished()) {
                 std::thread::sleep(TICK);
                 run.watch(&mut timeline, observe);
@@ -122,7 +136,7 @@ impl Campaign<'_> {
 
 impl Run<'_> {
     fn is_over(&self) -> bool {
-        self.campaign.stop.load(Ordering::Relaxed)
+        self.campaign.interrupt.is_raised()
             || self.has_failed.load(Ordering::Relaxed)
             || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
     }
@@ -137,18 +151,18 @@ impl Run<'_> {
     }
 
     fn job(&self, engines: &[Engine], takes_up_pending: bool) -> Result<()> {
-        let mut station = Station::start(engines)?;
+        let mut executor = Executor::start(engines, &self.campaign.interrupt)?;
         if takes_up_pending {
-            station.take_up_pending(&self.shared, true)?;
+            executor.take_up_pending(&self.shared, true)?;
         }
         while !self.is_over() {
-            // With no oracle of its own, a job would only burn the time that the lanes need.
-            if engines.is_empty() && !self.lanes.is_empty() && self.lanes.iter().all(Lane::is_full) {
+            // With no oracle of its own, a job would only burn the time that the samples need.
+            if engines.is_empty() && !self.samples.is_empty() && self.samples.iter().all(SampleQueue::is_full) {
                 std::thread::sleep(Duration::from_millis(1));
                 continue;
             }
             let number = self.next_batch.fetch_add(1, Ordering::Relaxed);
-            let turn = self.turnstile.ticket(number);
+            let turn = self.batch_order.ticket(number);
             let left = self.campaign.cases.map_or(u64::MAX, |cases| cases.saturating_sub(number * BATCH as u64));
             if left == 0 {
                 break;
@@ -156,43 +170,43 @@ impl Run<'_> {
             let mut batch = self.campaign.plan.batch(number);
             batch.cases.truncate(left.min(BATCH as u64) as usize);
             let cases: Vec<_> = batch.cases.into_iter().map(|case| (Some(batch.generator), case)).collect();
-            let hearing = station.hear(&self.shared, &cases, true);
-            self.lanes.iter().for_each(|lane| lane.offer(&cases, &hearing.novelties));
-            if !hearing.leads.is_empty() {
+            let executed = executor.execute(&self.shared, &cases, true);
+            self.samples.iter().for_each(|sample| sample.offer(&cases, &executed.novelties));
+            if !executed.candidates.is_empty() {
                 // In the order of the batches, so that a cause's case does not depend on which thread is faster.
                 turn.wait();
-                station.follow(&self.shared, hearing.leads)?;
+                executor.triage(&self.shared, executed.candidates)?;
             }
-            station.check()?;
+            executor.check()?;
         }
         Ok(())
     }
 
-    fn lane(&self, lane: &Lane) -> Result<()> {
-        let mut station = Station::start(std::slice::from_ref(&lane.engine))?;
-        station.take_up_pending(&self.shared, false)?;
+    fn sample(&self, sample: &SampleQueue) -> Result<()> {
+        let mut executor = Executor::start(std::slice::from_ref(&sample.engine), &self.campaign.interrupt)?;
+        executor.take_up_pending(&self.shared, false)?;
         // It starts small and doubles while the oracle keeps up, so that a slow one never has much in hand.
         let mut size = 1;
         while !self.is_over() {
-            let cases = lane.take(size, TICK);
+            let cases = sample.take(size, TICK);
             if cases.is_empty() {
                 continue;
             }
             let started = Instant::now();
-            let leads = station.hear(&self.shared, &cases, false).leads;
+            let candidates = executor.execute(&self.shared, &cases, false).candidates;
             size = if started.elapsed() < 10 * TICK { (size * 2).min(2 * BATCH) } else { size.div_ceil(2) };
-            station.follow(&self.shared, leads)?;
-            station.check()?;
+            executor.triage(&self.shared, candidates)?;
+            executor.check()?;
         }
         Ok(())
     }
 
     fn watch(&self, timeline: &mut Vec<Moment>, observe: &dyn Fn(Event<'_>)) {
         if self.deadline.is_some_and(|deadline| Instant::now() >= deadline + ORACLE_GRACE) {
-            self.campaign.stop.store(true, Ordering::Relaxed);
+            self.campaign.interrupt.raise();
         }
-        if self.campaign.stop.load(Ordering::Relaxed) {
-            oracle::interrupt();
+        if self.campaign.interrupt.is_raised() {
+            engines::interrupt();
         }
         let (now, accepted) = self.shared.moment();
         observe(Event::Progress(now, accepted));
@@ -211,10 +225,10 @@ impl Run<'_> {
             Summary { seed: plan.seed, timeline, ..self.shared.summary(plan.features(), &self.campaign.engines) };
         let swept = summary.generators.get(Generator::Sweep.name()).map_or(0, |counts| counts.cases);
         // An interrupted job may have left a gap.
-        let gaps = if self.campaign.stop.load(Ordering::Relaxed) { (self.campaign.jobs * BATCH) as u64 } else { 0 };
+        let gaps = if self.campaign.interrupt.is_raised() { (self.campaign.jobs * BATCH) as u64 } else { 0 };
         let reach = plan
             .sweep_reach(swept.saturating_sub(gaps))
-            .filter(|_| self.lanes.is_empty() && summary.check_oracles().is_ok());
+            .filter(|_| self.samples.is_empty() && summary.check_oracles().is_ok());
         summary.sweep = reach.map(|(complete_length, next_share)| SweepReach { complete_length, next_share });
         summary
     }

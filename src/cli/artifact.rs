@@ -10,11 +10,10 @@ use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, for_each_file, stop_on_signal};
 use crate::case::{Case, Dialect};
-use crate::config::Config;
 use crate::corpus::{self, Added, Record, Store};
+use crate::engines::Registry;
 use crate::fuzzing::Target;
 use crate::fuzzing::artifact::{Artifact, Results, Step, infer_target};
-use crate::oracle;
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -48,12 +47,12 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if let Some(step) = Step::assigned()? {
         let (target, input) = args.read(args.files.get(step.place).context("the step is for no file")?)?;
         let names = if args.oracles.is_empty() { target.oracles() } else { args.oracles };
         // A module may be reduced more than once within one timeout.
-        step.perform((target, &input), &oracle::resolve(&names, config)?, config, &args.corpus, args.timeout / 4)?;
+        step.perform((target, &input), &registry.resolve(&names)?, registry, &args.corpus, args.timeout / 4)?;
         return Ok(Outcome::Fine);
     }
     let (stop, mut places) = (stop_on_signal()?, 0..);
@@ -62,7 +61,7 @@ pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
         let place = places.next().unwrap_or_default();
         let mut keeper = Keeper { file, corpus: &corpus, output: output.as_ref(), shown: BTreeSet::new() };
         let outcome = args.read(file).and_then(|(target, input)| {
-            keeper.take(&Artifact { place, target, input: &input, timeout: args.timeout, stop })
+            keeper.take(&Artifact { place, target, input: &input, timeout: args.timeout, stop: &stop })
         });
         outcome.with_context(|| format!("cannot examine {}", file.display()))
     })

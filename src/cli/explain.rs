@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::case::Dialect;
 use crate::corpus::excerpt;
-use crate::oracle::Ruling;
+use crate::oracle::Validation;
 use crate::wasm::{self, Validator};
 
 const SPIRV_SCOPE: &str = "instruction-level checks only, not full SPIR-V validation";
@@ -12,10 +12,10 @@ const LINES_AROUND: usize = 3;
 const LINE_WIDTH: usize = 100;
 const OPERANDS_SHOWN: usize = 8;
 
-pub(super) fn json(ruling: &Ruling, dialect: Dialect) -> Value {
-    let mut line = json!({ "verdict": ruling.class(), "offset": null, "rule": ruling.rule(), "message": null });
-    let details = match ruling {
-        Ruling::Wasm(error) => json!({
+pub(super) fn json(validation: &Validation, dialect: Dialect) -> Value {
+    let mut line = json!({ "verdict": validation.class(), "offset": null, "rule": validation.rule(), "message": null });
+    let details = match validation {
+        Validation::Wasm(error) => json!({
             "offset": error.offset(),
             "message": error.message(),
             "function": error.function(),
@@ -24,11 +24,11 @@ pub(super) fn json(ruling: &Ruling, dialect: Dialect) -> Value {
             "found": error.found().map(|found| found.to_string()),
             "dead_code": error.in_dead_code(),
         }),
-        Ruling::Spirv(error) => {
+        Validation::Spirv(error) => {
             json!({ "offset": error.offset(), "message": error.message(), "instruction": error.instruction_name() })
         }
-        Ruling::Panicked(cause) => json!({ "message": cause }),
-        Ruling::Valid => json!({}),
+        Validation::Panicked(cause) => json!({ "message": cause }),
+        Validation::Valid => json!({}),
     };
     for (key, value) in details.as_object().into_iter().flatten() {
         line[key] = value.clone();
@@ -44,16 +44,16 @@ pub(super) fn valid_note(dialect: Dialect) -> String {
 }
 
 /// The verdict, then the rule, the code around the fault and the stack there. `validator` has just judged `bytes`.
-pub(super) fn lines(ruling: &Ruling, dialect: Dialect, bytes: &[u8], validator: &mut Validator) -> Vec<String> {
-    let class = ruling.class();
-    let (mut lines, offset) = match ruling {
-        Ruling::Valid => return vec![valid_note(dialect)],
-        Ruling::Panicked(cause) => return vec![format!("{class}: {cause}")],
-        Ruling::Wasm(error) => (
+pub(super) fn lines(validation: &Validation, dialect: Dialect, bytes: &[u8], validator: &mut Validator) -> Vec<String> {
+    let class = validation.class();
+    let (mut lines, offset) = match validation {
+        Validation::Valid => return vec![valid_note(dialect)],
+        Validation::Panicked(cause) => return vec![format!("{class}: {cause}")],
+        Validation::Wasm(error) => (
             vec![format!("{class}: {error}"), format!("  rule {}: {}", error.rule(), error.broken_rule().statement())],
             error.offset(),
         ),
-        Ruling::Spirv(error) => {
+        Validation::Spirv(error) => {
             (vec![format!("{class}: {error}"), format!("  rule {} ({SPIRV_SCOPE})", error.rule())], error.offset())
         }
     };
@@ -66,7 +66,7 @@ pub(super) fn lines(ruling: &Ruling, dialect: Dialect, bytes: &[u8], validator: 
             format!("  {mark} {place:>9}  {text:.LINE_WIDTH$}{more}")
         }));
     }
-    lines.extend(ruling.wasm_error().and_then(|error| stack(validator, bytes, error)));
+    lines.extend(validation.wasm_error().and_then(|error| stack(validator, bytes, error)));
     lines
 }
 

@@ -13,8 +13,8 @@ use super::options::{FeatureOption, GeneratorOptions, OracleOption};
 use super::{Outcome, note, stop_on_signal, summary};
 use crate::campaign::{Campaign, Event, feature_choices};
 use crate::case::Dialect;
-use crate::config::Config;
 use crate::corpus::Store;
+use crate::engines::Registry;
 use crate::generate::{Generator, Shard};
 use crate::oracle::Support;
 use crate::text::printable;
@@ -27,7 +27,7 @@ pub(super) struct Args {
     /// Stop after this long, such as 60s or 8h [default: on Ctrl-C]
     #[arg(long, value_name = "DURATION", value_parser = super::options::duration)]
     time: Option<Duration>,
-    /// Stop after this many cases. Every oracle then judges all, and a seed gives the same findings each time
+    /// Stop after this many cases. Every oracle then runners all, and a seed gives the same findings each time
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// Run only the sweep, and stop when it has covered all sequences of up to N instructions
@@ -53,7 +53,7 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
+pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
     let stop = stop_on_signal()?;
     let named = &mut args.generators.generators;
     if args.sweep_length.is_some() {
@@ -64,7 +64,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
         *named = vec![Generator::Sweep];
     }
     let (wasm, spirv) = (Dialect::Wasm(Default::default()), Dialect::Spirv(Default::default()));
-    let mut engines = args.oracles.resolve_for(if named[..] == [Generator::Spirv] { spirv } else { wasm }, config)?;
+    let mut engines = args.oracles.resolve_for(if named[..] == [Generator::Spirv] { spirv } else { wasm }, registry)?;
     if named.is_empty() && !engines.is_empty() && engines.iter().all(|engine| engine.support == Support::Spirv) {
         named.push(Generator::Spirv);
     }
@@ -83,7 +83,7 @@ pub(super) fn run(mut args: Args, config: &Config) -> Result<Outcome> {
     let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
     note(&format!("fuzzing against {} with --seed {}", names.join(", "), plan.seed));
     let (store, jobs) = (Store::open(&args.corpus)?, super::jobs(args.jobs));
-    let campaign = Campaign { plan, engines, config, store, jobs, time: args.time, cases, stop };
+    let campaign = Campaign { plan, engines, registry, store, jobs, time: args.time, cases, interrupt: stop };
 
     let (bar, logged) = (ProgressBar::new_spinner(), AtomicU64::new(0));
     let (summary, outcome) = campaign.run(&|event| match event {

@@ -18,12 +18,13 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, ensure};
 use clap::{CommandFactory, Parser};
 
 use crate::config::Config;
+use crate::engines::Registry;
+use crate::interrupt::Interrupt;
 use crate::oracle::Engine;
 use crate::text::note;
 
@@ -102,25 +103,26 @@ fn jobs(asked: Option<NonZeroUsize>) -> usize {
     asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
 
-/// A flag that Ctrl-C and SIGTERM set.
-fn stop_on_signal() -> Result<&'static AtomicBool> {
-    static STOP: AtomicBool = AtomicBool::new(false);
-    ctrlc::set_handler(|| STOP.store(true, Ordering::Relaxed))?;
-    Ok(&STOP)
+/// An interrupt that Ctrl-C and SIGTERM raise.
+fn stop_on_signal() -> Result<Interrupt> {
+    let interrupt = Interrupt::default();
+    let raised = interrupt.clone();
+    ctrlc::set_handler(move || raised.raise())?;
+    Ok(interrupt)
 }
 
 fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
-    let config = Config { linked, ..Config::load(cli.config.as_deref())? };
+    let registry = Registry { config: Config::load(cli.config.as_deref())?, linked };
     match cli.command {
         Command::Validate(args) => validate::run(args),
         Command::Features(args) => features::run(args),
-        Command::Compare(args) => compare::run(args, &config),
-        Command::Fuzz(args) => fuzz::run(args, &config),
+        Command::Compare(args) => compare::run(args, &registry),
+        Command::Fuzz(args) => fuzz::run(args, &registry),
         Command::Generate(args) => generate::run(args),
-        Command::Reduce(args) => reduce::run(args, &config),
-        Command::Artifact(args) => artifact::run(args, &config),
-        Command::Oracles => oracles::run(&config),
-        Command::Replay(args) => replay::run(args, &config),
+        Command::Reduce(args) => reduce::run(args, &registry),
+        Command::Artifact(args) => artifact::run(args, &registry),
+        Command::Oracles => oracles::run(&registry),
+        Command::Replay(args) => replay::run(args, &registry),
         Command::Report(args) => report::run(args),
         Command::Completions { shell } => {
             let mut script = Vec::new();

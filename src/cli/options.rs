@@ -6,10 +6,10 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use crate::case::Dialect;
-use crate::config::Config;
 use crate::corpus;
+use crate::engines::{self, Registry};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
-use crate::oracle::{self, Engine};
+use crate::oracle::Engine;
 use crate::spirv::{self, TargetEnv};
 use crate::wasm::Features;
 
@@ -54,20 +54,20 @@ pub(super) struct OracleOption {
 }
 
 impl OracleOption {
-    pub fn resolve(&self, config: &Config) -> Result<Vec<Engine>> {
-        self.resolve_for(Dialect::Wasm(Features::default()), config)
+    pub fn resolve(&self, registry: &Registry) -> Result<Vec<Engine>> {
+        self.resolve_for(Dialect::Wasm(Features::default()), registry)
     }
 
     /// `dialect` decides the default.
-    pub fn resolve_for(&self, dialect: Dialect, config: &Config) -> Result<Vec<Engine>> {
+    pub fn resolve_for(&self, dialect: Dialect, registry: &Registry) -> Result<Vec<Engine>> {
         let default: Vec<&str> = match dialect {
             Dialect::Wasm(_) => {
-                oracle::DEFAULT.into_iter().chain(config.linked.iter().map(|engine| engine.name.as_str())).collect()
+                engines::DEFAULT.into_iter().chain(registry.linked.iter().map(|engine| engine.name.as_str())).collect()
             }
             Dialect::Spirv(_) => vec!["spirv-val"],
         };
         let default: Vec<String> = default.into_iter().map(str::to_owned).collect();
-        let engines = oracle::resolve(if self.oracles.is_empty() { &default } else { &self.oracles }, config)?;
+        let engines = registry.resolve(if self.oracles.is_empty() { &default } else { &self.oracles })?;
         ensure!(!engines.is_empty(), "--oracles names no oracle");
         Ok(engines)
     }

@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::Outcome;
-use crate::config::Config;
-use crate::oracle::{self, Support};
+use crate::engines::Registry;
+use crate::oracle::Support;
 use crate::text::printable;
 
-pub(super) fn run(config: &Config) -> Result<Outcome> {
+pub(super) fn run(registry: &Registry) -> Result<Outcome> {
     let mut out = io::stdout().lock();
-    let inventory = oracle::inventory(config);
+    let inventory = registry.inventory();
     let width = inventory.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     for (name, engine) in inventory {
         let line = match engine {

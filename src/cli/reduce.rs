@@ -8,10 +8,11 @@ use anyhow::{Context, Result};
 
 use super::options::{DialectOptions, OracleOption};
 use super::{Outcome, note, stop_on_signal};
+use crate::campaign::minimize::minimize;
+use crate::campaign::recorder::Recorder;
 use crate::case::Case;
-use crate::config::Config;
 use crate::corpus;
-use crate::triage::{Budget, Triage};
+use crate::engines::Registry;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -29,12 +30,13 @@ pub(super) struct Args {
     time: Duration,
 }
 
-pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let (bytes, declared) = corpus::read_module(&args.file)?;
     let case = Case { dialect: args.dialect.of(&bytes, declared), bytes, known_valid: None };
-    let engines = args.oracles.resolve_for(case.dialect, config)?;
-    let budget = Budget { each: args.time, latest: None, stop: stop_on_signal()? };
-    let record = Triage::new([], config, &engines, true)?.case_for(&case, &budget)?;
+    let engines = args.oracles.resolve_for(case.dialect, registry)?;
+    let interrupt = stop_on_signal()?.within(args.time);
+    let finding = minimize(&case, &engines, &interrupt)?;
+    let record = finding.map(|finding| Recorder::new(&engines, Some(registry), &Default::default()).record(&finding));
     let record = record
         .with_context(|| format!("no oracle diverges on {}, so there is nothing to reduce", args.file.display()))?;
     match args.output.as_deref().filter(|&path| path != "-") {

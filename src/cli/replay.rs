@@ -8,8 +8,9 @@ use anyhow::{Context, Result, ensure};
 
 use super::Outcome;
 use super::options::{FeatureOption, OracleOption};
-use crate::config::Config;
-use crate::corpus::{self, FileOutcome, Replay, Status};
+use crate::corpus::Status;
+use crate::engines::Registry;
+use crate::replay::{FileOutcome, Replay, replay};
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -32,9 +33,9 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(args: Args, config: &Config) -> Result<Outcome> {
-    let engines = args.oracles.resolve(config)?;
-    let mut replay = corpus::replay(&args.paths, &engines, args.features.features.unwrap_or_default())?;
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let engines = args.oracles.resolve(registry)?;
+    let mut replay = replay(&args.paths, &engines, args.features.features.unwrap_or_default())?;
     if args.update {
         replay.update();
     }

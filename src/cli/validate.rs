@@ -10,7 +10,7 @@ use serde_json::json;
 use super::options::DialectOptions;
 use super::{Outcome, explain, for_each_file};
 use crate::case::Dialect;
-use crate::oracle::Ruling;
+use crate::oracle::Validation;
 use crate::text::printable;
 use crate::{corpus, spirv, wasm};
 
@@ -59,24 +59,24 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
                     |ty: wasm::ModuleType<'_>| imports_and_exports = Some((ty.imports().len(), ty.exports().len()));
                 if args.no_validation { validator.decode(&bytes) } else { validator.validate(&bytes).map(count) }
                     .err()
-                    .map(Ruling::Wasm)
+                    .map(Validation::Wasm)
             }
-            Dialect::Spirv(_) if args.no_validation => spirv::decode(&bytes).err().map(Ruling::Spirv),
+            Dialect::Spirv(_) if args.no_validation => spirv::decode(&bytes).err().map(Validation::Spirv),
             Dialect::Spirv(env) => spirv::check(&bytes, env, &spirv_limits)
                 .map(|report| warnings = report.warnings().to_vec())
                 .err()
-                .map(Ruling::Spirv),
+                .map(Validation::Spirv),
         };
-        let (ruling, name) = (refusal.unwrap_or(Ruling::Valid), file.display().to_string());
+        let (validation, name) = (refusal.unwrap_or(Validation::Valid), file.display().to_string());
         let mut out = io::stdout().lock();
         if args.json {
-            let mut line = explain::json(&ruling, dialect);
+            let mut line = explain::json(&validation, dialect);
             line["file"] = json!(name);
             writeln!(out, "{line}")?;
         } else {
-            let mut lines = explain::lines(&ruling, dialect, &bytes, &mut validator);
+            let mut lines = explain::lines(&validation, dialect, &bytes, &mut validator);
             lines[0] = match imports_and_exports {
-                _ if args.no_validation && matches!(ruling, Ruling::Valid) => {
+                _ if args.no_validation && matches!(validation, Validation::Valid) => {
                     format!("{name}: well-formed (not validated)")
                 }
                 Some((imports, exports)) => format!("{name}: valid (imports: {imports}, exports: {exports})"),
@@ -85,6 +85,6 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
             lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         }
         warnings.iter().for_each(|warning| super::note(&format!("warning: {name}: {warning}")));
-        Ok(Outcome::of(!matches!(ruling, Ruling::Valid)))
+        Ok(Outcome::of(!matches!(validation, Validation::Valid)))
     })
 }

@@ -9,9 +9,10 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::escape::{toml_key, toml_string};
 use crate::spirv::TargetEnv;
+use crate::triage::Severity;
 use crate::wasm::Features;
 
-pub(super) const MARK: &str = ";;!";
+pub(crate) const MARK: &str = ";;!";
 const FORMAT: i64 = 1;
 const DIVERGENCES: [&str; 4] = ["accept", "reject", "crash", "timeout"];
 
@@ -40,14 +41,14 @@ impl Status {
 /// What an oracle said of the module.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default)]
-pub(crate) struct Testimony {
+pub(crate) struct RecordedVerdict {
     pub version: String,
     pub verdict: String,
     pub message: String,
 }
 
-impl Testimony {
-    pub(super) fn to_toml(&self) -> String {
+impl RecordedVerdict {
+    pub(crate) fn to_toml(&self) -> String {
         let fields = [("version", &self.version), ("verdict", &self.verdict), ("message", &self.message)];
         inline_table(fields.into_iter().filter(|(_, value)| !value.is_empty()))
     }
@@ -66,13 +67,17 @@ pub(crate) struct Header {
     pub message: Option<String>,
     pub status: Status,
     pub signature: String,
+    pub severity: Option<Severity>,
+    pub summary: Option<String>,
+    pub family: Option<String>,
+    pub stderr: Option<String>,
     pub diverges: BTreeMap<String, String>,
     pub rule: Option<String>,
     pub generator: Option<String>,
     #[serde(deserialize_with = "seed")]
     pub seed: Option<u64>,
     pub note: Option<String>,
-    pub oracles: BTreeMap<String, Testimony>,
+    pub oracles: BTreeMap<String, RecordedVerdict>,
 }
 
 fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(input: D) -> Result<Option<T>, D::Error> {
@@ -90,17 +95,17 @@ fn seed<'de, D: Deserializer<'de>>(input: D) -> Result<Option<u64>, D::Error> {
 }
 
 /// The blank lines and comments before the first line of code, with their line endings.
-pub(super) fn preamble(text: &str) -> impl Iterator<Item = &str> {
+pub(crate) fn preamble(text: &str) -> impl Iterator<Item = &str> {
     text.split_inclusive('\n').take_while(|line| line.trim().is_empty() || line.trim_start().starts_with(';'))
 }
 
 /// The TOML on a line of the header.
-pub(super) fn content(line: &str) -> Option<&str> {
+pub(crate) fn content(line: &str) -> Option<&str> {
     let rest = line.trim_start().strip_prefix(MARK)?.trim_end_matches(['\r', '\n']);
     Some(rest.strip_prefix(' ').unwrap_or(rest))
 }
 
-pub(super) fn without_bom(text: &str) -> &str {
+pub(crate) fn without_bom(text: &str) -> &str {
     text.strip_prefix('\u{feff}').unwrap_or(text)
 }
 
@@ -137,7 +142,7 @@ pub(crate) fn parse_header_only(text: &str) -> Result<Option<Header>> {
 }
 
 impl Header {
-    pub(super) fn to_text(&self) -> String {
+    pub(crate) fn to_text(&self) -> String {
         let string = |key: &str, value: &Option<String>| Some(format!("{key} = {}", toml_string(value.as_ref()?)));
         let lines = [
             Some(format!("format = {FORMAT}")),
@@ -147,9 +152,13 @@ impl Header {
             string("message", &self.message),
             string("status", &Some(self.status.name().to_owned())),
             string("signature", &Some(self.signature.clone())),
+            self.severity.and_then(|severity| Some(format!("severity = {}", toml::Value::try_from(severity).ok()?))),
+            string("summary", &self.summary),
+            string("family", &self.family),
             Some(format!("diverges = {}", inline_table(self.diverges.iter().map(|(key, value)| (&**key, value))))),
             string("rule", &self.rule),
             string("note", &self.note),
+            string("stderr", &self.stderr),
             string("generator", &self.generator),
             self.seed.map(|seed| match i64::try_from(seed) {
                 Ok(_) => format!("seed = {seed}"),

@@ -12,7 +12,7 @@ use super::script::Script;
 use crate::case::Dialect;
 use crate::spirv;
 
-pub(super) const CASE_EXTENSIONS: &[&str] = &["wast", "spvasm"];
+pub(crate) const CASE_EXTENSIONS: &[&str] = &["wast", "spvasm"];
 const BINARY_EXTENSIONS: &[&str] = &["wasm", "spv"];
 const MODULE_EXTENSIONS: &[&str] = &["wasm", "wat", "wast", "spv", "spvasm"];
 
@@ -59,7 +59,7 @@ fn unpack(path: &Path, bytes: Vec<u8>) -> Result<(Vec<Vec<u8>>, Option<Dialect>)
     Ok((script.claims.into_iter().map(|claim| claim.module).collect(), dialect))
 }
 
-pub(super) fn read_text(path: &Path) -> Result<String> {
+pub(crate) fn read_text(path: &Path) -> Result<String> {
     decode(fs::read(path)?)
 }
 
@@ -76,7 +76,7 @@ fn is_utf16(bytes: &[u8]) -> bool {
 }
 
 /// A file itself, or those below a folder that have one of the extensions, in order. Hidden ones are left out.
-pub(super) fn files_in(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
+pub(crate) fn files_in(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     if !fs::metadata(path).with_context(|| cannot_read(path))?.is_dir() {
         return Ok(vec![path.to_owned()]);
     }
@@ -103,6 +103,6 @@ fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|actual| extensions.iter().any(|wanted| actual.eq_ignore_ascii_case(wanted)))
 }
 
-pub(super) fn cannot_read(path: &Path) -> String {
-    format!("cannot read {}", super::escape::visible(&path.to_string_lossy()))
+pub(crate) fn cannot_read(path: &Path) -> String {
+    format!("cannot read {}", crate::text::printable(&path.to_string_lossy()))
 }

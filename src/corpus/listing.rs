@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
-use super::escape::visible;
 use crate::spirv;
+use crate::text::printable;
 
 /// The printer spells out what a module only counts or names once, which may be gigabytes. Real code takes a tenth of this.
 const TEXT_PER_BYTE: usize = 128;
@@ -128,7 +128,7 @@ impl Window {
         let best = self.best.map(|(_, nth)| nth);
         let numbered = (self.count - self.recent.len()..).zip(&self.recent);
         let near = numbered.filter(|(nth, _)| best.is_none_or(|best| best.abs_diff(*nth) <= self.radius));
-        near.map(|(nth, line)| Line { offset: line.offset, text: visible(&line.text), marked: Some(nth) == best })
+        near.map(|(nth, line)| Line { offset: line.offset, text: printable(&line.text), marked: Some(nth) == best })
             .collect()
     }
 

@@ -1,22 +1,18 @@
-//! Regression cases: their format, the folder that holds them, and their replay.
+//! Regression cases: their format, and the folder that holds them.
 
-mod escape;
-mod header;
-mod input;
+pub(crate) mod escape;
+pub(crate) mod header;
+pub(crate) mod input;
 mod listing;
-mod pending;
-mod record;
-mod replay;
-mod script;
-mod store;
+pub(crate) mod record;
+pub(crate) mod script;
+pub(crate) mod store;
 #[cfg(test)]
 mod tests;
 mod wast_text;
 
-pub(crate) use escape::visible;
-pub(crate) use header::{Status, Testimony, parse_header_only};
+pub(crate) use header::{RecordedVerdict, Status, parse_header_only};
 pub(crate) use input::{modules_in, names_binary, read_module};
 pub(crate) use listing::{Line, excerpt, listing};
 pub(crate) use record::{Assertion, Record};
-pub(crate) use replay::{FileOutcome, Replay, replay};
-pub(crate) use store::{Added, Store, records_in, stable_hash, write_atomically};
+pub(crate) use store::{Added, Store, records_in, write_atomically};

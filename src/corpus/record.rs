@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result};
 
-use super::header::{Header, Status, Testimony};
+use super::header::{Header, RecordedVerdict, Status};
 use super::script::Script;
 use super::wast_text;
 use crate::case::Dialect;
 use crate::spirv;
+use crate::triage::Severity;
 use crate::wasm::Features;
 
 /// What the specification says of a module. A refusal has the message of its `.wast` assertion.
@@ -49,9 +50,17 @@ pub(crate) struct Record {
     pub status: Status,
     /// `oracle/verdict/cause`. A hand-written case may have none.
     pub signature: String,
+    /// None, like the next three, in a case of the first release.
+    pub severity: Option<Severity>,
+    /// One sentence: what the engine gets wrong, and how far that reaches.
+    pub summary: Option<String>,
+    /// That of the signature's oracle, if it is not its name.
+    pub family: Option<String>,
+    /// The end of the standard error of an engine that crashed.
+    pub stderr: Option<String>,
     /// The oracles that depart from the assertion, each with `accept`, `reject`, `crash` or `timeout`.
     pub diverges: BTreeMap<String, String>,
-    pub oracles: BTreeMap<String, Testimony>,
+    pub oracles: BTreeMap<String, RecordedVerdict>,
     /// The in-house validator's name for the broken rule.
     pub rule: Option<String>,
     pub generator: Option<String>,
@@ -67,8 +76,21 @@ impl Record {
         }
         let script = Script::parse(text)?;
         let dialect = script.dialect(Features::default());
-        let Header { status, signature, diverges, oracles, rule, generator, seed, note, .. } =
-            script.header.unwrap_or_default();
+        let Header {
+            status,
+            signature,
+            severity,
+            summary,
+            family,
+            stderr,
+            diverges,
+            oracles,
+            rule,
+            generator,
+            seed,
+            note,
+            ..
+        } = script.header.unwrap_or_default();
         let claim = script.claims.into_iter().next().context("the case has no module")?;
         let (module, assertion) = (claim.module, claim.assertion);
         Ok(Some(Record {
@@ -77,6 +99,10 @@ impl Record {
             assertion,
             status,
             signature,
+            severity,
+            summary,
+            family,
+            stderr,
             diverges,
             oracles,
             rule,
@@ -87,9 +113,36 @@ impl Record {
     }
 
     pub fn to_text(&self) -> String {
-        let Record { status, signature, diverges, oracles, rule, generator, seed, note, .. } = self.clone();
-        let mut header =
-            Header { status, signature, diverges, oracles, rule, generator, seed, note, ..Header::default() };
+        let Record {
+            status,
+            signature,
+            severity,
+            summary,
+            family,
+            stderr,
+            diverges,
+            oracles,
+            rule,
+            generator,
+            seed,
+            note,
+            ..
+        } = self.clone();
+        let mut header = Header {
+            status,
+            signature,
+            severity,
+            summary,
+            family,
+            stderr,
+            diverges,
+            oracles,
+            rule,
+            generator,
+            seed,
+            note,
+            ..Header::default()
+        };
         match self.dialect {
             Dialect::Wasm(features) => header.features = Some(features),
             Dialect::Spirv(env) => {

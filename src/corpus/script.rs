@@ -13,14 +13,14 @@ use crate::wasm::Features;
 
 /// A module, and what is asserted of it.
 #[derive(Debug)]
-pub(super) struct Claim {
+pub(crate) struct Claim {
     pub line: usize,
     pub module: Vec<u8>,
     pub assertion: Assertion,
 }
 
 #[derive(Debug, Default)]
-pub(super) struct Script {
+pub(crate) struct Script {
     pub header: Option<Header>,
     pub claims: Vec<Claim>,
     /// Directives that test a parser of text or of custom sections, not a validator.

@@ -10,6 +10,7 @@ use tempfile::NamedTempFile;
 use super::header::{Status, parse_header_only};
 use super::input::{CASE_EXTENSIONS, cannot_read, files_in, read_text};
 use super::record::Record;
+use crate::hash::stable_hash;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
@@ -113,9 +114,4 @@ fn slug(signature: &str) -> String {
     let mut slug = words.collect::<Vec<_>>().join("-").to_ascii_lowercase();
     slug.truncate(LONGEST);
     if slug.is_empty() { "case".to_owned() } else { slug.trim_end_matches('-').to_owned() }
-}
-
-/// FNV-1a. File names depend on it, and the standard library's hashers may change between releases.
-pub(crate) fn stable_hash(bytes: &[u8]) -> u64 {
-    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }

@@ -10,14 +10,21 @@ const HOSTILE: &str = "a\"b\\\r(module)\n;;! status = \"fixed\" ;) '''\u{202e}\u
 
 fn record(module: Vec<u8>, assertion: Assertion) -> Record {
     Record {
+        severity: None,
+        summary: None,
+        family: None,
+        stderr: None,
         module,
         dialect: Dialect::Wasm(Features::WASM3),
         assertion,
         status: Status::Confirmed,
         signature: "v8/accept/dead/result-of:ref.as_non_null".into(),
         diverges: [("v8".into(), "accept".into())].into(),
-        oracles: [("v8".into(), Testimony { version: "14.6".into(), verdict: "accept".into(), message: "".into() })]
-            .into(),
+        oracles: [(
+            "v8".into(),
+            RecordedVerdict { version: "14.6".into(), verdict: "accept".into(), message: "".into() },
+        )]
+        .into(),
         rule: Some("type-mismatch".into()),
         generator: Some("sweep".into()),
         seed: Some(7),
@@ -69,7 +76,7 @@ fn foreign_text_stays_in_its_string() {
     let text = round_trip(&Record {
         signature: text(),
         diverges: [(text(), "crash".into())].into(),
-        oracles: [(text(), Testimony { version: text(), verdict: "crash".into(), message: text() })].into(),
+        oracles: [(text(), RecordedVerdict { version: text(), verdict: "crash".into(), message: text() })].into(),
         note: Some(text()),
         seed: Some(u64::MAX),
         ..record(module, Assertion::Malformed(text()))

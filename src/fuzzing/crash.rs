@@ -5,7 +5,7 @@
 
 use std::hint::black_box;
 
-use crate::corpus::stable_hash;
+use crate::hash::stable_hash;
 use crate::text::printable;
 
 const DEPTH: usize = 3;

@@ -7,7 +7,8 @@ use anyhow::{Context, Result};
 
 use super::Target;
 use crate::case::Dialect;
-use crate::corpus::{Record, stable_hash};
+use crate::corpus::Record;
+use crate::hash::stable_hash;
 
 /// libFuzzer takes the longest seed as the limit for its inputs, if that is more than this.
 const LONGEST: usize = 4096;

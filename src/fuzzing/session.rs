@@ -1,7 +1,6 @@
 //! One libFuzzer process: its oracles, what it knows, and where it keeps what it finds.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 use std::{env, fs};
 
@@ -10,13 +9,14 @@ use tempfile::TempDir;
 
 use super::{Target, crash, seeds};
 use crate::campaign::Event;
-use crate::campaign::station::{Shared, Station};
+use crate::campaign::executor::{Executor, Shared};
+use crate::campaign::recorder::{Recorder, stored_cases};
 use crate::campaign::summary::Finding;
-use crate::config::Config;
 use crate::corpus::{Record, Store};
-use crate::oracle;
+use crate::engines::Registry;
+use crate::interrupt::Interrupt;
 use crate::text::note;
-use crate::triage::{Budget, Triage};
+use crate::triage::Triage;
 
 const CORPUS_VARIABLE: &str = "WASM_VERDICT_CORPUS";
 /// Names a folder to write seeds to. The target does that itself, so that a build needs no second program.
@@ -29,7 +29,7 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Session {
     target: Target,
     shared: Shared<'static>,
-    station: Station,
+    executor: Executor,
     /// The corpus of a process that has no other. It outlives a crash, which drops nothing.
     _scratch: Option<TempDir>,
     last_progress: Instant,
@@ -38,7 +38,6 @@ pub struct Session {
 impl Session {
     /// `committed` has the text of each case that was in the corpus of `checkout` when the target was built.
     pub fn start(target: Target, checkout: &Path, committed: &[&str]) -> Result<Session> {
-        static NEVER: AtomicBool = AtomicBool::new(false);
         let (dir, scratch) = match env::var_os(CORPUS_VARIABLE).filter(|dir| !dir.is_empty()) {
             Some(dir) => (PathBuf::from(dir), None),
             None if checkout.join("fuzz/Cargo.toml").exists() => (checkout.join("corpus"), None),
@@ -57,14 +56,13 @@ impl Session {
         if let Some(dir) = env::var_os(SEEDS_VARIABLE) {
             seeds::write(target, &known, dir.as_ref())?;
         }
-        let config = Config::default();
-        let engines = oracle::resolve(&target.oracles(), &config)?;
-        let budget = Budget { each: REDUCTION_TIME, latest: None, stop: &NEVER };
-        let shared = Shared::new(Triage::new(known, &config, &engines, false)?, store, budget, None, &announce);
-        let mut station = Station::start(&engines)?;
+        let (engines, never) = (Registry::default().resolve(&target.oracles())?, Interrupt::default());
+        let (triage, recorder) = (Triage::new(stored_cases(known), &[])?, Recorder::new(&engines, None, &never));
+        let shared = Shared::new(triage, store, recorder, never.clone(), REDUCTION_TIME, None, &announce);
+        let mut executor = Executor::start(&engines, &never)?;
         // What this finds is no input's doing, so it is kept without a crash.
-        station.take_up_pending(&shared, true)?;
-        Ok(Session { target, shared, station, _scratch: scratch, last_progress: Instant::now() })
+        executor.take_up_pending(&shared, true)?;
+        Ok(Session { target, shared, executor, _scratch: scratch, last_progress: Instant::now() })
     }
 
     /// Judges the modules of one input.
@@ -75,8 +73,9 @@ impl Session {
         let generator = self.target.generator(input);
         let cases: Vec<_> = self.target.cases(input).into_iter().map(|case| (generator, case)).collect();
         // One at a time, so that an input with several causes still crashes before its timeout.
-        for lead in self.station.hear(&self.shared, &cases, true).leads {
-            let findings = self.station.follow(&self.shared, vec![lead]).unwrap_or_else(|error| panic!("{error:#}"));
+        for candidate in self.executor.execute(&self.shared, &cases, true).candidates {
+            let findings =
+                self.executor.triage(&self.shared, vec![candidate]).unwrap_or_else(|error| panic!("{error:#}"));
             if let Some(finding) = findings.first() {
                 self.print_progress();
                 crash::because_of(&finding.signature);

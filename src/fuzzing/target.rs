@@ -6,9 +6,10 @@ use arbitrary::Unstructured;
 use clap::ValueEnum;
 
 use crate::case::{Case, Dialect};
-use crate::corpus::{listing, stable_hash};
+use crate::corpus::listing;
+use crate::engines;
 use crate::generate::{self, FeatureChoice, Generator};
-use crate::oracle;
+use crate::hash::stable_hash;
 use crate::wasm::{Feature, Features};
 
 /// libFuzzer's own work on one input takes as long as a dozen of these modules.
@@ -49,7 +50,7 @@ impl Target {
         let names: &[&str] = match self {
             Target::Spirv => &[],
             Target::WasmtimeCompile => &["wasmtime-compile"],
-            _ => &oracle::DEFAULT,
+            _ => &engines::DEFAULT,
         };
         names.iter().map(|&name| name.to_owned()).collect()
     }

@@ -1,40 +1,19 @@
-//! The validators that ours is compared with.
+//! What an engine is asked and what it answers, and how that compares with the in-house validators.
 
-mod binaryen;
-mod command;
+mod adapter;
 mod guard;
-mod inspect;
-mod jsc;
-mod locate;
-mod message;
-mod panel;
-mod probe;
-mod process;
-mod referee;
-mod registry;
-mod spidermonkey;
-pub(crate) mod spirv_val;
-#[cfg(all(test, unix))]
-mod tests;
-mod user;
-mod v8;
-mod wabt;
-mod wasmparser;
-mod wasmtime;
-mod wasmtime_compile;
-mod worker;
+mod in_house;
+mod runner;
+pub(crate) mod spirv;
 
 use std::sync::Arc;
 
 use crate::case::{Case, Dialect};
 use crate::wasm::Features;
 
-pub(crate) use panel::{Judge, Opinion, Panel};
-pub(crate) use process::interrupt;
-pub(crate) use referee::{OUR_NAME, Referee, Ruling};
-pub(crate) use registry::{DEFAULT, inventory, known_names, resolve};
-
-const JS_WORKER: &str = include_str!("js/worker.js");
+pub(crate) use adapter::{Adapter, Answer, Incident, Start, in_process};
+pub(crate) use in_house::{InHouse, OUR_NAME, Validation};
+pub(crate) use runner::{Comparison, Differential, INVALID, Runner, VALID};
 
 /// A module to judge.
 #[derive(Clone, Copy, Debug)]
@@ -90,6 +69,22 @@ impl Verdict {
         }
     }
 
+    /// What the oracle did, to follow "it".
+    pub(crate) fn describe(&self) -> String {
+        match self {
+            Verdict::Accept => "accepted".to_owned(),
+            Verdict::Reject(message) => format!("rejected: {message}"),
+            Verdict::Abstain(reason) => format!("gave no verdict: {reason}"),
+            Verdict::Crash(cause) => format!("failed: {cause}"),
+            Verdict::Timeout => "gave no answer in time".to_owned(),
+        }
+    }
+
+    /// Whether the oracle crashed or hung.
+    pub(crate) fn is_failure(&self) -> bool {
+        matches!(self, Verdict::Crash(_) | Verdict::Timeout)
+    }
+
     pub(crate) fn message(&self) -> &str {
         match self {
             Verdict::Reject(message) | Verdict::Abstain(message) | Verdict::Crash(message) => message,
@@ -120,8 +115,6 @@ pub(crate) enum Support {
     Probed(Features),
     Spirv,
 }
-
-type Start = dyn Fn() -> anyhow::Result<Box<dyn Oracle>> + Send + Sync;
 
 /// A validator that can be started: its name, what it supports, and how to get an [`Oracle`] for it.
 #[derive(Clone)]
@@ -168,7 +161,7 @@ impl Engine {
             version: version.into(),
             support: Support::Declared(features),
             in_process: true,
-            start: Arc::new(move || Ok(Box::new(start()))),
+            start: in_process(start),
         }
     }
 }

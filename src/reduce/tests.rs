@@ -2,7 +2,7 @@ use std::cell::Cell;
 
 use super::*;
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
-use crate::oracle::Referee;
+use crate::oracle::InHouse;
 
 fn cases(generator: Generator, batches: u64) -> Vec<Case> {
     let choices = vec![FeatureChoice { most: Features::ALL, varies: false }];
@@ -12,12 +12,12 @@ fn cases(generator: Generator, batches: u64) -> Vec<Case> {
 
 #[test]
 fn any_refusal_shrinks_and_keeps_its_rule() {
-    let mut referee = Referee::default();
+    let mut in_house = InHouse::default();
     let mut sizes = Vec::new();
     for case in [cases(Generator::Mutate, 12), cases(Generator::DeadCode, 3)].concat() {
-        let Some(rule) = referee.rule(Input::of(&case)).rule() else { continue };
-        let reduced = reduce(&case, &mut |input| referee.rule(input).rule() == Some(rule), &|| false);
-        assert_eq!(referee.rule(Input::of(&reduced)).rule(), Some(rule));
+        let Some(rule) = in_house.validate(Input::of(&case)).rule() else { continue };
+        let reduced = reduce(&case, &mut |input| in_house.validate(input).rule() == Some(rule), &|| false);
+        assert_eq!(in_house.validate(Input::of(&reduced)).rule(), Some(rule));
         sizes.push(reduced.bytes.len());
     }
     sizes.sort();
@@ -26,10 +26,11 @@ fn any_refusal_shrinks_and_keeps_its_rule() {
 
 #[test]
 fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
-    let mut referee = Referee::default();
+    let mut in_house = InHouse::default();
     let mut keeps = |input: Input<'_>| {
         let module = crate::edit::parse(input.bytes, crate::edit::Bodies::Parsed);
-        telling_instructions(&module).any(|op| op.name == "array.len") && referee.rule(input).validity() == Some(true)
+        telling_instructions(&module).any(|op| op.name == "array.len")
+            && in_house.validate(input).validity() == Some(true)
     };
     let inputs: Vec<Case> =
         cases(Generator::Tree, 3).into_iter().filter(|case| keeps(Input::of(case))).take(8).collect();
@@ -40,12 +41,12 @@ fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
 
 #[test]
 fn a_block_that_is_needed_becomes_a_plain_one() {
-    let mut referee = Referee::default();
+    let mut in_house = InHouse::default();
     let mut keeps = |input: Input<'_>| {
         let module = crate::edit::parse(input.bytes, crate::edit::Bodies::Parsed);
         let has_deep_branch =
             |node: &crate::edit::Node| node.op().is_some_and(|op| op.name == "br") && node.children[0].value == 1;
-        module.descendants().any(has_deep_branch) && referee.rule(input).validity() == Some(true)
+        module.descendants().any(has_deep_branch) && in_house.validate(input).validity() == Some(true)
     };
     let module = |code: &str| wat::parse_str(format!("(module (func {code}))")).unwrap();
     for code in ["try catch_all br 1 end", "i32.const 0 if else br 1 end", "try br 1 delegate 0", "loop br 1 end"] {
@@ -57,9 +58,9 @@ fn a_block_that_is_needed_becomes_a_plain_one() {
 #[test]
 fn when_stopped_it_has_its_best_so_far() {
     let case = cases(Generator::Smith, 1).remove(0);
-    let (mut referee, mut best, kept) = (Referee::default(), Vec::new(), Cell::new(0));
+    let (mut in_house, mut best, kept) = (InHouse::default(), Vec::new(), Cell::new(0));
     let mut keeps = |input: Input<'_>| {
-        let is_kept = input.bytes.len() > case.bytes.len() / 4 && referee.rule(input).validity() == Some(true);
+        let is_kept = input.bytes.len() > case.bytes.len() / 4 && in_house.validate(input).validity() == Some(true);
         if is_kept {
             best = input.bytes.to_vec();
             kept.set(kept.get() + 1);

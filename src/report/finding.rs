@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::bug;
 use crate::case::Dialect;
 use crate::corpus::{Assertion, Line, Record, Status, listing};
-use crate::oracle::{Input, OUR_NAME, Referee, Ruling};
+use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
 use crate::spirv;
 use crate::wasm::rule::Rule;
 
@@ -55,8 +55,8 @@ pub(super) struct Row {
 }
 
 impl Finding {
-    pub fn new(corpus: &Path, path: &Path, record: &Record, referee: &mut Referee) -> Finding {
-        let ruling = referee.rule(Input { bytes: &record.module, dialect: record.dialect });
+    pub fn new(corpus: &Path, path: &Path, record: &Record, in_house: &mut InHouse) -> Finding {
+        let validation = in_house.validate(Input { bytes: &record.module, dialect: record.dialect });
         let file = path.strip_prefix(corpus).unwrap_or(path).to_string_lossy().into_owned();
         let (engine, verdict, cause) = match record.signature.splitn(3, '/').collect::<Vec<_>>()[..] {
             [engine, verdict, cause] => (engine, verdict, cause),
@@ -66,9 +66,9 @@ impl Finding {
                 (engine, verdict, if record.signature.is_empty() { &*file } else { &record.signature })
             }
         };
-        let in_dead_code = ruling.wasm_error().is_some_and(|error| error.in_dead_code());
+        let in_dead_code = validation.wasm_error().is_some_and(|error| error.in_dead_code());
         let is_invalid_wasm = matches!((record.dialect, &record.assertion), (Dialect::Wasm(_), Assertion::Invalid(_)));
-        let rule = record.rule.clone().or(ruling.rule().map(str::to_owned));
+        let rule = record.rule.clone().or(validation.rule().map(str::to_owned));
         let (rules, statement) = match record.dialect {
             Dialect::Wasm(features) => {
                 (features.to_string(), rule.as_deref().and_then(Rule::named).map(Rule::statement))
@@ -93,8 +93,8 @@ impl Finding {
             note: record.note.clone(),
             generator: record.generator.clone(),
             seed: record.seed,
-            lines: lines(record, &ruling),
-            verdicts: verdicts(record, &ruling),
+            lines: lines(record, &validation),
+            verdicts: verdicts(record, &validation),
             command: command(path, record),
             bug_report: String::new(),
             file,
@@ -117,10 +117,10 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
 }
 
 /// The text, and the bytes too where the fault is in none of its lines.
-fn lines(record: &Record, ruling: &Ruling) -> Vec<Line> {
+fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     let module = &record.module;
     let offset = match record.dialect {
-        Dialect::Wasm(_) => ruling.wasm_error().map(|error| error.offset()),
+        Dialect::Wasm(_) => validation.wasm_error().map(|error| error.offset()),
         Dialect::Spirv(env) => spirv::check(module, env, &Default::default()).err().map(|error| error.offset()),
     };
     let mut lines = listing(module, offset);
@@ -136,7 +136,7 @@ fn lines(record: &Record, ruling: &Ruling) -> Vec<Line> {
 }
 
 /// The oracles as the case recorded them, those that diverge first, and the in-house validator as it rules now.
-fn verdicts(record: &Record, ruling: &Ruling) -> Vec<Row> {
+fn verdicts(record: &Record, validation: &Validation) -> Vec<Row> {
     let names: BTreeSet<&String> = record.oracles.keys().chain(record.diverges.keys()).collect();
     let recorded = names.into_iter().filter(|&name| name != OUR_NAME).map(|name| {
         let said = record.oracles.get(name).cloned().unwrap_or_default();
@@ -144,7 +144,7 @@ fn verdicts(record: &Record, ruling: &Ruling) -> Vec<Row> {
         let verdict = listed.cloned().unwrap_or(said.verdict);
         Row { oracle: name.clone(), version: said.version, verdict, message: said.message, diverges: listed.is_some() }
     });
-    let ours = ruling.verdict();
+    let ours = validation.verdict();
     let mut rows = vec![Row {
         oracle: OUR_NAME.to_owned(),
         version: env!("CARGO_PKG_VERSION").to_owned(),

@@ -5,7 +5,8 @@ use minijinja::{Environment, Value, context, escape_formatter};
 
 use super::Report;
 use super::run::Run;
-use crate::corpus::{Status, visible};
+use crate::corpus::Status;
+use crate::text::printable;
 
 /// Those named `.html` escape every value.
 const TEMPLATES: [(&str, &str); 4] = [
@@ -44,7 +45,7 @@ fn environment() -> Result<Environment<'static>> {
     // Escaping for HTML leaves in the characters that hide or reorder text.
     environment.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
         Some(text) => {
-            escape_formatter(out, state, &Value::from(text.lines().map(visible).collect::<Vec<_>>().join("\n")))
+            escape_formatter(out, state, &Value::from(text.lines().map(printable).collect::<Vec<_>>().join("\n")))
         }
         None => escape_formatter(out, state, value),
     });

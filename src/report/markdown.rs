@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 
 use super::Report;
 use super::finding::Finding;
-use crate::corpus::visible;
+use crate::text::printable;
 
 const PREFACE: &str = "# Findings\n\n\
     Generated from the corpus by `wasm-verdict report`: change a case's `note`, not this page.\n\n\
@@ -64,7 +64,7 @@ pub(super) fn verdict_table(finding: &Finding) -> String {
 pub(super) fn escaped(text: &str) -> String {
     /// An underscore within a word is plain.
     static SPECIAL: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[\\`*\[\]<>|&#~$]|\b_+|_+\b").unwrap());
-    let line = visible(&text.split_whitespace().collect::<Vec<_>>().join(" "));
+    let line = printable(&text.split_whitespace().collect::<Vec<_>>().join(" "));
     let escape = |found: &Captures<'_>| found[0].chars().flat_map(|c| ['\\', c]).collect::<String>();
     SPECIAL.replace_all(&line, escape).into_owned()
 }
@@ -73,7 +73,7 @@ pub(super) fn escaped(text: &str) -> String {
 pub(super) fn code(text: &str) -> String {
     let ticks = backticks_beyond(text, 1);
     let space = if ticks.len() > 1 || text.is_empty() { " " } else { "" };
-    format!("{ticks}{space}{}{space}{ticks}", visible(text))
+    format!("{ticks}{space}{}{space}{ticks}", printable(text))
 }
 
 pub(super) fn fenced(language: &str, text: &str) -> String {

@@ -15,7 +15,7 @@ use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use crate::corpus::records_in;
-use crate::oracle::Referee;
+use crate::oracle::InHouse;
 
 use finding::Finding;
 
@@ -38,10 +38,10 @@ impl Report {
         let metadata = fs::metadata(corpus).with_context(|| format!("cannot read the corpus {}", corpus.display()))?;
         ensure!(metadata.is_dir(), "the corpus {} is not a folder", corpus.display());
         let (records, problems) = records_in(corpus);
-        let mut referee = Referee::default();
+        let mut in_house = InHouse::default();
         let mut by_engine: BTreeMap<String, Vec<Finding>> = BTreeMap::new();
         for (path, record) in &records {
-            let finding = Finding::new(corpus, path, record, &mut referee);
+            let finding = Finding::new(corpus, path, record, &mut in_house);
             by_engine.entry(finding.engine.clone()).or_default().push(finding);
         }
         let engines = by_engine.into_iter().map(|(name, mut findings)| {

@@ -7,7 +7,7 @@ use super::words::{essential_families, family, long_forms, skeleton};
 use super::{Divergence, Lab};
 use crate::case::{Case, Dialect};
 use crate::edit::{self, Bodies};
-use crate::oracle::{self, Ruling, Verdict};
+use crate::oracle::{self, Validation, Verdict};
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::rule::Rule;
@@ -60,12 +60,12 @@ impl Diagnosis {
     }
 
     pub fn of(lab: &mut Lab<'_>, divergence: &Divergence, quirks: &QuirksByEngine) -> Diagnosis {
-        let Divergence { case, opinion } = divergence;
-        let subject = format!("{}/{}/", lab.judge.engine.name, opinion.verdict.word());
-        let (cause, blame) = match (&opinion.verdict, case.dialect) {
+        let Divergence { case, comparison } = divergence;
+        let subject = format!("{}/{}/", lab.judge.engine.name, comparison.verdict.word());
+        let (cause, blame) = match (&comparison.verdict, case.dialect) {
             (Verdict::Timeout, _) => ("no-answer".to_owned(), Blame::Nothing),
             (Verdict::Crash(message), _) => (format!("failure:{}", skeleton(message)), Blame::Nothing),
-            (verdict, Dialect::Spirv(_)) => (spirv_cause(&opinion.ours, verdict), Blame::Nothing),
+            (verdict, Dialect::Spirv(_)) => (spirv_cause(&comparison.ours, verdict), Blame::Nothing),
             (_, Dialect::Wasm(_)) => {
                 let quirks = quirks.of(lab);
                 wrong_verdict(lab, divergence, &quirks)
@@ -113,8 +113,8 @@ pub(super) fn as_live(signature: &str) -> String {
     signature.replacen("/accept/dead/", "/accept/live/", 1)
 }
 
-pub(super) fn spirv_cause(ours: &Ruling, verdict: &Verdict) -> String {
-    oracle::spirv_val::cause(ours.spirv_error(), verdict.message())
+pub(super) fn spirv_cause(ours: &Validation, verdict: &Verdict) -> String {
+    oracle::spirv::cause(ours.spirv_error(), verdict.message())
 }
 
 pub(super) fn rejected_code(message: &str) -> String {
@@ -122,15 +122,15 @@ pub(super) fn rejected_code(message: &str) -> String {
 }
 
 fn wrong_verdict(lab: &mut Lab<'_>, divergence: &Divergence, quirks: &Quirks) -> (String, Blame) {
-    let Divergence { case, opinion } = divergence;
-    let missed = opinion.ours.wasm_error();
+    let Divergence { case, comparison } = divergence;
+    let missed = comparison.ours.wasm_error();
     if let Some(fields) = quirks.blindness.filter(|_| missed.is_some_and(wasm::Error::in_dead_code)) {
         return ("dead/unchecked".to_owned(), Blame::Blindness(fields));
     }
     match (habits::explain(&quirks.habits, lab, divergence), missed) {
         (Some(habit), _) => (habit.cause.to_owned(), Blame::Habit(habit)),
         (None, Some(error)) => wrong_accept(lab, case, error, quirks),
-        (None, None) => wrong_reject(lab, case, opinion.verdict.message(), quirks),
+        (None, None) => wrong_reject(lab, case, comparison.verdict.message(), quirks),
     }
 }
 
@@ -199,7 +199,7 @@ fn wrong_operand(
     consumer: &'static Op,
     quirks: &Quirks,
 ) -> (String, Blame) {
-    let mismatch = Mismatch::find(lab.referee, case, error);
+    let mismatch = Mismatch::find(lab.in_house, case, error);
     let is_carried = is_br_on(consumer) && mismatch.as_ref().is_some_and(|mismatch| !mismatch.above.is_empty());
     let taker = if is_carried { BR_ON } else { family(consumer) };
     let on_consumer = (format!("{OPERAND_OF}{taker}"), Blame::Instruction(consumer));
@@ -223,7 +223,7 @@ fn wrong_operand(
 /// The instruction that made the operand may only have passed on the wrong type that an earlier one left.
 fn wrong_result(lab: &mut Lab<'_>, case: &Case, mismatch: &Mismatch) -> String {
     let mut source = mismatch.operand;
-    while let Some((input, variant)) = mismatch.with_plain_input(lab.referee, case, source)
+    while let Some((input, variant)) = mismatch.with_plain_input(lab.in_house, case, source)
         && !lets_pass(lab, Some(variant))
     {
         source = input;
@@ -241,7 +241,7 @@ fn is_br_on(op: &Op) -> bool {
 }
 
 fn lets_pass(lab: &mut Lab<'_>, variant: Option<Case>) -> bool {
-    variant.and_then(|variant| lab.probe(&variant)).is_some_and(|Divergence { opinion, .. }| {
-        opinion.verdict == Verdict::Accept && opinion.ours.rule() == Some(Rule::TypeMismatch.name())
+    variant.and_then(|variant| lab.probe(&variant)).is_some_and(|Divergence { comparison, .. }| {
+        comparison.verdict == Verdict::Accept && comparison.ours.rule() == Some(Rule::TypeMismatch.name())
     })
 }

@@ -4,7 +4,7 @@ use super::site::{Site, StandIns, drops};
 use super::words::family;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Place, code};
-use crate::oracle::{Input, Referee, Ruling};
+use crate::oracle::{InHouse, Input, Validation};
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
@@ -91,16 +91,16 @@ pub(super) struct Mismatch {
 }
 
 impl Mismatch {
-    pub fn find(referee: &mut Referee, case: &Case, error: &wasm::Error) -> Option<Mismatch> {
-        referee.rule(Input::of(case));
-        Mismatch::in_last_module(referee, &case.bytes, error)
+    pub fn find(in_house: &mut InHouse, case: &Case, error: &wasm::Error) -> Option<Mismatch> {
+        in_house.validate(Input::of(case));
+        Mismatch::in_last_module(in_house, &case.bytes, error)
     }
 
-    /// `bytes` must be what the referee ruled on last.
-    pub fn in_last_module(referee: &mut Referee, bytes: &[u8], error: &wasm::Error) -> Option<Mismatch> {
-        let trace = referee.validator.trace(bytes, error)?;
+    /// `bytes` must be what the in_house ruled on last.
+    pub fn in_last_module(in_house: &mut InHouse, bytes: &[u8], error: &wasm::Error) -> Option<Mismatch> {
+        let trace = in_house.validator.trace(bytes, error)?;
         let nth = error.slot()?.checked_sub(trace.base)?;
-        let (operand, types) = (trace.operands.get(nth)?, &referee.validator.context().types);
+        let (operand, types) = (trace.operands.get(nth)?, &in_house.validator.context().types);
         let expected = example_of(error.expected_operand()?);
         let relation = match (operand.ty.heap(), expected.heap()) {
             _ if types.matches(operand.ty.with_null(false), expected) => "nullability",
@@ -137,13 +137,13 @@ impl Mismatch {
     }
 
     /// If the type of `operand` follows from what its producer took: that, and the case with a stand-in for it.
-    pub fn with_plain_input(&self, referee: &mut Referee, case: &Case, operand: Operand) -> Option<(Operand, Case)> {
+    pub fn with_plain_input(&self, in_house: &mut InHouse, case: &Case, operand: Operand) -> Option<(Operand, Case)> {
         let passes_on = matches!(operand.producer.class, Class::RefAsNonNull | Class::Convert { .. } | Class::BrOnNull);
         if !passes_on || !operand.is_last {
             return None;
         }
-        referee.rule(Input::of(case));
-        let input = referee.validator.trace_at(&case.bytes, &self.error, operand.offset)?.operands.pop()?;
+        in_house.validate(Input::of(case));
+        let input = in_house.validator.trace_at(&case.bytes, &self.error, operand.offset)?.operands.pop()?;
         let types = vec![Node::of_type(Place::Value, input.ty)?];
         Some((input, like(case, &Site::at_offset(case, &self.error, operand.offset)?.with_stand_ins(types)?)))
     }
@@ -162,7 +162,7 @@ impl Mismatch {
     }
 
     /// The instruction at the start of its function, after stand-ins for all its operands, if it is in no block.
-    pub fn with_consumer_in_live_code(&self, referee: &mut Referee, case: &Case) -> Option<Case> {
+    pub fn with_consumer_in_live_code(&self, in_house: &mut InHouse, case: &Case) -> Option<Case> {
         const MOST_MISSING: usize = 8;
         let with_operands = |below: &[ValType], own: ValType| {
             let types = below.iter().chain([&own]).chain(&self.above).map(|&ty| Node::of_type(Place::Value, ty));
@@ -174,7 +174,7 @@ impl Mismatch {
         // With the right type in its place, our validator names each operand that dead code did without.
         let mut below = Vec::new();
         while below.len() < MOST_MISSING
-            && let Ruling::Wasm(error) = referee.rule(Input::of(&with_operands(&below, self.expected)?))
+            && let Validation::Wasm(error) = in_house.validate(Input::of(&with_operands(&below, self.expected)?))
             && (error.broken_rule(), error.op()) == (Rule::StackUnderflow, self.error.op())
         {
             below.insert(0, example_of(error.expected_operand()?));

@@ -6,7 +6,7 @@
 use super::experiments::like;
 use super::rewrites::{self, Rewrite};
 use super::{Divergence, Lab};
-use crate::oracle::{Input, Ruling};
+use crate::oracle::{Input, Validation};
 use crate::wasm::ops::Class;
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, ValType};
@@ -122,14 +122,14 @@ fn is_in_access_to_null(validator: &mut Validator, module: &[u8], error: &wasm::
 pub(super) fn explain(
     habits: &[(&'static Habit, &'static str)],
     lab: &mut Lab<'_>,
-    Divergence { case, opinion }: &Divergence,
+    Divergence { case, comparison }: &Divergence,
 ) -> Option<&'static Habit> {
-    let fault = |ours: &Ruling| ours.wasm_error().map(|error| (error.broken_rule(), error.op(), error.section()));
+    let fault = |ours: &Validation| ours.wasm_error().map(|error| (error.broken_rule(), error.op(), error.section()));
     // Each works on what the ones before left, since two habits may each be enough.
     let mut rest = case.clone();
-    for &(habit, _) in habits.iter().filter(|&&(_, verdict)| verdict == opinion.verdict.word()) {
-        let ours = lab.referee.rule(Input::of(&rest));
-        let (validator, error) = (&mut lab.referee.validator, ours.wasm_error());
+    for &(habit, _) in habits.iter().filter(|&&(_, verdict)| verdict == comparison.verdict.word()) {
+        let ours = lab.in_house.validate(Input::of(&rest));
+        let (validator, error) = (&mut lab.in_house.validator, ours.wasm_error());
         let rewrite = match habit.test {
             Test::FaultIs(is_it) if error.is_some_and(|error| is_it(validator, &rest.bytes, error)) => {
                 return Some(habit);
@@ -139,11 +139,11 @@ pub(super) fn explain(
         };
         let rewritten = rewrite(validator, &rest, error).map(|module| like(case, &module));
         let Some(rewritten) = rewritten.filter(|rewritten| rewritten.bytes != rest.bytes) else { continue };
-        let now = lab.judge.hear(lab.referee, Input::of(&rewritten));
+        let now = lab.judge.compare(Input::of(&rewritten));
         let is_same_to_us = fault(&now.ours) == fault(&ours);
         if is_same_to_us && !now.diverges {
             return Some(habit);
-        } else if is_same_to_us && now.verdict.word() == opinion.verdict.word() {
+        } else if is_same_to_us && now.verdict.word() == comparison.verdict.word() {
             rest = rewritten;
         }
     }

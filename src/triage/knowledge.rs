@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use super::StoredCase;
 use super::diagnosis::{Blame, Diagnosis, INSTRUCTIONS, OPERAND_OF, RESULT_OF, as_live, rejected_code};
 use super::words::essential_families;
-use crate::corpus::{Record, Status};
 
 /// How often a clue that does not settle the cause is reduced to a known one before that is believed.
 const DOUBTS: u64 = 4;
@@ -42,16 +42,12 @@ pub(super) struct Knowledge {
 }
 
 impl Knowledge {
-    pub fn new(cases: impl IntoIterator<Item = Record>) -> Knowledge {
+    pub fn new(cases: Vec<StoredCase>) -> Knowledge {
         let mut knowledge = Knowledge::default();
         for case in cases {
             let mut parts = case.signature.splitn(3, '/');
             let (oracle, verdict) = (parts.next().unwrap_or_default(), parts.next().unwrap_or_default());
-            // A fault that was fixed, and is back, is new.
-            if case.status != Status::Fixed && case.diverges.contains_key(oracle) {
-                let message = case.oracles.get(oracle).map_or("", |testimony| &testimony.message);
-                knowledge.add(&case.signature, None, &format!("{oracle}/{verdict}/{}", rejected_code(message)));
-            }
+            knowledge.add(&case.signature, None, &format!("{oracle}/{verdict}/{}", rejected_code(&case.message)));
         }
         knowledge
     }
@@ -70,11 +66,6 @@ impl Knowledge {
                 families.split('/').take(1).flat_map(|families| families.split('+')).map(str::to_owned).collect();
             self.patterns.push(Pattern { clue: clue.to_owned(), families, signature: signature.to_owned() });
         }
-    }
-
-    /// It grows with whatever is learnt.
-    pub fn size(&self) -> usize {
-        self.signatures.len() + self.patterns.len()
     }
 
     pub fn count(&mut self, signature: &str) {

@@ -6,97 +6,90 @@
 mod classes;
 mod diagnosis;
 mod experiments;
+mod finding;
 mod habits;
 mod knowledge;
 mod quirks;
 mod rewrites;
 mod shrink;
 mod site;
-mod testimony;
-#[cfg(test)]
-mod tests;
-mod witness;
 mod words;
 
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Mutex, MutexGuard};
 
 use anyhow::Result;
 
-pub(crate) use shrink::Budget;
-
 use self::diagnosis::{Diagnosis, OPERAND_OF, as_live};
 use self::experiments::Mismatch;
+pub(crate) use self::finding::{Finding, Outcome, Severity, StoredCase, Unrepeated};
 use self::knowledge::{Hits, Knowledge};
-use self::witness::Witness;
 use crate::case::Case;
-use crate::config::Config;
-use crate::corpus::Record;
-use crate::oracle::{self, Engine, Input, Judge, OUR_NAME, Opinion, Panel, Referee, Ruling};
+use crate::config::KnownClass;
+use crate::interrupt::Interrupt;
+use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Runner, Validation};
 
-/// A case, under the features by which an oracle judged it, and that oracle's opinion.
+/// A case, under the features by which an oracle judged it, and that oracle's comparison.
 #[derive(Clone)]
 pub(crate) struct Divergence {
     pub case: Case,
-    pub opinion: Opinion,
+    pub comparison: Comparison,
 }
 
 impl Divergence {
-    pub fn new(case: &Case, opinion: Opinion) -> Divergence {
+    pub fn new(case: &Case, comparison: Comparison) -> Divergence {
         // What holds by construction may not under other features.
-        let known_valid =
-            case.known_valid.filter(|&valid| opinion.dialect == case.dialect || opinion.ours.validity() == Some(valid));
-        Divergence { case: Case { bytes: case.bytes.clone(), dialect: opinion.dialect, known_valid }, opinion }
+        let known_valid = case
+            .known_valid
+            .filter(|&valid| comparison.dialect == case.dialect || comparison.ours.validity() == Some(valid));
+        Divergence { case: Case { bytes: case.bytes.clone(), dialect: comparison.dialect, known_valid }, comparison }
     }
 }
 
 /// The oracle that is in question, and the in-house validators.
-pub(crate) struct Lab<'a> {
-    pub judge: &'a mut Judge,
-    pub referee: &'a mut Referee,
+struct Lab<'a> {
+    pub judge: &'a mut Runner,
+    pub in_house: &'a mut InHouse,
 }
 
 impl Lab<'_> {
     /// The divergence on `case`, if there is one.
     pub fn probe(&mut self, case: &Case) -> Option<Divergence> {
-        let opinion = self.judge.hear(self.referee, Input::of(case));
-        opinion.diverges.then(|| Divergence::new(case, opinion))
+        let comparison = self.judge.compare(Input::of(case));
+        comparison.diverges.then(|| Divergence::new(case, comparison))
     }
 }
 
 /// A divergence whose cause is not known.
-pub(crate) struct Suspect {
+struct Suspect {
     pub divergence: Divergence,
     diagnosis: Diagnosis,
-    /// How much was known when it was examined.
-    known: usize,
 }
 
 pub(crate) struct Triage {
     knowledge: Mutex<Knowledge>,
-    config: Config,
-    /// Those that are asked about each finding: the run's own, and with `asks_all` any other that is installed.
-    engines: Vec<Engine>,
-    asks_all: bool,
-    witnesses: OnceLock<Vec<Witness>>,
+    classes: Vec<KnownClass>,
     quirks: quirks::QuirksByEngine,
 }
 
 impl Triage {
-    pub fn new(
-        cases: impl IntoIterator<Item = Record>,
-        config: &Config,
-        engines: &[Engine],
-        asks_all: bool,
-    ) -> Result<Triage> {
-        classes::check(config)?;
+    pub fn new(stored: Vec<StoredCase>, classes: &[KnownClass]) -> Result<Triage> {
+        classes::check(classes)?;
         Ok(Triage {
-            knowledge: Mutex::new(Knowledge::new(cases)),
-            config: config.clone(),
-            engines: engines.to_vec(),
-            asks_all,
-            witnesses: OnceLock::new(),
+            knowledge: Mutex::new(Knowledge::new(stored)),
+            classes: classes.to_vec(),
             quirks: Default::default(),
         })
+    }
+
+    /// Whether a known cause explains the divergence, which is then counted. It is cheap, and any thread may ask at any time.
+    pub fn is_known(&self, runner: &mut Runner, divergence: &Divergence) -> bool {
+        self.examine(&mut Lab { judge: runner, in_house: &mut InHouse::default() }, divergence.clone()).is_none()
+    }
+
+    /// The divergence to investigate, if it is still worth that. With the same order of calls, a run has the same findings.
+    pub fn select(&self, runner: &mut Runner, divergence: Divergence) -> Option<Divergence> {
+        let suspect = self.examine(&mut Lab { judge: runner, in_house: &mut InHouse::default() }, divergence)?;
+        self.knowledge().is_worth_reducing(&suspect.diagnosis).then_some(suspect.divergence)
     }
 
     fn knowledge(&self) -> MutexGuard<'_, Knowledge> {
@@ -108,20 +101,19 @@ impl Triage {
     }
 
     /// Counts the divergence and returns none if its cause is known.
-    pub fn examine(&self, lab: &mut Lab<'_>, mut divergence: Divergence) -> Option<Suspect> {
+    fn examine(&self, lab: &mut Lab<'_>, mut divergence: Divergence) -> Option<Suspect> {
         loop {
-            if let Some(class) = classes::find(&self.config, lab, &divergence, false) {
+            if let Some(class) = classes::find(&self.classes, lab, &divergence, false) {
                 self.knowledge().count_class(class);
                 return None;
             }
             let diagnosis = Diagnosis::of(lab, &divergence, &self.quirks);
-            let known = self.knowledge().size();
             if self.knowledge().recognise(&diagnosis) {
                 return None;
             }
             let Some((signature, instructions)) = self.knowledge().pattern_in(&diagnosis, &divergence.case.bytes)
             else {
-                return Some(Suspect { divergence, diagnosis, known });
+                return Some(Suspect { divergence, diagnosis });
             };
             // The known cause may not be the only one. If the divergence outlives those instructions, there is another.
             let rest = experiments::without_instructions(&divergence.case, &instructions);
@@ -135,61 +127,54 @@ impl Triage {
         }
     }
 
-    /// The suspect, if it is still worth reducing: its cause may have become known since it was examined.
-    pub fn reconsider(&self, lab: &mut Lab<'_>, suspect: Suspect) -> Option<Suspect> {
-        let is_current = self.knowledge().size() == suspect.known;
-        let suspect = if is_current { suspect } else { self.examine(lab, suspect.divergence)? };
-        self.knowledge().is_worth_reducing(&suspect.diagnosis).then_some(suspect)
-    }
-
-    /// The case for a suspect's cause, unless that turns out to be known or a fresh oracle does not repeat it.
-    pub fn investigate(&self, lab: &mut Lab<'_>, suspect: &Suspect, budget: &Budget<'_>) -> Result<Option<Record>> {
-        let (reduced, signature) = self.reduce(lab, &mut [], &suspect.divergence, &suspect.diagnosis, budget);
+    /// Reduces a divergence, names its cause and confirms it. It gives up when the runner's interrupt is due.
+    pub fn investigate(&self, runner: &mut Runner, divergence: &Divergence) -> Result<Outcome> {
+        let budget = &runner.interrupt.clone();
+        let lab = &mut Lab { judge: runner, in_house: &mut InHouse::default() };
+        let diagnosis = Diagnosis::of(lab, divergence, &self.quirks);
+        let (reduced, signature) = self.reduce(lab, &mut [], divergence, &diagnosis, budget);
         let (reduced, signature) = self.live_twin(lab, &reduced, &signature, budget).unwrap_or((reduced, signature));
         lab.judge.check()?;
-        let class = classes::find(&self.config, lab, &reduced, true);
-        if self.knowledge().explains(&suspect.diagnosis, &signature, class) {
-            return Ok(None);
+        if budget.is_due() {
+            return Ok(Outcome::Unfinished(reduced));
         }
-        let mut fresh = Judge::start(&lab.judge.engine)?;
-        let again = Lab { judge: &mut fresh, referee: lab.referee }.probe(&reduced.case);
+        let class = classes::find(&self.classes, lab, &reduced, true);
+        if self.knowledge().explains(&diagnosis, &signature, class) {
+            return Ok(Outcome::Known);
+        }
+        let mut fresh = Runner::start(&lab.judge.engine, budget)?;
+        let again = Lab { judge: &mut fresh, in_house: lab.in_house }.probe(&reduced.case);
         fresh.check()?;
-        if again.is_none_or(|again| again.opinion.verdict.word() != reduced.opinion.verdict.word()) {
-            self.knowledge().count_unconfirmed(&suspect.diagnosis);
-            return Ok(None);
+        if again.is_none_or(|again| again.comparison.verdict.word() != reduced.comparison.verdict.word()) {
+            self.knowledge().count_unconfirmed(&diagnosis);
+            return Ok(Outcome::Unrepeated(Unrepeated {
+                divergence: divergence.clone(),
+                before: Vec::new(),
+                is_stateful: false,
+            }));
         }
-        self.knowledge().learn(&suspect.diagnosis, &signature);
-        Ok(Some(self.record(&reduced.case, signature, Some((&lab.judge.engine, &reduced.opinion)))))
+        self.knowledge().learn(&diagnosis, &signature);
+        Ok(Outcome::New(finding(reduced.case, signature, Some((lab.judge.engine.clone(), reduced.comparison)))))
     }
 
-    /// The case for the first engine that diverges on `case`, whether or not its cause is known. Any other that
-    /// gives the same verdict goes on diverging too.
-    pub fn case_for(&self, case: &Case, budget: &Budget<'_>) -> Result<Option<Record>> {
-        let mut panel = Panel::start(&self.engines)?;
-        let (ours, opinions) = panel.hear(Input::of(case));
-        panel.check()?;
-        let Panel { mut referee, judges } = panel;
-        let mut diverging = judges.into_iter().zip(opinions).filter(|(_, opinion)| opinion.diverges);
-        let Some((mut judge, opinion)) = diverging.next() else {
-            return Ok(Triage::own_fault(case, &ours)
-                .map(|signature| self.investigate_own(&mut referee, case, signature, budget)));
-        };
-        let agreeing = diverging.filter(|(_, other)| other.verdict.word() == opinion.verdict.word());
-        let mut companions: Vec<Judge> = agreeing.map(|(judge, _)| judge).collect();
-        let (mut lab, divergence) = (Lab { judge: &mut judge, referee: &mut referee }, Divergence::new(case, opinion));
-        let diagnosis = Diagnosis::of(&mut lab, &divergence, &self.quirks);
-        let (reduced, signature) = self.reduce(&mut lab, &mut companions, &divergence, &diagnosis, budget);
-        judge.check()?;
-        Ok(Some(self.record(&reduced.case, signature, Some((&judge.engine, &reduced.opinion)))))
+    /// Reduces a divergence whether or not its cause is known, to a module that descends from it. The `companions` go on
+    /// diverging too. If the runner's interrupt is due afterwards, it is the best so far.
+    pub fn minimize(runner: &mut Runner, companions: &mut [Runner], divergence: &Divergence) -> Result<Finding> {
+        let (triage, budget) = (Triage::new(Vec::new(), &[])?, &runner.interrupt.clone());
+        let lab = &mut Lab { judge: runner, in_house: &mut InHouse::default() };
+        let diagnosis = Diagnosis::of(lab, divergence, &triage.quirks);
+        let (reduced, signature) = triage.reduce(lab, companions, divergence, &diagnosis, budget);
+        lab.judge.check()?;
+        Ok(finding(reduced.case, signature, Some((lab.judge.engine.clone(), reduced.comparison))))
     }
 
     fn reduce(
         &self,
         lab: &mut Lab<'_>,
-        companions: &mut [Judge],
+        companions: &mut [Runner],
         divergence: &Divergence,
         diagnosis: &Diagnosis,
-        budget: &Budget<'_>,
+        budget: &Interrupt,
     ) -> (Divergence, String) {
         let reduced = shrink::divergence(lab, companions, divergence, diagnosis, &self.quirks, budget);
         let signature = Diagnosis::of(lab, &reduced, &self.quirks).signature(&reduced.case.bytes);
@@ -202,20 +187,20 @@ impl Triage {
         lab: &mut Lab<'_>,
         dead: &Divergence,
         signature: &str,
-        budget: &Budget<'_>,
+        budget: &Interrupt,
     ) -> Option<(Divergence, String)> {
-        let error = dead.opinion.ours.wasm_error().filter(|error| error.in_dead_code())?;
-        let mismatch = Mismatch::find(lab.referee, &dead.case, error).filter(|_| signature.contains(OPERAND_OF))?;
-        let case = mismatch.with_consumer_in_live_code(lab.referee, &dead.case)?;
+        let error = dead.comparison.ours.wasm_error().filter(|error| error.in_dead_code())?;
+        let mismatch = Mismatch::find(lab.in_house, &dead.case, error).filter(|_| signature.contains(OPERAND_OF))?;
+        let case = mismatch.with_consumer_in_live_code(lab.in_house, &dead.case)?;
         let live = lab.probe(&case)?;
         let diagnosis = Diagnosis::of(lab, &live, &self.quirks);
         (diagnosis.clue() == as_live(signature)).then(|| self.reduce(lab, &mut [], &live, &diagnosis, budget))
     }
 
     /// The signature of a fault that needs no oracle: ours panicked, or went against the case's construction.
-    pub fn own_fault(case: &Case, ours: &Ruling) -> Option<String> {
+    fn own_fault(case: &Case, ours: &Validation) -> Option<String> {
         match ours {
-            Ruling::Panicked(cause) => Some(format!("{OUR_NAME}/crash/{}", words::skeleton(cause))),
+            Validation::Panicked(cause) => Some(format!("{OUR_NAME}/crash/{}", words::skeleton(cause))),
             _ if ours.validity()? == case.known_valid? => None,
             _ => {
                 Some(format!("{OUR_NAME}/{}/construction:{}", ours.verdict().word(), ours.rule().unwrap_or("invalid")))
@@ -223,33 +208,25 @@ impl Triage {
         }
     }
 
-    /// Whether such a fault is known, and so is only counted.
-    pub fn recognise_own(&self, signature: &str) -> bool {
-        self.knowledge().recognise(&Diagnosis::exact(signature))
+    /// Whether the in-house validator panicked on the case, or went against its construction.
+    pub fn is_own_fault(case: &Case, ours: &Validation) -> bool {
+        Triage::own_fault(case, ours).is_some()
     }
 
-    /// The case for such a fault. Only a panic is reduced: no edit keeps what the construction says.
-    pub fn investigate_own(
-        &self,
-        referee: &mut Referee,
-        case: &Case,
-        signature: String,
-        budget: &Budget<'_>,
-    ) -> Record {
+    /// What such a fault comes to. Only a panic is reduced: no edit keeps what the construction says.
+    pub fn investigate_own(&self, case: &Case, interrupt: &Interrupt) -> Outcome {
+        let in_house = &mut InHouse::default();
+        let Some(signature) = Triage::own_fault(case, &in_house.validate(Input::of(case))) else {
+            return Outcome::Known;
+        };
+        if self.knowledge().recognise(&Diagnosis::exact(&signature)) {
+            return Outcome::Known;
+        }
         self.knowledge().learn(&Diagnosis::exact(&signature), &signature);
-        self.record(&shrink::own_panic(referee, case, budget), signature, None)
+        Outcome::New(finding(shrink::own_panic(in_house, case, interrupt), signature, None))
     }
+}
 
-    fn record(&self, case: &Case, signature: String, culprit: Option<(&Engine, &Opinion)>) -> Record {
-        let witnesses = self.witnesses.get_or_init(|| {
-            let others = if self.asks_all {
-                oracle::inventory(&self.config).into_iter().filter_map(|(_, engine)| engine.ok()).collect()
-            } else {
-                oracle::resolve(&[testimony::BACKER.to_owned()], &Config::default()).unwrap_or_default()
-            };
-            let is_new = |other: &Engine| self.engines.iter().all(|engine| engine.name != other.name);
-            self.engines.iter().cloned().chain(others.into_iter().filter(is_new)).map(Witness::new).collect()
-        });
-        testimony::record(case, signature, culprit, witnesses)
-    }
+fn finding(case: Case, signature: String, culprit: Option<(Engine, Comparison)>) -> Finding {
+    Finding { severity: Severity::Crash, summary: signature.clone(), case, signature, culprit }
 }

@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use super::Lab;
 use super::habits::{self, Habit};
 use crate::case::{Case, Dialect};
-use crate::oracle::{Input, Ruling};
+use crate::oracle::{Input, Validation};
 use crate::wasm::Features;
 use crate::wasm::types::Heap;
 
@@ -62,10 +62,12 @@ impl Quirks {
 /// The probes that the engine gets wrong, and the word for its verdict on each. They go to it as one batch.
 fn wrong_verdicts<'a>(lab: &mut Lab<'_>, probes: &'a [String]) -> impl Iterator<Item = (&'a str, &'static str)> {
     let cases: Vec<Case> = probes.iter().map(|fields| probe(fields)).collect();
-    let rulings: Vec<Ruling> = cases.iter().map(|case| lab.referee.rule(Input::of(case))).collect();
-    let inputs: Vec<_> = cases.iter().map(Input::of).zip(&rulings).collect();
-    let opinions = probes.iter().zip(lab.judge.hear_all(lab.referee, &inputs));
-    opinions.filter(|(_, opinion)| opinion.diverges).map(|(fields, opinion)| (&**fields, opinion.verdict.word()))
+    let validations: Vec<Validation> = cases.iter().map(|case| lab.in_house.validate(Input::of(case))).collect();
+    let inputs: Vec<_> = cases.iter().map(Input::of).zip(&validations).collect();
+    let comparisons = probes.iter().zip(lab.judge.compare_all(&inputs));
+    comparisons
+        .filter(|(_, comparison)| comparison.diverges)
+        .map(|(fields, comparison)| (&**fields, comparison.verdict.word()))
 }
 
 /// Dead code with faults that have nothing to do with each other.

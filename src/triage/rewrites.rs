@@ -63,7 +63,7 @@ pub(super) fn hide_narrowed_operands(
 ) -> Option<Node> {
     use Class::*;
     let (site, operands) = (Site::of_fault(case, error?)?, validator.trace(&case.bytes, error?)?.operands);
-    if error?.0.rule == Rule::LabelType {
+    if error?.broken_rule() == Rule::LabelType {
         return widen_cast_operand(site);
     }
     let may_narrow =

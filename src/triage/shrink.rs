@@ -1,8 +1,5 @@
 //! What it means for a smaller module to be the same divergence.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
-
 use super::diagnosis::{Blame, Diagnosis, spirv_cause};
 use super::experiments::Mismatch;
 use super::habits;
@@ -10,32 +7,21 @@ use super::quirks::QuirksByEngine;
 use super::words::{are_alike, essential_families, skeleton};
 use super::{Divergence, Lab};
 use crate::case::{Case, Dialect};
-use crate::oracle::{Input, Judge, Opinion, Referee, Ruling, Verdict};
+use crate::oracle::{Comparison, InHouse, Input, Runner, Validation, Verdict};
 use crate::reduce::reduce;
 use crate::wasm::ErrorKind;
 
-/// When a reduction settles for its best so far.
-pub(crate) struct Budget<'a> {
-    pub each: Duration,
-    pub latest: Option<Instant>,
-    pub stop: &'a AtomicBool,
-}
-
-impl Budget<'_> {
-    /// Whether a reduction that began now would have no time at all.
-    pub fn is_spent(&self) -> bool {
-        self.start()()
-    }
-
-    fn start(&self) -> impl Fn() -> bool {
-        let deadline = Instant::now().checked_add(self.each).into_iter().chain(self.latest).min();
-        move || self.stop.load(Ordering::Relaxed) || deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
-}
-
-/// Whether our ruling on `bytes`, which the referee has just given, is as it was on the original.
-fn has_same_ruling(referee: &mut Referee, bytes: &[u8], ours: &Ruling, original: &Opinion, blame: Blame) -> bool {
-    let (Verdict::Accept, Ruling::Wasm(was), Ruling::Wasm(is)) = (&original.verdict, &original.ours, ours) else {
+use crate::interrupt::Interrupt;
+/// Whether our validation on `bytes`, which the in_house has just given, is as it was on the original.
+fn has_same_ruling(
+    in_house: &mut InHouse,
+    bytes: &[u8],
+    ours: &Validation,
+    original: &Comparison,
+    blame: Blame,
+) -> bool {
+    let (Verdict::Accept, Validation::Wasm(was), Validation::Wasm(is)) = (&original.verdict, &original.ours, ours)
+    else {
         // An engine may crash on a valid module and on an invalid one for one reason.
         let is_failure = matches!(original.verdict, Verdict::Crash(_) | Verdict::Timeout);
         return if is_failure { ours.validity().is_some() } else { ours.rule() == original.ours.rule() };
@@ -49,16 +35,16 @@ fn has_same_ruling(referee: &mut Referee, bytes: &[u8], ours: &Ruling, original:
         && match blame {
             Blame::Instruction(op) => is.op().is_some_and(|other| are_alike(op, other)),
             Blame::Producer(op) => {
-                Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| are_alike(op, now.operand.producer))
+                Mismatch::in_last_module(in_house, bytes, is).is_some_and(|now| are_alike(op, now.operand.producer))
             }
             Blame::Subtyping(relation) => {
-                Mismatch::in_last_module(referee, bytes, is).is_some_and(|now| now.relation == relation)
+                Mismatch::in_last_module(in_house, bytes, is).is_some_and(|now| now.relation == relation)
             }
             _ => true,
         }
 }
 
-fn has_same_message(now: &Opinion, original: &Opinion) -> bool {
+fn has_same_message(now: &Comparison, original: &Comparison) -> bool {
     match (now.dialect, &now.verdict) {
         (Dialect::Spirv(_), Verdict::Accept | Verdict::Reject(_)) => {
             spirv_cause(&now.ours, &now.verdict) == spirv_cause(&original.ours, &original.verdict)
@@ -69,34 +55,34 @@ fn has_same_message(now: &Opinion, original: &Opinion) -> bool {
 
 pub(super) fn divergence(
     lab: &mut Lab<'_>,
-    companions: &mut [Judge],
+    companions: &mut [Runner],
     original: &Divergence,
     diagnosis: &Diagnosis,
     quirks: &QuirksByEngine,
-    budget: &Budget<'_>,
+    budget: &Interrupt,
 ) -> Divergence {
-    let must_stop = budget.start();
+    let must_stop = || budget.is_due();
     let model = diagnosis.model().filter(|_| companions.is_empty()).and_then(|model| lab.probe(&model));
     let original = model.as_ref().unwrap_or(original);
-    let has_answered = matches!(original.opinion.verdict, Verdict::Accept | Verdict::Reject(_));
+    let has_answered = matches!(original.comparison.verdict, Verdict::Accept | Verdict::Reject(_));
     let is_quirk = matches!(diagnosis.blame, Blame::Habit(_) | Blame::Blindness(_));
     let other_habits = if has_answered && !is_quirk { quirks.of(lab).habits } else { Vec::new() };
     let mut shrink = |start: &Divergence, is_pinned: bool| {
         let blame = if is_pinned { diagnosis.blame } else { Blame::Nothing };
-        let mut last = start.opinion.clone();
+        let mut last = start.comparison.clone();
         let mut keeps = |input: Input<'_>| {
-            // Our ruling comes first, since it costs least and most candidates fail it.
-            let ours = lab.referee.rule(input);
-            if !has_same_ruling(lab.referee, input.bytes, &ours, &original.opinion, blame) {
+            // Our validation comes first, since it costs least and most candidates fail it.
+            let ours = lab.in_house.validate(input);
+            if !has_same_ruling(lab.in_house, input.bytes, &ours, &original.comparison, blame) {
                 return false;
             }
-            let mut hear = |judge: &mut Judge| {
-                judge.hear_all(lab.referee, &[(input, &ours)]).pop().filter(|opinion| opinion.diverges)
+            let hear = |judge: &mut Runner| {
+                judge.compare_all(&[(input, &ours)]).pop().filter(|comparison| comparison.diverges)
             };
-            let is_same = |now: &Opinion| {
-                now.verdict.word() == original.opinion.verdict.word()
+            let is_same = |now: &Comparison| {
+                now.verdict.word() == original.comparison.verdict.word()
                     && now.ours.rule() == ours.rule()
-                    && (!is_pinned || has_same_message(now, &original.opinion))
+                    && (!is_pinned || has_same_message(now, &original.comparison))
             };
             let now = hear(lab.judge)
                 .filter(is_same)
@@ -104,18 +90,18 @@ pub(super) fn divergence(
             // A habit is an easy way to a small divergence, and would hide this one's cause.
             let now = now.filter(|now| {
                 let case = Case { bytes: input.bytes.to_vec(), dialect: now.dialect, known_valid: None };
-                habits::explain(&other_habits, lab, &Divergence { case, opinion: now.clone() }).is_none()
+                habits::explain(&other_habits, lab, &Divergence { case, comparison: now.clone() }).is_none()
             });
             now.map(|now| last = now).is_some()
         };
         let case = reduce(&start.case, &mut keeps, &must_stop);
-        Divergence { case, opinion: last }
+        Divergence { case, comparison: last }
     };
     let reduced = shrink(original, true);
     // The instruction that meets a fault, and that words an engine's message, may only pass on another's mistake.
     let before = essential_families(&reduced.case.bytes);
     let may_hide_culprit = match diagnosis.blame {
-        Blame::Instructions => reduced.opinion.verdict != Verdict::Accept && !before.is_empty(),
+        Blame::Instructions => reduced.comparison.verdict != Verdict::Accept && !before.is_empty(),
         blame => matches!(blame, Blame::Producer(_)) && before.len() > 1,
     };
     let has_no_others = |further: &Divergence| {
@@ -126,10 +112,10 @@ pub(super) fn divergence(
 }
 
 /// `case` as it is, unless it makes an in-house validator panic.
-pub(super) fn own_panic(referee: &mut Referee, case: &Case, budget: &Budget<'_>) -> Case {
+pub(super) fn own_panic(in_house: &mut InHouse, case: &Case, budget: &Interrupt) -> Case {
     let mut cause = |input: Input<'_>| {
-        if let Ruling::Panicked(cause) = referee.rule(input) { Some(skeleton(&cause)) } else { None }
+        if let Validation::Panicked(cause) = in_house.validate(input) { Some(skeleton(&cause)) } else { None }
     };
     let Some(original) = cause(Input::of(case)) else { return case.clone() };
-    reduce(case, &mut |input| cause(input).as_ref() == Some(&original), &budget.start())
+    reduce(case, &mut |input| cause(input).as_ref() == Some(&original), &|| budget.is_due())
 }

@@ -1,13 +1,13 @@
 //! From a fuzzer's artifact to its modules and cases.
 //!
-//! An artifact may hang or kill whatever judges it. So each step runs in a copy of this process, started with the same
+//! An artifact may hang or kill whatever runners it. So each step runs in a copy of this process, started with the same
 //! arguments, which says in a shared folder what it is about to do and leaves its cases there.
 
 mod step;
 mod supervise;
 
+use crate::interrupt::Interrupt;
 use std::path::Path;
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
@@ -19,7 +19,7 @@ use self::supervise::{Death, Ending};
 use super::Target;
 use crate::case::Case;
 use crate::corpus::{Assertion, Record, Status};
-use crate::oracle::{Input, OUR_NAME, Referee};
+use crate::oracle::{InHouse, Input, OUR_NAME};
 use crate::wasm::{self, Features};
 
 /// The fuzzers name the target in the file's name, or in a folder at most this far above it.
@@ -49,7 +49,7 @@ pub(crate) struct Artifact<'a> {
     pub input: &'a [u8],
     /// For each stage of a step.
     pub timeout: Duration,
-    pub stop: &'a AtomicBool,
+    pub stop: &'a Interrupt,
 }
 
 impl Artifact<'_> {
@@ -80,7 +80,7 @@ impl Artifact<'_> {
     }
 
     fn open_case(&self, case: &Case, Death { stage, verdict, cause }: &Death) -> Record {
-        let ours = (stage != OUR_NAME).then(|| Referee::default().rule(Input::of(case)));
+        let ours = (stage != OUR_NAME).then(|| InHouse::default().validate(Input::of(case)));
         let rule = ours.as_ref().and_then(|ours| ours.rule()).map(str::to_owned);
         let assertion = match (ours.as_ref().map(|ours| ours.class()), rule.clone()) {
             (Some("malformed"), Some(rule)) => Assertion::Malformed(rule),
@@ -97,6 +97,10 @@ impl Artifact<'_> {
             diverges: is_validator.then(|| (stage.clone(), (*verdict).to_owned())).into_iter().collect(),
             oracles: Default::default(),
             rule,
+            severity: None,
+            summary: None,
+            family: None,
+            stderr: None,
             generator: self.target.generator(self.input).map(|generator| generator.name().to_owned()),
             seed: None,
             note: Some(format!("Not reduced: {stage} takes its whole process down on this module ({cause}).")),

@@ -1,7 +1,6 @@
 //! The work on an artifact, as the child process does it.
 
 use std::path::{Path, PathBuf};
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{env, fs};
 
@@ -9,12 +8,15 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Results;
-use crate::campaign::station::{Shared, Station};
-use crate::config::Config;
+use crate::campaign::executor::{Executor, Shared};
+use crate::campaign::minimize::minimize;
+use crate::campaign::recorder::{Recorder, stored_cases};
 use crate::corpus::{Store, records_in};
+use crate::engines::Registry;
 use crate::fuzzing::Target;
-use crate::oracle::{Engine, Input, OUR_NAME, Panel};
-use crate::triage::{Budget, Triage};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Differential, Engine, Input, OUR_NAME};
+use crate::triage::Triage;
 
 pub(super) const VARIABLE: &str = "WASM_VERDICT_ARTIFACT_STEP";
 /// The stages other than the validators, which go by their own names.
@@ -41,11 +43,12 @@ impl Step {
         &self,
         (target, input): (Target, &[u8]),
         engines: &[Engine],
-        config: &Config,
+        registry: &Registry,
         corpus: &Path,
         reduction_time: Duration,
     ) -> Result<()> {
-        let mut panel = Panel::start(engines)?;
+        let never = Interrupt::default();
+        let mut differential = Differential::start(engines, &never)?;
         let known = records_in(corpus).0.into_iter().map(|(_, record)| record);
         // Findings go to the step's folder: one left pending in the corpus by a death would kill the next run too.
         let (new, old) = (Store::open(&self.folder.join("new"))?, Store::open(&self.folder.join("known"))?);
@@ -56,23 +59,30 @@ impl Step {
             return Ok(());
         };
         self.enter(OUR_NAME)?;
-        panel.referee.rule(Input::of(&case));
-        for judge in &mut panel.judges {
-            self.enter(&judge.engine.name)?;
-            judge.hear(&mut panel.referee, Input::of(&case));
+        differential.in_house.validate(Input::of(&case));
+        for runner in &mut differential.runners {
+            self.enter(&runner.engine.name)?;
+            runner.compare(Input::of(&case));
         }
 
         self.enter(REDUCTION)?;
-        let never = AtomicBool::new(false);
-        let budget = || Budget { each: reduction_time, latest: None, stop: &never };
+        let recorder = || Recorder::new(engines, None, &never);
         // As the targets do it, so that what is known to them is known here.
-        let shared = Shared::new(Triage::new(known, config, engines, false)?, new, budget(), None, &|_| {});
-        let mut station = Station::start(engines)?;
-        let leads = station.hear(&shared, &[(target.generator(input), case.clone())], true).leads;
-        if station.follow(&shared, leads)?.is_empty()
-            && let Some(record) = Triage::new([], config, engines, false)?.case_for(&case, &budget())?
+        let shared = Shared::new(
+            Triage::new(stored_cases(known), &registry.config.known)?,
+            new,
+            recorder(),
+            never.clone(),
+            reduction_time,
+            None,
+            &|_| {},
+        );
+        let mut executor = Executor::start(engines, &never)?;
+        let candidates = executor.execute(&shared, &[(target.generator(input), case.clone())], true).candidates;
+        if executor.triage(&shared, candidates)?.is_empty()
+            && let Some(finding) = minimize(&case, engines, &never.within(reduction_time))?
         {
-            old.add(&record)?;
+            old.add(&recorder().record(&finding))?;
         }
         Ok(())
     }

@@ -1,7 +1,7 @@
 //! Runs a step in a child process, within limits of time and memory.
 
+use crate::interrupt::Interrupt;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
@@ -26,7 +26,7 @@ pub(super) struct Death {
     pub cause: String,
 }
 
-pub(super) fn run(place: usize, case: Option<usize>, timeout: Duration, stop: &AtomicBool) -> Result<Ending> {
+pub(super) fn run(place: usize, case: Option<usize>, timeout: Duration, stop: &Interrupt) -> Result<Ending> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let step = Step { place, case, folder: folder.path().to_owned() };
     let mut child = Command::new(env::current_exe()?)
@@ -49,12 +49,12 @@ fn watch(
     child: &mut Child,
     step: &Step,
     timeout: Duration,
-    stop: &AtomicBool,
+    stop: &Interrupt,
 ) -> Result<Option<(&'static str, String)>> {
     let (mut stage, mut since) = (String::new(), Instant::now());
     loop {
         let status = child.try_wait()?;
-        ensure!(!stop.load(Ordering::Relaxed), "stopped");
+        ensure!(!stop.is_raised(), "stopped");
         match status.as_ref().map(ExitStatus::code) {
             Some(Some(0)) => return Ok(None),
             Some(Some(2)) => bail!("see the error above"),

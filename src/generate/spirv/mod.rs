@@ -115,12 +115,14 @@ mod tests {
             cases.extend(envs.map(|env| Draft { module: base.module.clone(), env, known_valid: None }.into_case()));
         }
         sizes::SIZES.iter().for_each(|size| sizes::on_both_sides(size, true, &mut cases));
-        let engines = oracle::resolve(&["spirv-val".to_owned()], &Default::default()).unwrap();
+        let engines = crate::engines::Registry { config: Default::default(), linked: Vec::new() }
+            .resolve(&["spirv-val".to_owned()])
+            .unwrap();
         let mut spirv_val = (engines[0].start)().unwrap();
         for case in cases {
             match (judge(&case), spirv_val.judge(Input { bytes: &case.bytes, dialect: case.dialect })) {
                 (Ok(_), Verdict::Accept) => {}
-                (Err(ours), Verdict::Reject(theirs)) if oracle::spirv_val::same_refusal(&ours, &theirs) => {}
+                (Err(ours), Verdict::Reject(theirs)) if oracle::spirv::same_refusal(&ours, &theirs) => {}
                 other => panic!("{other:?}\n{:.2000}", text::disassemble(&case.bytes)),
             }
         }

@@ -1,0 +1,35 @@
+//! JavaScriptCore, in bun.
+
+use anyhow::Result;
+
+use super::{JS_WORKER, locate, message, probe, worker};
+use crate::config::OracleConfig;
+use crate::oracle::Engine;
+
+const LIMITS: &[(&str, &str)] = &[
+    ("number of locals is too big", "limit: locals"),
+    ("number of targets is too big", "limit: br_table targets"),
+    ("number of catch targets is too big", "limit: catch clauses"),
+    ("argument count of Type", "limit: parameters"),
+    ("return count of Type", "limit: results"),
+    ("number of fields for struct type", "limit: fields"),
+    ("there can be at most", "limit: memories"),
+    ("exceeded the limits of", "limit: subtype depth"),
+    ("array_new_fixed can take at most", "limit: array.new_fixed operands"),
+    ("both legacy exceptions and try_table", "unsupported: legacy and new exceptions together"),
+    ("struct layout is too big", "limit: fields"),
+    ("count is too big", "limit: entries in a section"),
+];
+
+pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    let bun = locate::builtin(name, &["bun"], settings)?
+        .env("DO_NOT_TRACK", "1")
+        .env("BUN_ENABLE_CRASH_REPORTING", "0")
+        .env("BUN_JSC_useWasmMemory64", "1");
+    let version = format!("bun {}", locate::version(&bun)?);
+    probe::engine(name, version, worker::prepare(bun.args(["--no-install", "-e", JS_WORKER]), excuse)?)
+}
+
+fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
+    message::look_up(LIMITS, message)
+}

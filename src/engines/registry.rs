@@ -1,0 +1,117 @@
+//! The engines, by name.
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+
+use super::locate::Missing;
+use super::{binaryen, jsc, spidermonkey, spirv_val, user, v8, wabt, wasmparser};
+use crate::config::{Config, OracleConfig};
+use crate::oracle::Engine;
+
+/// Finds an engine, and checks that it works. If it is absent, the error is a [`Missing`].
+type Load = fn(name: &str, settings: &OracleConfig) -> Result<Engine>;
+
+const BUILT_IN: &[(&str, Load)] = &[
+    ("wasmparser", wasmparser::load),
+    #[cfg(feature = "pipeline")]
+    ("wasmtime", super::wasmtime::load),
+    #[cfg(feature = "pipeline")]
+    ("wasmtime-compile", super::wasmtime_compile::load),
+    ("v8", v8::load),
+    ("spidermonkey", spidermonkey::load),
+    ("jsc", jsc::load),
+    ("wabt", wabt::load),
+    ("binaryen", binaryen::load),
+    ("spirv-val", spirv_val::load),
+];
+
+pub(crate) const DEFAULT: [&str; 2] = ["wasmparser", "wasmtime"];
+
+/// The built-in engines, the configured ones, and those that the program was built with.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Registry {
+    pub config: Config,
+    pub linked: Vec<Engine>,
+}
+
+impl Registry {
+    /// The named engines, in order, each once. `all` stands for those that are installed or configured.
+    pub fn resolve(&self, names: &[String]) -> Result<Vec<Engine>> {
+        self.config.oracles.iter().try_for_each(|(name, settings)| check_table(name, settings))?;
+        let known = self.known_names();
+        // A misspelt class would match nothing, silently.
+        if let Some(class) = self.config.known.iter().find(|class| !known.contains(&class.oracle.as_str())) {
+            bail!("a [[known]] table names the unknown oracle {:?}", class.oracle);
+        }
+        let asked: Vec<String> = names.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
+        let mut wanted = Vec::new();
+        for name in asked.iter().filter(|name| !name.is_empty()) {
+            if name != "all" && !known.contains(&name.as_str()) {
+                bail!("unknown oracle {name:?}; the names are all, {}", known.join(", "));
+            }
+            for &candidate in &known {
+                if (name == "all" || name == candidate) && !wanted.contains(&candidate) {
+                    wanted.push(candidate);
+                }
+            }
+        }
+        self.load_each(&wanted)
+            .into_iter()
+            .filter(|(name, engine)| asked.contains(name) || !engine.as_ref().is_err_and(|error| error.is::<Missing>()))
+            .map(|(name, engine)| engine.with_context(|| format!("cannot use the oracle {name}")))
+            .collect()
+    }
+
+    /// Every built-in and configured engine, or why it cannot be used.
+    pub fn inventory(&self) -> Vec<(String, Result<Engine>)> {
+        self.load_each(&self.known_names())
+    }
+
+    pub fn known_names(&self) -> Vec<&str> {
+        let configured = self.config.oracles.keys().map(String::as_str).filter(|name| built_in(name).is_none());
+        BUILT_IN
+            .iter()
+            .map(|&(name, _)| name)
+            .chain(configured)
+            .chain(self.linked.iter().map(|engine| engine.name.as_str()))
+            .collect()
+    }
+
+    fn load(&self, name: &str) -> Result<Engine> {
+        if let Some(engine) = self.linked.iter().find(|engine| engine.name == name) {
+            crate::config::check_name(name)?;
+            ensure!(built_in(name).is_none() && !self.config.oracles.contains_key(name), "two oracles have this name");
+            return Ok(engine.clone());
+        }
+        let Some(settings) = self.config.oracles.get(name) else {
+            return built_in(name).context("no such oracle")?(name, &OracleConfig::default());
+        };
+        check_table(name, settings)?;
+        built_in(name).unwrap_or(user::load)(name, settings)
+    }
+
+    /// In parallel, because probing is mostly waiting for a process to start.
+    fn load_each(&self, names: &[&str]) -> Vec<(String, Result<Engine>)> {
+        std::thread::scope(|scope| {
+            let probes: Vec<_> = names.iter().map(|&name| (name, scope.spawn(move || self.load(name)))).collect();
+            probes
+                .into_iter()
+                .map(|(name, probe)| {
+                    (name.to_owned(), probe.join().unwrap_or_else(|_| Err(anyhow!("its probe panicked"))))
+                })
+                .collect()
+        })
+    }
+}
+
+fn built_in(name: &str) -> Option<Load> {
+    BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, load)| load)
+}
+
+fn check_table(name: &str, settings: &OracleConfig) -> Result<()> {
+    if built_in(name).is_some() {
+        ensure!(!settings.defines_oracle(), "[oracle.{name}] is built in: give your worker or command another name");
+    } else {
+        ensure!(settings.defines_oracle(), "[oracle.{name}] is not built in, so it needs a `worker` or a `command`");
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! V8, in node.
+
+use anyhow::Result;
+
+use super::{JS_WORKER, locate, message, probe, worker};
+use crate::config::OracleConfig;
+use crate::oracle::Engine;
+
+const MIXED_EXCEPTIONS: &str = "--wasm-allow-mixed-eh-for-testing";
+
+const LIMITS: &[(&str, &str)] = &[
+    ("mix of legacy and new exception handling", "unsupported: legacy and new exceptions together"),
+    ("local count too large", "limit: locals"),
+    ("param count of", "limit: parameters"),
+    ("return count of", "limit: results"),
+    ("field count of", "limit: fields"),
+    ("invalid table count (> max br_table size)", "limit: br_table targets"),
+    ("for array.new_fixed too large", "limit: array.new_fixed operands"),
+    ("subtyping depth is greater than allowed", "limit: subtype depth"),
+    ("maximum function size", "limit: function size"),
+    ("maximum module size", "limit: module size"),
+    ("Type definition count exceeds maximum", "limit: types"),
+    ("exceeding the maximum of", "limit: entries in a section"),
+    ("Exceeding maximum number of", "limit: entries in a section"),
+    ("exceeds internal limit", "limit: entries in a section"),
+    ("invalid table count", "limit: catch clauses"),
+];
+
+pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    let mut node = locate::builtin(name, &["node"], settings)?;
+    let about = "`${process.versions.v8.split('-')[0]} (node ${process.versions.node})`";
+    let version = match locate::output(&node.clone().args([MIXED_EXCEPTIONS]), &["-p", about]) {
+        Ok(version) => {
+            node = node.args([MIXED_EXCEPTIONS]);
+            version
+        }
+        // An older node refuses the flag.
+        Err(_) => locate::output(&node, &["-p", about])?,
+    };
+    // Handing a small module to V8's helper threads costs more than judging it.
+    let worker = node.args(["--single-threaded", "-e", JS_WORKER]);
+    probe::engine(name, message::tidy(&version), worker::prepare(worker, excuse)?)
+}
+
+fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
+    // V8 words the specification's bounds as it words its own.
+    if let Some(limit) = message::number_after("larger than implementation limit (", message) {
+        return match message::number_after("memory size (", message) {
+            Some(pages) => (limit != 1 << 16 && pages <= 1 << 48).then_some("limit: memory size"),
+            None => Some("limit: table size"),
+        };
+    }
+    if message.contains("supertype") {
+        return None;
+    }
+    message::look_up(LIMITS, message)
+}

@@ -1,0 +1,39 @@
+//! wabt's `wasm-validate`.
+
+use anyhow::Result;
+
+use super::command::CommandOracle;
+use super::{inspect, locate, message, probe};
+use crate::config::OracleConfig;
+use crate::oracle::Engine;
+use crate::wasm::Features;
+
+const LIMITS: &[(&str, &str)] = &[
+    ("local count exceeds maximum", "limit: locals"),
+    ("local count must be < 0x10000000", "limit: locals"),
+    ("param count exceeds maximum", "limit: parameters"),
+    ("result count exceeds maximum", "limit: results"),
+    ("Reference type is limited to func and extern", "unsupported: this reference type"),
+    ("exceeds max nesting depth", "limit: nesting"),
+];
+
+pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    let validate = locate::builtin(name, &["wasm-validate"], settings)?;
+    let version = locate::version(&validate)?;
+    let help = locate::output(&validate, &["--help"])?;
+    let enabling = |features: Features| {
+        let flags = features.iter().map(|feature| format!("--enable-{feature}"));
+        let offered = flags.filter(|flag| help.split_whitespace().any(|word| word == flag));
+        CommandOracle { launch: validate.clone().args(offered).args(["--no-debug-names", "-"]), excuse }.prepare()
+    };
+    // wabt has flags for proposals that it has only begun, and those stay off.
+    let complete = probe::features(&*enabling(Features::ALL)?)?;
+    probe::engine(name, version, enabling(complete)?)
+}
+
+fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
+    if message.contains("unable to read u32 leb128: table") && inspect::has_huge_table(module) {
+        return Some("limit: table size");
+    }
+    message::look_up(LIMITS, message)
+}

@@ -1,0 +1,111 @@
+//! The `wasmparser` crate, and what the engines built on it share.
+
+use std::sync::LazyLock;
+
+use ::wasmparser::{Validator, WasmFeatures};
+use anyhow::{Result, ensure};
+
+use super::message;
+use crate::config::OracleConfig;
+use crate::oracle::{Engine, Input, Oracle, Support, Verdict};
+use crate::wasm::{Feature, Features};
+
+pub(super) const VERSION: &str = "0.264";
+
+// `contains` is several times slower for a phrase of more than 32 bytes.
+// A type index "greater than implementation limits" is left out: no module within the limits has such a type.
+const LIMITS: &[(&str, &str)] = &[
+    ("locals exceed maximum", "limit: locals"),
+    ("function params size is out of", "limit: parameters"),
+    ("function returns size is out of", "limit: results"),
+    ("struct fields size is out of", "limit: fields"),
+    ("rec group types size is out of", "limit: types"),
+    ("implementation limit: too many", "limit: types"),
+    ("catches size is out of bounds", "limit: catch clauses"),
+    ("br_table size is out of bounds", "limit: br_table targets"),
+    ("string size out of bounds", "limit: name length"),
+    ("sub type hierarchy too deep", "limit: subtype depth"),
+    ("effective type size exceeds", "limit: size of imported and exported types"),
+    ("number of elements is out of", "limit: segment size"),
+    ("specifies too many data segments", "limit: data segments"),
+    ("memories count exceeds limit", "limit: memories"),
+    ("function body size count exceeds", "limit: function size"),
+    ("count exceeds limit", "limit: entries in a section"),
+];
+
+pub(super) fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
+    message::look_up(LIMITS, message)
+}
+
+/// The bits of our features in one release of `WasmFeatures`.
+pub(super) struct FeatureBits {
+    always: u64,
+    switches: Vec<(Feature, u64)>,
+}
+
+impl FeatureBits {
+    /// `bits` looks up a flag such as `SIGN_EXTENSION`.
+    pub fn new(bits: fn(&str) -> Option<u64>) -> FeatureBits {
+        let flag = |name: &str| bits(&name.to_uppercase().replace('-', "_")).expect("features have wasmparser's names");
+        FeatureBits {
+            // These two are not proposals: they only let an embedder forbid part of the standard.
+            always: flag("floats") | flag("gc-types"),
+            switches: Features::ALL.iter().map(|feature| (feature, flag(feature.name()))).collect(),
+        }
+    }
+
+    pub fn of(&self, features: Features) -> u64 {
+        self.switches.iter().filter(|(feature, _)| features.has(*feature)).fold(self.always, |all, (_, bit)| all | bit)
+    }
+}
+
+/// An engine that is linked into this program, and validates with wasmparser.
+pub(super) fn linked<O: Oracle + 'static>(
+    name: &str,
+    version: &str,
+    features: Features,
+    settings: &OracleConfig,
+    start: fn() -> O,
+) -> Result<Engine> {
+    ensure!(
+        settings.path.is_none() && settings.args.is_empty() && settings.timeout.is_none(),
+        "it is part of this program, so [oracle.{name}] takes no `path`, `args` or `timeout`"
+    );
+    Ok(Engine {
+        name: name.to_owned(),
+        family: "wasmparser".to_owned(),
+        version: version.to_owned(),
+        support: Support::Switchable(features),
+        in_process: true,
+        start: crate::oracle::in_process(start),
+    })
+}
+
+pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    linked(name, VERSION, Features::ALL, settings, || Wasmparser)
+}
+
+struct Wasmparser;
+
+impl Oracle for Wasmparser {
+    fn judge(&mut self, input: Input<'_>) -> Verdict {
+        static BITS: LazyLock<FeatureBits> =
+            LazyLock::new(|| FeatureBits::new(|name| WasmFeatures::from_name(name).map(|flag| flag.bits())));
+        let features = WasmFeatures::from_bits_retain(BITS.of(input.features()));
+        match Validator::new_with_features(features).validate_all(input.bytes) {
+            Ok(_) => Verdict::Accept,
+            Err(error) => message::refusal(&error.to_string(), input.bytes, excuse),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::excuse;
+
+    #[test]
+    fn a_size_that_the_specification_bounds_is_no_limit() {
+        assert_eq!(excuse("rec group types size is out of bounds", &[]), Some("limit: types"));
+        assert_eq!(excuse("select types size is out of bounds", &[]), None);
+    }
+}

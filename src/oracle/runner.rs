@@ -1,0 +1,204 @@
+//! Puts modules to running engines, each under features that it and we share.
+
+use anyhow::{Context, Result, bail};
+
+use super::{Adapter, Answer, Engine, InHouse, Incident, Input, Support, Validation, Verdict};
+use crate::case::Dialect;
+use crate::interrupt::Interrupt;
+use crate::wasm::rule::Rule;
+use crate::wasm::{Features, Limits, Validator};
+
+/// `(module (func (result i32) i32.const 0))`
+pub(crate) const VALID: &[u8] = b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x41\0\x0b";
+/// `(module (func (result i32) i64.const 0))`
+pub(crate) const INVALID: &[u8] =
+    b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x42\0\x0b";
+
+/// One oracle's verdict, beside ours under the same features.
+#[derive(Clone, Debug)]
+pub(crate) struct Comparison {
+    /// The case's own, unless the engine cannot be switched to it.
+    pub dialect: Dialect,
+    pub ours: Validation,
+    pub verdict: Verdict,
+    /// What the engine said, where that is no evidence, and the verdict is therefore an abstention.
+    pub disregarded: Option<Verdict>,
+    pub incident: Option<Box<Incident>>,
+    /// Whether the two differ, or the oracle crashed or hung.
+    pub diverges: bool,
+}
+
+impl Engine {
+    /// The rules under which it would judge a module of `dialect`; none if it is for another format.
+    pub(crate) fn dialect_for(&self, dialect: Dialect) -> Option<Dialect> {
+        match (self.support, dialect) {
+            (Support::Switchable(all), Dialect::Wasm(asked)) => Some(Dialect::Wasm(asked.intersection(all))),
+            (Support::Declared(own) | Support::Probed(own), Dialect::Wasm(_)) => Some(Dialect::Wasm(own)),
+            (Support::Spirv, Dialect::Spirv(_)) => Some(dialect),
+            _ => None,
+        }
+    }
+
+    /// Why its verdict would say nothing, given ours under the case's features and under its own.
+    fn reason_to_abstain(&self, asked: &Validation, own: &Validation) -> Option<String> {
+        let error = own.wasm_error()?;
+        let is_probed = matches!(self.support, Support::Probed(_));
+        if let Some(feature) = error.missing_feature() {
+            // One that is switched off or declared absent must be refused, which is worth testing.
+            let only_engine_lacks_it = asked.wasm_error().is_none_or(|error| error.missing_feature() != Some(feature));
+            let is_declared = matches!(self.support, Support::Declared(_));
+            return (is_probed || (only_engine_lacks_it && !is_declared)).then(|| format!("lacks {feature}"));
+        }
+        match error.broken_rule() {
+            Rule::Limit => Some("past a limit of the in-house validator".to_owned()),
+            Rule::Reserved | Rule::Component if !matches!(self.support, Support::Switchable(_)) => {
+                Some("uses a proposal that the in-house validator lacks".to_owned())
+            }
+            _ => None,
+        }
+    }
+
+    /// A module on which no working engine fails.
+    fn harmless_module(&self) -> Input<'static> {
+        match self.support {
+            Support::Spirv => Input { bytes: super::spirv::HEADER, dialect: Dialect::Spirv(Default::default()) },
+            _ => Input { bytes: VALID, dialect: Dialect::Wasm(Features::WASM1) },
+        }
+    }
+}
+
+/// A running engine, and the in-house validators to compare it with.
+pub(crate) struct Runner {
+    pub engine: Engine,
+    pub in_house: InHouse,
+    /// Ends the wait for an answer.
+    pub interrupt: Interrupt,
+    /// Whether it is asked even where its verdict is no evidence.
+    pub asks_always: bool,
+    adapter: Box<dyn Adapter>,
+    /// What it did on a harmless module, once it fails on that too.
+    breakdown: Option<String>,
+}
+
+impl Runner {
+    pub fn start(engine: &Engine, interrupt: &Interrupt) -> Result<Runner> {
+        Ok(Runner {
+            adapter: (engine.start)().with_context(|| format!("cannot start the oracle {}", engine.name))?,
+            engine: engine.clone(),
+            in_house: InHouse::default(),
+            interrupt: interrupt.clone(),
+            asks_always: false,
+            breakdown: None,
+        })
+    }
+
+    /// Fails if the engine has stopped working, as when its program is gone. It then abstains on everything.
+    pub fn check(&self) -> Result<()> {
+        let Some(breakdown) = &self.breakdown else { return Ok(()) };
+        bail!("the oracle {} has stopped working: given a harmless module, it {breakdown}", self.engine.name)
+    }
+
+    /// A comparison for each input, given our verdict on it.
+    pub fn compare_all(&mut self, cases: &[(Input<'_>, &Validation)]) -> Vec<Comparison> {
+        let (mut comparisons, mut due) = (Vec::with_capacity(cases.len()), Vec::with_capacity(cases.len()));
+        for (nth, &(input, validation)) in cases.iter().enumerate() {
+            let dialect = self.engine.dialect_for(input.dialect);
+            let own = Input { dialect: dialect.unwrap_or(input.dialect), ..input };
+            let ours = if own.dialect == input.dialect { validation.clone() } else { self.in_house.validate(own) };
+            let reason = match dialect {
+                Some(_) => self.engine.reason_to_abstain(validation, &ours),
+                None => Some("judges another format".to_owned()),
+            };
+            if reason.is_none() || (self.asks_always && dialect.is_some()) {
+                due.push(((nth, reason.is_none()), own));
+            }
+            let verdict = Verdict::Abstain(reason.unwrap_or_default());
+            comparisons.push(Comparison {
+                dialect: own.dialect,
+                ours,
+                verdict,
+                disregarded: None,
+                incident: None,
+                diverges: false,
+            });
+        }
+        let (places, inputs): (Vec<(usize, bool)>, Vec<Input<'_>>) = due.into_iter().unzip();
+        for ((nth, is_evidence), Answer { verdict, incident }) in places.into_iter().zip(self.ask(&inputs)) {
+            let comparison = &mut comparisons[nth];
+            comparison.incident = incident;
+            if is_evidence {
+                comparison.diverges = differs(&comparison.ours, &verdict);
+                comparison.verdict = verdict;
+            } else {
+                comparison.disregarded = Some(verdict);
+            }
+        }
+        comparisons
+    }
+
+    pub fn compare(&mut self, input: Input<'_>) -> Comparison {
+        let ours = self.in_house.validate(input);
+        self.compare_all(&[(input, &ours)]).remove(0)
+    }
+
+    /// The engine's bare answers, with no regard for features. A failure is the module's only if the engine still works.
+    pub fn ask(&mut self, inputs: &[Input<'_>]) -> Vec<Answer> {
+        let has_failed =
+            |answer: &Answer| answer.verdict.is_failure() || answer.incident.as_deref() == Some(&Incident::CannotStart);
+        if self.breakdown.is_none() {
+            let answers = self.adapter.ask(inputs, &self.interrupt);
+            if !self.engine.in_process && answers.iter().any(has_failed) {
+                let again = self.adapter.ask(&[self.engine.harmless_module()], &self.interrupt).remove(0);
+                self.breakdown = has_failed(&again).then(|| again.verdict.describe());
+            }
+            if self.breakdown.is_none() {
+                return answers;
+            }
+        }
+        vec![Verdict::Abstain("it has stopped working".to_owned()).into(); inputs.len()]
+    }
+}
+
+fn differs(ours: &Validation, verdict: &Verdict) -> bool {
+    match verdict {
+        Verdict::Accept => ours.validity() == Some(false),
+        Verdict::Reject(message) => match ours.spirv_error() {
+            Some(error) => !super::spirv::same_refusal(error, message),
+            None => ours.validity() == Some(true),
+        },
+        Verdict::Abstain(_) => false,
+        Verdict::Crash(_) | Verdict::Timeout => true,
+    }
+}
+
+/// The in-house validators and some running engines.
+pub(crate) struct Differential {
+    pub in_house: InHouse,
+    pub runners: Vec<Runner>,
+}
+
+impl Differential {
+    pub fn start(engines: &[Engine], interrupt: &Interrupt) -> Result<Differential> {
+        let runners = engines.iter().map(|engine| Runner::start(engine, interrupt)).collect::<Result<_>>()?;
+        Ok(Differential { in_house: InHouse::default(), runners })
+    }
+
+    /// Replaces the limits of the in-house Wasm validator.
+    pub fn set_limits(&mut self, limits: &Limits) {
+        for in_house in self.runners.iter_mut().map(|runner| &mut runner.in_house).chain([&mut self.in_house]) {
+            in_house.validator = Validator::default().with_limits(limits.clone());
+        }
+    }
+
+    /// Fails if an engine has stopped working.
+    pub fn check(&self) -> Result<()> {
+        self.runners.iter().try_for_each(Runner::check)
+    }
+
+    /// Our verdict, and each engine's beside it.
+    pub fn compare(&mut self, input: Input<'_>) -> (Validation, Vec<Comparison>) {
+        let ours = self.in_house.validate(input);
+        let comparisons = self.runners.iter_mut().flat_map(|runner| runner.compare_all(&[(input, &ours)])).collect();
+        (ours, comparisons)
+    }
+}

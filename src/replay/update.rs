@@ -1,0 +1,117 @@
+//! Takes the divergences that have gone out of their cases, and changes nothing else.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result};
+use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
+
+use super::{FileOutcome, Replay};
+use crate::corpus::escape::toml_string;
+use crate::corpus::header::{self, MARK, RecordedVerdict, Status};
+use crate::corpus::input::read_text;
+use crate::corpus::store::write_atomically;
+
+impl Replay {
+    /// Rewrites the cases. One that cannot be written gets a problem, and does not stop the others.
+    pub fn update(&mut self) {
+        for file in self.files.iter_mut().filter(|file| !file.gone.is_empty()) {
+            match update_file(file) {
+                Ok(status) => (file.updated, file.status) = (true, status),
+                Err(error) => file.problem = Some(format!("{error:#}")),
+            }
+        }
+    }
+}
+
+fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
+    let text = updated(&read_text(&file.path)?, &file.gone)?;
+    let header = header::parse_header_only(&text)?;
+    write_atomically(&file.path, text.as_bytes())?;
+    Ok(header.map(|header| header.status))
+}
+
+fn updated(text: &str, gone: &BTreeMap<String, RecordedVerdict>) -> Result<String> {
+    let (bom, text) = text.split_at(text.len() - header::without_bom(text).len());
+    let source: String = header::preamble(text).filter_map(header::content).map(|line| format!("{line}\n")).collect();
+    let mut document: DocumentMut = source.parse()?;
+
+    let diverges = document.get_mut("diverges").context("the case changed during the replay")?;
+    let comments = remove_keys(diverges, gone).context("`diverges` is not a table")?;
+    if diverges.as_table_like().is_some_and(|left| left.is_empty()) {
+        set(document.as_table_mut(), "status", Status::Fixed.name())?;
+    }
+    for (oracle, testimony) in gone {
+        refresh(&mut document, oracle, testimony)?;
+    }
+    Ok(format!("{bom}{}", with_header(text, &format!("{document}{comments}"))))
+}
+
+/// Returns the comments that stood above or beside the keys.
+fn remove_keys(item: &mut Item, gone: &BTreeMap<String, RecordedVerdict>) -> Option<String> {
+    let table = item.as_table_like_mut()?;
+    let mut comments = String::new();
+    for oracle in gone.keys() {
+        let Some((key, value)) = table.get_key_value(oracle) else { continue };
+        let around = [key.leaf_decor().prefix(), value.as_value()?.decor().suffix()];
+        let lines = around.into_iter().filter_map(|raw| raw?.as_str()).flat_map(str::lines).map(str::trim);
+        comments.extend(lines.filter(|line| !line.is_empty()).map(|line| format!("{line}\n")));
+        table.remove(oracle);
+    }
+    if let Some(inline) = item.as_inline_table_mut() {
+        inline.fmt();
+    }
+    Some(comments)
+}
+
+fn refresh(document: &mut DocumentMut, oracle: &str, testimony: &RecordedVerdict) -> Result<()> {
+    let mut dotted = Table::new();
+    dotted.set_dotted(true);
+    let oracles = document.entry("oracles").or_insert(Item::Table(dotted));
+    let oracles = oracles.as_table_like_mut().context("`oracles` is not a table")?;
+    let Some(item) = oracles.get_mut(oracle) else {
+        oracles.insert(oracle, Item::Value(testimony.to_toml().parse()?));
+        return Ok(());
+    };
+    let said = item.as_table_like_mut().context("an entry of `oracles` is not a table")?;
+    for (key, text) in
+        [("version", &testimony.version), ("verdict", &testimony.verdict), ("message", &testimony.message)]
+    {
+        if said.contains_key(key) || !text.is_empty() {
+            set(said, key, text)?;
+        }
+    }
+    if let Some(inline) = item.as_inline_table_mut() {
+        inline.fmt();
+    }
+    Ok(())
+}
+
+/// Keeps the comments around the old value.
+fn set(table: &mut dyn TableLike, key: &str, text: &str) -> Result<()> {
+    let mut value: Value = toml_string(text).parse()?;
+    if let Some(old) = table.get_mut(key).and_then(Item::as_value_mut) {
+        *value.decor_mut() = old.decor().clone();
+        *old = value;
+    } else {
+        table.insert(key, Item::Value(value));
+    }
+    Ok(())
+}
+
+/// Puts new TOML on the header's lines, so that comments between them stay where they are.
+fn with_header(text: &str, toml: &str) -> String {
+    let old: Vec<&str> = header::preamble(text).collect();
+    let last = old.iter().rposition(|line| header::content(line).is_some());
+    let (mut new, mut result) = (toml.lines(), String::new());
+    for (nth, &line) in old.iter().enumerate() {
+        let Some(before) = header::content(line) else {
+            result += line;
+            continue;
+        };
+        let ending = if line.ends_with("\r\n") { "\r\n" } else { "\n" };
+        for after in new.by_ref().take(if Some(nth) == last { usize::MAX } else { 1 }) {
+            result += &if after == before { line.to_owned() } else { format!("{MARK} {after}{ending}") };
+        }
+    }
+    result + &text[old.iter().map(|line| line.len()).sum()..]
+}

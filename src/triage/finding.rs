@@ -1,0 +1,64 @@
+//! What goes into triage from the corpus, and what comes out of it.
+
+use serde::{Deserialize, Serialize};
+
+use super::Divergence;
+use crate::case::Case;
+use crate::oracle::{Comparison, Engine};
+
+/// How much a finding matters, the gravest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Severity {
+    /// A crash or a hang.
+    Crash,
+    /// An invalid module is accepted, and the fault is not in dead code.
+    InvalidLiveCode,
+    ValidRefused,
+    InvalidDeadCode,
+    /// A malformed module is accepted.
+    LaxEncoding,
+}
+
+/// A reduced divergence, and its cause.
+pub(crate) struct Finding {
+    pub case: Case,
+    /// The engine that diverges, and its verdict. None for a fault of the in-house validator alone.
+    pub culprit: Option<(Engine, Comparison)>,
+    /// `oracle/verdict/cause`
+    pub signature: String,
+    pub severity: Severity,
+    /// One sentence: what the engine gets wrong, and how far that reaches.
+    pub summary: String,
+}
+
+/// What an investigation came to.
+pub(crate) enum Outcome {
+    /// It is counted, and needs nothing more.
+    Known,
+    New(Finding),
+    /// Time ran out. This is the smallest divergence so far, and its cause is still not known.
+    Unfinished(Divergence),
+    Unrepeated(Unrepeated),
+}
+
+/// A divergence that a fresh engine does not always repeat.
+pub(crate) struct Unrepeated {
+    pub divergence: Divergence,
+    /// What the engine was given before it, oldest first.
+    pub before: Vec<Case>,
+    /// Whether a fresh engine does repeat it after `before`. If not, the engine fails at random.
+    pub is_stateful: bool,
+}
+
+/// A case of the corpus whose oracle is still listed as diverging.
+pub(crate) struct StoredCase {
+    pub case: Case,
+    pub signature: String,
+    /// That of the signature's oracle.
+    pub family: String,
+    /// What that oracle said.
+    pub message: String,
+    /// None in a case of the first release.
+    pub severity: Option<Severity>,
+}
