@@ -67,7 +67,7 @@ impl Context {
 
     #[inline]
     pub fn need(&self, feature: Feature, what: &'static str) -> Result<()> {
-        if self.features.has(feature) { Ok(()) } else { Err(Error::needs(Rule::Feature, what, feature)) }
+        self.features.need(feature, what)
     }
 
     #[inline]
@@ -117,29 +117,11 @@ impl Context {
     /// Checks a type as it was decoded, and gives it the index of the first equivalent type.
     #[inline]
     pub fn resolve(&self, ty: ValType) -> Result<ValType> {
-        match ty.heap() {
-            Some(heap) => self.resolve_reference(heap, ty.is_nullable()),
-            None if ty == ValType::V128 => self.need(Feature::Simd, "v128").map(|()| ty),
+        self.features.need_type(ty)?;
+        match ty.heap().and_then(Heap::index) {
+            Some(index) => Ok(self.types.get(index)?.heap().reference(ty.is_nullable())),
             None => Ok(ty),
         }
-    }
-
-    #[inline]
-    pub fn resolve_reference(&self, heap: Heap, nullable: bool) -> Result<ValType> {
-        self.need(Feature::ReferenceTypes, "a reference type")?;
-        if let Some(index) = heap.index() {
-            if !self.features.has(Feature::Gc) {
-                self.need(Feature::FunctionReferences, "a reference to a defined type")?;
-            }
-            return Ok(self.types.get(index)?.heap().reference(nullable));
-        }
-        match heap {
-            Heap::FUNC | Heap::EXTERN if nullable => {}
-            Heap::FUNC | Heap::EXTERN => self.need(Feature::FunctionReferences, "a non-null reference")?,
-            Heap::EXN | Heap::NOEXN => self.need(Feature::Exceptions, "an exception reference")?,
-            _ => self.need(Feature::Gc, "this heap type")?,
-        }
-        Ok(heap.reference(nullable))
     }
 
     /// The type of a table's elements: `funcref` is older than reference types.
@@ -155,10 +137,7 @@ impl Context {
     }
 
     /// The rules that the limits of tables and memories share. Returns the greater limit.
-    fn check_range(&self, address: ValType, minimum: u64, maximum: Option<u64>) -> Result<u64> {
-        if address == ValType::I64 {
-            self.need(Feature::Memory64, "a 64-bit address type")?;
-        }
+    fn check_range(minimum: u64, maximum: Option<u64>) -> Result<u64> {
         let greater = maximum.unwrap_or(minimum);
         require!(minimum <= greater, LimitsOrder, "the minimum {minimum} is above the maximum {greater}");
         Ok(greater)
@@ -175,7 +154,7 @@ impl Context {
             self.need(Feature::ReferenceTypes, "a second table")?;
         }
         let element = self.resolve_element(table.element)?;
-        let size = self.check_range(table.address, table.minimum, table.maximum)?;
+        let size = Context::check_range(table.minimum, table.maximum)?;
         let fits = table.address == ValType::I64 || size <= u32::MAX.into();
         require!(fits, TableSize, "a table with 32-bit addresses cannot have {size} elements");
         self.limits.check(Limit::TableSize, table.minimum)?;
@@ -187,7 +166,7 @@ impl Context {
         if !self.memories.is_empty() {
             self.need(Feature::MultiMemory, "a second memory")?;
         }
-        let pages = self.check_range(memory.address, memory.minimum, memory.maximum)?;
+        let pages = Context::check_range(memory.minimum, memory.maximum)?;
         let page_bits = memory.page_size_log2.unwrap_or(16);
         require!(page_bits == 0 || page_bits == 16, PageSize, "a page cannot have 2^{page_bits} bytes");
         let address_bits = if memory.address == ValType::I64 { 64 } else { 32 };
@@ -201,7 +180,6 @@ impl Context {
     }
 
     pub fn add_tag(&mut self, type_index: u32) -> Result<()> {
-        self.need(Feature::Exceptions, "a tag")?;
         let results = self.types.of_kind(type_index, Kind::Function)?.results;
         require!(results == 0, TagResults, "type {type_index} has results, so it cannot be a tag's");
         self.tags.push(type_index);

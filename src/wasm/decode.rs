@@ -1,7 +1,8 @@
 //! The binary format of types and immediates. Type indices come out as written, and unchecked.
 
+use super::editions::Relaxation;
 use super::error::{Error, Result};
-use super::features::Feature;
+use super::features::{Feature, Features};
 use super::ops::{self, Op};
 use super::reader::Reader;
 use super::rule::Rule;
@@ -24,6 +25,15 @@ const SHARED: u8 = 2;
 const ADDRESS_64: u8 = 4;
 const HAS_PAGE_SIZE: u8 = 8;
 
+/// An index of a table or of a memory, and the feature that allows several of them.
+fn several(space: Space) -> (&'static str, Feature, Relaxation) {
+    if space == Space::Table {
+        ("a table index", Feature::ReferenceTypes, Relaxation::TableIndex)
+    } else {
+        ("a memory index", Feature::MultiMemory, Relaxation::MemoryIndex)
+    }
+}
+
 impl Reader<'_> {
     /// An error about the byte that was just read, which belongs to `proposal`.
     #[cold]
@@ -41,6 +51,17 @@ impl Reader<'_> {
         }
     }
 
+    /// An opcode, type code, flag or section, at `offset`, that the binary format has only with `feature`.
+    pub fn code_of(&self, feature: Feature, what: &'static str, offset: usize) -> Result<()> {
+        self.features.need(feature, what).map_err(|error| error.malformed().at(offset))
+    }
+
+    /// A type that was read from `offset`, if the binary format has it.
+    #[inline]
+    fn known_type(&self, ty: ValType, offset: usize) -> Result<ValType> {
+        self.features.need_type(ty).map(|()| ty).map_err(|error| error.malformed().at(offset))
+    }
+
     #[cold]
     fn bad_type_code(&self, what: &str) -> Error {
         match self.bytes[self.position - 1] {
@@ -54,35 +75,71 @@ impl Reader<'_> {
 
     /// A type index in the signed form that keeps it apart from the one-byte type codes.
     fn signed_type_index(&mut self) -> Result<u32> {
-        let start = self.position;
-        u32::try_from(self.signed(33)?).map_err(|_| Error::new(Rule::TypeCode, "a type index is negative").at(start))
+        let (start, index) = (self.position, self.signed(33)?);
+        u32::try_from(index).or_else(|_| self.negative_type_index(index, start))
+    }
+
+    #[cold]
+    fn negative_type_index(&self, index: i64, offset: usize) -> Result<u32> {
+        let error = Error::new(Rule::TypeCode, "a type index is negative").at(offset);
+        match u32::try_from(index as i32) {
+            Ok(wrapped) if self.features.is_within(Features::WASM2) => {
+                if self.features.is_relaxed() {
+                    Ok(wrapped)
+                } else {
+                    Err(error.relaxed_by(Relaxation::WrappedTypeIndex))
+                }
+            }
+            _ => Err(error),
+        }
     }
 
     #[inline]
-    pub fn heap_type(&mut self) -> Result<Heap> {
+    fn any_heap_type(&mut self) -> Result<Heap> {
         if let 0x40..0x80 = self.peek()? {
             return Heap::from_code(self.byte()?).ok_or_else(|| self.bad_type_code("a heap type"));
         }
         Ok(Heap::concrete(self.signed_type_index()?))
     }
 
-    fn reference_after(&mut self, code: u8, what: &str) -> Result<ValType> {
-        match code {
-            0x63 | 0x64 => Ok(self.heap_type()?.reference(code == 0x63)),
-            _ => Heap::from_code(code).map(Heap::nullable).ok_or_else(|| self.bad_type_code(what)),
-        }
+    #[inline]
+    pub fn heap_type(&mut self) -> Result<Heap> {
+        let (start, heap) = (self.position, self.any_heap_type()?);
+        self.known_type(heap.nullable(), start).map(|_| heap)
     }
 
+    /// The rest of a reference type that begins with `code`. `funcref` is older than reference types as an element type.
+    fn reference_after(&mut self, code: u8, is_element: bool) -> Result<ValType> {
+        let (start, is_long) = (self.position - 1, matches!(code, 0x63 | 0x64));
+        let ty = if is_long {
+            self.any_heap_type()?.reference(code == 0x63)
+        } else {
+            let what = if is_element { "a reference type" } else { "a value type" };
+            Heap::from_code(code).ok_or_else(|| self.bad_type_code(what))?.nullable()
+        };
+        if !is_element || ty != Heap::FUNC.nullable() {
+            self.known_type(ty, start)?;
+        }
+        if is_long {
+            self.features
+                .need_typed_references("the long form of a reference type", Relaxation::LongReferenceType)
+                .map_err(|error| error.malformed().at(start))?;
+        }
+        Ok(ty)
+    }
+
+    /// The element type of a table or a segment.
     pub fn reference_type(&mut self) -> Result<ValType> {
         let code = self.byte()?;
-        self.reference_after(code, "a reference type")
+        self.reference_after(code, true)
     }
 
     #[inline]
     pub fn value_type(&mut self) -> Result<ValType> {
         match self.byte()? {
-            code @ 0x7b..=0x7f => Ok(ValType(0x80 - u32::from(code))),
-            code => self.reference_after(code, "a value type"),
+            code @ 0x7c..=0x7f => Ok(ValType(0x80 - u32::from(code))),
+            0x7b => self.known_type(ValType::V128, self.position - 1),
+            code => self.reference_after(code, false),
         }
     }
 
@@ -103,7 +160,11 @@ impl Reader<'_> {
         }
         match self.peek()? {
             0x40..0x80 => self.value_type().map(BlockType::Value),
-            _ => self.signed_type_index().map(BlockType::Function),
+            _ => {
+                let (start, index) = (self.position, self.signed_type_index()?);
+                self.code_of(Feature::MultiValue, "a type index as a block's type", start)?;
+                Ok(BlockType::Function(index))
+            }
         }
     }
 
@@ -135,6 +196,9 @@ impl Reader<'_> {
 
     fn limits(&mut self, flags: u8) -> Result<(ValType, u64, Option<u64>)> {
         let address = if flags & ADDRESS_64 == 0 { ValType::I32 } else { ValType::I64 };
+        if address == ValType::I64 {
+            self.code_of(Feature::Memory64, "a 64-bit address type", self.position - 1)?;
+        }
         let minimum = self.address_sized()?;
         Ok((address, minimum, (flags & HAS_MAXIMUM != 0).then(|| self.address_sized()).transpose()?))
     }
@@ -182,7 +246,8 @@ impl Reader<'_> {
 
     pub fn extern_kind(&mut self) -> Result<Space> {
         match self.byte()? {
-            code @ ..=4 => Ok(Space::EXTERN[usize::from(code)]),
+            4 => self.code_of(Feature::Exceptions, "a tag", self.position - 1).map(|()| Space::Tag),
+            code @ ..4 => Ok(Space::EXTERN[usize::from(code)]),
             0x20 => Err(self.reserved_byte("kind", "custom-descriptors")),
             0x7e | 0x7f => Err(self.reserved_byte("kind", "compact-imports")),
             _ => Err(self.bad_byte(Rule::ExternKind, "a kind of import or export")),
@@ -191,14 +256,22 @@ impl Reader<'_> {
 
     /// The table or memory of an instruction that had a zero byte there before there could be several.
     pub fn late_index(&mut self, space: Space) -> Result<u32> {
-        let (what, feature) = match space {
-            Space::Table => ("a table index", Feature::ReferenceTypes),
-            _ => ("a memory index", Feature::MultiMemory),
-        };
+        let (what, feature, _) = several(space);
         if self.peek()? != 0 {
             self.introduced_by(feature, what, self.position)?;
         }
         self.u32()
+    }
+
+    /// The same, in the instructions for which validators of today take any form of zero.
+    #[inline]
+    pub fn relaxed_index(&mut self, space: Space) -> Result<u32> {
+        let (.., relaxation) = several(space);
+        if self.features.is_relaxed() {
+            return self.u32();
+        }
+        self.late_index(space)
+            .map_err(|error| if error.missing_feature().is_some() { error.relaxed_by(relaxation) } else { error })
     }
 
     #[inline]
@@ -206,7 +279,10 @@ impl Reader<'_> {
         let start = self.position;
         let flags = self.u32()?;
         let memory = match flags {
-            ..64 => 0,
+            ..32 => 0,
+            // The interpreters decode an exponent up to 32 in 1.0, up to 31 in 2.0, and up to 63 with multi-memory.
+            32 if self.features.is_within(Features::WASM1) => 0,
+            32..64 if self.features.has(Feature::MultiMemory) => 0,
             64..128 => self.introduced_by(Feature::MultiMemory, "a memory index", start).and_then(|()| self.u32())?,
             _ => return Err(Error::new(Rule::MemargFlags, format!("{flags} is not an alignment")).at(start)),
         };

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use super::editions::Relaxation;
 use super::features::Feature;
 use super::ops::Op;
 use super::rule::Rule;
@@ -59,6 +60,7 @@ pub struct Error(pub(super) Box<Fault>);
 #[derive(Clone, Debug)]
 pub(super) struct Fault {
     pub rule: Rule,
+    kind: ErrorKind,
     message: Cow<'static, str>,
     offset: Option<usize>,
     pub section: Option<u8>,
@@ -69,6 +71,9 @@ pub(super) struct Fault {
     pub found: Option<ValType>,
     pub slot: Option<usize>,
     pub feature: Option<Feature>,
+    /// The two sides of a failed subtype test that the message does not show.
+    unmatched: Option<(ValType, ValType)>,
+    pub relaxation: Option<Relaxation>,
 }
 
 impl Error {
@@ -76,6 +81,7 @@ impl Error {
     pub(crate) fn new(rule: Rule, message: impl Into<Cow<'static, str>>) -> Error {
         Error(Box::new(Fault {
             rule,
+            kind: rule.kind(),
             message: message.into(),
             offset: None,
             section: None,
@@ -86,6 +92,8 @@ impl Error {
             found: None,
             slot: None,
             feature: None,
+            unmatched: None,
+            relaxation: None,
         }))
     }
 
@@ -108,6 +116,25 @@ impl Error {
         error
     }
 
+    /// For a feature that is off, where the binary format without it has no such encoding.
+    #[cold]
+    pub(super) fn malformed(mut self) -> Error {
+        self.0.kind = ErrorKind::Malformed;
+        self
+    }
+
+    #[cold]
+    pub(super) fn relaxed_by(mut self, relaxation: Relaxation) -> Error {
+        self.0.relaxation = Some(relaxation);
+        self
+    }
+
+    #[cold]
+    pub(super) fn between(mut self, unmatched: Option<(ValType, ValType)>) -> Error {
+        self.0.unmatched = unmatched;
+        self
+    }
+
     /// Sets the offset, unless a more exact one is known.
     pub(crate) fn at(mut self, offset: usize) -> Error {
         self.0.offset.get_or_insert(offset);
@@ -126,7 +153,7 @@ impl Error {
 
     /// Whether the module is malformed, invalid or over a limit.
     pub fn kind(&self) -> ErrorKind {
-        self.0.rule.kind()
+        self.0.kind
     }
 
     /// The stable name of the broken rule, such as `type-mismatch`.
@@ -190,6 +217,12 @@ impl Error {
         self.0.expected
     }
 
+    /// Of a failed subtype test, the type that was found and the one that it had to match. Lists that differ in length,
+    /// and fields that differ only in mutability, have no such pair.
+    pub(crate) fn unmatched_types(&self) -> Option<(ValType, ValType)> {
+        self.0.unmatched.or_else(|| self.found().zip(self.expected()))
+    }
+
     /// Where on the operand stack the offending value lies.
     pub(crate) fn slot(&self) -> Option<usize> {
         self.0.slot
@@ -225,11 +258,12 @@ impl fmt::Display for Error {
 
 impl std::error::Error for Error {}
 
-/// Returns an error under `rule` unless the condition holds.
+/// Returns an error under `rule` unless the condition holds. `unmatched` is the pair of types at fault, if any.
 macro_rules! require {
-    ($condition:expr, $rule:ident, $message:literal) => {
+    ($condition:expr, $rule:ident, $message:literal $(, unmatched: $unmatched:expr)?) => {
         if !$condition {
-            return Err($crate::wasm::error::Error::new($crate::wasm::rule::Rule::$rule, format!($message)));
+            return Err($crate::wasm::error::Error::new($crate::wasm::rule::Rule::$rule, format!($message))
+                $(.between($unmatched))?);
         }
     };
 }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 macro_rules! features {
-    ($($variant:ident $name:literal $origin:literal,)*) => {
+    ($($variant:ident $name:literal $origin:literal [$($prerequisite:ident)*],)*) => {
         /// One proposal, named as `wasm-tools` names it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[non_exhaustive]
@@ -24,31 +24,37 @@ macro_rules! features {
             pub(crate) const fn origin(self) -> &'static str {
                 match self { $(Feature::$variant => $origin,)* }
             }
+
+            /// The features that its proposal builds on directly.
+            pub(crate) const fn prerequisites(self) -> Features {
+                match self { $(Feature::$variant => Features::NONE$(.with(Feature::$prerequisite))*,)* }
+            }
         }
     };
 }
 
-// In the order of standardisation: the profiles below are prefixes of this list.
+// In the order of standardisation: the profiles below are prefixes of this list. Prerequisites are in brackets,
+// and come earlier in it.
 features! {
-    MutableGlobal "mutable-global" "Wasm 1.0",
-    SignExtension "sign-extension" "Wasm 2.0",
-    SaturatingFloatToInt "saturating-float-to-int" "Wasm 2.0",
-    MultiValue "multi-value" "Wasm 2.0",
-    BulkMemory "bulk-memory" "Wasm 2.0",
-    ReferenceTypes "reference-types" "Wasm 2.0",
-    Simd "simd" "Wasm 2.0",
-    TailCall "tail-call" "Wasm 3.0",
-    ExtendedConst "extended-const" "Wasm 3.0",
-    MultiMemory "multi-memory" "Wasm 3.0",
-    Memory64 "memory64" "Wasm 3.0",
-    RelaxedSimd "relaxed-simd" "Wasm 3.0",
-    Exceptions "exceptions" "Wasm 3.0",
-    FunctionReferences "function-references" "Wasm 3.0",
-    Gc "gc" "Wasm 3.0",
-    Threads "threads" "not in Wasm 3.0",
-    LegacyExceptions "legacy-exceptions" "not in Wasm 3.0",
-    WideArithmetic "wide-arithmetic" "not in Wasm 3.0",
-    CustomPageSizes "custom-page-sizes" "not in Wasm 3.0",
+    MutableGlobal "mutable-global" "Wasm 1.0" [],
+    SignExtension "sign-extension" "Wasm 2.0" [],
+    SaturatingFloatToInt "saturating-float-to-int" "Wasm 2.0" [],
+    MultiValue "multi-value" "Wasm 2.0" [],
+    BulkMemory "bulk-memory" "Wasm 2.0" [],
+    ReferenceTypes "reference-types" "Wasm 2.0" [BulkMemory],
+    Simd "simd" "Wasm 2.0" [],
+    TailCall "tail-call" "Wasm 3.0" [],
+    ExtendedConst "extended-const" "Wasm 3.0" [],
+    MultiMemory "multi-memory" "Wasm 3.0" [],
+    Memory64 "memory64" "Wasm 3.0" [],
+    RelaxedSimd "relaxed-simd" "Wasm 3.0" [Simd],
+    Exceptions "exceptions" "Wasm 3.0" [ReferenceTypes],
+    FunctionReferences "function-references" "Wasm 3.0" [ReferenceTypes],
+    Gc "gc" "Wasm 3.0" [FunctionReferences],
+    Threads "threads" "not in Wasm 3.0" [],
+    LegacyExceptions "legacy-exceptions" "not in Wasm 3.0" [],
+    WideArithmetic "wide-arithmetic" "not in Wasm 3.0" [],
+    CustomPageSizes "custom-page-sizes" "not in Wasm 3.0" [],
 }
 
 impl fmt::Display for Feature {
@@ -62,6 +68,9 @@ impl fmt::Display for Feature {
 /// A list is read from left to right, starting from [`Features::BROWSER`]. A profile replaces the set so far.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Features(u32);
+
+const RELAXED: u32 = 1 << 31;
+const _: () = assert!(Features::ALL.0 < RELAXED);
 
 const PROFILES: [(&str, Features); 4] =
     [("wasm3", Features::WASM3), ("wasm2", Features::WASM2), ("wasm1", Features::WASM1), ("mvp", Features::NONE)];
@@ -115,6 +124,45 @@ impl Features {
     /// The features that are on, oldest first.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Feature> + Clone {
         Feature::ALL.iter().copied().filter(move |&feature| self.has(feature))
+    }
+
+    /// This set less every feature that lacks a prerequisite, directly or not.
+    #[must_use]
+    pub(crate) fn coherent(self) -> Features {
+        let add = |kept: Features, feature: Feature| {
+            if kept.contains(feature.prerequisites()) { kept.with(feature) } else { kept }
+        };
+        self.iter().fold(Features::NONE, add)
+    }
+
+    /// Whether every feature that is on has its prerequisites.
+    pub(crate) fn is_coherent(self) -> bool {
+        self.coherent() == self
+    }
+
+    /// The list that parses back to this set with the fewest changes to a profile, such as `wasm3,-simd,-relaxed-simd`.
+    pub(crate) fn shortest_list(self) -> String {
+        let from = |(name, profile): (&str, Features)| {
+            let changed = Feature::ALL.iter().filter(|&&feature| self.has(feature) != profile.has(feature));
+            let item = |feature: &Feature| format!(",{}{feature}", if self.has(*feature) { "" } else { "-" });
+            name.to_owned() + &changed.map(item).collect::<String>()
+        };
+        let lists = PROFILES.into_iter().chain([("all", Features::ALL)]).map(from);
+        lists.min_by_key(|list| (list.matches(',').count(), list.len())).unwrap_or_default()
+    }
+
+    /// Whether no feature is on that `edition` lacks.
+    pub(super) const fn is_within(self, edition: Features) -> bool {
+        edition.contains(self.intersection(Features::ALL))
+    }
+
+    /// This set with every [`Relaxation`](super::editions::Relaxation) allowed. It never leaves the validator.
+    pub(super) const fn relaxed(self) -> Features {
+        Features(self.0 | RELAXED)
+    }
+
+    pub(super) const fn is_relaxed(self) -> bool {
+        self.0 & RELAXED != 0
     }
 
     fn apply(self, item: &str) -> Result<Features, UnknownFeature> {
@@ -195,7 +243,24 @@ mod tests {
     fn every_set_prints_as_a_list_that_parses_back() {
         for bits in (0..=Features::ALL.0).step_by(257).chain([Features::ALL.0]) {
             assert_eq!(Features(bits).to_string().parse::<Features>().unwrap(), Features(bits));
+            assert_eq!(Features(bits).shortest_list().parse::<Features>().unwrap(), Features(bits));
         }
+    }
+
+    #[test]
+    fn the_shortest_list_starts_from_the_nearest_profile() {
+        for list in ["mvp", "wasm2", "all", "wasm1,simd", "wasm2,-simd", "wasm3,-simd,-relaxed-simd", "all,-gc"] {
+            assert_eq!(list.parse::<Features>().unwrap().shortest_list(), list);
+        }
+    }
+
+    #[test]
+    fn a_feature_falls_with_what_it_builds_on() {
+        assert!(PROFILES.iter().all(|(_, profile)| profile.is_coherent()) && Features::ALL.is_coherent());
+        let lacking = Features::WASM3.without(Feature::BulkMemory);
+        assert!(!lacking.is_coherent());
+        let left = "wasm3,-bulk-memory,-reference-types,-exceptions,-function-references,-gc";
+        assert_eq!(lacking.coherent(), left.parse().unwrap());
     }
 
     #[test]

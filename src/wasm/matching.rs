@@ -21,6 +21,28 @@ impl DefinedTypes {
         subs.len() == sups.len() && (subs == sups || subs.iter().zip(sups).all(|(&sub, &sup)| self.matches(sub, sup)))
     }
 
+    /// Of two lists that are equally long, the first types that do not match.
+    pub fn unmatched(&self, subs: &[ValType], sups: &[ValType]) -> Option<(ValType, ValType)> {
+        let mut pairs = subs.iter().copied().zip(sups.iter().copied());
+        pairs.find(|&(sub, sup)| !self.matches(sub, sup)).filter(|_| subs.len() == sups.len())
+    }
+
+    /// The failed test of two value or storage types for which `sub` does not match `sup`, if that is why.
+    pub fn unmatched_parts(&self, sub: &Defined, sup: &Defined) -> Option<(ValType, ValType)> {
+        if sub.kind != sup.kind {
+            return None;
+        }
+        if sub.kind == Kind::Function {
+            return self
+                .unmatched(self.params(sup), self.params(sub))
+                .or_else(|| self.unmatched(self.results(sub), self.results(sup)));
+        }
+        let (sub, sup) = self.fields(sub).zip(self.fields(sup)).find(|&(sub, sup)| !self.field_matches(sub, sup))?;
+        // A mutable field must match both ways.
+        let backwards = || self.unmatched(&[sup.storage], &[sub.storage]).filter(|_| sub.mutable && sup.mutable);
+        self.unmatched(&[sub.storage], &[sup.storage]).or_else(backwards)
+    }
+
     #[inline]
     fn heap_matches(&self, sub: Heap, sup: Heap) -> bool {
         if sub == sup {

@@ -21,6 +21,7 @@ pub(crate) mod body;
 pub(crate) mod context;
 mod decode;
 pub(crate) mod defined;
+mod editions;
 pub(crate) mod error;
 mod features;
 mod interface;

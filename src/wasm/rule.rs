@@ -76,6 +76,7 @@ rules! {
             "An encoding that a feature introduced is malformed while that feature is off.",
     }
     Invalid {
+        // The decoder makes it malformed where the feature brought the opcode, type code or section.
         Feature "feature" "feature not enabled" "A module uses only the features that are on.",
         UnknownType "unknown-type" "unknown type"
             "A type index names a type of an earlier recursive group, or of the current one.",

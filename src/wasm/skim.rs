@@ -18,15 +18,27 @@ pub(crate) enum Construct {
     CatchAll,
 }
 
+/// A part, an instruction that may end it other than `end`, and the part that follows.
+const CONTINUATIONS: [(Construct, Class, Construct); 6] = [
+    (Construct::If, Class::Else, Construct::Block),
+    (Construct::Try, Class::Delegate, Construct::Block),
+    (Construct::Try, Class::Catch, Construct::Catch),
+    (Construct::Catch, Class::Catch, Construct::Catch),
+    (Construct::Try, Class::CatchAll, Construct::CatchAll),
+    (Construct::Catch, Class::CatchAll, Construct::CatchAll),
+];
+
 impl Construct {
+    /// The first part of the block that `class` opens.
+    fn opened_by(class: Class) -> Construct {
+        let special = [(Class::Loop, Construct::Loop), (Class::If, Construct::If), (Class::Try, Construct::Try)];
+        special.iter().find(|&&(opener, _)| opener == class).map_or(Construct::Block, |&(_, construct)| construct)
+    }
+
     /// The part that `class` begins, when it stands in this one.
     pub fn continued_by(self, class: Class) -> Result<Construct> {
-        match (self, class) {
-            (Construct::If, Class::Else) | (Construct::Try, Class::Delegate) => Ok(Construct::Block),
-            (Construct::Try | Construct::Catch, Class::Catch) => Ok(Construct::Catch),
-            (Construct::Try | Construct::Catch, Class::CatchAll) => Ok(Construct::CatchAll),
-            _ => Err(Error::new(Rule::Nesting, "no open block can continue with it")),
-        }
+        let next = CONTINUATIONS.iter().find(|&&(from, by, _)| (from, by) == (self, class));
+        next.map(|&(.., next)| next).ok_or_else(|| Error::new(Rule::Nesting, "no open block can continue with it"))
     }
 }
 
@@ -86,23 +98,22 @@ impl Reader<'_> {
         current: Construct,
         open: &mut Vec<Construct>,
     ) -> Result<()> {
+        op.feature.map_or(Ok(()), |feature| self.features.need(feature, op.name)).map_err(Error::malformed)?;
         for &immediate in op.class.immediates() {
             if immediate == Immediate::Index(Space::Data) && !may_name_data {
                 return Err(missing_data_count());
             }
             self.skip(immediate)?;
         }
-        match op.class {
-            Class::Block | Class::Loop | Class::TryTable => open.push(Construct::Block),
-            Class::If => open.push(Construct::If),
-            Class::Try => open.push(Construct::Try),
-            Class::End => drop(open.pop()),
-            Class::Else | Class::Catch | Class::CatchAll | Class::Delegate => {
-                let next = current.continued_by(op.class)?;
-                open.pop();
-                open.extend((op.class != Class::Delegate).then_some(next));
-            }
-            _ => {}
+        let class = op.class;
+        if class.opens_block() {
+            open.push(Construct::opened_by(class));
+        } else if class == Class::End {
+            open.pop();
+        } else if class.is_structural() {
+            let next = current.continued_by(class)?;
+            open.pop();
+            open.extend(class.divides_block().then_some(next));
         }
         Ok(())
     }
@@ -110,6 +121,7 @@ impl Reader<'_> {
     #[inline]
     pub fn skip(&mut self, immediate: Immediate) -> Result<()> {
         match immediate {
+            Immediate::Index(space @ (Space::Table | Space::Memory)) => self.relaxed_index(space).map(drop),
             Immediate::Index(_) | Immediate::Count => self.u32().map(drop),
             Immediate::LateIndex(space) => self.late_index(space).map(drop),
             Immediate::BlockType => self.block_type().map(drop),

@@ -2,6 +2,7 @@
 
 use super::body::{self, Scratch, Trace};
 use super::context::Context;
+use super::editions;
 use super::error::{Error, ErrorKind};
 use super::features::Features;
 use super::interface::ModuleType;
@@ -58,6 +59,27 @@ impl Validator {
         module::read(bytes, &mut self.context, &mut self.scratch, Mode::Decode)
     }
 
+    /// If `error`, the fault of `bytes`, comes from a rule that today's specification has relaxed, or on which the
+    /// edition's document and interpreter differ: the reason, and the verdict without any such rule. Where that is `Ok`,
+    /// an engine may answer either way.
+    pub(crate) fn later_edition(&mut self, bytes: &[u8], error: &Error) -> Option<(&'static str, Result<(), Error>)> {
+        let reason = error.0.relaxation?.reason();
+        Some((reason, self.while_relaxed(|validator| validator.validate(bytes).map(drop))))
+    }
+
+    /// Why an engine may refuse the last module although it was valid, if it may.
+    pub(crate) fn disputed(&self) -> Option<&'static str> {
+        editions::disputed(self.context.features, &self.context.tables)
+    }
+
+    fn while_relaxed<T>(&mut self, action: impl FnOnce(&mut Validator) -> T) -> T {
+        let features = self.context.features;
+        self.context.features = features.relaxed();
+        let outcome = action(self);
+        self.context.features = features;
+        outcome
+    }
+
     /// What the last module declared, up to its first fault.
     pub(crate) fn context(&self) -> &Context {
         &self.context
@@ -76,8 +98,11 @@ impl Validator {
     /// The same, before the instruction at an earlier offset.
     pub(crate) fn trace_at(&mut self, bytes: &[u8], error: &Error, stop: usize) -> Option<Trace> {
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.0.op.is_some())?;
-        let body = module::body_around(bytes, self.context.features, error.offset())?;
-        body::trace(&self.context, &mut self.scratch, body, function, |_, offset| offset >= stop)
+        // The error may be that of `later_edition`.
+        self.while_relaxed(|Validator { context, scratch, .. }| {
+            let body = module::body_around(bytes, context.features, error.offset())?;
+            body::trace(context, scratch, body, function, |_, offset| offset >= stop)
+        })
     }
 
     /// The state in the `nth` body after `count` instructions, if the module has no fault before that.

@@ -114,8 +114,10 @@ impl Scope<'_> {
     }
 
     /// Types that match those of every label: at each place the lowest of them, or else a bottom type.
+    /// Before reference types the labels must be alike.
     fn common_label(&self, labels: &[&[ValType]]) -> Option<Vec<ValType>> {
         provided(labels.iter().all(|label| label.len() == labels[0].len()))?;
+        provided(self.context.features.has(Feature::ReferenceTypes) || labels.iter().all(|label| label == &labels[0]))?;
         let lowest = |place: usize| {
             let candidates = labels.iter().map(|label| label[place]).chain([Heap::BOTTOM.non_null(), ValType::BOTTOM]);
             candidates.into_iter().find(|&ty| labels.iter().all(|label| self.context.types.matches(ty, label[place])))

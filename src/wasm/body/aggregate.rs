@@ -1,11 +1,10 @@
 //! Struct and array instructions.
 
 use super::Checker;
-use crate::wasm::defined::{Field, Kind};
+use crate::wasm::defined::{Defined, Field, Kind};
 use crate::wasm::error::{Result, require};
 use crate::wasm::limits::Limit;
-use crate::wasm::ops::Class;
-use crate::wasm::types::{Heap, ValType};
+use crate::wasm::types::{Heap, Space, ValType};
 
 const I32: ValType = ValType::I32;
 
@@ -16,35 +15,42 @@ fn check_packing(field: Field, packed: bool) -> Result<()> {
     Ok(())
 }
 
-impl Checker<'_> {
+impl<'a> Checker<'a> {
+    /// Reads a type index, and returns it with the struct type that it names.
     #[inline]
-    pub(super) fn struct_instruction(&mut self, class: Class) -> Result<()> {
-        let (types, index) = (&self.context.types, self.reader.u32()?);
-        let defined = types.of_kind(index, Kind::Struct)?;
-        let heap = defined.heap();
-        match class {
-            Class::StructNew => {
-                self.pop_reversed(types.params(defined).iter().rev().map(|storage| storage.unpacked()))?;
-                self.push(heap.non_null())
-            }
-            Class::StructNewDefault => {
-                require!(defined.defaultable, NotDefaultable, "a field of type {index} has no default value");
-                self.push(heap.non_null())
-            }
-            Class::StructGet { packed } => {
-                let field = types.field(defined, self.reader.u32()?)?;
-                check_packing(field, packed)?;
-                self.pop(heap.nullable())?;
-                self.push(field.storage.unpacked())
-            }
-            Class::StructSet => {
-                let nth = self.reader.u32()?;
-                let field = types.field(defined, nth)?;
-                require!(field.mutable, ImmutableField, "field {nth} of type {index} is immutable");
-                self.pop_all(&[heap.nullable(), field.storage.unpacked()])
-            }
-            _ => unreachable!("{class:?} is not a struct instruction"),
-        }
+    fn struct_type(&mut self) -> Result<(u32, &'a Defined)> {
+        let index = self.reader.u32()?;
+        Ok((index, self.context.types.of_kind(index, Kind::Struct)?))
+    }
+
+    #[inline]
+    pub(super) fn struct_new(&mut self) -> Result<()> {
+        let (types, (_, defined)) = (&self.context.types, self.struct_type()?);
+        self.pop_reversed(types.params(defined).iter().rev().map(|storage| storage.unpacked()))?;
+        self.push(defined.heap().non_null())
+    }
+
+    pub(super) fn struct_new_default(&mut self) -> Result<()> {
+        let (index, defined) = self.struct_type()?;
+        require!(defined.defaultable, NotDefaultable, "a field of type {index} has no default value");
+        self.push(defined.heap().non_null())
+    }
+
+    #[inline]
+    pub(super) fn struct_get(&mut self, packed: bool) -> Result<()> {
+        let (_, defined) = self.struct_type()?;
+        let field = self.context.types.field(defined, self.reader.u32()?)?;
+        check_packing(field, packed)?;
+        self.pop(defined.heap().nullable())?;
+        self.push(field.storage.unpacked())
+    }
+
+    #[inline]
+    pub(super) fn struct_set(&mut self) -> Result<()> {
+        let ((index, defined), nth) = (self.struct_type()?, self.reader.u32()?);
+        let field = self.context.types.field(defined, nth)?;
+        require!(field.mutable, ImmutableField, "field {nth} of type {index} is immutable");
+        self.pop_all(&[defined.heap().nullable(), field.storage.unpacked()])
     }
 
     fn array_type(&mut self) -> Result<(Heap, Field)> {
@@ -53,46 +59,72 @@ impl Checker<'_> {
         Ok((defined.heap(), types.field(defined, 0)?))
     }
 
-    pub(super) fn array_instruction(&mut self, class: Class) -> Result<()> {
-        use Class::*;
-        let (context, (heap, field)) = (self.context, self.array_type()?);
-        let (array, new, value) = (heap.nullable(), heap.non_null(), field.storage.unpacked());
-        if matches!(class, ArraySet | ArrayFill | ArrayCopy | ArrayInitData | ArrayInitElem) {
-            require!(field.mutable, ImmutableArray, "the elements of type {heap} are immutable");
+    fn mutable_array_type(&mut self) -> Result<(Heap, Field)> {
+        let (heap, field) = self.array_type()?;
+        require!(field.mutable, ImmutableArray, "the elements of type {heap} are immutable");
+        Ok((heap, field))
+    }
+
+    /// Reads the index of a data or element segment, from which an array of type `heap` is filled.
+    fn source_segment(&mut self, space: Space, heap: Heap, field: Field) -> Result<()> {
+        let (context, index) = (self.context, self.reader.u32()?);
+        if space == Space::Element {
+            return context.check_elements_fit(context.element(index)?, field.storage);
         }
-        match class {
-            ArrayNewData | ArrayInitData => {
-                context.data(self.reader.u32()?)?;
-                require!(!value.is_reference(), ArrayData, "type {heap} holds references");
-            }
-            ArrayNewElem | ArrayInitElem => {
-                context.check_elements_fit(context.element(self.reader.u32()?)?, field.storage)?
-            }
-            _ => {}
-        }
-        match class {
-            ArrayNew => self.apply(&[value, I32], &[new]),
-            ArrayNewDefault => {
-                require!(value.is_defaultable(), NotDefaultable, "the elements of type {heap} have no default value");
-                self.apply(&[I32], &[new])
-            }
-            ArrayNewFixed => {
-                let count = self.reader.u32()?;
-                context.limits.check(Limit::ArrayNewFixed, count.into())?;
-                self.pop_reversed(std::iter::repeat_n(value, count as usize))?;
-                self.push(new)
-            }
-            ArrayNewData | ArrayNewElem => self.apply(&[I32, I32], &[new]),
-            ArrayGet { packed } => check_packing(field, packed).and_then(|()| self.apply(&[array, I32], &[value])),
-            ArraySet => self.pop_all(&[array, I32, value]),
-            ArrayFill => self.pop_all(&[array, I32, value, I32]),
-            ArrayCopy => {
-                let (source, source_field) = self.array_type()?;
-                context.check_elements_fit(source_field.storage, field.storage)?;
-                self.pop_all(&[array, I32, source.nullable(), I32, I32])
-            }
-            ArrayInitData | ArrayInitElem => self.pop_all(&[array, I32, I32, I32]),
-            _ => unreachable!("{class:?} is not an array instruction"),
-        }
+        context.data(index)?;
+        require!(!field.storage.is_reference(), ArrayData, "type {heap} holds references");
+        Ok(())
+    }
+
+    pub(super) fn array_new(&mut self) -> Result<()> {
+        let (heap, field) = self.array_type()?;
+        self.apply(&[field.storage.unpacked(), I32], &[heap.non_null()])
+    }
+
+    pub(super) fn array_new_default(&mut self) -> Result<()> {
+        let (heap, field) = self.array_type()?;
+        require!(field.storage.is_defaultable(), NotDefaultable, "the elements of type {heap} have no default value");
+        self.apply(&[I32], &[heap.non_null()])
+    }
+
+    pub(super) fn array_new_fixed(&mut self) -> Result<()> {
+        let ((heap, field), count) = (self.array_type()?, self.reader.u32()?);
+        self.context.limits.check(Limit::ArrayNewFixed, count.into())?;
+        self.pop_reversed(std::iter::repeat_n(field.storage.unpacked(), count as usize))?;
+        self.push(heap.non_null())
+    }
+
+    pub(super) fn array_new_from(&mut self, space: Space) -> Result<()> {
+        let (heap, field) = self.array_type()?;
+        self.source_segment(space, heap, field)?;
+        self.apply(&[I32, I32], &[heap.non_null()])
+    }
+
+    pub(super) fn array_get(&mut self, packed: bool) -> Result<()> {
+        let (heap, field) = self.array_type()?;
+        check_packing(field, packed)?;
+        self.apply(&[heap.nullable(), I32], &[field.storage.unpacked()])
+    }
+
+    pub(super) fn array_set(&mut self) -> Result<()> {
+        let (heap, field) = self.mutable_array_type()?;
+        self.pop_all(&[heap.nullable(), I32, field.storage.unpacked()])
+    }
+
+    pub(super) fn array_fill(&mut self) -> Result<()> {
+        let (heap, field) = self.mutable_array_type()?;
+        self.pop_all(&[heap.nullable(), I32, field.storage.unpacked(), I32])
+    }
+
+    pub(super) fn array_copy(&mut self) -> Result<()> {
+        let ((heap, field), (source, source_field)) = (self.mutable_array_type()?, self.array_type()?);
+        self.context.check_elements_fit(source_field.storage, field.storage)?;
+        self.pop_all(&[heap.nullable(), I32, source.nullable(), I32, I32])
+    }
+
+    pub(super) fn array_init_from(&mut self, space: Space) -> Result<()> {
+        let (heap, field) = self.mutable_array_type()?;
+        self.source_segment(space, heap, field)?;
+        self.pop_all(&[heap.nullable(), I32, I32, I32])
     }
 }

@@ -3,8 +3,9 @@
 use super::{Checker, Scratch};
 use crate::wasm::context::Context;
 use crate::wasm::defined::TypeList;
+use crate::wasm::editions::Relaxation;
 use crate::wasm::error::{Error, Result, require};
-use crate::wasm::features::Feature;
+use crate::wasm::features::{Feature, Features};
 use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::reader::Reader;
 use crate::wasm::rule::Rule;
@@ -28,12 +29,13 @@ pub(crate) fn check_constant(
     scratch: &mut Scratch,
     reader: Reader<'_>,
     expected: ValType,
+    in_segment: bool,
 ) -> Result<usize> {
     let mut ahead = reader;
     if expected == ValType::I32 && ahead.accept_i32_constant() {
         return Ok(ahead.position);
     }
-    check_instructions(context, scratch, reader, expected)
+    check_instructions(context, scratch, reader, expected, in_segment)
 }
 
 fn check_instructions(
@@ -41,10 +43,11 @@ fn check_instructions(
     scratch: &mut Scratch,
     reader: Reader<'_>,
     expected: ValType,
+    in_segment: bool,
 ) -> Result<usize> {
     scratch.named_functions.clear();
     let mut checker = Checker::new(context, scratch, reader, TypeList::single(expected));
-    checker.is_constant = true;
+    (checker.is_constant, checker.in_segment) = (true, in_segment);
     while !checker.finished {
         checker.next()?;
     }
@@ -56,27 +59,41 @@ fn check_instructions(
 impl Checker<'_> {
     pub(super) fn admit_constant(&mut self, op: &Op) -> Result<()> {
         use Class::*;
-        match (op.class, op.name) {
-            (End | Const(_) | RefNull | RefFunc | Convert { .. }, _) => Ok(()),
-            (StructNew | StructNewDefault | ArrayNew | ArrayNewDefault | ArrayNewFixed, _) | (Plain, "ref.i31") => {
-                Ok(())
-            }
-            (Plain, "i32.add" | "i32.sub" | "i32.mul" | "i64.add" | "i64.sub" | "i64.mul") => {
-                self.context.need(Feature::ExtendedConst, "arithmetic in a constant expression")
-            }
-            (GlobalGet, _) => {
-                let index = { self.reader }.u32()?;
-                require!(
-                    !self.context.global(index)?.mutable,
-                    ConstantGlobal,
-                    "global {index} is mutable, so not constant"
-                );
-                if index as usize >= self.context.imported_globals {
-                    self.context.need(Feature::Gc, "reading a defined global in a constant expression")?;
+        let not_constant = || Err(Error::new(Rule::ConstantInstruction, "not allowed in a constant expression"));
+        match op.class {
+            End | Const(_) | RefNull | RefFunc | Convert { .. } => Ok(()),
+            StructNew | StructNewDefault | ArrayNew | ArrayNewDefault | ArrayNewFixed => Ok(()),
+            Plain => match op.name {
+                "ref.i31" => Ok(()),
+                "i32.add" | "i32.sub" | "i32.mul" | "i64.add" | "i64.sub" | "i64.mul" => {
+                    self.context.need(Feature::ExtendedConst, "arithmetic in a constant expression")
                 }
-                Ok(())
-            }
-            _ => Err(Error::new(Rule::ConstantInstruction, "not allowed in a constant expression")),
+                _ => not_constant(),
+            },
+            GlobalGet => self.admit_global({ self.reader }.u32()?),
+            Lane { .. } | Shuffle | Fence | Access { .. } | AtomicAccess { .. } | LaneAccess { .. } => not_constant(),
+            Unreachable | Drop | Select | SelectTyped | Block | Loop | If | Else | Return => not_constant(),
+            Br | BrIf | BrTable | BrOnNull | BrOnNonNull | BrOnCast { .. } => not_constant(),
+            Call { .. } | CallIndirect { .. } | CallRef { .. } => not_constant(),
+            Throw | ThrowRef | TryTable | Try | Catch | CatchAll | Delegate | Rethrow => not_constant(),
+            LocalGet | LocalSet | LocalTee | GlobalSet | ElemDrop | DataDrop => not_constant(),
+            TableGet | TableSet | TableSize | TableGrow | TableFill | TableCopy | TableInit => not_constant(),
+            MemorySize | MemoryGrow | MemoryFill | MemoryCopy | MemoryInit => not_constant(),
+            RefIsNull | RefAsNonNull | RefTest { .. } | RefCast { .. } | StructGet { .. } | StructSet => not_constant(),
+            ArrayNewData | ArrayNewElem | ArrayGet { .. } | ArraySet => not_constant(),
+            ArrayFill | ArrayCopy | ArrayInitData | ArrayInitElem => not_constant(),
+        }
+    }
+
+    fn admit_global(&self, index: u32) -> Result<()> {
+        let (context, what) = (self.context, "reading a defined global in a constant expression");
+        require!(!context.global(index)?.mutable, ConstantGlobal, "global {index} is mutable, so not constant");
+        if (index as usize) < context.imported_globals {
+            Ok(())
+        } else if self.in_segment && context.features.is_within(Features::WASM1) {
+            context.features.need_relaxed(Feature::Gc, what, Relaxation::DefinedGlobalInOffset)
+        } else {
+            context.need(Feature::Gc, what)
         }
     }
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::{Checker, Frame};
 use crate::wasm::context::unknown;
 use crate::wasm::defined::{Defined, Kind, TypeList};
+use crate::wasm::editions::Relaxation;
 use crate::wasm::error::{Error, Result, require};
 use crate::wasm::features::Feature;
 use crate::wasm::limits::Limit;
@@ -19,10 +20,7 @@ impl Checker<'_> {
         Ok(match self.reader.block_type()? {
             BlockType::Empty => (TypeList::EMPTY, TypeList::EMPTY),
             BlockType::Value(ty) => (TypeList::EMPTY, TypeList::single(context.resolve(ty)?)),
-            BlockType::Function(index) => {
-                context.need(Feature::MultiValue, "a type index as a block's type")?;
-                context.types.signature(context.types.of_kind(index, Kind::Function)?)
-            }
+            BlockType::Function(index) => context.types.signature(context.types.of_kind(index, Kind::Function)?),
         })
     }
 
@@ -56,10 +54,12 @@ impl Checker<'_> {
     pub(super) fn next_arm(&mut self, class: Class) -> Result<()> {
         let (context, Frame { params, construct, .. }) = (self.context, self.frame);
         self.frame.construct = construct.continued_by(class)?;
-        let inputs = match class {
-            Class::Else => context.types.list(&params),
-            Class::Catch => context.tag(self.reader.u32()?)?,
-            _ => &[],
+        let inputs = if class == Class::Catch {
+            context.tag(self.reader.u32()?)?
+        } else if class == Class::Else {
+            context.types.list(&params)
+        } else {
+            &[]
         };
         self.finish_arm()?;
         self.frame.polymorphic = false;
@@ -71,8 +71,13 @@ impl Checker<'_> {
         self.finish_arm()?;
         let (types, Frame { params, results, construct, .. }) = (&self.context.types, self.frame);
         if construct == Construct::If {
-            let passes = types.all_match(types.list(&params), types.list(&results));
-            require!(passes, MissingElse, "the if has no else, and its parameters do not match its results");
+            let (params, results) = (types.list(&params), types.list(&results));
+            require!(
+                types.all_match(params, results),
+                MissingElse,
+                "the if has no else, and its parameters do not match its results",
+                unmatched: types.unmatched(params, results)
+            );
         }
         let Some(outer) = self.scratch.outer.pop() else {
             self.finished = true;
@@ -97,7 +102,13 @@ impl Checker<'_> {
                 (true, []) => false,
             };
             let depth = clause.label;
-            require!(fits, CatchType, "the values of a catch clause do not match label {depth}");
+            let exception = clause.passes_exception.then_some(Heap::EXN.non_null());
+            require!(
+                fits,
+                CatchType,
+                "the values of a catch clause do not match label {depth}",
+                unmatched: types.unmatched(&[values, exception.as_slice()].concat(), types.list(&label))
+            );
         }
         self.enter(Construct::Block, signature)
     }
@@ -149,21 +160,27 @@ impl Checker<'_> {
         self.pop(ValType::I32)?;
         const WORTH_REMEMBERING: u32 = 16;
         let (height, mut previous, mut checked) = (self.height, None::<TypeList>, BTreeSet::new());
+        let (types, mut first, mut are_alike) = (&self.context.types, None, true);
         for _ in 0..=count {
             let label = self.label()?;
             if let Some(previous) = previous {
                 let (one, other) = (previous.len, label.len);
                 require!(one == other, BranchArity, "one label takes {one} values and another {other}");
             }
-            // The labels need not match each other: the operands must match each of them.
+            // Since reference types the labels need not match each other: the operands must match each of them.
             if label.len > 0
                 && previous != Some(label)
                 && (label.len < WORTH_REMEMBERING || checked.insert(label.first.0))
             {
-                self.pop_all(self.context.types.list(&label))?;
+                self.pop_all(types.list(&label))?;
                 self.height = height;
+                are_alike = are_alike && types.list(first.get_or_insert(label)) == types.list(&label);
             }
             previous = Some(label);
+        }
+        if !are_alike {
+            let what = "a choice among labels of different types";
+            self.context.features.need_relaxed(Feature::ReferenceTypes, what, Relaxation::BranchLabels)?;
         }
         self.terminate(&[])
     }
@@ -212,14 +229,20 @@ impl Checker<'_> {
         if !tail {
             return self.apply(types.params(callee), types.results(callee));
         }
-        let fits = types.all_match(types.results(callee), types.list(&self.returns));
-        require!(fits, TailCallResults, "the callee's results do not match the caller's");
+        let (results, returns) = (types.results(callee), types.list(&self.returns));
+        require!(
+            types.all_match(results, returns),
+            TailCallResults,
+            "the callee's results do not match the caller's",
+            unmatched: types.unmatched(results, returns)
+        );
         self.terminate(types.params(callee))
     }
 
     pub(super) fn call_indirect(&mut self, tail: bool) -> Result<()> {
         let (context, type_index) = (self.context, self.reader.u32()?);
-        let table = context.table(if tail { self.reader.u32()? } else { self.reader.late_index(Space::Table)? })?;
+        let index = if tail { self.reader.relaxed_index(Space::Table) } else { self.reader.late_index(Space::Table) }?;
+        let table = context.table(index)?;
         if !context.types.matches(table.element, Heap::FUNC.nullable()) {
             return Err(Error::mismatch(
                 Rule::CallTable,

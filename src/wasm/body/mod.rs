@@ -76,6 +76,8 @@ struct Checker<'a> {
     frame: Frame,
     returns: TypeList,
     is_constant: bool,
+    /// Whether the constant expression is part of a segment.
+    in_segment: bool,
     finished: bool,
 }
 
@@ -107,6 +109,7 @@ impl<'a> Checker<'a> {
             frame,
             returns: results,
             is_constant: false,
+            in_segment: false,
             finished: false,
         }
     }

@@ -4,7 +4,7 @@ use super::Checker;
 use crate::wasm::error::{Expected, Result, require};
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::skim::Construct;
-use crate::wasm::types::{Heap, ValType};
+use crate::wasm::types::{Heap, Space, ValType};
 
 const I32: ValType = ValType::I32;
 
@@ -99,24 +99,37 @@ impl Checker<'_> {
             Rethrow => self.rethrow(),
 
             Access { size_log2 } | AtomicAccess { size_log2 } | LaneAccess { size_log2 } => self.access(op, size_log2),
-            MemorySize | MemoryGrow | MemoryFill | MemoryCopy | MemoryInit | DataDrop => {
-                self.memory_instruction(op.class)
-            }
-            TableGet | TableSet | TableSize | TableGrow | TableFill | TableCopy | TableInit | ElemDrop => {
-                self.table_instruction(op.class)
-            }
-            StructNew | StructNewDefault | StructGet { .. } | StructSet => self.struct_instruction(op.class),
-            ArrayNew
-            | ArrayNewDefault
-            | ArrayNewFixed
-            | ArrayNewData
-            | ArrayNewElem
-            | ArrayGet { .. }
-            | ArraySet
-            | ArrayFill
-            | ArrayCopy
-            | ArrayInitData
-            | ArrayInitElem => self.array_instruction(op.class),
+            MemorySize => self.sized_memory().and_then(|address| self.push(address)),
+            MemoryGrow => self.sized_memory().and_then(|address| self.apply(&[address], &[address])),
+            MemoryFill => self.memory().and_then(|address| self.pop_all(&[address, I32, address])),
+            MemoryCopy => self.memory_copy(),
+            MemoryInit => self.memory_init(),
+            DataDrop => context.data(self.reader.u32()?),
+
+            TableGet => self.table().and_then(|(address, element)| self.apply(&[address], &[element])),
+            TableSet => self.table().and_then(|(address, element)| self.pop_all(&[address, element])),
+            TableSize => self.table().and_then(|(address, _)| self.push(address)),
+            TableGrow => self.table().and_then(|(address, element)| self.apply(&[element, address], &[address])),
+            TableFill => self.table().and_then(|(address, element)| self.pop_all(&[address, element, address])),
+            TableCopy => self.table_copy(),
+            TableInit => self.table_init(),
+            ElemDrop => context.element(self.reader.u32()?).map(drop),
+
+            StructNew => self.struct_new(),
+            StructNewDefault => self.struct_new_default(),
+            StructGet { packed } => self.struct_get(packed),
+            StructSet => self.struct_set(),
+            ArrayNew => self.array_new(),
+            ArrayNewDefault => self.array_new_default(),
+            ArrayNewFixed => self.array_new_fixed(),
+            ArrayNewData => self.array_new_from(Space::Data),
+            ArrayNewElem => self.array_new_from(Space::Element),
+            ArrayGet { packed } => self.array_get(packed),
+            ArraySet => self.array_set(),
+            ArrayFill => self.array_fill(),
+            ArrayCopy => self.array_copy(),
+            ArrayInitData => self.array_init_from(Space::Data),
+            ArrayInitElem => self.array_init_from(Space::Element),
         }
     }
 
@@ -127,7 +140,7 @@ impl Checker<'_> {
     }
 
     pub(super) fn reference_type(&mut self, nullable: bool) -> Result<ValType> {
-        self.context.resolve_reference(self.reader.heap_type()?, nullable)
+        self.context.resolve(self.reader.heap_type()?.reference(nullable))
     }
 
     fn select(&mut self) -> Result<()> {
@@ -142,7 +155,7 @@ impl Checker<'_> {
     /// Pops the operand of a test or cast, which may be any reference in the target's hierarchy.
     fn cast(&mut self, nullable: bool) -> Result<ValType> {
         let heap = self.reader.heap_type()?;
-        let target = self.context.resolve_reference(heap, nullable)?;
+        let target = self.context.resolve(heap.reference(nullable))?;
         self.pop(self.context.types.top(heap).nullable())?;
         Ok(target)
     }

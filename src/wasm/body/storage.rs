@@ -23,66 +23,50 @@ impl Checker<'_> {
             OffsetRange,
             "offset {offset} does not fit a 32-bit address"
         );
-        match op.class {
-            Class::AtomicAccess { .. } => {
-                require!(align == size, AtomicAlignment, "the alignment is {align}, not {size}")
-            }
-            Class::LaneAccess { .. } => self.lane(16 >> size_log2)?,
-            _ => {}
+        if matches!(op.class, Class::AtomicAccess { .. }) {
+            require!(align == size, AtomicAlignment, "the alignment is {align}, not {size}");
+        } else if matches!(op.class, Class::LaneAccess { .. }) {
+            self.lane(16 >> size_log2)?;
         }
         self.pop_all(op.inputs)?;
         self.apply(&[address], op.outputs)
     }
 
-    fn memory_address(&mut self) -> Result<ValType> {
-        Ok(self.context.memory(self.reader.u32()?)?.address)
+    /// Reads the memory of a `memory.size` or `memory.grow`, and returns its address type.
+    pub(super) fn sized_memory(&mut self) -> Result<ValType> {
+        Ok(self.context.memory(self.reader.late_index(Space::Memory)?)?.address)
     }
 
-    pub(super) fn memory_instruction(&mut self, class: Class) -> Result<()> {
-        match class {
-            Class::MemorySize | Class::MemoryGrow => {
-                let address = self.context.memory(self.reader.late_index(Space::Memory)?)?.address;
-                if class == Class::MemorySize { self.push(address) } else { self.apply(&[address], &[address]) }
-            }
-            Class::MemoryFill => self.memory_address().and_then(|address| self.pop_all(&[address, I32, address])),
-            Class::MemoryCopy => {
-                let (to, from) = (self.memory_address()?, self.memory_address()?);
-                self.pop_all(&[to, from, narrower(to, from)])
-            }
-            Class::MemoryInit => {
-                self.context.data(self.reader.u32()?)?;
-                self.memory_address().and_then(|address| self.pop_all(&[address, I32, I32]))
-            }
-            Class::DataDrop => self.context.data(self.reader.u32()?),
-            _ => unreachable!("{class:?} is not a memory instruction"),
-        }
+    /// Reads the memory of a bulk instruction, and returns its address type.
+    pub(super) fn memory(&mut self) -> Result<ValType> {
+        Ok(self.context.memory(self.reader.relaxed_index(Space::Memory)?)?.address)
+    }
+
+    pub(super) fn memory_copy(&mut self) -> Result<()> {
+        let (to, from) = (self.memory()?, self.memory()?);
+        self.pop_all(&[to, from, narrower(to, from)])
+    }
+
+    pub(super) fn memory_init(&mut self) -> Result<()> {
+        self.context.data(self.reader.u32()?)?;
+        self.memory().and_then(|address| self.pop_all(&[address, I32, I32]))
     }
 
     /// Reads a table index, and returns the table's address type and element type.
-    fn table(&mut self) -> Result<(ValType, ValType)> {
-        self.context.table(self.reader.u32()?).map(|table| (table.address, table.element))
+    pub(super) fn table(&mut self) -> Result<(ValType, ValType)> {
+        self.context.table(self.reader.relaxed_index(Space::Table)?).map(|table| (table.address, table.element))
     }
 
-    pub(super) fn table_instruction(&mut self, class: Class) -> Result<()> {
-        match class {
-            Class::TableGet => self.table().and_then(|(address, element)| self.apply(&[address], &[element])),
-            Class::TableSet => self.table().and_then(|(address, element)| self.pop_all(&[address, element])),
-            Class::TableSize => self.table().and_then(|(address, _)| self.push(address)),
-            Class::TableGrow => self.table().and_then(|(address, element)| self.apply(&[element, address], &[address])),
-            Class::TableFill => self.table().and_then(|(address, element)| self.pop_all(&[address, element, address])),
-            Class::TableCopy => {
-                let ((to, element), (from, source)) = (self.table()?, self.table()?);
-                self.context.check_elements_fit(source, element)?;
-                self.pop_all(&[to, from, narrower(to, from)])
-            }
-            Class::TableInit => {
-                let source = self.context.element(self.reader.u32()?)?;
-                let (address, element) = self.table()?;
-                self.context.check_elements_fit(source, element)?;
-                self.pop_all(&[address, I32, I32])
-            }
-            Class::ElemDrop => self.context.element(self.reader.u32()?).map(drop),
-            _ => unreachable!("{class:?} is not a table instruction"),
-        }
+    pub(super) fn table_copy(&mut self) -> Result<()> {
+        let ((to, element), (from, source)) = (self.table()?, self.table()?);
+        self.context.check_elements_fit(source, element)?;
+        self.pop_all(&[to, from, narrower(to, from)])
+    }
+
+    pub(super) fn table_init(&mut self) -> Result<()> {
+        let source = self.context.element(self.reader.u32()?)?;
+        let (address, element) = self.table()?;
+        self.context.check_elements_fit(source, element)?;
+        self.pop_all(&[address, I32, I32])
     }
 }

@@ -52,14 +52,12 @@ impl Pass<'_> {
         let has_initializer = reader.accept(0x40);
         if has_initializer {
             reader.zero_byte()?;
+            reader.code_of(Feature::FunctionReferences, "a table's initialiser", start)?;
         }
         let table = reader.table_type()?;
         let element = self.check(start, |context| {
             context.add_table(table)?;
             let element = context.resolve_element(table.element)?;
-            if has_initializer {
-                context.need(Feature::FunctionReferences, "a table's initialiser")?;
-            }
             require!(
                 has_initializer || element.is_nullable(),
                 TableInitializer,

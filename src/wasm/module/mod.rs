@@ -83,6 +83,8 @@ struct Pass<'a> {
     are_names_due: bool,
     /// The data section's first segments, if they were read beside the bodies.
     plain_data: Option<segments::PlainData>,
+    /// Where this section's first segment is that begins with an index for Wasm 1.0, and with flags for later editions.
+    first_flags: Option<usize>,
 }
 
 pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, mode: Mode) -> Result<()> {
@@ -104,6 +106,7 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, m
         data_segments: 0,
         are_names_due: false,
         plain_data: None,
+        first_flags: None,
     };
     let outcome = pass.sections(reader);
     // A faulty name may be the first error, which only a pass in order can tell.
@@ -158,9 +161,14 @@ impl Pass<'_> {
         *last_rank = rank;
         let mut contents = reader.sized()?;
         self.contents(&mut contents)?;
+        self.end_of_section(&contents)
+    }
+
+    fn end_of_section(&self, contents: &Reader<'_>) -> Result<()> {
         if contents.at_end() {
             return Ok(());
         }
+        let name = section::NAMES[usize::from(self.section)];
         Err(Error::new(Rule::SectionSize, format!("bytes follow the {name} section's last entry"))
             .at(contents.position))
     }
@@ -174,19 +182,19 @@ impl Pass<'_> {
             section::TABLE => self.entries(reader, Limit::Tables, Self::table)?,
             section::MEMORY => self.entries(reader, Limit::Memories, Self::memory)?,
             section::TAG => {
-                self.check(start, |context| context.need(Feature::Exceptions, "the tag section"));
+                reader.code_of(Feature::Exceptions, "the tag section", start)?;
                 self.entries(reader, Limit::Tags, Self::tag)?;
             }
             section::GLOBAL => self.entries(reader, Limit::Globals, Self::global)?,
             section::EXPORT => self.exports(reader)?,
             section::START => self.start(reader)?,
-            section::ELEMENT => self.entries(reader, Limit::ElementSegments, Self::element_segment)?,
+            section::ELEMENT => self.segments(reader, Self::elements)?,
             section::DATA_COUNT => {
                 reader.introduced_by(Feature::BulkMemory, "the data count section", start)?;
                 self.context.data_count = Some(reader.u32()?);
             }
             section::CODE => self.code(reader)?,
-            _ => self.data(reader)?,
+            _ => self.segments(reader, Self::data)?,
         }
         Ok(())
     }
@@ -235,7 +243,8 @@ impl Pass<'_> {
     #[inline]
     fn constant(&mut self, reader: &mut Reader<'_>, expected: Option<ValType>) -> Result<()> {
         if let Some(expected) = expected.filter(|_| self.is_checking()) {
-            match body::check_constant(self.context, self.scratch, *reader, expected) {
+            let in_segment = matches!(self.section, section::ELEMENT | section::DATA);
+            match body::check_constant(self.context, self.scratch, *reader, expected, in_segment) {
                 Ok(end) => {
                     reader.position = end;
                     return Ok(());

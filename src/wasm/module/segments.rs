@@ -2,6 +2,7 @@
 
 use super::{Pass, section};
 use crate::wasm::context::Context;
+use crate::wasm::editions::Relaxation;
 use crate::wasm::error::{Error, Result};
 use crate::wasm::features::Feature;
 use crate::wasm::limits::Limit;
@@ -14,12 +15,10 @@ pub(crate) const INACTIVE: u32 = 1;
 pub(crate) const EXPLICIT_INDEX: u32 = 2;
 pub(crate) const EXPRESSIONS: u32 = 4;
 
-fn flags(reader: &mut Reader<'_>, largest: u32) -> Result<u32> {
-    let (start, flags) = (reader.position, reader.u32()?);
-    if flags <= largest {
-        return Ok(flags);
-    }
-    Err(Error::new(Rule::SegmentFlags, format!("{flags} is not a kind of segment")).at(start))
+/// The error for a segment at `offset` whose flags only a later edition reads as such.
+fn early_flags(offset: usize) -> Error {
+    let what = "a segment that does not begin with the index 0";
+    Error::needs(Rule::Feature, what, Feature::BulkMemory).relaxed_by(Relaxation::SegmentFlags).at(offset)
 }
 
 /// The first segments of a data section, as far as they are valid and of the usual kind: at an `i32.const`.
@@ -54,11 +53,42 @@ impl PlainData {
 }
 
 impl Pass<'_> {
-    pub(super) fn element_segment(&mut self, reader: &mut Reader<'_>) -> Result<()> {
-        let (start, flags) = (reader.position, flags(reader, 7)?);
+    /// Reads a section of segments. Once flags have been read as an index, they are to blame if the rest does not decode.
+    pub(super) fn segments(
+        &mut self,
+        reader: &mut Reader<'_>,
+        read: fn(&mut Self, &mut Reader<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let outcome = read(self, reader).and_then(|()| self.end_of_section(reader));
+        let first_flags = self.first_flags.take();
+        outcome.map_err(|error| first_flags.map_or(error, |offset| early_flags(offset).malformed()))
+    }
+
+    /// A segment's flags, which are at most `largest`, and its table or memory. In Wasm 1.0 it has only the index. The
+    /// flags came with bulk memory, and `several` tables or memories need them too.
+    fn head(&mut self, reader: &mut Reader<'_>, largest: u32, several: Feature) -> Result<(u32, u32)> {
+        let (start, first, features) = (reader.position, reader.u32()?, reader.features);
+        if !features.has(Feature::BulkMemory) && !features.has(several) && !features.is_relaxed() {
+            if (1..=largest).contains(&first) {
+                self.first_flags.get_or_insert(start);
+                self.check(start, |_| Err::<(), _>(early_flags(start)));
+            }
+            return Ok((0, first));
+        }
+        if first > largest {
+            return Err(Error::new(Rule::SegmentFlags, format!("{first} is not a kind of segment")).at(start));
+        }
+        Ok((first, if first & (INACTIVE | EXPLICIT_INDEX) == EXPLICIT_INDEX { reader.u32()? } else { 0 }))
+    }
+
+    pub(super) fn elements(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        self.entries(reader, Limit::ElementSegments, Self::element_segment)
+    }
+
+    fn element_segment(&mut self, reader: &mut Reader<'_>) -> Result<()> {
+        let (start, (flags, index)) = (reader.position, self.head(reader, 7, Feature::ReferenceTypes)?);
         let mut table = None;
         if flags & INACTIVE == 0 {
-            let index = if flags & EXPLICIT_INDEX == 0 { 0 } else { reader.u32()? };
             table = self.check(start, |context| context.table(index).copied());
             self.constant(reader, table.map(|table| table.address))?;
         } else {
@@ -98,11 +128,10 @@ impl Pass<'_> {
     }
 
     fn data_segment(&mut self, reader: &mut Reader<'_>) -> Result<()> {
-        let (start, flags) = (reader.position, flags(reader, 2)?);
+        let (start, (flags, index)) = (reader.position, self.head(reader, 2, Feature::MultiMemory)?);
         if flags == INACTIVE {
             self.check(start, |context| context.need(Feature::BulkMemory, "a passive segment"));
         } else {
-            let index = if flags == EXPLICIT_INDEX { reader.u32()? } else { 0 };
             let address = self.check(start, |context| Ok(context.memory(index)?.address));
             self.constant(reader, address)?;
         }

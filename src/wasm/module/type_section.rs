@@ -68,6 +68,9 @@ fn composite_type(reader: &mut Reader<'_>, types: &mut DefinedTypes) -> Result<D
         0x4c | 0x4d => return Err(reader.reserved_byte("type code", "custom-descriptors")),
         _ => return Err(reader.bad_byte(Rule::CompositeCode, "a function, struct or array type")),
     };
+    if kind != Kind::Function {
+        reader.code_of(Feature::Gc, "a struct or array type", reader.position - 1)?;
+    }
     let params = if kind == Kind::Array { 1 } else { reader.count()? };
     let mut results = 0;
     if kind == Kind::Function {
@@ -98,7 +101,6 @@ fn composite_type(reader: &mut Reader<'_>, types: &mut DefinedTypes) -> Result<D
 
 fn check_size(context: &Context, defined: &Defined) -> Result<()> {
     if defined.kind != Kind::Function {
-        context.need(Feature::Gc, "a struct or array type")?;
         return context.limits.check(Limit::Fields, defined.params.into());
     }
     if defined.results > 1 {
@@ -137,7 +139,7 @@ fn check_group(context: &mut Context, first: usize) -> Result<()> {
         let above = types.get(supertype)?;
         require!(!above.is_final, SupertypeFinal, "type {index} extends the final type {supertype}");
         let matches = types.composite_matches(defined, above);
-        require!(matches, SupertypeMismatch, "type {index} does not match its supertype {supertype}");
+        require!(matches, SupertypeMismatch, "type {index} does not match its supertype {supertype}", unmatched: types.unmatched_parts(defined, above));
         context.limits.check(Limit::SubtypeDepth, defined.depth.into())?;
     }
     Ok(())

@@ -1,0 +1,98 @@
+//! What the features decide besides instructions: the types that can be written, and the rules of older editions.
+
+use super::error::{Error, Result};
+use super::features::{Feature, Features};
+use super::rule::Rule;
+use super::types::{Heap, TableType, ValType};
+
+/// Something that an edition refuses, and that a validator of today's specification lets pass whatever its features.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relaxation {
+    LongReferenceType,
+    NonNullException,
+    MemoryIndex,
+    TableIndex,
+    SegmentFlags,
+    BranchLabels,
+    /// The document of 1.0 allows it, and its interpreter does not.
+    DefinedGlobalInOffset,
+    /// The interpreter of 2.0 keeps only the low 32 bits of a block's type index, and its document all 33.
+    WrappedTypeIndex,
+}
+
+impl Relaxation {
+    /// The reason for an abstention. These are stable.
+    pub fn reason(self) -> &'static str {
+        match self {
+            Relaxation::LongReferenceType => "editions differ: long form of a reference type",
+            Relaxation::NonNullException => "editions differ: non-null exception reference",
+            Relaxation::MemoryIndex => "editions differ: padded memory index",
+            Relaxation::TableIndex => "editions differ: padded table index",
+            Relaxation::SegmentFlags => "editions differ: flags of a segment",
+            Relaxation::BranchLabels => "editions differ: br_table with labels of different types",
+            Relaxation::DefinedGlobalInOffset => "document and interpreter differ: defined global in an offset",
+            Relaxation::WrappedTypeIndex => "document and interpreter differ: negative type index",
+        }
+    }
+}
+
+/// With these, every value type can be written in every form.
+const EVERY_TYPE: Features = Features::NONE
+    .with(Feature::Simd)
+    .with(Feature::ReferenceTypes)
+    .with(Feature::Exceptions)
+    .with(Feature::FunctionReferences)
+    .with(Feature::Gc);
+
+impl Features {
+    #[inline]
+    pub(super) fn need(self, feature: Feature, what: &'static str) -> Result<()> {
+        if self.has(feature) { Ok(()) } else { Err(Error::needs(Rule::Feature, what, feature)) }
+    }
+
+    /// Like `need`, for a rule that `feature` relaxed.
+    #[inline]
+    pub(super) fn need_relaxed(self, feature: Feature, what: &'static str, relaxation: Relaxation) -> Result<()> {
+        if self.is_relaxed() { Ok(()) } else { self.need(feature, what).map_err(|error| error.relaxed_by(relaxation)) }
+    }
+
+    /// A type that only function references can write. `gc` without them is no specification's, and has them too.
+    #[inline]
+    pub(super) fn need_typed_references(self, what: &'static str, relaxation: Relaxation) -> Result<()> {
+        if self.has(Feature::Gc) { Ok(()) } else { self.need_relaxed(Feature::FunctionReferences, what, relaxation) }
+    }
+
+    /// Whether a module can write `ty`, provided that any type index in it names a type.
+    #[inline]
+    pub(super) fn need_type(self, ty: ValType) -> Result<()> {
+        if self.contains(EVERY_TYPE) { Ok(()) } else { self.need_features_of(ty) }
+    }
+
+    fn need_features_of(self, ty: ValType) -> Result<()> {
+        let Some(heap) = ty.heap() else {
+            return if ty == ValType::V128 { self.need(Feature::Simd, "v128") } else { Ok(()) };
+        };
+        self.need(Feature::ReferenceTypes, "a reference type")?;
+        match heap {
+            Heap::FUNC | Heap::EXTERN if ty.is_nullable() => Ok(()),
+            Heap::FUNC | Heap::EXTERN => self.need(Feature::FunctionReferences, "a non-null reference"),
+            Heap::EXN | Heap::NOEXN => {
+                self.need(Feature::Exceptions, "an exception reference")?;
+                if ty.is_nullable() {
+                    return Ok(());
+                }
+                self.need_typed_references("a non-null reference", Relaxation::NonNullException)
+            }
+            _ if self.has(Feature::Gc) => Ok(()),
+            _ if heap.index().is_some() => self.need(Feature::FunctionReferences, "a reference to a defined type"),
+            _ => self.need(Feature::Gc, "this heap type"),
+        }
+    }
+}
+
+/// Why a valid module with these tables is no evidence, if it is none. The interpreter of 1.0 takes a size for signed.
+pub(super) fn disputed(features: Features, tables: &[TableType]) -> Option<&'static str> {
+    let is_large = |table: &TableType| table.maximum.unwrap_or(table.minimum) >= 1 << 31;
+    (features.is_within(Features::WASM1) && tables.iter().any(is_large))
+        .then_some("document and interpreter differ: table of 2^31 elements or more")
+}
