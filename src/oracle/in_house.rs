@@ -74,6 +74,26 @@ pub(crate) struct InHouse {
 }
 
 impl InHouse {
+    /// The verdict to hold an engine to, given ours. If an older edition refuses the module and today's specification
+    /// does not, either answer is right, for the reason that is returned. If both refuse it, today's fault is the one
+    /// that an engine must not miss.
+    pub fn across_editions(&mut self, input: Input<'_>, ours: Validation) -> (Validation, Option<&'static str>) {
+        let Some(error) = ours.wasm_error() else { return (ours, None) };
+        self.validator.set_features(input.features());
+        match self.validator.later_edition(input.bytes, error) {
+            Some((reason, Ok(()))) => (ours, Some(reason)),
+            Some((_, Err(later))) => (Validation::Wasm(later), None),
+            None => (ours, None),
+        }
+    }
+
+    /// Why an engine may refuse this valid module, if it may.
+    pub(super) fn dispute(&mut self, input: Input<'_>) -> Option<&'static str> {
+        let Dialect::Wasm(_) = input.dialect else { return None };
+        self.validate(input);
+        self.validator.disputed()
+    }
+
     pub fn validate(&mut self, Input { bytes, dialect }: Input<'_>) -> Validation {
         let validation = guarded(|| match dialect {
             Dialect::Wasm(features) => {

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod guard;
+mod history;
 mod in_house;
 mod runner;
 pub(crate) mod spirv;
@@ -25,6 +26,10 @@ pub struct Input<'a> {
 impl<'a> Input<'a> {
     pub(crate) fn of(case: &'a Case) -> Input<'a> {
         Input { bytes: &case.bytes, dialect: case.dialect }
+    }
+
+    pub(crate) fn to_case(self) -> Case {
+        Case { bytes: self.bytes.to_vec(), dialect: self.dialect, known_valid: None }
     }
 
     /// The module in the binary format. It may be invalid or malformed.

@@ -2,8 +2,9 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::history::History;
 use super::{Adapter, Answer, Engine, InHouse, Incident, Input, Support, Validation, Verdict};
-use crate::case::Dialect;
+use crate::case::{Case, Dialect};
 use crate::interrupt::Interrupt;
 use crate::wasm::rule::Rule;
 use crate::wasm::{Features, Limits, Validator};
@@ -76,6 +77,7 @@ pub(crate) struct Runner {
     /// Whether it is asked even where its verdict is no evidence.
     pub asks_always: bool,
     adapter: Box<dyn Adapter>,
+    history: History,
     /// What it did on a harmless module, once it fails on that too.
     breakdown: Option<String>,
 }
@@ -88,8 +90,21 @@ impl Runner {
             in_house: InHouse::default(),
             interrupt: interrupt.clone(),
             asks_always: false,
+            history: History::default(),
             breakdown: None,
         })
+    }
+
+    /// Replaces the running engine by a fresh one.
+    pub fn restart(&mut self) -> Result<()> {
+        let Runner { adapter, history, .. } = Runner::start(&self.engine, &self.interrupt)?;
+        (self.adapter, self.history) = (adapter, history);
+        Ok(())
+    }
+
+    /// The modules that the engine was given before `module`, as far back as they are kept.
+    pub fn history_before(&self, module: &[u8]) -> Vec<Case> {
+        self.history.before(module)
     }
 
     /// Fails if the engine has stopped working, as when its program is gone. It then abstains on everything.
@@ -105,12 +120,13 @@ impl Runner {
             let dialect = self.engine.dialect_for(input.dialect);
             let own = Input { dialect: dialect.unwrap_or(input.dialect), ..input };
             let ours = if own.dialect == input.dialect { validation.clone() } else { self.in_house.validate(own) };
+            let (ours, ambiguity) = self.in_house.across_editions(own, ours);
             let reason = match dialect {
                 Some(_) => self.engine.reason_to_abstain(validation, &ours),
                 None => Some("judges another format".to_owned()),
             };
             if reason.is_none() || (self.asks_always && dialect.is_some()) {
-                due.push(((nth, reason.is_none()), own));
+                due.push(((nth, reason.is_none(), ambiguity), own));
             }
             let verdict = Verdict::Abstain(reason.unwrap_or_default());
             comparisons.push(Comparison {
@@ -122,11 +138,20 @@ impl Runner {
                 diverges: false,
             });
         }
-        let (places, inputs): (Vec<(usize, bool)>, Vec<Input<'_>>) = due.into_iter().unzip();
-        for ((nth, is_evidence), Answer { verdict, incident }) in places.into_iter().zip(self.ask(&inputs)) {
+        let (places, inputs): (Vec<_>, Vec<Input<'_>>) = due.into_iter().unzip();
+        let answers = self.ask(&inputs).into_iter().zip(inputs);
+        for ((nth, is_evidence, ambiguity), (Answer { verdict, incident }, input)) in places.into_iter().zip(answers) {
             let comparison = &mut comparisons[nth];
             comparison.incident = incident;
-            if is_evidence {
+            // No edition allows a crash.
+            let ambiguity = match (&verdict, &comparison.ours) {
+                (Verdict::Reject(_), Validation::Valid) => self.in_house.dispute(input),
+                (Verdict::Accept | Verdict::Reject(_), _) => ambiguity,
+                _ => None,
+            };
+            if let (true, Some(reason)) = (is_evidence, ambiguity) {
+                (comparison.verdict, comparison.disregarded) = (Verdict::Abstain(reason.to_owned()), Some(verdict));
+            } else if is_evidence {
                 comparison.diverges = differs(&comparison.ours, &verdict);
                 comparison.verdict = verdict;
             } else {
@@ -141,11 +166,18 @@ impl Runner {
         self.compare_all(&[(input, &ours)]).remove(0)
     }
 
+    pub fn compare_each<'a>(&mut self, cases: impl IntoIterator<Item = &'a Case>) -> Vec<Comparison> {
+        let inputs: Vec<Input<'_>> = cases.into_iter().map(Input::of).collect();
+        let ours: Vec<Validation> = inputs.iter().map(|&input| self.in_house.validate(input)).collect();
+        self.compare_all(&inputs.into_iter().zip(&ours).collect::<Vec<_>>())
+    }
+
     /// The engine's bare answers, with no regard for features. A failure is the module's only if the engine still works.
     pub fn ask(&mut self, inputs: &[Input<'_>]) -> Vec<Answer> {
         let has_failed =
             |answer: &Answer| answer.verdict.is_failure() || answer.incident.as_deref() == Some(&Incident::CannotStart);
         if self.breakdown.is_none() {
+            self.history.extend(inputs);
             let answers = self.adapter.ask(inputs, &self.interrupt);
             if !self.engine.in_process && answers.iter().any(has_failed) {
                 let again = self.adapter.ask(&[self.engine.harmless_module()], &self.interrupt).remove(0);

@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Divergence;
 use crate::case::Case;
-use crate::oracle::{Comparison, Engine};
+use crate::oracle::{Comparison, Engine, Validation};
+use crate::wasm::rule::Rule;
 
 /// How much a finding matters, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -18,6 +19,21 @@ pub(crate) enum Severity {
     InvalidDeadCode,
     /// A malformed module is accepted.
     LaxEncoding,
+}
+
+impl Severity {
+    /// That of a wrong `verdict` (`accept`, `reject`, `crash` or `timeout`), given our own.
+    pub fn of(verdict: &str, ours: &Validation) -> Severity {
+        match verdict {
+            "reject" => Severity::ValidRefused,
+            "accept" if ours.class() == "malformed" && ours.rule() != Some(Rule::Feature.name()) => {
+                Severity::LaxEncoding
+            }
+            "accept" if ours.wasm_error().is_some_and(|error| error.in_dead_code()) => Severity::InvalidDeadCode,
+            "accept" => Severity::InvalidLiveCode,
+            _ => Severity::Crash,
+        }
+    }
 }
 
 /// A reduced divergence, and its cause.

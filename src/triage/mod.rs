@@ -4,6 +4,7 @@
 //! [`Triage::investigate`] is not: it reduces what is left, names its cause, and has a fresh oracle confirm it.
 
 mod classes;
+mod confirm;
 mod diagnosis;
 mod experiments;
 mod finding;
@@ -12,6 +13,7 @@ mod knowledge;
 mod quirks;
 mod rewrites;
 mod shrink;
+mod signature;
 mod site;
 mod words;
 
@@ -23,10 +25,11 @@ use self::diagnosis::{Diagnosis, OPERAND_OF, as_live};
 use self::experiments::Mismatch;
 pub(crate) use self::finding::{Finding, Outcome, Severity, StoredCase, Unrepeated};
 use self::knowledge::{Hits, Knowledge};
+pub(crate) use self::signature::Signature;
 use crate::case::Case;
 use crate::config::KnownClass;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Runner, Validation};
+use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Runner, Validation, Verdict};
 
 /// A case, under the features by which an oracle judged it, and that oracle's comparison.
 #[derive(Clone)]
@@ -155,6 +158,13 @@ impl Triage {
         }
         self.knowledge().learn(&diagnosis, &signature);
         Ok(Outcome::New(finding(reduced.case, signature, Some((lab.judge.engine.clone(), reduced.comparison)))))
+    }
+
+    /// What it comes to that the engine crashed or hung on `case`, with `verdict`, and a fresh process did not.
+    pub fn investigate_failed_once(&self, runner: &mut Runner, case: &Case, verdict: Verdict) -> Result<Outcome> {
+        let history = runner.history_before(&case.bytes);
+        let comparison = Comparison { verdict, diverges: true, ..runner.compare(Input::of(case)) };
+        confirm::with_history(runner, &Divergence::new(case, comparison), &history).map(Outcome::Unrepeated)
     }
 
     /// Reduces a divergence whether or not its cause is known, to a module that descends from it. The `companions` go on
