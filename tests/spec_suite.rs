@@ -1,6 +1,7 @@
 //! The official test suite: `WASM_SPEC_TESTS=DIR cargo test --test spec_suite -- --ignored`.
 //!
 //! The counts are those of WebAssembly/testsuite at 193e551, with its top level in `core` and a folder per proposal.
+//! `wasm1` and `wasm2` hold the tests of WebAssembly/spec at the tags wg-1.0 and wg-2.0, assembled to binary.
 #![cfg(feature = "pipeline")]
 
 use std::path::PathBuf;
@@ -26,6 +27,13 @@ fn replay(folder: &str, features: &str) -> Value {
 #[ignore = "needs the official test suite"]
 fn all_5912_core_modules_get_their_class() {
     assert_eq!(replay("core", "wasm3"), json!([2495, 2706, 711]));
+}
+
+#[test]
+#[ignore = "needs the official test suite"]
+fn all_7108_modules_of_the_older_editions_get_their_class() {
+    assert_eq!(replay("wasm1", "wasm1"), json!([877, 989, 661]));
+    assert_eq!(replay("wasm2", "wasm2"), json!([1716, 2146, 719]));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! The generators: each turns a string of choices into cases.
 
+mod base_module;
 mod choices;
 mod dead_code;
-mod furnish;
 mod host;
 mod laws;
 mod model;

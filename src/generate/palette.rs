@@ -1,9 +1,9 @@
 //! The value types that a generated module draws on.
 
 use super::choices::Choices;
+use crate::wasm::Features;
 use crate::wasm::context::Context;
 use crate::wasm::types::{Heap, ValType};
-use crate::wasm::{Feature, Features};
 
 /// Few types meet each other more often than many, and subtyping shows only where related types meet.
 const FAVOURITES: usize = 5;
@@ -18,7 +18,6 @@ pub(super) struct Palette {
 
 impl Palette {
     pub fn new(choose: &mut Choices<'_>, features: Features) -> Palette {
-        let gate = Context { features, ..Context::default() };
         let numbers = [ValType::I32, ValType::I64, ValType::F32, ValType::F64, ValType::V128];
         // Several engines lack these, and one in a module is enough to waste it on them.
         let has_rare_exceptions = choose.one_in(6);
@@ -26,11 +25,11 @@ impl Palette {
         let heaps = Heap::abstract_ones();
         let references =
             heaps.flat_map(|heap| [heap.nullable(), heap.non_null()]).filter(|&ty| has_rare_exceptions || is_usual(ty));
-        let all: Vec<ValType> = numbers.into_iter().chain(references).filter(|&ty| gate.resolve(ty).is_ok()).collect();
+        let all: Vec<ValType> =
+            numbers.into_iter().chain(references).filter(|&ty| features.need_type(ty).is_ok()).collect();
         let numbers = all.iter().filter(|ty| !ty.is_reference()).count();
         let favourites = (0..FAVOURITES).map(|nth| choose.of(if nth < 2 { &all[..numbers] } else { &all })).collect();
-        let has_defined_references = features.has(Feature::ReferenceTypes)
-            && (features.has(Feature::Gc) || features.has(Feature::FunctionReferences));
+        let has_defined_references = features.need_type(Heap::concrete(0).nullable()).is_ok();
         Palette { all, numbers, favourites, has_defined_references }
     }
 

@@ -103,18 +103,18 @@ fn config(u: &mut Unstructured, features: Features, size: Size) -> Result<Config
 
 /// Switches on what `features` fully supports, less a few, so that the larger proposals do not crowd out the rest.
 fn proposals(u: &mut Unstructured, features: Features) -> Config {
-    // With it on, most modules have a 64-bit table, and an engine that lacks those judges nothing else in them.
+    let features = features.coherent();
+    // With it on, most modules have a 64-bit table, and an engine that lacks those checks nothing else in them.
     let memory64 = features.has(Feature::Memory64) && rarely(u, 3);
     let mut on = |feature| features.has(feature) && !rarely(u, 8);
     let multi_value = on(Feature::MultiValue);
-    let bulk_memory = features.has(Feature::BulkMemory);
-    let reference_types = bulk_memory && on(Feature::ReferenceTypes);
+    let reference_types = on(Feature::ReferenceTypes);
     let simd = on(Feature::Simd) && on(Feature::Simd);
     Config {
         sign_extension_ops_enabled: on(Feature::SignExtension),
         saturating_float_to_int_enabled: on(Feature::SaturatingFloatToInt),
         multi_value_enabled: multi_value,
-        bulk_memory_enabled: bulk_memory,
+        bulk_memory_enabled: features.has(Feature::BulkMemory),
         reference_types_enabled: reference_types,
         simd_enabled: simd,
         relaxed_simd_enabled: simd && on(Feature::RelaxedSimd),
@@ -123,7 +123,7 @@ fn proposals(u: &mut Unstructured, features: Features) -> Config {
         memory64_enabled: memory64,
         exceptions_enabled: reference_types && multi_value && on(Feature::Exceptions),
         // One switch stands for both proposals.
-        gc_enabled: reference_types && features.has(Feature::FunctionReferences) && on(Feature::Gc),
+        gc_enabled: reference_types && on(Feature::Gc),
         threads_enabled: on(Feature::Threads),
         wide_arithmetic_enabled: multi_value && on(Feature::WideArithmetic),
         custom_page_sizes_enabled: on(Feature::CustomPageSizes),

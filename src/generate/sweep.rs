@@ -1,8 +1,8 @@
 //! Every short sequence of instructions after every kind of terminator, shortest first.
 //!
 //! The alphabet has one instruction for each distinct typing that a fixed context allows. A sequence stands in the
-//! innermost of several nested blocks, and is followed by `unreachable`, so that only the sequence is judged; `end` is
-//! in the alphabet for judging what it leaves.
+//! innermost of several nested blocks, and is followed by `unreachable`, so that only the sequence can be at fault; `end` is
+//! in the alphabet for testing what it leaves.
 
 use std::collections::HashSet;
 use std::mem::discriminant;
@@ -16,7 +16,7 @@ use crate::wasm::types::{BlockType, Heap, Space, ValType};
 use crate::wasm::{Features, Validator};
 
 /// The context. Lines that the features do not allow are left out. It has no 64-bit table: some engines with memory64
-/// lack those, and would judge no sequence at all.
+/// lack those, and would abstain on every sequence.
 const DECLARATIONS: &str = "
     (memory 1)
     (memory i64 1)
@@ -50,7 +50,7 @@ const TERMINATORS: [&str; 8] = [
     "try catch_all rethrow 0",
 ];
 
-struct Letter {
+struct Step {
     code: Vec<u8>,
     class: Class,
 }
@@ -65,7 +65,7 @@ pub(crate) struct Sweep {
     features: Features,
     host: Host,
     openings: Vec<Opening>,
-    alphabet: Vec<Letter>,
+    alphabet: Vec<Step>,
 }
 
 /// The text of the context, as it grows by whatever keeps it valid.
@@ -169,11 +169,10 @@ impl Sweep {
         let (opening, mut digits) = (&self.openings[(place / sequences) as usize], place % sequences);
         let (mut code, mut depth) = (opening.code.clone(), opening.depth);
         for _ in 0..length {
-            let letter = &self.alphabet[(digits % self.alphabet.len() as u64) as usize];
+            let step = &self.alphabet[(digits % self.alphabet.len() as u64) as usize];
             digits /= self.alphabet.len() as u64;
-            code.extend(&letter.code);
-            depth =
-                (depth + usize::from(letter.class.opens_block())).saturating_sub(letter.class.closes_block().into());
+            code.extend(&step.code);
+            depth = (depth + usize::from(step.class.opens_block())).saturating_sub(step.class.closes_block().into());
         }
         (0..depth).for_each(|_| code.extend([0x00, 0x0b]));
         Case::wasm(self.host.with_body(&[0], &code), self.features)
@@ -192,7 +191,7 @@ fn scope_within<'a>(host: &'a Host, code: &[edit::Node]) -> Option<Scope<'a>> {
     Some(scope)
 }
 
-fn alphabet(scope: &Scope<'_>) -> Vec<Letter> {
+fn alphabet(scope: &Scope<'_>) -> Vec<Step> {
     let mut seen = HashSet::new();
     let distinct = ops::ALL.iter().flat_map(|op| variants(op, scope)).filter(|instruction| {
         let class = instruction.op.class;
@@ -206,12 +205,12 @@ fn alphabet(scope: &Scope<'_>) -> Vec<Letter> {
             instruction.catches.first().map(|catch| (catch.tag, catch.passes_exception)),
         ))
     });
-    let letter = |instruction: Instruction| {
+    let step = |instruction: Instruction| {
         let mut code = Vec::new();
         instruction.write(&mut code);
-        Letter { code, class: instruction.op.class }
+        Step { code, class: instruction.op.class }
     };
-    distinct.map(letter).collect()
+    distinct.map(step).collect()
 }
 
 /// `op` with every combination of the immediates that the context offers.

@@ -17,12 +17,17 @@ pub(super) fn random_features(rng: &mut Rng) -> Features {
     Feature::ALL.iter().copied().filter(|_| rng.u8(0..10) < density).collect()
 }
 
-/// Panics, showing the module, unless wasmparser accepts it with only `features` on.
+/// Panics, showing the module, unless both we and wasmparser accept it with only `features` on.
 pub(super) fn assert_valid(module: &[u8], features: Features) {
-    let flag = |feature: Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
-    let flags = features.iter().map(flag).collect::<WasmFeatures>() | WasmFeatures::FLOATS | WasmFeatures::GC_TYPES;
-    if let Err(error) = Validator::new_with_features(flags).validate_all(module) {
+    let ours = crate::wasm::Validator::new(features).validate(module).err().map(|error| error.to_string());
+    if let Some(error) = ours.or_else(|| wasmparser_error(module, features)) {
         let text = wasmprinter::print_bytes(module).unwrap_or_else(|_| format!("{module:02x?}"));
         panic!("{text}\nrejected under {features}: {error}");
     }
+}
+
+pub(super) fn wasmparser_error(module: &[u8], features: Features) -> Option<String> {
+    let flag = |feature: Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
+    let flags = features.iter().map(flag).collect::<WasmFeatures>() | WasmFeatures::FLOATS | WasmFeatures::GC_TYPES;
+    Validator::new_with_features(flags).validate_all(module).err().map(|error| error.to_string())
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::test_support::assert_valid;
+use super::test_support::{assert_valid, random_bytes, random_features, wasmparser_error};
 use super::*;
 use crate::case::Dialect;
 use crate::edit::{self, Bodies};
@@ -33,11 +33,73 @@ fn what_is_valid_by_construction_is_valid_for_us_and_for_wasmparser() {
     let known = cases(&[Generator::DeadCode], 200)
         .chain(cases(&[Generator::Laws], 60))
         .filter(|(case, _)| case.known_valid.is_some());
-    let checked = known.inspect(|(case, features)| {
-        assert_valid(&case.bytes, *features);
-        assert!(is_valid(&case.bytes, *features), "{:02x?}", case.bytes);
-    });
+    let checked = known.inspect(|(case, features)| assert_valid(&case.bytes, *features));
     assert!(checked.count() > 8000);
+}
+
+/// Cases of every random generator under 1.0, under 2.0 and under any subset of the features, in equal parts.
+fn cases_with_few_features(rounds: usize) -> impl Iterator<Item = (Case, Features)> {
+    let mut rng = fastrand::Rng::with_seed(4);
+    (0..rounds).flat_map(move |round| {
+        let most = [Features::WASM1, Features::WASM2, random_features(&mut rng)][round % 3];
+        let mut made = Vec::new();
+        for generator in [Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Tree, Generator::Smith] {
+            let input = random_bytes(&mut rng, generator.input_length());
+            generator.generate(&mut Unstructured::new(&input), FeatureChoice { most, varies: false }, &[], &mut made);
+        }
+        made.into_iter().map(move |case| (case, most))
+    })
+}
+
+#[test]
+fn what_is_valid_by_construction_is_valid_with_few_features() {
+    let known = cases_with_few_features(600).filter(|(case, _)| case.known_valid.is_some());
+    assert!(known.inspect(|(case, features)| assert_valid(&case.bytes, *features)).count() > 20_000);
+}
+
+#[test]
+fn wasmparser_differs_from_an_edition_only_where_today_s_rules_do() {
+    let (mut validator, mut reasons) = (Validator::default(), HashSet::new());
+    for (case, features) in cases_with_few_features(1500) {
+        validator.set_features(features);
+        let exact = validator.validate(&case.bytes).map(drop);
+        let later = exact.as_ref().err().and_then(|error| validator.later_edition(&case.bytes, error));
+        let (reason, verdict) = later.unwrap_or(("", exact));
+        let theirs = wasmparser_error(&case.bytes, features);
+        let is_disputed = verdict.is_ok() && reason.starts_with("document and interpreter differ");
+        let agree = verdict.is_ok() == theirs.is_none();
+        assert!(agree || is_disputed, "{features}: {verdict:?}, but {theirs:?}: {:02x?}", case.bytes);
+        reasons.extend((verdict.is_ok() && reason.starts_with("editions differ")).then_some(reason));
+    }
+    assert!(reasons.len() >= 4, "{reasons:?}");
+}
+
+#[test]
+fn decoding_alone_finds_every_malformed_module() {
+    let mut validator = Validator::default();
+    for (case, features) in cases_with_few_features(300) {
+        validator.set_features(features);
+        let error = validator.validate(&case.bytes).err();
+        let is_malformed = error.is_some_and(|error| error.kind() == crate::wasm::ErrorKind::Malformed);
+        assert_eq!(validator.decode(&case.bytes).is_err(), is_malformed, "{features}: {:02x?}", case.bytes);
+    }
+}
+
+#[test]
+fn the_fast_path_and_the_rules_agree() {
+    let (mut validator, mut bodies) = (Validator::default(), 0);
+    for (case, features) in cases(&[], 600).chain(cases(&[Generator::Smith], 10)).chain(cases_with_few_features(150)) {
+        validator.set_features(features);
+        // With a fault outside the bodies, they may name what the validator has not declared.
+        if validator.validate(&case.bytes).is_err_and(|error| error.function().is_none()) {
+            continue;
+        }
+        for [fast, slow] in crate::wasm::body::both_ways(validator.context(), &case.bytes) {
+            assert_eq!(fast, slow, "{features}: {:02x?}", case.bytes);
+            bodies += 1;
+        }
+    }
+    assert!(bodies > 30_000, "{bodies}");
 }
 
 #[test]
@@ -111,7 +173,7 @@ fn the_shards_of_a_sweep_cover_it_once() {
 
 #[test]
 fn the_sweep_works_with_few_features() {
-    for features in [Features::NONE, Features::WASM2, Features::WASM3] {
+    for features in [Features::NONE, Features::WASM1, Features::WASM2, Features::WASM3] {
         let sweep = sweep::Sweep::new(features);
         let verdicts = |cases: std::ops::Range<u64>| {
             cases.map(|nth| is_valid(&sweep.case(nth).bytes, features)).collect::<HashSet<_>>()

@@ -64,7 +64,7 @@ impl Features {
 
     /// Whether a module can write `ty`, provided that any type index in it names a type.
     #[inline]
-    pub(super) fn need_type(self, ty: ValType) -> Result<()> {
+    pub(crate) fn need_type(self, ty: ValType) -> Result<()> {
         if self.contains(EVERY_TYPE) { Ok(()) } else { self.need_features_of(ty) }
     }
 

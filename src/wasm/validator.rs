@@ -130,3 +130,93 @@ pub fn needed_features(bytes: &[u8]) -> Result<Features, Error> {
     }
     Ok(needed)
 }
+
+#[cfg(all(test, feature = "pipeline"))]
+mod tests {
+    use super::*;
+
+    fn module(fields: &str) -> Vec<u8> {
+        wat::parse_str(format!("(module {fields})")).unwrap()
+    }
+
+    fn later(features: &str, bytes: &[u8]) -> Option<(&'static str, Result<(), &'static str>)> {
+        let mut validator = Validator::new(features.parse().unwrap());
+        let error = validator.validate(bytes).unwrap_err();
+        let (reason, verdict) = validator.later_edition(bytes, &error)?;
+        assert!(validator.validate(bytes).is_err(), "the exact rules hold again");
+        Some((reason.split_once(": ").unwrap().1, verdict.map_err(|error| error.rule())))
+    }
+
+    #[test]
+    fn each_relaxed_rule_gives_its_reason_and_today_s_verdict() {
+        let binary = |sections: &str| module(&format!(r#"binary "\00asm\01\00\00\00" "{sections}""#));
+        let code = |code: &str| {
+            let (section, body) = (code.len() / 3 + 5, code.len() / 3 + 3);
+            let declarations = r"\01\04\01\60\00\00\03\02\01\00\04\04\01\70\00\00\05\03\01\00\00";
+            binary(&format!(r"{declarations}\0a\{section:02x}\01\{body:02x}\00\00{code}\0b"))
+        };
+        let labels = "(func (result i32) block (result f64) unreachable br_table 0 1 end drop i32.const 0)";
+        let offset = "(memory 1) (global i32 (i32.const 0)) (data (global.get 0))";
+        for (features, bytes, reason) in [
+            ("wasm1", binary(r"\04\05\01\63\70\00\00"), "long form of a reference type"),
+            ("wasm2,exceptions", module("(func (param (ref exn)))"), "non-null exception reference"),
+            ("wasm2", code(r"\fc\0b\80\00"), "padded memory index"),
+            ("wasm1,bulk-memory", code(r"\fc\0e\00\80\00"), "padded table index"),
+            ("wasm1", binary(r"\04\04\01\70\00\00\09\08\01\02\00\41\00\0b\00\00"), "flags of a segment"),
+            ("wasm1", binary(r"\05\03\01\00\00\0b\07\01\02\00\41\00\0b\00"), "flags of a segment"),
+            ("wasm1", module(labels), "br_table with labels of different types"),
+            ("wasm1", module(offset), "defined global in an offset"),
+            ("wasm2", code(r"\02\80\80\80\80\70\0b"), "negative type index"),
+        ] {
+            assert_eq!(later(features, &bytes), Some((reason, Ok(()))));
+        }
+        let second_fault = later("wasm1", &module(&format!("{labels} (func drop)")));
+        assert_eq!(second_fault.unwrap().1, Err("stack-underflow"));
+        assert_eq!(later("wasm2", &module(offset)), None);
+        assert_eq!(later("wasm1", &module("(func unreachable i32.extend8_s drop)")), None);
+    }
+
+    #[test]
+    fn only_a_huge_table_of_the_first_edition_is_disputed() {
+        for (features, maximum, is_disputed) in [
+            (Features::WASM1, 1u32 << 31, true),
+            (Features::WASM1, u32::MAX >> 1, false),
+            (Features::WASM2, 1 << 31, false),
+        ] {
+            let mut validator = Validator::new(features);
+            validator.validate(&module(&format!("(table 0 {maximum} funcref)"))).unwrap();
+            assert_eq!(validator.disputed().is_some(), is_disputed);
+        }
+    }
+
+    #[test]
+    fn every_failed_subtype_test_names_its_types() {
+        let (eq, any) = ("(ref null eq)", "(ref null any)");
+        for fields in [
+            "(func (param anyref) (result eqref) local.get 0)",
+            "(func (result eqref) ref.null any br 0)",
+            "(func (result eqref) unreachable br_on_cast 0 anyref anyref unreachable)",
+            "(func (result anyref) unreachable br_on_cast 0 eqref anyref unreachable)",
+            "(tag (param i32 anyref)) (func (result i32 eqref exnref) try_table (catch_ref 0 0) end unreachable)",
+            "(table 1 eqref) (elem (i32.const 0) anyref)",
+            "(type (array (mut eqref))) (type (array anyref)) (func unreachable array.copy 0 1)",
+            "(func (result anyref) unreachable) (func (result eqref) return_call 0)",
+            "(func unreachable if (param anyref) (result eqref) unreachable end drop)",
+            "(type (sub (struct (field i8 eqref)))) (type (sub 0 (struct (field i8 anyref))))",
+            "(type (sub (array (mut anyref)))) (type (sub 0 (array (mut eqref))))",
+            "(type (sub (func (param anyref)))) (type (sub 0 (func (param eqref))))",
+            "(type (sub (func (result eqref)))) (type (sub 0 (func (result anyref))))",
+        ] {
+            let (found, expected) =
+                Validator::default().validate(&module(fields)).unwrap_err().unmatched_types().unwrap();
+            assert_eq!([found.to_string(), expected.to_string()], [any, eq], "{fields}");
+        }
+        for fields in [
+            "(func i32.const 0)",
+            "(func (result i32) unreachable) (func (result f32 f32) return_call 0)",
+            "(type (sub (array (mut i8)))) (type (sub 0 (array i8)))",
+        ] {
+            assert_eq!(Validator::default().validate(&module(fields)).unwrap_err().unmatched_types(), None, "{fields}");
+        }
+    }
+}

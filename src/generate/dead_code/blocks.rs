@@ -45,7 +45,7 @@ impl Body<'_, '_> {
             }
         } else {
             let is_settled = self.frame.stack.len() <= results.len() && self.fits(&results);
-            if !is_settled || matches!(self.armed, Some(Fault::WrongOperand | Fault::MissingOperand)) {
+            if !is_settled || matches!(self.pending_fault, Some(Fault::WrongOperand | Fault::MissingOperand)) {
                 self.discard_operands();
                 self.supply(&results);
             }
@@ -57,11 +57,14 @@ impl Body<'_, '_> {
     /// Begins the block's next arm, if it can have one.
     pub(super) fn next_arm(&mut self) -> bool {
         let tag = self.choose.below(self.scope.count(Space::Tag) + 1) as u32;
-        let (op, stack) = match (self.frame.class, self.scope.tag(tag)) {
-            (Class::If, _) => (const { ops::named("else") }, self.frame.params.clone()),
-            (Class::Try | Class::Catch, Some(values)) => (const { ops::named("catch") }, values.to_vec()),
-            (Class::Try | Class::Catch, None) => (const { ops::named("catch_all") }, Vec::new()),
-            _ => return false,
+        let (op, stack) = if self.frame.class == Class::If {
+            (const { ops::named("else") }, self.frame.params.clone())
+        } else if !matches!(self.frame.class, Class::Try | Class::Catch) {
+            return false;
+        } else if let Some(values) = self.scope.tag(tag) {
+            (const { ops::named("catch") }, values.to_vec())
+        } else {
+            (const { ops::named("catch_all") }, Vec::new())
         };
         self.finish_arm();
         Instruction::with_index(op, tag).write(&mut self.code);

@@ -1,7 +1,7 @@
 //! Short bodies that draw on the polymorphic stack: some valid by construction, the others with one fault.
 //!
 //! A body opens some blocks, reaches a terminator, and goes on for a few instructions, which favour taking what the
-//! one before left. One furnished module is the context for many bodies.
+//! one before left. One base module is the context for many bodies.
 
 mod blocks;
 mod operands;
@@ -9,8 +9,8 @@ mod pick;
 
 pub(super) use operands::default_value;
 
+use super::base_module::base_module;
 use super::choices::Choices;
-use super::furnish::furnished;
 use super::host::Host;
 use super::model::{Instruction, Local, Scope, Typing};
 use super::palette::{Palette, canonical};
@@ -26,7 +26,7 @@ pub(super) const CHOICES_PER_BODY: usize = 192;
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, bodies: usize, out: &mut Vec<Case>) {
     // Some engines refuse a module with both kinds of exception handling.
     let is_legacy = features.has(Feature::LegacyExceptions) && choose.one_in(5);
-    let (module, mut palette) = furnished(choose, features);
+    let (module, mut palette) = base_module(choose, features);
     let Some(host) = Host::new(&module, features) else { return };
     if is_legacy {
         palette.forget_exceptions();
@@ -87,7 +87,7 @@ struct Body<'a, 'b> {
     outer: Vec<blocks::Frame>,
     code: Vec<u8>,
     /// The fault to make at the next chance.
-    armed: Option<Fault>,
+    pending_fault: Option<Fault>,
     is_faulty: bool,
 }
 
@@ -96,7 +96,7 @@ impl<'a, 'b> Body<'a, 'b> {
         let scope = host.scope();
         let frame = blocks::Frame::new(Class::Block, Vec::new(), scope.labels[0].types.clone());
         let (declared, outer, code) = (Vec::new(), Vec::new(), Vec::with_capacity(128));
-        Body { choose, palette, is_legacy, scope, declared, frame, outer, code, armed: None, is_faulty: false }
+        Body { choose, palette, is_legacy, scope, declared, frame, outer, code, pending_fault: None, is_faulty: false }
     }
 
     fn fill(&mut self) {
@@ -121,7 +121,7 @@ impl<'a, 'b> Body<'a, 'b> {
         let faulty_step = self.choose.below(steps * 3 / 2 + 1);
         for step in 0..steps {
             if step == faulty_step {
-                self.armed = Some(self.choose.of(&FAULTS));
+                self.pending_fault = Some(self.choose.of(&FAULTS));
             }
             self.step();
         }
@@ -139,29 +139,30 @@ impl<'a, 'b> Body<'a, 'b> {
             2 | 3 if !self.frame.stack.is_empty() => self.store_top(),
             _ => self.instruction(pick::Kinds::Any),
         }
-        if self.armed == Some(Fault::WrongUse) {
+        if self.pending_fault == Some(Fault::WrongUse) {
             self.misuse_result();
         }
     }
 
     /// Whether `fault` is due, in which case the caller makes it.
     fn takes(&mut self, fault: Fault) -> bool {
-        let is_due = self.armed.take_if(|armed| *armed == fault).is_some();
+        let is_due = self.pending_fault.take_if(|pending_fault| *pending_fault == fault).is_some();
         self.is_faulty |= is_due;
         is_due
     }
 
     /// Appends an instruction, after whatever operands it lacks.
     fn instruction(&mut self, kinds: pick::Kinds) {
-        if self.armed == Some(Fault::Immediate) && self.frame.polymorphic && self.choose.coin() {
+        if self.pending_fault == Some(Fault::Immediate) && self.frame.polymorphic && self.choose.coin() {
             return self.unfit_instruction();
         }
         let Some((mut instruction, typing)) = self.pick(kinds) else { return };
         self.supply(&typing.inputs);
-        let is_spoilt =
-            self.armed == Some(Fault::Immediate) && self.spoil(&mut instruction) && self.takes(Fault::Immediate);
+        let is_invalid = self.pending_fault == Some(Fault::Immediate)
+            && self.invalidate(&mut instruction)
+            && self.takes(Fault::Immediate);
         self.append(&instruction, typing);
-        if is_spoilt {
+        if is_invalid {
             // A validator that misses the fault may give the instruction any type.
             self.unreachable();
         }

@@ -26,12 +26,20 @@ fn weight(class: Class) -> usize {
         BrOnCast { .. } => 6,
         Unreachable | BrIf | BrTable | BrOnNull | BrOnNonNull | Select | RefAsNonNull | Convert { .. } => 3,
         Access { .. } | AtomicAccess { .. } | LocalTee | TryTable => 3,
-        _ => 1,
+        Const(_) | Lane { .. } | Shuffle | Fence | LaneAccess { .. } | Drop | SelectTyped => 1,
+        Block | Loop | If | Br | Return | Call { .. } | CallIndirect { .. } | CallRef { .. } => 1,
+        Throw | ThrowRef | Try | Rethrow | LocalGet | LocalSet | GlobalGet | GlobalSet => 1,
+        TableGet | TableSet | TableSize | TableGrow | TableFill | TableCopy | TableInit | ElemDrop => 1,
+        MemorySize | MemoryGrow | MemoryFill | MemoryCopy | MemoryInit | DataDrop => 1,
+        RefNull | RefIsNull | RefFunc | RefTest { .. } | RefCast { .. } => 1,
+        StructNew | StructNewDefault | StructGet { .. } | StructSet => 1,
+        ArrayNew | ArrayNewDefault | ArrayNewFixed | ArrayNewData | ArrayNewElem => 1,
+        ArrayGet { .. } | ArraySet | ArrayFill | ArrayCopy | ArrayInitData | ArrayInitElem => 1,
     }
 }
 
 /// For each of the `Kinds`, the instructions of each class, repeated by its weight.
-static DECKS: LazyLock<[Vec<Vec<&Op>>; 3]> = LazyLock::new(|| {
+static WEIGHTED_CLASSES: LazyLock<[Vec<Vec<&Op>>; 3]> = LazyLock::new(|| {
     let tests: [fn(Class) -> bool; 3] = [|_| true, Class::opens_block, Class::terminates];
     tests.map(|test| {
         let mut classes: Vec<Vec<&Op>> = Vec::new();
@@ -50,12 +58,13 @@ const IMMEDIATE_ATTEMPTS: usize = 4;
 
 impl Body<'_, '_> {
     fn draw_op(&mut self, kinds: Kinds) -> Option<&'static Op> {
-        let deck = &DECKS[kinds as usize];
-        let class = &deck[self.choose.below(deck.len())];
+        let weighted = &WEIGHTED_CLASSES[kinds as usize];
+        let class = &weighted[self.choose.below(weighted.len())];
         let op = self.choose.of(class);
-        let is_of_other_style = match op.class {
-            Class::TryTable | Class::ThrowRef => self.is_legacy,
-            _ => !self.is_legacy && op.feature == Some(Feature::LegacyExceptions),
+        let is_of_other_style = if self.is_legacy {
+            matches!(op.class, Class::TryTable | Class::ThrowRef)
+        } else {
+            op.feature == Some(Feature::LegacyExceptions)
         };
         (!is_of_other_style).then_some(op)
     }
@@ -104,7 +113,7 @@ impl Body<'_, '_> {
             let (mut instruction, _) = self.instantiate(op).unwrap_or_else(|| {
                 (self.draw_immediates(op, false), Typing { inputs: Vec::new(), outputs: Vec::new() })
             });
-            (self.has_no_type(&instruction) && self.choose.one_in(3) || self.spoil(&mut instruction))
+            (self.has_no_type(&instruction) && self.choose.one_in(3) || self.invalidate(&mut instruction))
                 .then_some(instruction)
         })
     }
@@ -114,16 +123,16 @@ impl Body<'_, '_> {
     }
 
     /// Changes one immediate so that the instruction has no type, if it finds a way.
-    pub(super) fn spoil(&mut self, instruction: &mut Instruction) -> bool {
+    pub(super) fn invalidate(&mut self, instruction: &mut Instruction) -> bool {
         let immediates = instruction.op.class.immediates().len();
-        let spoilt = (0..IMMEDIATE_ATTEMPTS * immediates).find_map(|attempt| {
+        let invalid = (0..IMMEDIATE_ATTEMPTS * immediates).find_map(|attempt| {
             let (immediate, slot) = Instruction::slots(instruction.op).nth(self.choose.below(immediates))?;
             let mut candidate = instruction.clone();
             // A thing of the wrong kind is a subtler fault than an index out of range, so it is tried first.
             self.draw_immediate(&mut candidate, immediate, slot, attempt >= IMMEDIATE_ATTEMPTS / 2);
             self.has_no_type(&candidate).then_some(candidate)
         });
-        spoilt.map(|spoilt| *instruction = spoilt).is_some()
+        invalid.map(|invalid| *instruction = invalid).is_some()
     }
 
     fn draw_immediates(&mut self, op: &'static Op, wild: bool) -> Instruction {
@@ -200,10 +209,12 @@ impl Body<'_, '_> {
             }
             Immediate::MemArg => self.draw_memarg(instruction, wild),
             Immediate::Lanes(_) => {
-                let lanes = match instruction.op.class {
-                    Class::Lane { lanes } => lanes,
-                    Class::LaneAccess { size_log2 } => 16 >> size_log2,
-                    _ => 32,
+                let lanes = if let Class::Lane { lanes } = instruction.op.class {
+                    lanes
+                } else if let Class::LaneAccess { size_log2 } = instruction.op.class {
+                    16 >> size_log2
+                } else {
+                    32
                 };
                 instruction.lane = self.choose.of(&if wild { [lanes, 0xff] } else { [0, lanes - 1] });
             }

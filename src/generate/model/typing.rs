@@ -36,11 +36,20 @@ impl Scope<'_> {
     /// The instructions that continue or end a block have no type.
     pub fn typing(&self, instruction: &Instruction, operand: ValType) -> Option<Typing> {
         use Class::*;
-        let (context, op, [x, _]) = (self.context, instruction.op, instruction.indices);
+        let (context, types, op, [x, y]) = (self.context, &self.context.types, instruction.op, instruction.indices);
         provided(op.feature.is_none_or(|feature| context.features.has(feature)))?;
         let heap = || if operand == ValType::BOTTOM { Some(Heap::BOTTOM) } else { operand.heap() };
         let written = |nullable: bool| context.resolve(instruction.types[0].with_null(nullable)).ok();
         let local = || self.locals.get(x as usize);
+        let memory = |index: u32| context.memories.get(index as usize).map(|memory| memory.address);
+        let table = |index: u32| context.tables.get(index as usize).map(|table| (table.address, table.element));
+        let access = |is_allowed: bool| {
+            provided(is_allowed && (memory(x)? == ValType::I64 || instruction.offset >> 32 == 0))?;
+            typed(&[&[memory(x)?], op.inputs], &[op.outputs])
+        };
+        let array = || self.field(x, Kind::Array, 0);
+        let from_data = || self.has_data(y).and(array()).filter(|array| !array.field.storage.is_reference());
+        let from_elements = || array().filter(|array| self.elements_fit(y, array.field.storage).is_some());
         match op.class {
             Plain | Const(_) | Fence => simple(op.inputs, op.outputs),
             Lane { lanes } => provided(instruction.lane < lanes).and(simple(op.inputs, op.outputs)),
@@ -68,8 +77,99 @@ impl Scope<'_> {
                 simple(&[from.reference(operand.is_nullable())], &[to.reference(operand.is_nullable())])
             }
             BrOnNull => typed(&[self.label(x)?, &[heap()?.nullable()]], &[self.label(x)?, &[heap()?.non_null()]]),
-            _ => {
-                self.control(instruction).or_else(|| self.storage(instruction)).or_else(|| self.aggregate(instruction))
+
+            Unreachable => simple(&[], &[]),
+            Block | Loop | Try => self.block(instruction.block, &[]),
+            If => self.block(instruction.block, &[I32]),
+            TryTable => {
+                for catch in &instruction.catches {
+                    let exception = catch.passes_exception.then_some(Heap::EXN.non_null());
+                    let values = [catch.tag.map_or(Some(&[][..]), |tag| self.tag(tag))?, exception.as_slice()].concat();
+                    provided(types.all_match(&values, self.label(catch.label)?))?;
+                }
+                self.block(instruction.block, &[])
+            }
+            Br => simple(self.label(x)?, &[]),
+            BrIf => typed(&[self.label(x)?, &[I32]], &[self.label(x)?]),
+            BrTable => {
+                let labels = instruction.labels.iter().chain([&x]).map(|&depth| self.label(depth));
+                typed(&[&self.common_label(&labels.collect::<Option<Vec<_>>>()?)?, &[I32]], &[])
+            }
+            BrOnNonNull => {
+                let (last, rest) = self.label(x)?.split_last()?;
+                typed(&[rest, &[last.heap()?.nullable()]], &[rest])
+            }
+            BrOnCast { on_failure } => {
+                let [source, target] = instruction.types.map(|ty| context.resolve(ty).ok());
+                let (source, target, (&last, rest)) = (source?, target?, self.label(x)?.split_last()?);
+                let mut edges = [target, if target.is_nullable() { source.with_null(false) } else { source }];
+                edges.rotate_left(usize::from(on_failure));
+                provided(types.matches(target, source) && types.matches(edges[0], last))?;
+                typed(&[rest, &[source]], &[rest, &edges[1..]])
+            }
+            Return => simple(&self.labels[0].types, &[]),
+            Call { tail } => self.call(self.function(x)?, &[], tail),
+            CallRef { tail } => {
+                self.defined(x, Kind::Function).and_then(|callee| self.call(callee, &[callee.heap().nullable()], tail))
+            }
+            CallIndirect { tail } => {
+                let table = context
+                    .tables
+                    .get(y as usize)
+                    .filter(|table| types.matches(table.element, Heap::FUNC.nullable()))?;
+                self.call(self.defined(x, Kind::Function)?, &[table.address], tail)
+            }
+            Throw => simple(self.tag(x)?, &[]),
+            ThrowRef => simple(&[Heap::EXN.nullable()], &[]),
+            Rethrow => provided(self.enclosing(x)?.is_handler).and(simple(&[], &[])),
+            Else | End | Catch | CatchAll | Delegate => None,
+
+            Access { size_log2 } => access(instruction.align_log2 <= size_log2),
+            AtomicAccess { size_log2 } => access(instruction.align_log2 == size_log2),
+            LaneAccess { size_log2 } => {
+                access(instruction.align_log2 <= size_log2 && u32::from(instruction.lane) << size_log2 < 16)
+            }
+            MemorySize => simple(&[], &[memory(x)?]),
+            MemoryGrow => simple(&[memory(x)?], &[memory(x)?]),
+            MemoryFill => simple(&[memory(x)?, I32, memory(x)?], &[]),
+            MemoryCopy => simple(&[memory(x)?, memory(y)?, length_type(memory(x)?, memory(y)?)], &[]),
+            MemoryInit => self.has_data(x).and(simple(&[memory(y)?, I32, I32], &[])),
+            DataDrop => self.has_data(x).and(simple(&[], &[])),
+            TableGet => table(x).and_then(|(address, element)| simple(&[address], &[element])),
+            TableSet => table(x).and_then(|(address, element)| simple(&[address, element], &[])),
+            TableSize => simple(&[], &[table(x)?.0]),
+            TableGrow => table(x).and_then(|(address, element)| simple(&[element, address], &[address])),
+            TableFill => table(x).and_then(|(address, element)| simple(&[address, element, address], &[])),
+            TableCopy => {
+                let (to, from) = (table(x)?, table(y)?);
+                provided(context.types.matches(from.1, to.1))
+                    .and(simple(&[to.0, from.0, length_type(to.0, from.0)], &[]))
+            }
+            TableInit => self.elements_fit(x, table(y)?.1).and(simple(&[table(y)?.0, I32, I32], &[])),
+            ElemDrop => context.elements.get(x as usize).and(simple(&[], &[])),
+
+            StructNew => {
+                let defined = self.defined(x, Kind::Struct)?;
+                let fields: Vec<_> = types.params(defined).iter().map(|ty| ty.unpacked()).collect();
+                simple(&fields, &[defined.heap().non_null()])
+            }
+            StructNewDefault => self.new_default(x, Kind::Struct, &[]),
+            StructGet { packed } => self.field(x, Kind::Struct, y)?.reading(packed, &[]),
+            StructSet => self.field(x, Kind::Struct, y).and_then(|field| field.writing(&[field.value()])),
+            ArrayNew => array().and_then(|array| array.making(&[array.value(), I32])),
+            ArrayNewDefault => self.new_default(x, Kind::Array, &[I32]),
+            ArrayNewFixed => array().and_then(|array| array.making(&vec![array.value(); y as usize])),
+            ArrayNewData => from_data()?.making(&[I32, I32]),
+            ArrayNewElem => from_elements()?.making(&[I32, I32]),
+            ArrayGet { packed } => array()?.reading(packed, &[I32]),
+            ArraySet => array().and_then(|array| array.writing(&[I32, array.value()])),
+            ArrayFill => array().and_then(|array| array.writing(&[I32, array.value(), I32])),
+            ArrayInitData => from_data()?.writing(&[I32, I32, I32]),
+            ArrayInitElem => from_elements()?.writing(&[I32, I32, I32]),
+            ArrayCopy => {
+                let (array, source) = (array()?, self.field(y, Kind::Array, 0)?);
+                provided(types.matches(source.field.storage, array.field.storage))?;
+                array.writing(&[I32, source.owner.nullable(), I32, I32])
             }
         }
     }
@@ -125,140 +225,50 @@ impl Scope<'_> {
         (0..labels[0].len()).map(lowest).collect()
     }
 
-    fn control(&self, instruction: &Instruction) -> Option<Typing> {
-        use Class::*;
-        let (context, types, [x, y]) = (self.context, &self.context.types, instruction.indices);
-        match instruction.op.class {
-            Unreachable => simple(&[], &[]),
-            Block | Loop | Try => self.block(instruction.block, &[]),
-            If => self.block(instruction.block, &[I32]),
-            TryTable => {
-                for catch in &instruction.catches {
-                    let exception = catch.passes_exception.then_some(Heap::EXN.non_null());
-                    let values = [catch.tag.map_or(Some(&[][..]), |tag| self.tag(tag))?, exception.as_slice()].concat();
-                    provided(types.all_match(&values, self.label(catch.label)?))?;
-                }
-                self.block(instruction.block, &[])
-            }
-            Br => simple(self.label(x)?, &[]),
-            BrIf => typed(&[self.label(x)?, &[I32]], &[self.label(x)?]),
-            BrTable => {
-                let labels = instruction.labels.iter().chain([&x]).map(|&depth| self.label(depth));
-                typed(&[&self.common_label(&labels.collect::<Option<Vec<_>>>()?)?, &[I32]], &[])
-            }
-            BrOnNonNull => {
-                let (last, rest) = self.label(x)?.split_last()?;
-                typed(&[rest, &[last.heap()?.nullable()]], &[rest])
-            }
-            BrOnCast { on_failure } => {
-                let [source, target] = instruction.types.map(|ty| context.resolve(ty).ok());
-                let (source, target, (&last, rest)) = (source?, target?, self.label(x)?.split_last()?);
-                let mut edges = [target, if target.is_nullable() { source.with_null(false) } else { source }];
-                edges.rotate_left(usize::from(on_failure));
-                provided(types.matches(target, source) && types.matches(edges[0], last))?;
-                typed(&[rest, &[source]], &[rest, &edges[1..]])
-            }
-            Return => simple(&self.labels[0].types, &[]),
-            Call { tail } => self.call(self.function(x)?, &[], tail),
-            CallRef { tail } => {
-                self.defined(x, Kind::Function).and_then(|callee| self.call(callee, &[callee.heap().nullable()], tail))
-            }
-            CallIndirect { tail } => {
-                let table = context
-                    .tables
-                    .get(y as usize)
-                    .filter(|table| types.matches(table.element, Heap::FUNC.nullable()))?;
-                self.call(self.defined(x, Kind::Function)?, &[table.address], tail)
-            }
-            Throw => simple(self.tag(x)?, &[]),
-            ThrowRef => simple(&[Heap::EXN.nullable()], &[]),
-            Rethrow => provided(self.enclosing(x)?.is_handler).and(simple(&[], &[])),
-            _ => None,
-        }
-    }
-
     fn has_data(&self, index: u32) -> Option<()> {
         provided(index < self.context.data_count?)
-    }
-
-    fn storage(&self, instruction: &Instruction) -> Option<Typing> {
-        use Class::*;
-        let (context, op, [x, y]) = (self.context, instruction.op, instruction.indices);
-        let memory = |index: u32| context.memories.get(index as usize).map(|memory| memory.address);
-        let table = |index: u32| context.tables.get(index as usize).map(|table| (table.address, table.element));
-        let access = |is_allowed: bool| {
-            provided(is_allowed && (memory(x)? == ValType::I64 || instruction.offset >> 32 == 0))?;
-            typed(&[&[memory(x)?], op.inputs], &[op.outputs])
-        };
-        match op.class {
-            Access { size_log2 } => access(instruction.align_log2 <= size_log2),
-            AtomicAccess { size_log2 } => access(instruction.align_log2 == size_log2),
-            LaneAccess { size_log2 } => {
-                access(instruction.align_log2 <= size_log2 && u32::from(instruction.lane) << size_log2 < 16)
-            }
-            MemorySize => simple(&[], &[memory(x)?]),
-            MemoryGrow => simple(&[memory(x)?], &[memory(x)?]),
-            MemoryFill => simple(&[memory(x)?, I32, memory(x)?], &[]),
-            MemoryCopy => simple(&[memory(x)?, memory(y)?, length_type(memory(x)?, memory(y)?)], &[]),
-            MemoryInit => self.has_data(x).and(simple(&[memory(y)?, I32, I32], &[])),
-            DataDrop => self.has_data(x).and(simple(&[], &[])),
-            TableGet => table(x).and_then(|(address, element)| simple(&[address], &[element])),
-            TableSet => table(x).and_then(|(address, element)| simple(&[address, element], &[])),
-            TableSize => simple(&[], &[table(x)?.0]),
-            TableGrow => table(x).and_then(|(address, element)| simple(&[element, address], &[address])),
-            TableFill => table(x).and_then(|(address, element)| simple(&[address, element, address], &[])),
-            TableCopy => {
-                let (to, from) = (table(x)?, table(y)?);
-                provided(context.types.matches(from.1, to.1))
-                    .and(simple(&[to.0, from.0, length_type(to.0, from.0)], &[]))
-            }
-            TableInit => self.elements_fit(x, table(y)?.1).and(simple(&[table(y)?.0, I32, I32], &[])),
-            ElemDrop => context.elements.get(x as usize).and(simple(&[], &[])),
-            _ => None,
-        }
     }
 
     fn elements_fit(&self, segment: u32, destination: ValType) -> Option<()> {
         provided(self.context.types.matches(*self.context.elements.get(segment as usize)?, destination))
     }
 
-    fn aggregate(&self, instruction: &Instruction) -> Option<Typing> {
-        use Class::*;
-        let (types, class, [x, y]) = (&self.context.types, instruction.op.class, instruction.indices);
-        let is_struct = matches!(class, StructNew | StructNewDefault | StructGet { .. } | StructSet);
-        let defined = self.defined(x, if is_struct { Kind::Struct } else { Kind::Array })?;
-        let (this, new, storage) = (defined.heap().nullable(), defined.heap().non_null(), types.params(defined));
-        if class == StructNew {
-            return simple(&storage.iter().map(|ty| ty.unpacked()).collect::<Vec<_>>(), &[new]);
-        }
-        if matches!(class, StructNewDefault | ArrayNewDefault) {
-            provided(storage.iter().all(|ty| ty.is_defaultable()))?;
-            return simple(if is_struct { &[] } else { &[I32] }, &[new]);
-        }
-        let Field { storage, mutable } = types.fields(defined).nth(if is_struct { y as usize } else { 0 })?;
-        let value = storage.unpacked();
-        let reading =
-            |packed: bool, inputs: &[ValType]| provided(packed == storage.is_packed()).and(simple(inputs, &[value]));
-        let writing = |inputs: &[ValType]| provided(mutable).and(simple(inputs, &[]));
-        let from_data = || provided(!storage.is_reference()).and(self.has_data(y));
-        match class {
-            StructGet { packed } => reading(packed, &[this]),
-            StructSet => writing(&[this, value]),
-            ArrayNew => simple(&[value, I32], &[new]),
-            ArrayNewFixed => simple(&vec![value; y as usize], &[new]),
-            ArrayNewData => from_data().and(simple(&[I32, I32], &[new])),
-            ArrayNewElem => self.elements_fit(y, storage).and(simple(&[I32, I32], &[new])),
-            ArrayGet { packed } => reading(packed, &[this, I32]),
-            ArraySet => writing(&[this, I32, value]),
-            ArrayFill => writing(&[this, I32, value, I32]),
-            ArrayInitData => from_data().and(writing(&[this, I32, I32, I32])),
-            ArrayInitElem => self.elements_fit(y, storage).and(writing(&[this, I32, I32, I32])),
-            ArrayCopy => {
-                let source =
-                    self.defined(y, Kind::Array).filter(|source| types.matches(types.params(source)[0], storage))?;
-                writing(&[this, I32, source.heap().nullable(), I32, I32])
-            }
-            _ => None,
-        }
+    fn field(&self, index: u32, kind: Kind, nth: u32) -> Option<OwnedField> {
+        let defined = self.defined(index, kind)?;
+        Some(OwnedField { owner: defined.heap(), field: self.context.types.fields(defined).nth(nth as usize)? })
+    }
+
+    fn new_default(&self, index: u32, kind: Kind, inputs: &[ValType]) -> Option<Typing> {
+        let defined = self.defined(index, kind)?;
+        provided(self.context.types.params(defined).iter().all(|ty| ty.is_defaultable()))?;
+        simple(inputs, &[defined.heap().non_null()])
+    }
+}
+
+/// A field, and the struct or array type that has it.
+#[derive(Clone, Copy)]
+struct OwnedField {
+    owner: Heap,
+    field: Field,
+}
+
+impl OwnedField {
+    fn value(self) -> ValType {
+        self.field.storage.unpacked()
+    }
+
+    fn making(self, inputs: &[ValType]) -> Option<Typing> {
+        simple(inputs, &[self.owner.non_null()])
+    }
+
+    /// `rest` are the operands after the struct or array.
+    fn reading(self, packed: bool, rest: &[ValType]) -> Option<Typing> {
+        provided(packed == self.field.storage.is_packed())?;
+        typed(&[&[self.owner.nullable()], rest], &[&[self.value()]])
+    }
+
+    fn writing(self, rest: &[ValType]) -> Option<Typing> {
+        provided(self.field.mutable)?;
+        typed(&[&[self.owner.nullable()], rest], &[])
     }
 }

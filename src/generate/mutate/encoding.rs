@@ -38,7 +38,7 @@ pub(super) fn pad(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 }
 
 /// Writes a number in the most bytes that it may have, with a bit set in the last that does not belong to it.
-pub(super) fn spoil_integer(mutator: &mut Mutator<'_, '_>) -> Option<()> {
+pub(super) fn malform_integer(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let is_leaf = |node: &Node| {
         has_integer(node) && matches!(node.kind, Kind::Index(_) | Kind::Unsigned(_) | Kind::Signed | Kind::Type { .. })
     };

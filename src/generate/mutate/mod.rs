@@ -5,8 +5,8 @@ mod instructions;
 mod structure;
 mod types;
 
+use super::base_module::base_module;
 use super::choices::Choices;
-use super::furnish::furnished;
 use super::laws::valid_module;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Node};
@@ -42,7 +42,7 @@ const EDITS: &[(u8, Edit)] = &[
     (3, structure::add_segment),
     (2, structure::add_declaration),
     (7, encoding::pad),
-    (3, encoding::spoil_integer),
+    (3, encoding::malform_integer),
     (3, encoding::flip_flag),
     (2, encoding::stray_type_code),
     (1, encoding::stray_opcode),
@@ -82,8 +82,8 @@ impl Mutator<'_, '_> {
     fn edit(&mut self) {
         let total: usize = EDITS.iter().map(|&(weight, _)| usize::from(weight)).sum();
         for _ in 0..ATTEMPTS {
-            let mut deck = EDITS.iter().flat_map(|&(weight, edit)| std::iter::repeat_n(edit, weight.into()));
-            if deck.nth(self.choose.below(total)).is_some_and(|edit| edit(self).is_some()) {
+            let mut weighted = EDITS.iter().flat_map(|&(weight, edit)| std::iter::repeat_n(edit, weight.into()));
+            if weighted.nth(self.choose.below(total)).is_some_and(|edit| edit(self).is_some()) {
                 return;
             }
         }
@@ -121,7 +121,7 @@ pub(super) fn generate(
     let bytes = match choose.below(4) {
         1.. if !seeds.is_empty() => choose.of(seeds),
         // With no code, every edit lands on a declaration.
-        0 => furnished(choose, base_features).0.encode(),
+        0 => base_module(choose, base_features).0.encode(),
         _ => valid_module(choose, base_features).unwrap_or_else(|| wasm::module::HEADER.to_vec()),
     };
     if may_switch_off

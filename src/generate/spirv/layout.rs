@@ -1,4 +1,4 @@
-//! Where an instruction goes (specification 2.4). spirv-val judges none that is out of place.
+//! Where an instruction goes (specification 2.4). spirv-val checks none that is out of place.
 
 use crate::spirv::edit::{Instruction, Module};
 

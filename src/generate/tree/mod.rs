@@ -29,11 +29,8 @@ use self::types::Types;
 use super::choices::Choices;
 use crate::wasm::{Feature, Features};
 
-const REQUIRED: [Feature; 5] =
-    [Feature::Gc, Feature::FunctionReferences, Feature::ReferenceTypes, Feature::MultiValue, Feature::BulkMemory];
-
 pub(crate) fn can_work_with(features: Features) -> bool {
-    REQUIRED.iter().all(|&feature| features.has(feature))
+    features.coherent().has(Feature::Gc) && features.has(Feature::MultiValue)
 }
 
 /// A module that is valid under `features`, or `None` if they fall short of garbage collection.

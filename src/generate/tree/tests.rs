@@ -5,9 +5,12 @@ use fastrand::Rng;
 use regex::Regex;
 use wasmparser::{Validator, WasmFeatures};
 
-use super::{REQUIRED, module};
+use super::module;
 use crate::generate::test_support::{assert_valid, random_bytes, random_features};
-use crate::wasm::Features;
+use crate::wasm::{Feature, Features};
+
+const REQUIRED: [Feature; 5] =
+    [Feature::Gc, Feature::FunctionReferences, Feature::ReferenceTypes, Feature::MultiValue, Feature::BulkMemory];
 
 fn generate(rng: &mut Rng, features: Features) -> Vec<u8> {
     module(&mut Unstructured::new(&random_bytes(rng, 2048)), features).unwrap()

@@ -4,7 +4,7 @@
 //! tests the height of the stack: the floor under a block's operands equals no type.
 
 use super::locals::UNSET;
-use super::{BEDROCK, Checker, Frame};
+use super::{Checker, Frame, PADDING};
 use crate::wasm::defined::{Kind, TypeList};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::reader::Reader;
@@ -96,7 +96,7 @@ impl Checker<'_> {
         let (outer, frame) = (&mut scratch.outer, &mut self.frame);
         let mut rest = code.get(self.reader.position..).unwrap_or_default();
         // The height, less the three operands that `top` shows.
-        let mut below = self.height - BEDROCK;
+        let mut below = self.height - PADDING;
 
         while let Some(window) = rest.first_chunk::<WINDOW>()
             && let Some([third, second, top, free]) = slots.get_mut(below..).and_then(|top| top.first_chunk_mut::<4>())
@@ -127,7 +127,7 @@ impl Checker<'_> {
             macro_rules! terminate {
                 ($length:expr) => {{
                     let length = $length;
-                    below = frame.base as usize - BEDROCK;
+                    below = frame.base as usize - PADDING;
                     rest = &rest[length..];
                     let is_plain = frame.results.len == 0 && frame.params.len == 0 && frame.initialized == initialized;
                     if is_plain
@@ -234,7 +234,7 @@ impl Checker<'_> {
                         below += 1;
                     }
                     let construct = [Construct::Block, Construct::Loop, Construct::If][usize::from(opcode - BLOCK)];
-                    let (params, base) = (TypeList::EMPTY, (below + BEDROCK) as u32);
+                    let (params, base) = (TypeList::EMPTY, (below + PADDING) as u32);
                     outer.push(*frame);
                     *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: false };
                     rest = &rest[2..];
@@ -275,7 +275,7 @@ impl Checker<'_> {
                     let (function, length) = common!(index(window));
                     let callee = common!(context.types.all.get(*common!(context.functions.get(function)) as usize));
                     let (params, results) = (context.types.params(callee), context.types.results(callee));
-                    let first = common!((below + BEDROCK).checked_sub(params.len()));
+                    let first = common!((below + PADDING).checked_sub(params.len()));
                     let operands = &mut slots[first..];
                     expect!(
                         results.len() <= 1
@@ -287,7 +287,7 @@ impl Checker<'_> {
                     if let [result] = results {
                         operands[0] = *result;
                     }
-                    (below, rest) = (first + results.len() - BEDROCK, &rest[length..]);
+                    (below, rest) = (first + results.len() - PADDING, &rest[length..]);
                 }
                 GC_PREFIX if window[1] == STRUCT_GET => {
                     let mut immediates = Reader { bytes: window, position: 2, features: context.features };
@@ -302,7 +302,7 @@ impl Checker<'_> {
                 _ => break,
             }
         }
-        self.height = below + BEDROCK;
+        self.height = below + PADDING;
         self.reader.position = self.reader.position.max(code.len() - rest.len());
     }
 }

@@ -82,19 +82,19 @@ struct Checker<'a> {
 }
 
 /// Floors under the outermost block, so that the fast path can look at three operands without a test.
-const BEDROCK: usize = 3;
+const PADDING: usize = 3;
 
 impl<'a> Checker<'a> {
     fn new(context: &'a Context, scratch: &'a mut Scratch, reader: Reader<'a>, results: TypeList) -> Checker<'a> {
         scratch.outer.clear();
         scratch.locals.clear();
         if scratch.slots.is_empty() {
-            scratch.slots.resize(BEDROCK, ValType::FLOOR);
+            scratch.slots.resize(PADDING, ValType::FLOOR);
         }
         let frame = Frame {
             params: TypeList::EMPTY,
             results,
-            base: BEDROCK as u32,
+            base: PADDING as u32,
             initialized: 0,
             construct: Construct::Block,
             polymorphic: false,
@@ -104,8 +104,8 @@ impl<'a> Checker<'a> {
             context,
             scratch,
             reader,
-            height: BEDROCK,
-            low_water: BEDROCK,
+            height: PADDING,
+            low_water: PADDING,
             frame,
             returns: results,
             is_constant: false,
@@ -184,4 +184,18 @@ fn check_step_by_step(context: &Context, scratch: &mut Scratch, body: Reader<'_>
         checker.next()?;
     }
     checker.reader.end_of_body()
+}
+
+/// For each body of `module`, the verdict with the fast path and the verdict without it.
+#[cfg(test)]
+pub(crate) fn both_ways(context: &Context, module: &[u8]) -> Vec<[String; 2]> {
+    let imported = context.imports.iter().filter(|import| import.space == super::types::Space::Function).count();
+    // The fast path leaves alone what is within its window of the end.
+    let (padded, mut scratch) = ([module, &[0x0b; fast::LOOKAHEAD]].concat(), Scratch::default());
+    let bodies = super::module::bodies(module, context.features).zip(imported as u32..);
+    let verdicts = bodies.map(|(body, index)| {
+        let slow = check_step_by_step(context, &mut scratch, body, index);
+        [check_function(context, &mut scratch, body, &padded, index), slow].map(|verdict| format!("{verdict:?}"))
+    });
+    verdicts.collect()
 }

@@ -1,6 +1,6 @@
 //! The operand stack, which is polymorphic below the operands of a block that has become unreachable.
 
-use super::{BEDROCK, Checker};
+use super::{Checker, PADDING};
 use crate::wasm::error::{Error, Expected, Result};
 use crate::wasm::limits::Limit;
 use crate::wasm::rule::Rule;
@@ -22,8 +22,8 @@ impl Checker<'_> {
     #[cold]
     fn grow(&mut self, height: usize) -> Result<()> {
         let limits = &self.context.limits;
-        limits.check(Limit::StackHeight, (height - BEDROCK) as u64)?;
-        let most = limits.get(Limit::StackHeight).saturating_add(BEDROCK as u64);
+        limits.check(Limit::StackHeight, (height - PADDING) as u64)?;
+        let most = limits.get(Limit::StackHeight).saturating_add(PADDING as u64);
         self.scratch.slots.resize(((height as u64 * 2).max(64).min(most)) as usize, ValType::FLOOR);
         Ok(())
     }

@@ -44,8 +44,8 @@ impl<'a> Bodies<'a> {
     }
 
     /// Skips the bodies before the first faulty one, which the caller then meets on its own thread. That thread
-    /// does the `chores` while the others begin.
-    fn skip_valid(&mut self, context: &Context, jobs: usize, chores: impl FnOnce()) {
+    /// does the `other_work` while the others begin.
+    fn skip_valid(&mut self, context: &Context, jobs: usize, other_work: impl FnOnce()) {
         let all = self.functions.clone();
         let queue = Mutex::new(self.clone());
         let lock = || queue.lock().expect("no thread panics while it holds the queue");
@@ -59,7 +59,7 @@ impl<'a> Bodies<'a> {
         };
         let faulty = std::thread::scope(|scope| {
             let others: Vec<_> = (1..jobs).map(|_| scope.spawn(work)).collect();
-            chores();
+            other_work();
             let own = work();
             let joined =
                 others.into_iter().map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));

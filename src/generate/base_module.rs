@@ -10,7 +10,7 @@ use crate::wasm::types::{Heap, ValType};
 use crate::wasm::{Feature, Features, Validator};
 
 /// A valid module whose bodies are stubs, built on nothing, on wasm-smith's declarations, or on the tree generator's.
-pub(super) fn furnished(choose: &mut Choices<'_>, features: Features) -> (Node, Palette) {
+pub(super) fn base_module(choose: &mut Choices<'_>, features: Features) -> (Node, Palette) {
     let base = match choose.below(8) {
         1 | 2 => choose.delegate(|u| smith::module(u, features, smith::Size::Declarations)),
         3 => choose.delegate(|u| tree::module(u, features)),
@@ -24,12 +24,12 @@ pub(super) fn furnished(choose: &mut Choices<'_>, features: Features) -> (Node, 
     let mut palette = Palette::new(choose, features);
     let types = context.types.all.len() as u32;
     (0..types).for_each(|index| palette.add_defined(choose, index, index + 3 >= types));
-    let mut furnisher = Furnisher { choose, features, module, palette, types };
-    furnisher.add_all(context);
-    (furnisher.module, furnisher.palette)
+    let mut builder = Builder { choose, features, module, palette, types };
+    builder.add_all(context);
+    (builder.module, builder.palette)
 }
 
-struct Furnisher<'a, 'b> {
+struct Builder<'a, 'b> {
     choose: &'a mut Choices<'b>,
     features: Features,
     module: Node,
@@ -48,7 +48,7 @@ fn write_default(out: &mut Vec<u8>, ty: ValType) {
     out.push(0x0b);
 }
 
-impl Furnisher<'_, '_> {
+impl Builder<'_, '_> {
     fn has(&self, feature: Feature) -> bool {
         self.features.has(feature)
     }
