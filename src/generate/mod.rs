@@ -1,6 +1,7 @@
 //! The generators: each turns a string of choices into cases.
 
 mod base_module;
+pub(crate) mod checklist;
 mod choices;
 mod dead_code;
 mod host;

@@ -1,0 +1,111 @@
+//! Collects the checklist's modules, for all features at once.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::sections::{Declarations, Sections};
+use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::rule::Rule;
+use crate::wasm::{Features, Validator};
+
+/// A probe whose verdict holds when every feature that it uses is on.
+#[derive(Clone)]
+pub(super) struct Draft {
+    pub bytes: Vec<u8>,
+    pub rule: Rule,
+    pub valid: bool,
+    pub op: Option<&'static Op>,
+    pub dead: bool,
+    /// Drafts of one place vary one module.
+    pub place: usize,
+    /// The valid draft that it varies, without whose features it is left out.
+    pub base: Option<usize>,
+    /// Whether it becomes a probe of the feature, and is not left out, when it uses one that is off.
+    pub shows_feature: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Drafts {
+    all: Vec<Draft>,
+    pub parsed: HashMap<String, Rc<Declarations>>,
+    /// These four go into the next drafts.
+    pub op: Option<&'static Op>,
+    pub dead: bool,
+    place: usize,
+    base: Option<usize>,
+}
+
+impl Drafts {
+    /// Begins a place: the next draft is its base, and must be valid.
+    pub fn begin(&mut self, op: Option<&'static Op>) {
+        (self.op, self.dead, self.place, self.base) = (op, false, self.all.len(), None);
+    }
+
+    pub fn add(&mut self, rule: Rule, valid: bool, bytes: Vec<u8>) -> &mut Draft {
+        let Drafts { op, dead, place, base, .. } = *self;
+        self.base = Some(place);
+        self.all.push_mut(Draft { bytes, rule, valid, op, dead, place, base, shows_feature: false })
+    }
+
+    pub fn keeps(&mut self, rule: Rule, bytes: Vec<u8>) -> &mut Draft {
+        self.add(rule, true, bytes)
+    }
+
+    pub fn breaks(&mut self, rule: Rule, bytes: Vec<u8>) -> &mut Draft {
+        self.add(rule, false, bytes)
+    }
+
+    /// A module in the text format, with each of `keeps` and `breaks` in place of its `?`. A `!` is `unreachable`,
+    /// and a `~` gives one module with `unreachable` there and one without. `op` is an instruction's name, or empty.
+    pub fn text(&mut self, rule: Rule, op: &str, template: &str, keeps: &[&str], breaks: &[&str]) {
+        self.begin((!op.is_empty()).then(|| ops::named(op)));
+        for (valid, fillings) in [(true, keeps), (false, breaks)] {
+            for filling in fillings {
+                self.live_and_dead(rule, valid, &template.replace('?', filling));
+            }
+        }
+    }
+
+    pub fn live_and_dead(&mut self, rule: Rule, valid: bool, text: &str) {
+        for text in [Some(text.replace('~', "")), text.contains('~').then(|| text.replace('~', "!"))].iter().flatten() {
+            self.dead = text.contains('!');
+            self.add(rule, valid, Sections::of_text(&text.replace('!', " unreachable ")).encode());
+        }
+    }
+
+    /// Valid modules, each of which uses a feature at one place.
+    pub fn features(&mut self, op: &str, template: &str, fillings: &[&str]) {
+        for filling in fillings {
+            self.text(Rule::Feature, op, template, &[filling], &[]);
+            self.all[self.place..].iter_mut().for_each(|draft| (draft.base, draft.shows_feature) = (None, true));
+        }
+    }
+
+    /// Adds twins with a second function behind the first. Decoders have fast paths for the commonest instructions,
+    /// which they take only when enough bytes remain.
+    pub fn finish(mut self) -> Vec<Draft> {
+        let is_common = |op: &Op| {
+            (op.prefix == 0 && op.feature.is_none() && super::uses::is_first_of_its_type(op))
+                || op.class == Class::StructGet { packed: false }
+        };
+        let common: Vec<bool> = ops::ALL.iter().map(is_common).collect();
+        let mut validator = Validator::new(Features::ALL);
+        for nth in 0..self.all.len() {
+            let draft = &self.all[nth];
+            // The second function and its type would give a meaning to the first unknown index.
+            let is_shifted = matches!(draft.rule, Rule::UnknownFunction | Rule::UnknownType);
+            if draft.dead || is_shifted || !draft.op.is_some_and(|op| common[usize::from(op.id)]) {
+                continue;
+            }
+            let is_in_body = validator.validate(&draft.bytes).map_or_else(|error| error.function().is_some(), |_| true);
+            let mut sections = Sections::split(&draft.bytes);
+            if is_in_body && sections.has_code() {
+                let nops = [&[0][..], &[0x01; 12], &[0x0b]].concat();
+                sections.add_function(validator.context().types.all.len() as u32, &[], &[], &nops);
+                let base = Some(draft.base.unwrap_or(nth));
+                self.all.push(Draft { bytes: sections.encode(), base, shows_feature: false, ..draft.clone() });
+            }
+        }
+        self.all
+    }
+}

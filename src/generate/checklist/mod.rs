@@ -1,0 +1,110 @@
+//! The checklist: for every rule, at every place where it applies, a module that just keeps it and one that just
+//! breaks it. docs/checklist.md says what it holds and how its strength is measured.
+
+mod binary;
+mod code;
+mod declarations;
+mod drafts;
+mod encodings;
+mod immediates;
+mod operands;
+mod sections;
+mod subtyping;
+#[cfg(test)]
+mod tests;
+mod uses;
+
+use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
+use std::mem::discriminant;
+use std::sync::LazyLock;
+
+use self::drafts::{Draft, Drafts};
+use crate::case::Case;
+use crate::wasm::ops::{self, Op};
+use crate::wasm::rule::Rule;
+use crate::wasm::{Features, Validator};
+
+/// A tiny module about one rule. `case.known_valid` says whether it keeps the rule or breaks it, and nothing else.
+#[derive(Clone, Debug)]
+pub(crate) struct Probe {
+    pub case: Case,
+    pub rule: Rule,
+    /// The instruction that it is about. A probe of a result's type fails at the next one, which takes the result.
+    pub op: Option<&'static Op>,
+    /// Whether the place that it is about lies in dead code.
+    pub dead: bool,
+}
+
+impl Probe {
+    /// Such as `invalid-alignment-i32.load-dead`.
+    pub fn name(&self) -> String {
+        let class = if self.case.known_valid == Some(true) { "valid" } else { self.rule.kind().name() };
+        let parts = [Some(class), Some(self.rule.name()), self.op.map(|op| op.name), self.dead.then_some("dead")];
+        parts.into_iter().flatten().collect::<Vec<_>>().join("-")
+    }
+}
+
+static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
+    let mut drafts = Drafts::default();
+    for op in &ops::ALL {
+        for (nth, usage) in uses::of(op, &mut drafts.parsed).iter().enumerate() {
+            operands::add(&mut drafts, usage, nth == 0);
+            immediates::add(&mut drafts, usage, nth == 0);
+        }
+    }
+    code::add(&mut drafts);
+    declarations::add(&mut drafts);
+    subtyping::add(&mut drafts);
+    binary::add(&mut drafts);
+    drafts.finish()
+});
+
+/// The checklist for an engine with just these features, in an order that makes any prefix varied.
+pub(crate) fn probes(features: Features) -> Vec<Probe> {
+    let (mut validator, mut seen) = (Validator::new(features), HashSet::new());
+    let (mut applies, mut probes) = (Vec::with_capacity(DRAFTS.len()), Vec::with_capacity(DRAFTS.len()));
+    for draft in DRAFTS.iter() {
+        if draft.base.is_some_and(|base| !applies[base]) {
+            applies.push(false);
+            continue;
+        }
+        // The validator is asked only whether the module uses a feature that is off. The verdict is the draft's.
+        let error = validator.validate(&draft.bytes).err();
+        let gate = error.as_ref().filter(|error| error.missing_feature().is_some());
+        applies.push(gate.is_none());
+        let (rule, valid, dead) = match gate {
+            None => (draft.rule, draft.valid, draft.dead),
+            Some(error) if draft.shows_feature && (error.in_dead_code() || !draft.dead) => {
+                (error.broken_rule(), false, draft.dead)
+            }
+            Some(_) => continue,
+        };
+        if seen.insert(&draft.bytes) {
+            let case = Case { known_valid: Some(valid), ..Case::wasm(draft.bytes.clone(), features) };
+            probes.push((Probe { case, rule, op: draft.op, dead }, draft.place));
+        }
+    }
+    let check = |probe: &Probe| (probe.rule, probe.dead, probe.case.known_valid);
+    let class = |probe: &Probe| probe.op.map(|op| discriminant(&op.class));
+    take_turns(&mut probes, |(probe, place)| (check(probe), *place));
+    take_turns(&mut probes, |(probe, _)| (check(probe), probe.op.map(|op| op.id)));
+    let classes = turns(&probes, |(probe, _)| (check(probe), class(probe)));
+    let mut probes: Vec<_> = classes.into_iter().zip(probes).collect();
+    take_turns(&mut probes, |(turn, (probe, _))| (*turn, check(probe)));
+    probes.sort_by_key(|&(turn, _)| turn);
+    probes.into_iter().map(|(_, (probe, _))| probe).collect()
+}
+
+/// For each item, how many before it have its key.
+fn turns<T, K: Hash + Eq>(items: &[T], key: impl Fn(&T) -> K) -> Vec<u32> {
+    let mut counts = HashMap::new();
+    items.iter().map(|item| *counts.entry(key(item)).and_modify(|count| *count += 1).or_insert(0)).collect()
+}
+
+/// Puts the first item of each key first, then the second of each, and so on.
+fn take_turns<T, K: Hash + Eq>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let mut ranked: Vec<_> = turns(items, key).into_iter().zip(items.drain(..)).collect();
+    ranked.sort_by_key(|&(turn, _)| turn);
+    items.extend(ranked.into_iter().map(|(_, item)| item));
+}

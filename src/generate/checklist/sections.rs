@@ -1,0 +1,104 @@
+//! Puts modules together. The text format is too slow for all of them, so declarations are parsed once and a
+//! function is added to their bytes.
+
+use crate::edit::{write_type, write_unsigned};
+use crate::wasm::defined::Kind;
+use crate::wasm::module::{HEADER, section};
+use crate::wasm::reader::Reader;
+use crate::wasm::types::{Heap, ValType};
+use crate::wasm::{Features, Validator};
+
+/// In order, each section's id, its first number and the rest of its bytes. There are no custom sections.
+#[derive(Clone, Default)]
+pub(super) struct Sections(Vec<(u8, u32, Vec<u8>)>);
+
+impl Sections {
+    pub fn of_text(fields: &str) -> Sections {
+        let bytes = wat::parse_str(format!("(module {fields})"));
+        Sections::split(&bytes.unwrap_or_else(|error| panic!("the checklist's own text does not parse: {error}")))
+    }
+
+    pub fn split(bytes: &[u8]) -> Sections {
+        let mut reader = Reader { bytes, position: HEADER.len(), features: Features::ALL };
+        let sections = std::iter::from_fn(|| {
+            let (id, mut contents) = (reader.byte().ok()?, reader.sized().ok()?);
+            Some((id, contents.u32().ok()?, contents.bytes[contents.position..].to_vec()))
+        });
+        Sections(sections.filter(|&(id, ..)| id != section::CUSTOM).collect())
+    }
+
+    pub fn has_code(&self) -> bool {
+        self.0.iter().any(|&(id, ..)| id == section::CODE)
+    }
+
+    pub fn remove(&mut self, id: u8) {
+        self.0.retain(|&(other, ..)| other != id);
+    }
+
+    /// Counts one more in a section, and returns the bytes to which that entry is to be added.
+    pub fn entry(&mut self, id: u8) -> &mut Vec<u8> {
+        let at = self.0.partition_point(|&(other, ..)| section::rank(other) < section::rank(id));
+        if self.0.get(at).is_none_or(|&(other, ..)| other != id) {
+            self.0.insert(at, (id, 0, Vec::new()));
+        }
+        self.0[at].1 += 1;
+        &mut self.0[at].2
+    }
+
+    /// `types` is the number of types so far. `body` begins with its locals.
+    pub fn add_function(&mut self, types: u32, params: &[ValType], results: &[ValType], body: &[u8]) {
+        let signature = self.entry(section::TYPE);
+        signature.push(0x60);
+        for list in [params, results] {
+            write_unsigned(signature, list.len() as u64, 0);
+            list.iter().for_each(|&ty| write_type(signature, ty));
+        }
+        write_unsigned(self.entry(section::FUNCTION), types.into(), 0);
+        let code = self.entry(section::CODE);
+        write_unsigned(code, body.len() as u64, 0);
+        code.extend(body);
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let mut out = Vec::with_capacity(64);
+        out.extend(HEADER);
+        for (id, count, rest) in &self.0 {
+            out.push(*id);
+            write_unsigned(&mut out, rest.len() as u64 + u64::from((count | 1).ilog2() / 7 + 1), 0);
+            write_unsigned(&mut out, (*count).into(), 0);
+            out.extend(rest);
+        }
+        out
+    }
+}
+
+/// What a probe's function refers to. No two of its types are equivalent.
+#[derive(Clone)]
+pub(super) struct Declarations {
+    pub sections: Sections,
+    /// The heap type directly above each defined type.
+    pub parents: Vec<Heap>,
+}
+
+impl Declarations {
+    pub fn of_text(fields: &str) -> Declarations {
+        let (mut sections, mut validator) = (Sections::of_text(fields), Validator::new(Features::ALL));
+        if fields.contains("(data") {
+            sections.entry(section::DATA_COUNT);
+        }
+        validator.validate(&sections.encode()).expect("the checklist's declarations are valid");
+        let parents = validator.context().types.all.iter().map(|defined| match (defined.supertype, defined.kind) {
+            (Some(supertype), _) => Heap::concrete(supertype),
+            (None, Kind::Function) => Heap::FUNC,
+            (None, Kind::Struct) => Heap::STRUCT,
+            (None, Kind::Array) => Heap::ARRAY,
+        });
+        Declarations { sections, parents: parents.collect() }
+    }
+
+    pub fn with_function(&self, params: &[ValType], results: &[ValType], body: &[u8]) -> Vec<u8> {
+        let mut sections = self.sections.clone();
+        sections.add_function(self.parents.len() as u32, params, results, body);
+        sections.encode()
+    }
+}
