@@ -10,14 +10,16 @@ use super::options::{FeatureOption, GeneratorOptions};
 use crate::case::Dialect;
 use crate::generate::{FeatureChoice, Shard};
 
+const RANDOM_CASES: usize = 1000;
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The folder to write to
     #[arg(short, long, value_name = "DIR")]
     output: PathBuf,
-    /// How many modules to write
-    #[arg(long, value_name = "N", default_value_t = 1000)]
-    cases: usize,
+    /// How many modules to write [default: 1000 random ones, after all of the checklist if --generators names it]
+    #[arg(long, value_name = "N")]
+    cases: Option<usize>,
     #[command(flatten)]
     generators: GeneratorOptions,
     #[command(flatten)]
@@ -29,14 +31,20 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let choice = FeatureChoice { most: args.features.features.unwrap_or_default(), varies: false };
     let plan = args.generators.plan(vec![choice], Shard::WHOLE)?;
     fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
-    let cases = (0..)
+    // Here the default mix is of the random generators alone.
+    let checklist = if args.generators.generators.is_empty() { &[] } else { plan.checklist() };
+    let probes = checklist.iter().map(|probe| (format!("checklist-{}", probe.name()), probe.case.clone()));
+    let random = (plan.leading_batches()..plan.total_batches().unwrap_or(u64::MAX))
         .map(|number| plan.batch(number))
-        .flat_map(|batch| batch.cases.into_iter().map(move |case| (batch.generator, case)));
-    for (nth, (generator, case)) in cases.take(args.cases).enumerate() {
+        .flat_map(|batch| batch.cases.into_iter().map(move |case| (batch.generator.name().to_owned(), case)));
+    let mut written = 0;
+    for (name, case) in probes.chain(random).take(args.cases.unwrap_or(checklist.len() + RANDOM_CASES)) {
         let extension = if let Dialect::Spirv(_) = case.dialect { "spv" } else { "wasm" };
-        let path = args.output.join(format!("{nth:06}-{}.{extension}", generator.name()));
+        let path = args.output.join(format!("{written:06}-{name}.{extension}"));
         fs::write(&path, case.bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        written += 1;
     }
-    super::note(&format!("wrote {} modules to {} with --seed {}", args.cases, args.output.display(), plan.seed));
+    let seed = if plan.total_batches().is_none() { format!(" with --seed {}", plan.seed) } else { String::new() };
+    super::note(&format!("wrote {written} modules to {}{seed}", args.output.display()));
     Ok(Outcome::Fine)
 }

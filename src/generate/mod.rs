@@ -46,11 +46,13 @@ pub(crate) enum Generator {
     Smith,
     /// SPIR-V modules on both sides of the instruction checks
     Spirv,
+    /// A fixed list of tiny modules that just keep and just break each rule; it comes before the others
+    Checklist,
 }
 
 impl Generator {
     pub fn name(self) -> &'static str {
-        ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv"][self as usize]
+        ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv", "checklist"][self as usize]
     }
 
     /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.
@@ -62,6 +64,7 @@ impl Generator {
             Generator::Tree => 3,
             Generator::Smith => 1,
             Generator::Spirv => 80,
+            Generator::Checklist => 0,
         }
     }
 
@@ -70,7 +73,8 @@ impl Generator {
         if self == Generator::DeadCode { BATCH * dead_code::CHOICES_PER_BODY } else { 4 << 10 }
     }
 
-    /// Adds the cases that `u` stands for, which may be none. The sweep is not random, and makes none here.
+    /// Adds the cases that `u` stands for, which may be none. The sweep and the checklist are not random, and
+    /// make none here.
     pub fn generate(self, u: &mut Unstructured<'_>, choice: FeatureChoice, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
         let features: Features = choice.draw(u);
         let valid = |bytes| Case::valid_wasm(bytes, features);
@@ -84,7 +88,7 @@ impl Generator {
             Generator::Tree => out.extend(tree::module(u, features).map(valid)),
             Generator::Smith => out.extend(smith::module(u, features, smith::Size::Varied).map(valid)),
             Generator::Spirv => spirv::generate(u, seeds, out),
-            Generator::Sweep => {}
+            Generator::Sweep | Generator::Checklist => {}
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Which cases a run makes. A batch depends only on the seed and its number, so any thread can make any.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::collections::HashSet;
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
 use arbitrary::Unstructured;
 
 use super::Generator;
+use super::checklist::{self, Probe};
 use super::choices::Choices;
 use super::sweep::Sweep;
 use crate::case::Case;
+use crate::hash::stable_hash;
 use crate::wasm::{Feature, Features};
 
 /// Cases in a batch.
@@ -71,6 +73,8 @@ pub(crate) struct Batch {
 pub(crate) struct Plan {
     pub seed: u64,
     shard: Shard,
+    /// This shard's part of the checklist, which comes before the rounds.
+    checklist: Vec<Probe>,
     /// One round of the mix: each batch's generator, and how many of its batches come before it in the round.
     round: Vec<(Generator, u64)>,
     choices: Vec<FeatureChoice>,
@@ -98,6 +102,7 @@ impl Plan {
         let mut mix = generators.to_vec();
         if mix.is_empty() {
             mix.extend([Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Sweep, Generator::Smith]);
+            mix.push(Generator::Checklist);
             mix.extend(has_gc.then_some(Generator::Tree));
         }
         mix.sort();
@@ -108,11 +113,27 @@ impl Plan {
         round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
         let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
         let (spirv_seeds, wasm_seeds) = seeds.into_iter().partition(|bytes| crate::spirv::is_spirv(bytes));
-        Ok(Plan { seed, shard, round, choices, wasm_seeds, spirv_seeds, sweep })
+        let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
+        Ok(Plan { seed, shard, checklist, round, choices, wasm_seeds, spirv_seeds, sweep })
     }
 
     pub fn is_only_sweep(&self) -> bool {
-        self.round.iter().all(|&(generator, _)| generator == Generator::Sweep)
+        self.checklist.is_empty() && self.round.iter().all(|&(generator, _)| generator == Generator::Sweep)
+    }
+
+    /// The cases of the leading batches, in their order, with what each is about.
+    pub fn checklist(&self) -> &[Probe] {
+        &self.checklist
+    }
+
+    /// How many batches come first and should go to every engine. The last of them may be short.
+    pub fn leading_batches(&self) -> u64 {
+        self.checklist.len().div_ceil(BATCH) as u64
+    }
+
+    /// The number of batches, if the plan has an end. Later ones are empty.
+    pub fn total_batches(&self) -> Option<u64> {
+        self.round.is_empty().then(|| self.leading_batches())
     }
 
     /// The features that any case may have.
@@ -122,6 +143,13 @@ impl Plan {
 
     /// This shard's `number`th batch.
     pub fn batch(&self, number: u64) -> Batch {
+        let Some(number) = number.checked_sub(self.leading_batches()).filter(|_| !self.round.is_empty()) else {
+            let probes = self.checklist.chunks(BATCH).nth(number as usize).unwrap_or_default();
+            return Batch {
+                generator: Generator::Checklist,
+                cases: probes.iter().map(|probe| probe.case.clone()).collect(),
+            };
+        };
         let (rounds, place) = (number / self.round.len() as u64, number % self.round.len() as u64);
         let (generator, earlier) = self.round[place as usize];
         // Among this generator's batches in all shards.
@@ -133,9 +161,8 @@ impl Plan {
             };
         }
         let seeds = if generator == Generator::Spirv { &self.spirv_seeds } else { &self.wasm_seeds };
-        let mut hasher = DefaultHasher::new();
-        (self.seed, generator.name(), serial).hash(&mut hasher);
-        let mut rng = fastrand::Rng::with_seed(hasher.finish());
+        let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
+        let mut rng = fastrand::Rng::with_seed(stable_hash(&key));
         let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);
         while cases.len() < BATCH && barren < BARREN_INPUTS {
             let (before, choice) = (cases.len(), self.choices[rng.u32(..self.choices.len() as u32) as usize]);
@@ -158,4 +185,15 @@ impl Plan {
         let (batches, more) = (cases / BATCH as u64, cases % BATCH as u64);
         Some(self.sweep.as_ref()?.reach((batches * self.shard.count + self.shard.index) * BATCH as u64 + more))
     }
+}
+
+/// A shard's part of the checklist of each distinct set of features. The sets take turns.
+fn checklist_for(choices: &[FeatureChoice], shard: Shard) -> Vec<Probe> {
+    let mut seen = HashSet::new();
+    let sets = choices.iter().map(|choice| choice.most).filter(|&features| seen.insert(features));
+    let part =
+        |features| checklist::probes(features).into_iter().skip(shard.index as usize).step_by(shard.count as usize);
+    let mut probes: Vec<_> = sets.flat_map(|features| part(features).enumerate()).collect();
+    probes.sort_by_key(|&(turn, _)| turn);
+    probes.into_iter().map(|(_, probe)| probe).collect()
 }

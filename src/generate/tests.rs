@@ -18,7 +18,7 @@ fn plan(generators: &[Generator], shard: &str) -> Plan {
 
 fn cases(generators: &[Generator], batches: u64) -> impl Iterator<Item = (Case, Features)> {
     let plan = plan(generators, "1/1");
-    (0..batches).flat_map(move |number| plan.batch(number).cases).map(|case| {
+    (0..batches).flat_map(move |number| plan.batch(plan.leading_batches() + number).cases).map(|case| {
         let Dialect::Wasm(features) = case.dialect else { panic!("not Wasm") };
         (case, features)
     })
@@ -144,8 +144,9 @@ fn any_module_survives_editing_unchanged() {
 
 #[test]
 fn any_input_ends() {
-    for generator in
-        <Generator as clap::ValueEnum>::value_variants().iter().filter(|&&generator| generator != Generator::Sweep)
+    for generator in <Generator as clap::ValueEnum>::value_variants()
+        .iter()
+        .filter(|&&generator| !matches!(generator, Generator::Sweep | Generator::Checklist))
     {
         let mut made = Vec::new();
         for input in [&[][..], &[0; 512], &[1; 512], &[0xff; 512], &[7; 3]] {

@@ -65,7 +65,8 @@ fn framing(drafts: &mut Drafts) {
             drafts.breaks(SectionOrder, module(&[(later, &[0]), (earlier, &[0])]));
         }
     }
-    let (signature, function, body) = ((TYPE, &[1, 0x60, 0, 0][..]), (FUNCTION, &[1, 0][..]), (CODE, &[1, 2, 0, 0x0b][..]));
+    let (signature, function, body) =
+        ((TYPE, &[1, 0x60, 0, 0][..]), (FUNCTION, &[1, 0][..]), (CODE, &[1, 2, 0, 0x0b][..]));
     let (start, export, element) = ((START, &[0][..]), (EXPORT, &[0][..]), (ELEMENT, &[0][..]));
     drafts.begin(None);
     drafts.keeps(SectionOrder, module(&[signature, function, export, start, element, body]));
@@ -122,16 +123,18 @@ fn entries(drafts: &mut Drafts) {
     drafts.keeps(SegmentFlags, module(&[table, (ELEMENT, &[1, 2, 0, 0x41, 0, 0x0b, 0, 0])])).shows_feature = true;
     drafts.keeps(SegmentFlags, module(&[table, (ELEMENT, &[1, 4, 0x41, 0, 0x0b, 0])])).shows_feature = true;
     drafts.keeps(SegmentFlags, module(&[memory, (DATA, &[1, 2, 0, 0x41, 0, 0x0b, 0])])).shows_feature = true;
-    drafts.breaks(SegmentFlags, module(&[table, (ELEMENT, &[1, 8, 0x41, 0, 0x0b, 0])]));
-    drafts.breaks(SegmentFlags, module(&[memory, (DATA, &[1, 3, 0])]));
-    for flags in [3, 4] {
-        drafts.breaks(SegmentFlags, module(&[memory, (DATA, &[1, flags, 0x41, 0, 0x0b, 0])]));
-    }
     drafts.breaks(UnexpectedEnd, module(&[memory, (DATA, &[1, 0, 0x41, 0, 0x0b, 1])]));
     drafts.breaks(SectionSize, module(&[memory, (DATA, &[1, 0, 0x41, 0, 0x0b, 0, 0, 0x41, 0, 0x0b, 0])]));
     drafts.breaks(LimitsFlags, module(&[(TABLE, &[1, 0x70, 8, 0, 0])]));
     drafts.breaks(Reserved, module(&[(TABLE, &[1, 0x70, 3, 0, 0])]));
     drafts.breaks(Reserved, module(&[(GLOBAL, &[1, 0x7f, 2, 0x41, 0, 0x0b])]));
+    drafts.begin(None);
+    drafts.keeps(SegmentFlags, module(&[(DATA, &[1, 1, 0])]));
+    drafts.breaks(SegmentFlags, module(&[table, (ELEMENT, &[1, 8, 0x41, 0, 0x0b, 0])]));
+    drafts.breaks(SegmentFlags, module(&[memory, (DATA, &[1, 3, 0])]));
+    for flags in [3, 4] {
+        drafts.breaks(SegmentFlags, module(&[memory, (DATA, &[1, flags, 0x41, 0, 0x0b, 0])]));
+    }
     drafts.begin(None);
     drafts.keeps(PageSize, module(&[(MEMORY, &[1, 8, 0, 16])]));
     for log2 in [1, 15, 17, 32, 63, 64] {
@@ -179,10 +182,20 @@ fn opcodes(drafts: &mut Drafts) {
 
 fn bodies(drafts: &mut Drafts) {
     let (none, tag) = (Declarations::of_text(""), Declarations::of_text("(tag)"));
-    let (block, loop_, if_, try_) = (&[0x02, 0x40][..], &[0x03, 0x40][..], &[0x41, 0, 0x04, 0x40][..], &[0x06, 0x40][..]);
-    let (else_, catch, catch_all, delegate, end) = (&[0x05][..], &[0x07, 0][..], &[0x19][..], &[0x18, 0][..], &[0x0b][..]);
+    let (block, loop_, if_, try_) =
+        (&[0x02, 0x40][..], &[0x03, 0x40][..], &[0x41, 0, 0x04, 0x40][..], &[0x06, 0x40][..]);
+    let (else_, catch, catch_all, delegate, end) =
+        (&[0x05][..], &[0x07, 0][..], &[0x19][..], &[0x18, 0][..], &[0x0b][..]);
     let places: [&[&[u8]]; 10] = [
-        &[if_], &[try_], &[try_, catch], &[], &[block], &[loop_], &[if_, else_], &[try_, catch_all], &[&[0x1f, 0x40, 0]],
+        &[if_],
+        &[try_],
+        &[try_, catch],
+        &[],
+        &[block],
+        &[loop_],
+        &[if_, else_],
+        &[try_, catch_all],
+        &[&[0x1f, 0x40, 0]],
         &[if_, block],
     ];
     for (name, next, allowed) in
@@ -195,7 +208,13 @@ fn bodies(drafts: &mut Drafts) {
             // Malformed wins over a missing feature, so a place that needs one must not follow an older base.
             if next == else_ && place.iter().any(is_legacy) {
                 drafts.begin(drafts.op);
-                code(drafts, if place.contains(&catch) { &tag } else { &none }, Nesting, true, &[&place.concat(), end].concat());
+                code(
+                    drafts,
+                    if place.contains(&catch) { &tag } else { &none },
+                    Nesting,
+                    true,
+                    &[&place.concat(), end].concat(),
+                );
             }
             let open = place.iter().filter(|part| ![else_, catch, catch_all].contains(part)).count();
             let ends = end.repeat(open.saturating_sub(usize::from(next == delegate)));

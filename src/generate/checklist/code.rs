@@ -200,7 +200,7 @@ fn aggregates(drafts: &mut Drafts) {
     for (op, field, code) in arrays.map(|(op, code)| (op, "i8", code)).into_iter().chain(others) {
         let template = format!("(type ?) (func ~ {code})");
         let (mutable, immutable) = (format!("(array (mut {field}))"), format!("(array {field})"));
-        drafts.text(TypeKind, op, &template, &[&mutable], &[&format!("(struct (field (mut {field})))"), &format!("(func (param {field}))")]);
+        drafts.text(TypeKind, op, &template, &[&mutable], &[&format!("(struct (field (mut {field})))"), "(func (param i32))"]);
         if op.contains("new") || op.contains("get") {
             drafts.text(ImmutableArray, op, &template, &[&immutable], &[]);
         } else {

@@ -141,7 +141,7 @@ fn constants(drafts: &mut Drafts) {
     }
     drafts.text(UnknownGlobal, "global.get", "(global i32 ?) (global i32 (i32.const 0))", &["i32.const 0"], &["global.get 0", "global.get 1"]);
     drafts.text(ConstantInstruction, "", "(func (result i32) i32.const 0) (global i32 ?)", &["i32.const 0"],
-        &["call 0", "block (result i32) i32.const 0 end", "i32.const 0 i32.const 0 drop", "i32.const 0 return", "i32.const 0 br 0", "!"]);
+        &["call 0", "block (result i32) i32.const 0 end", "i32.const 0 i32.const 0 drop", "i32.const 0 return", "i32.const 0 br 0", "unreachable"]);
     drafts.text(TypeMismatch, "", "(type (struct (field i32))) (type (array i32)) (global anyref ?)",
         &["i32.const 0 struct.new 0", "struct.new_default 0", "i32.const 0 i32.const 0 array.new 1", "i32.const 0 array.new_default 1",
             "i32.const 0 array.new_fixed 1 1", "ref.null extern any.convert_extern", "ref.null any extern.convert_any any.convert_extern"],
@@ -154,11 +154,15 @@ fn constant_instructions(drafts: &mut Drafts) {
     for op in &ops::ALL {
         let usage = uses::of(op, &mut drafts.parsed).swap_remove(0);
         let ([output], false) = (&usage.outputs[..], op.class.is_structural()) else { continue };
-        let is_allowed = ["i32", "i64"].iter().any(|ty| matches!(op.name.strip_prefix(ty), Some(".add" | ".sub" | ".mul")))
-            || matches!(op.class, Class::Const(_) | Class::RefNull | Class::RefFunc | Class::Convert { .. })
-            || matches!(op.class, Class::StructNew | Class::StructNewDefault | Class::ArrayNew | Class::ArrayNewDefault)
-            || op.class == Class::ArrayNewFixed
-            || op.name == "ref.i31";
+        let is_allowed =
+            ["i32", "i64"].iter().any(|ty| matches!(op.name.strip_prefix(ty), Some(".add" | ".sub" | ".mul")))
+                || matches!(op.class, Class::Const(_) | Class::RefNull | Class::RefFunc | Class::Convert { .. })
+                || matches!(
+                    op.class,
+                    Class::StructNew | Class::StructNewDefault | Class::ArrayNew | Class::ArrayNewDefault
+                )
+                || op.class == Class::ArrayNewFixed
+                || op.name == "ref.i31";
         // These need a function around them, or a global before them.
         if usage.returns.is_some() || usage.local.is_some() || op.class == Class::GlobalGet {
             continue;

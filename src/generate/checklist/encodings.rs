@@ -10,7 +10,8 @@ use crate::wasm::types::{Space, ValType};
 use crate::wasm::{Features, Validator};
 
 /// The edges of each length of a character, a NUL and a byte-order mark.
-const NAMES: [&str; 7] = ["\0\x7f", "\u{80}\u{7ff}", "\u{800}\u{d7ff}", "\u{e000}\u{ffff}", "\u{feff}", "\u{10000}", "\u{10ffff}"];
+const NAMES: [&str; 7] =
+    ["\0\x7f", "\u{80}\u{7ff}", "\u{800}\u{d7ff}", "\u{e000}\u{ffff}", "\u{feff}", "\u{10000}", "\u{10ffff}"];
 /// A stray or missing continuation, overlong forms, surrogates, and what lies past U+10FFFF.
 #[rustfmt::skip]
 const BAD_NAMES: [&[u8]; 12] = [

@@ -72,8 +72,8 @@ fn memory_argument(drafts: &mut Drafts, usage: &Use, size_log2: u8, with: impl F
     if is_thorough {
         drafts.keeps(OffsetRange, memarg(size_log2, u32::MAX.into()));
         drafts.add(OffsetRange, is_wide, memarg(size_log2, u64::MAX));
-        // A shift by 32 or more wraps around in many languages.
-        for flags in [31, 32 + size_log2, 63] {
+        // A shift by 32 or more wraps around in many languages. Before multiple memories, such flags were malformed.
+        for flags in [31, 32 + size_log2, 63].into_iter().filter(|&flags| flags < 32 || names_memory != 0) {
             drafts.breaks(Alignment, memarg(flags, 0));
         }
         drafts.breaks(MemargFlags, memarg(128 + size_log2, 0));

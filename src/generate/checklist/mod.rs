@@ -63,16 +63,24 @@ static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
 /// The checklist for an engine with just these features, in an order that makes any prefix varied.
 pub(crate) fn probes(features: Features) -> Vec<Probe> {
     let (mut validator, mut seen) = (Validator::new(features), HashSet::new());
-    let (mut applies, mut probes) = (Vec::with_capacity(DRAFTS.len()), Vec::with_capacity(DRAFTS.len()));
+    let (mut applies, mut probes) = (Vec::<bool>::with_capacity(DRAFTS.len()), Vec::with_capacity(DRAFTS.len()));
     for draft in DRAFTS.iter() {
         if draft.base.is_some_and(|base| !applies[base]) {
             applies.push(false);
             continue;
         }
-        // The validator is asked only whether the module uses a feature that is off. The verdict is the draft's.
+        // The validator is asked only whether the module uses a feature that is off, or a rule on which editions
+        // differ. The verdict is the draft's.
         let error = validator.validate(&draft.bytes).err();
         let gate = error.as_ref().filter(|error| error.missing_feature().is_some());
         applies.push(gate.is_none());
+        let is_disputed = match &error {
+            Some(error) => validator.later_edition(&draft.bytes, error).is_some(),
+            None => validator.disputed().is_some(),
+        };
+        if is_disputed {
+            continue;
+        }
         let (rule, valid, dead) = match gate {
             None => (draft.rule, draft.valid, draft.dead),
             Some(error) if draft.shows_feature && (error.in_dead_code() || !draft.dead) => {

@@ -107,7 +107,8 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
     // With no operands and its results dropped, a module needs no feature but the instruction's own.
     if is_first && usage.around[0].is_empty() {
         let extra = [&[][..], &[], &vec![DROP; usage.outputs.len()]];
-        let draft = drafts.keeps(StackUnderflow, Function { operands: &[], results: &[], extra, ..usage.function(true) }.encode());
+        let draft = drafts
+            .keeps(StackUnderflow, Function { operands: &[], results: &[], extra, ..usage.function(true) }.encode());
         (draft.base, draft.shows_feature) = (None, true);
     }
 }

@@ -162,13 +162,20 @@ fn every_place(drafts: &mut Drafts) {
 /// Pairs of types `$a` and `$b` that are the same type, and pairs that differ in one detail.
 fn equivalence(drafts: &mut Drafts) {
     let template = "? (func (param (ref $a)) (result (ref $b)) local.get 0)";
-    let same_function = ["(type $a (func)) (type $b (func))", "(type $a (func (param i32))) (type $b (func (param i32)))"];
-    drafts.text(TypeMismatch, "", template, &same_function, &[
-        "(type $a (func (param i32))) (type $b (func (param i64)))",
-        "(type $a (func (param i32))) (type $b (func (result i32)))",
-        "(type $a (func (result i32))) (type $b (func (result i64)))",
-        "(type $a (func (param i32 i32))) (type $b (func (param i32)))",
-    ]);
+    let same_function =
+        ["(type $a (func)) (type $b (func))", "(type $a (func (param i32))) (type $b (func (param i32)))"];
+    drafts.text(
+        TypeMismatch,
+        "",
+        template,
+        &same_function,
+        &[
+            "(type $a (func (param i32))) (type $b (func (param i64)))",
+            "(type $a (func (param i32))) (type $b (func (result i32)))",
+            "(type $a (func (result i32))) (type $b (func (result i64)))",
+            "(type $a (func (param i32 i32))) (type $b (func (param i32)))",
+        ],
+    );
     #[rustfmt::skip]
     drafts.text(TypeMismatch, "", template, &[
         "(type $a (struct)) (type $b (struct))",

@@ -23,7 +23,12 @@ fn assert_none(sets: impl IntoIterator<Item = Features>, complain: impl Fn(&Prob
             }
         }
     }
-    assert!(complaints.is_empty(), "{} kinds:\n{}", complaints.len(), complaints[..complaints.len().min(60)].join("\n"));
+    assert!(
+        complaints.is_empty(),
+        "{} kinds:\n{}",
+        complaints.len(),
+        complaints[..complaints.len().min(60)].join("\n")
+    );
 }
 
 #[test]
@@ -32,7 +37,9 @@ fn our_validator_gives_each_probe_its_verdict_and_rule() {
     assert_none(EDITIONS.into_iter().rev().chain(all_but_one), |probe, features| {
         match Validator::new(features).validate(&probe.case.bytes) {
             Ok(_) => (!is_valid(probe)).then(|| "accepted".to_owned()),
-            Err(error) => (is_valid(probe) || error.broken_rule() != probe.rule).then(|| format!("{}: {error}", error.rule())),
+            Err(error) => {
+                (is_valid(probe) || error.broken_rule() != probe.rule).then(|| format!("{}: {error}", error.rule()))
+            }
         }
     });
 }
@@ -40,7 +47,8 @@ fn our_validator_gives_each_probe_its_verdict_and_rule() {
 #[test]
 fn wasmparser_gives_each_probe_its_verdict() {
     assert_none(EDITIONS.into_iter().rev(), |probe, features| {
-        let flag = |feature: Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
+        let flag =
+            |feature: Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
         let flags = features.iter().map(flag).collect::<WasmFeatures>() | WasmFeatures::FLOATS | WasmFeatures::GC_TYPES;
         let verdict = wasmparser::Validator::new_with_features(flags).validate_all(&probe.case.bytes).map(drop);
         (verdict.is_ok() != is_valid(probe)).then(|| format!("{verdict:?}"))
@@ -67,7 +75,8 @@ fn every_rule_is_broken_and_every_instruction_is_used_live_and_dead() {
     for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::Limit) {
         assert!(all.iter().any(|probe| probe.rule == rule && !is_valid(probe)), "{rule:?}");
     }
-    let used: HashSet<_> = all.iter().filter(|probe| is_valid(probe)).filter_map(|probe| Some((probe.op?.id, probe.dead))).collect();
+    let used: HashSet<_> =
+        all.iter().filter(|probe| is_valid(probe)).filter_map(|probe| Some((probe.op?.id, probe.dead))).collect();
     assert_eq!(used.len(), 2 * ops::COUNT);
 }
 
@@ -75,7 +84,9 @@ fn every_rule_is_broken_and_every_instruction_is_used_live_and_dead() {
 fn each_feature_that_is_off_is_probed() {
     for &feature in Feature::ALL {
         let mut validator = Validator::new(Features::ALL.without(feature));
-        let lacks = |probe: &Probe| validator.validate(&probe.case.bytes).is_err_and(|error| error.missing_feature() == Some(feature));
+        let lacks = |probe: &Probe| {
+            validator.validate(&probe.case.bytes).is_err_and(|error| error.missing_feature() == Some(feature))
+        };
         assert!(probes(Features::ALL.without(feature)).iter().any(lacks), "{feature}");
     }
 }
