@@ -108,19 +108,25 @@ impl Reader<'_> {
         self.known_type(heap.nullable(), start).map(|_| heap)
     }
 
-    /// The rest of a reference type that begins with `code`. `funcref` is older than reference types as an element type.
+    /// The rest of a reference type that begins with `code`.
     fn reference_after(&mut self, code: u8, is_element: bool) -> Result<ValType> {
-        let (start, is_long) = (self.position - 1, matches!(code, 0x63 | 0x64));
-        let ty = if is_long {
+        let start = self.position - 1;
+        let ty = if let 0x63 | 0x64 = code {
             self.any_heap_type()?.reference(code == 0x63)
         } else {
-            let what = if is_element { "a reference type" } else { "a value type" };
-            Heap::from_code(code).ok_or_else(|| self.bad_type_code(what))?.nullable()
+            let what = || if is_element { "a reference type" } else { "a value type" };
+            Heap::from_code(code).ok_or_else(|| self.bad_type_code(what()))?.nullable()
         };
+        if self.features.has_every_type() { Ok(ty) } else { self.known_reference(ty, start, is_element) }
+    }
+
+    /// `funcref` is older than reference types as an element type.
+    #[inline(never)]
+    fn known_reference(&self, ty: ValType, start: usize, is_element: bool) -> Result<ValType> {
         if !is_element || ty != Heap::FUNC.nullable() {
             self.known_type(ty, start)?;
         }
-        if is_long {
+        if let 0x63 | 0x64 = self.bytes[start] {
             self.features
                 .need_typed_references("the long form of a reference type", Relaxation::LongReferenceType)
                 .map_err(|error| error.malformed().at(start))?;
@@ -134,7 +140,7 @@ impl Reader<'_> {
         self.reference_after(code, true)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value_type(&mut self) -> Result<ValType> {
         match self.byte()? {
             code @ 0x7c..=0x7f => Ok(ValType(0x80 - u32::from(code))),

@@ -46,6 +46,11 @@ const EVERY_TYPE: Features = Features::NONE
 
 impl Features {
     #[inline]
+    pub(super) fn has_every_type(self) -> bool {
+        self.contains(EVERY_TYPE)
+    }
+
+    #[inline]
     pub(super) fn need(self, feature: Feature, what: &'static str) -> Result<()> {
         if self.has(feature) { Ok(()) } else { Err(Error::needs(Rule::Feature, what, feature)) }
     }
@@ -65,7 +70,7 @@ impl Features {
     /// Whether a module can write `ty`, provided that any type index in it names a type.
     #[inline]
     pub(crate) fn need_type(self, ty: ValType) -> Result<()> {
-        if self.contains(EVERY_TYPE) { Ok(()) } else { self.need_features_of(ty) }
+        if self.has_every_type() { Ok(()) } else { self.need_features_of(ty) }
     }
 
     fn need_features_of(self, ty: ValType) -> Result<()> {
