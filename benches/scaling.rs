@@ -65,13 +65,15 @@ impl Capped {
     }
 }
 
-/// What `reduce` takes for wasmtime's decoder fault, hidden in a module of this shape. None if that is past a limit
-/// of ours or of wasmtime's, so that nothing diverges.
+/// What `reduce` takes for wasmtime's decoder fault, hidden in a module of this shape, with the memory also as a
+/// multiple of a large module. None if that is past a limit of ours or of wasmtime's, so that nothing diverges.
 fn reduce_cost(module: &[u8]) -> Option<String> {
     let run = Capped::on_module(&["reduce", "--features", "wasm3,-memory64"], module);
     let errors = String::from_utf8_lossy(&run.output.stderr);
     assert!(run.output.status.success() || errors.contains("no oracle diverges"), "{errors}");
-    run.output.status.success().then(|| run.cost())
+    let multiple = run.megabytes * 1e6 / module.len() as f64;
+    let ratio = if module.len() < 1 << 20 { String::new() } else { format!("{multiple:.0}x") };
+    run.output.status.success().then(|| format!("{} {ratio:>4}", run.cost()))
 }
 
 fn replay_cost(cases: usize) -> String {
@@ -94,7 +96,7 @@ fn main() {
         println!("{:18} {ours:9} {peer:15}", path.file_name().unwrap().display().to_string());
     }
 
-    println!("\n{:30} {:>10} {:>11} {:>9} {:>10} {:>18}", "shape", "bytes", "verdict", "ms", "heap, KB", "reduce");
+    println!("\n{:30} {:>10} {:>11} {:>9} {:>10} {:>23}", "shape", "bytes", "verdict", "ms", "heap, KB", "reduce");
     for shape in shapes::ALL {
         for size in [shape.usual, 10 * shape.usual] {
             let module = (shape.build)(size).finish();
@@ -104,7 +106,7 @@ fn main() {
             let heap = peak_kilobytes(|| _ = verdict(&module));
             let hiding = (shape.build)(size).with_long_memory_size().finish();
             let reduce = reduce_cost(&hiding).unwrap_or("-".to_owned());
-            println!("{:30} {:10} {class:>11} {:9.3} {heap:10} {reduce:>18}", shape.name, module.len(), seconds * 1e3);
+            println!("{:30} {:10} {class:>11} {:9.3} {heap:10} {reduce:>23}", shape.name, module.len(), seconds * 1e3);
         }
     }
     println!("\nreplay: {} for 1,000 cases, {} for 10,000", replay_cost(1_000), replay_cost(10_000));

@@ -102,27 +102,36 @@ pub(crate) fn detached(arm: &[Node]) -> Vec<Node> {
     detached
 }
 
-/// Leaves only the contents of the blocks whose numbers, in the order of their opening, are `doomed`.
-/// A branch to one goes to the next block around it.
-pub(crate) fn unwrap_blocks(code: &mut Vec<Node>, doomed: Range<usize>) {
-    // For the function and each open block, how many of the blocks down to it are doomed.
-    let (mut removed, mut blocks) = (vec![0i64], 0..);
-    code.retain_mut(|node| {
-        let is_in_doomed = matches!(removed[..], [.., outer, inner] if inner > outer);
-        if has_class(node, Class::closes_block) && removed.len() > 1 {
-            removed.pop();
+/// Leaves only the contents of some blocks, in code that it is shown an instruction at a time. A branch to one of
+/// them goes to the next block around it.
+#[derive(Default)]
+pub(crate) struct Unwrapper {
+    /// For each open block, how many of the blocks down to it are unwrapped.
+    removed: Vec<u32>,
+}
+
+impl Unwrapper {
+    /// Whether `node` stays. If it opens a block, `is_doomed` says whether that is to be unwrapped.
+    pub fn keeps(&mut self, node: &mut Node, is_doomed: bool) -> bool {
+        let outside = |removed: &[u32], blocks: usize| removed.iter().rev().nth(blocks).copied().unwrap_or(0);
+        let is_in_doomed = outside(&self.removed, 0) > outside(&self.removed, 1);
+        if has_class(node, Class::closes_block) {
+            self.removed.pop();
+        } else if node.kind == Kind::Sized(Region::Body) {
+            self.removed.clear();
         }
-        let (innermost, total) = (removed.len() - 1, removed[removed.len() - 1]);
-        for_each_label(node, |label| {
-            *label = label.wrapping_sub(total - removed[innermost.saturating_sub(*label as usize)])
+        let total = outside(&self.removed, 0);
+        node.own_nodes(&mut |leaf| {
+            if leaf.kind == Kind::Index(Space::Label) {
+                leaf.value = leaf.value.wrapping_sub((total - outside(&self.removed, leaf.value as usize)).into());
+            }
         });
         if has_class(node, Class::opens_block) {
-            let is_doomed = blocks.next().is_some_and(|number| doomed.contains(&number));
-            removed.push(total + i64::from(is_doomed));
+            self.removed.push(total + u32::from(is_doomed));
             return !is_doomed;
         }
         !(is_in_doomed && has_class(node, Class::is_structural))
-    });
+    }
 }
 
 /// Which instruction of `code` holds the byte that is `distance` bytes before the end of `code`.

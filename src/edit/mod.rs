@@ -2,17 +2,24 @@
 //!
 //! A module is a tree of [`Node`]s that mirrors the binary grammar. Sizes and counts are worked out on encoding.
 //! Padded integers keep their padding and whatever does not decode stays as raw bytes, so that any input encodes
-//! back to the very same bytes.
+//! back to the very same bytes. A tree takes up to 100 times the bytes, so a large module goes through [`scan`] and
+//! [`rewrite`].
 
 pub(crate) mod code;
 mod encode;
+mod features;
 mod module;
 mod parse;
+mod remove;
+mod stream;
 
 use std::sync::Arc;
 
 pub(crate) use encode::{write_signed, write_type, write_unsigned};
+pub(crate) use features::used_features;
 pub(crate) use parse::{Bodies, parse};
+pub(crate) use remove::{Removal, SPACES};
+pub(crate) use stream::{rewrite, scan};
 
 use crate::wasm::ops::Op;
 use crate::wasm::types::{Heap, Space, ValType};
@@ -48,7 +55,7 @@ pub(crate) enum Kind {
     Sized(Region),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Flag {
     /// What begins a recursive group, a subtype, a composite type or a table with an initialiser.
     Form,
@@ -61,7 +68,7 @@ pub(crate) enum Flag {
     Zero,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Number {
     Size,
     PageSize,
@@ -71,7 +78,7 @@ pub(crate) enum Number {
     SegmentFlags,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Place {
     Value,
     Storage,
@@ -80,7 +87,7 @@ pub(crate) enum Place {
     Block,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Part {
     Module,
     RecGroup,
@@ -94,7 +101,7 @@ pub(crate) enum Part {
     Tuple,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Region {
     Section(u8),
     Body,

@@ -1,6 +1,7 @@
 //! From bytes to nodes. It takes any flag or type code that leaves the structure clear.
 
 use super::encode::{signed_length, unsigned_length};
+use super::stream::{Sequence, Stream};
 use super::{Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place, Region};
 use crate::wasm::Features;
 use crate::wasm::module::{HEADER, section};
@@ -16,34 +17,59 @@ pub(crate) enum Bodies {
 }
 
 pub(crate) fn parse(bytes: &[u8], bodies: Bodies) -> Node {
-    let mut parser = Parser { reader: Reader::new(bytes, Features::ALL), bodies };
-    let mut children = Vec::from_iter(parser.raw(HEADER.len()));
-    while !children.is_empty()
-        && let Some(section) = parser.attempt(Parser::section)
-    {
-        children.push(section);
-    }
-    children.extend(parser.rest());
-    Node::parent(Kind::Group(Part::Module), children)
+    Parser::new(bytes, bodies, None).module()
 }
 
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     reader: Reader<'a>,
     bodies: Bodies,
+    stream: Option<Stream<'a>>,
 }
 
 fn group(part: Part, children: Vec<Node>) -> Option<Node> {
     Some(Node::parent(Kind::Group(part), children))
 }
 
-impl Parser<'_> {
+impl<'a> Parser<'a> {
+    pub fn new(bytes: &'a [u8], bodies: Bodies, stream: Option<Stream<'a>>) -> Parser<'a> {
+        Parser { reader: Reader::new(bytes, Features::ALL), bodies, stream }
+    }
+
+    pub fn module(&mut self) -> Node {
+        let mut children = Vec::from_iter(self.raw(HEADER.len()));
+        if !children.is_empty() {
+            children.extend(self.items(u64::MAX, Self::section).0.nodes);
+        }
+        children.extend(self.rest());
+        Node::parent(Kind::Group(Part::Module), children)
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.stream.as_ref().is_some_and(|stream| stream.has_stopped)
+    }
+
     /// Consumes nothing unless `parse` succeeds.
     fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        if self.has_stopped() {
+            return None;
+        }
         let before = self.reader;
         parse(self).or_else(|| {
             self.reader = before;
             None
         })
+    }
+
+    /// As many of `count` items as decode, and how many do not.
+    fn items(&mut self, mut count: u64, mut item: impl FnMut(&mut Self) -> Option<Node>) -> (Sequence, u64) {
+        let mut sequence = Sequence::at(self.reader.position);
+        while count > 0
+            && let Some(item) = self.attempt(&mut item)
+        {
+            sequence.push(item, self.reader.position, &mut self.stream);
+            count -= 1;
+        }
+        (sequence, count)
     }
 
     fn raw(&mut self, length: usize) -> Option<Node> {
@@ -94,20 +120,20 @@ impl Parser<'_> {
         self.signed(Kind::Type { place, prefix })
     }
 
-    /// As many of a list's items as decode.
-    fn partial_list(&mut self, mut item: impl FnMut(&mut Self) -> Option<Node>) -> Option<Node> {
-        let mut list = self.unsigned(Kind::List).filter(|list| list.value >= 0)?;
-        while list.value > 0
-            && let Some(item) = self.attempt(&mut item)
-        {
-            list.children.push(item);
-            list.value -= 1;
-        }
-        Some(list)
+    /// As many of a list's items as decode, and whether that is all.
+    fn list_so_far(&mut self, item: impl FnMut(&mut Self) -> Option<Node>) -> Option<(Node, bool)> {
+        let list = self.unsigned(Kind::List).filter(|list| list.value >= 0)?;
+        let (Sequence { nodes, count, .. }, missing) = self.items(list.value as u64, item);
+        let value = missing as i64 + count as i64 - nodes.len() as i64;
+        Some((Node { value, children: nodes, ..list }, missing == 0))
+    }
+
+    fn partial_list(&mut self, item: impl FnMut(&mut Self) -> Option<Node>) -> Option<Node> {
+        self.list_so_far(item).map(|(list, _)| list)
     }
 
     fn list(&mut self, item: impl FnMut(&mut Self) -> Option<Node>) -> Option<Node> {
-        self.partial_list(item).filter(|list| list.value == 0)
+        self.list_so_far(item).and_then(|(list, is_whole)| is_whole.then_some(list))
     }
 
     /// A region, with what `contents` leaves of it as raw bytes.
@@ -129,6 +155,7 @@ impl Parser<'_> {
 
     fn section(&mut self) -> Option<Node> {
         let id = self.reader.byte().ok()?;
+        self.stream.iter_mut().for_each(|stream| stream.section = id);
         self.sized(Region::Section(id), |parser| {
             Some(vec![match id {
                 section::CUSTOM => parser.name(),
@@ -264,20 +291,20 @@ impl Parser<'_> {
 
     /// Instructions up to the end of the region, however they nest.
     fn code(&mut self) -> Node {
-        let mut instructions: Vec<Node> = std::iter::from_fn(|| self.attempt(Self::instruction)).collect();
+        let mut instructions = self.items(u64::MAX, Self::instruction).0.nodes;
         instructions.extend(self.rest());
         Node::parent(Kind::Group(Part::Expression), instructions)
     }
 
     fn constant(&mut self) -> Option<Node> {
-        let (mut instructions, mut depth) = (Vec::new(), 1usize);
-        while depth > 0 {
-            let instruction = self.instruction()?;
+        let mut depth = 1usize;
+        let (instructions, _) = self.items(u64::MAX, |parser| {
+            let instruction = (depth > 0).then(|| parser.instruction())??;
             let class = instruction.op()?.class;
             depth = depth + usize::from(class.opens_block()) - usize::from(class.closes_block());
-            instructions.push(instruction);
-        }
-        group(Part::Expression, instructions)
+            Some(instruction)
+        });
+        group(Part::Expression, instructions.nodes).filter(|_| depth == 0)
     }
 
     fn instruction(&mut self) -> Option<Node> {

@@ -1,60 +1,33 @@
-//! Passes over function bodies.
+//! Passes that reshape the function bodies of a small module.
 
-use super::wasm::Shrinker;
+use super::shape::{LONG, exceptional, shape_of};
+use super::tree::Shrinker;
+use crate::case::Dialect;
 use crate::edit::{Kind, Node, Place, code};
+use crate::oracle::{InHouse, Input};
 use crate::wasm::body::Trace;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::Space;
-use crate::wasm::{Features, ValType, Validator};
+use crate::wasm::{Features, ValType};
 
-fn body_count(module: &Node) -> usize {
-    module.entries(section::CODE).len()
-}
-
-/// The bodies that are more than a stub.
+/// The bodies that are more than a stub, and not one of many alike.
 fn real_bodies(module: &Node) -> Vec<usize> {
-    (0..body_count(module)).filter(|&body| module.entries(section::CODE)[body] != code::stub_body()).collect()
+    let (bodies, stub) = (module.entries(section::CODE), code::stub_body());
+    exceptional(bodies.iter().map(shape_of)).into_iter().filter(|&body| bodies[body] != stub).collect()
 }
 
-fn is_structural(node: &Node) -> bool {
-    node.op().is_some_and(|op| op.class.is_structural())
+/// The positions in `code` that are not in a long repetition.
+fn positions(code: &[Node]) -> Vec<usize> {
+    let shapes: Vec<u16> = code.iter().map(shape_of).collect();
+    exceptional((0..code.len()).map(|at| &shapes[at..code.len().min(at + 3)]))
 }
 
-pub(super) fn stub_bodies(shrinker: &mut Shrinker<'_, '_>) {
-    shrinker.by_halves(body_count, |module, range| {
-        module.entries_mut(section::CODE)[range].fill(code::stub_body());
-        Some(())
-    });
-}
-
-/// Removes the instructions of a range but for its blocks, with and without `unreachable` in their place.
-pub(super) fn blank_instructions(shrinker: &mut Shrinker<'_, '_>) {
-    for body in real_bodies(&shrinker.module) {
-        for filler in [None, Some(code::unreachable())] {
-            shrinker.by_halves(
-                |module| module.code(body).len(),
-                |module, range| {
-                    let code = module.code_mut(body)?;
-                    let runs = code[range.clone()].chunk_by(|one, next| !is_structural(one) && !is_structural(next));
-                    let kept: Vec<Node> = runs
-                        .filter_map(|run| if is_structural(&run[0]) { Some(run[0].clone()) } else { filler.clone() })
-                        .collect();
-                    code.splice(range, kept);
-                    Some(())
-                },
-            );
-        }
-    }
-}
-
-pub(super) fn unwrap_blocks(shrinker: &mut Shrinker<'_, '_>) {
-    for body in real_bodies(&shrinker.module) {
-        shrinker.by_halves(
-            |module| module.code(body).iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block())).count(),
-            |module, range| module.code_mut(body).map(|code| code::unwrap_blocks(code, range)),
-        );
-    }
+/// The state in a body after `count` instructions.
+fn trace_to(in_house: &mut InHouse, bytes: &[u8], body: usize, count: usize) -> Option<Trace> {
+    // It may be a panic of our own validator that is being reduced.
+    in_house.validate(Input { bytes, dialect: Dialect::Wasm(Features::ALL) }).validity()?;
+    in_house.validator.trace_to(bytes, body, count)
 }
 
 /// Makes a plain block of one arm of an `if` or a `try`, which would otherwise stay in a case's signature.
@@ -63,7 +36,7 @@ pub(super) fn keep_one_arm(shrinker: &mut Shrinker<'_, '_>) {
         let code = shrinker.module.code(body).to_vec();
         let ends = code::statement_ends(&code);
         let has_arms = |&start: &usize| code[start].op().is_some_and(|op| matches!(op.class, Class::If | Class::Try));
-        (0..code.len()).filter(has_arms).any(|start| {
+        positions(&code).into_iter().filter(has_arms).any(|start| {
             code::arms(&code, &ends, start).into_iter().any(|arm| {
                 shrinker.attempt(|module| {
                     let is_if = code[start].op()?.class == Class::If;
@@ -81,7 +54,7 @@ pub(super) fn keep_one_arm(shrinker: &mut Shrinker<'_, '_>) {
 /// Removes up to four statements in a row from any expression, which halving misses: a value with what takes it.
 pub(super) fn remove_short_runs(shrinker: &mut Shrinker<'_, '_>) {
     shrinker.for_each(Node::is_expression, |shrinker, nth, expression| {
-        for start in (0..expression.children.len()).rev() {
+        for start in positions(&expression.children).into_iter().rev() {
             for (count, filler) in (1..=4).rev().flat_map(|count| [(count, None), (count, Some(code::unreachable()))]) {
                 shrinker.attempt(|module| {
                     let code = &mut module.find_mut(nth, &Node::is_expression)?.children;
@@ -137,10 +110,9 @@ pub(super) fn hoist_tails(shrinker: &mut Shrinker<'_, '_>) {
         let mut labels: Vec<_> =
             [None].into_iter().chain(signatures.flat_map(|(params, results)| [Some(results), Some(params)])).collect();
         labels.dedup();
-        let (ends, bytes, mut validator) =
-            (code::statement_ends(&code), module.encode(), Validator::new(Features::ALL));
-        (1..code.len()).rev().any(|start| {
-            let trace = if shrinker.must_stop() { None } else { validator.trace_to(&bytes, body, start) };
+        let (ends, bytes, mut in_house) = (code::statement_ends(&code), module.encode(), InHouse::default());
+        positions(&code).into_iter().filter(|&start| start > 0).rev().any(|start| {
+            let trace = if shrinker.must_stop() { None } else { trace_to(&mut in_house, &bytes, body, start) };
             let mut proposals =
                 labels.iter().flat_map(|results| [(results, None), (results, Some(code::unreachable()))]);
             proposals.any(|(results, last)| {
@@ -167,11 +139,14 @@ pub(super) fn end_early(shrinker: &mut Shrinker<'_, '_>) {
         let written = shrinker.module.descendants().filter(is_value_type).take(12).map(|ty| Some(ty.as_value_type()));
         let results: Vec<Option<Node>> = [None].into_iter().chain(numbers).chain(written).collect();
         let code = shrinker.module.code(body);
-        let boundaries = code::statements(code, &code::statement_ends(code), 0);
-        let mut proposals = boundaries.into_iter().flat_map(|end| results.iter().map(move |result| (end, result)));
-        proposals.any(|(end, result)| {
+        let (mut boundaries, positions) = (code::statements(code, &code::statement_ends(code), 0), positions(code));
+        boundaries.retain(|at| *at == code.len() || positions.binary_search(at).is_ok());
+        // With no result, `unreachable` may take what is left.
+        let endings = results.iter().map(|result| (result, None)).chain([(&None, Some(code::unreachable()))]);
+        let mut proposals = boundaries.into_iter().flat_map(|end| endings.clone().map(move |ending| (end, ending)));
+        proposals.any(|(end, (result, last))| {
             shrinker.attempt(|module| {
-                module.code_mut(body)?.splice(end.., [code::end()]);
+                module.code_mut(body)?.splice(end.., last.into_iter().chain([code::end()]));
                 set_results(module, body, Vec::from_iter(result.clone()))?;
                 rebuild_locals(module, body, |_| true)
             })
@@ -181,13 +156,15 @@ pub(super) fn end_early(shrinker: &mut Shrinker<'_, '_>) {
 
 /// A statement that only yields a value becomes a parameter.
 pub(super) fn values_to_parameters(shrinker: &mut Shrinker<'_, '_>) {
-    let mut validator = Validator::new(Features::ALL);
+    let mut in_house = InHouse::default();
     for body in real_bodies(&shrinker.module) {
-        for (start, count) in (0..shrinker.module.code(body).len()).rev().flat_map(|start| [(start, 2), (start, 1)]) {
+        for (start, count) in
+            positions(shrinker.module.code(body)).into_iter().rev().flat_map(|start| [(start, 2), (start, 1)])
+        {
             shrinker.attempt(|module| {
                 let code = module.code(body);
                 let end = *code::statements(code, &code::statement_ends(code), start).get(count)?;
-                let value = validator.trace_to(&module.encode(), body, end)?.operands.pop()?;
+                let value = trace_to(&mut in_house, &module.encode(), body, end)?.operands.pop()?;
                 let get = get_new_local(module, body, Node::of_type(Place::Value, value.ty)?)?;
                 module.code_mut(body)?.splice(start..end, [get]);
                 rebuild_locals(module, body, |_| true)
@@ -224,6 +201,30 @@ fn rebuild_locals(module: &mut Node, body: usize, as_parameter: impl Fn(bool) ->
         }
     });
     retype(module, body, params.into_iter().map(|(_, ty)| ty).collect(), results)
+}
+
+/// Shortens a run of locals from its front, so that the locals after it keep their types.
+pub(super) fn shorten_local_runs(shrinker: &mut Shrinker<'_, '_>) {
+    for body in real_bodies(&shrinker.module) {
+        let runs =
+            |module: &Node| module.entries(section::CODE)[body].children.first().map(|runs| runs.children.clone());
+        let mut first = shrinker.module.signature_of_body(body).map_or(0, |(params, _)| params.len() as i64);
+        let before = runs(&shrinker.module).unwrap_or_default();
+        for (nth, run) in before.iter().enumerate().filter(|_| before.len() <= LONG) {
+            let left = shrinker.bisect(run.children[0].value as u64, |module, count| {
+                let entry = module.entries_mut(section::CODE).get_mut(body)?;
+                let declared = &mut entry.children.first_mut()?.children.get_mut(nth)?.children[0].value;
+                let removed = std::mem::replace(declared, count as i64).wrapping_sub(count as i64);
+                entry.visit_mut(&mut |node| {
+                    if node.kind == Kind::Index(Space::Local) && node.value >= first {
+                        node.value = node.value.saturating_sub(removed).max(first);
+                    }
+                });
+                Some(())
+            });
+            first = first.saturating_add_unsigned(left);
+        }
+    }
 }
 
 pub(super) fn compact_locals(shrinker: &mut Shrinker<'_, '_>) {

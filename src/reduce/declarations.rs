@@ -1,81 +1,25 @@
-//! Passes that remove sections, definitions and the items of lists.
+//! A pass that gives the entries of a small module their shortest forms.
 
-use super::wasm::Shrinker;
-use crate::edit::{Flag, Kind, Node, Number, Part};
+use super::shape::{exceptional, shape_of};
+use super::tree::Shrinker;
+use crate::edit::{Flag, Kind, Node, Number, Part, Place, code};
 use crate::wasm::module::section;
-use crate::wasm::types::Space;
-
-/// Those that refer come before those that are referred to.
-pub(super) const SPACES: [Space; 8] =
-    [Space::Data, Space::Element, Space::Function, Space::Global, Space::Table, Space::Memory, Space::Tag, Space::Type];
-
-pub(super) fn remove_sections(shrinker: &mut Shrinker<'_, '_>) {
-    // Neither of each pair can go without the other.
-    for pair in [[section::FUNCTION, section::CODE], [section::DATA_COUNT, section::DATA]] {
-        shrinker.attempt(|module| {
-            module.children.retain(|section| section.section_id().is_none_or(|id| !pair.contains(&id)));
-            Some(())
-        });
-    }
-    for place in (1..shrinker.module.children.len()).rev() {
-        shrinker.attempt(|module| (place < module.children.len()).then(|| drop(module.children.remove(place))));
-    }
-}
-
-pub(super) fn remove_definitions(shrinker: &mut Shrinker<'_, '_>) {
-    for space in SPACES {
-        let remove = |module: &mut Node, doomed: Vec<bool>| {
-            module.remove_definitions(space, &doomed);
-            module.remove_empty_sections();
-            Some(())
-        };
-        shrinker.attempt(|module| {
-            module.remove_unreferenced(space);
-            Some(())
-        });
-        let count = |module: &Node| module.count(&|node| node.defines(space));
-        shrinker.by_halves(count, |module, range| {
-            remove(module, (0..count(module)).map(|index| range.contains(&index)).collect())
-        });
-    }
-}
-
-/// Exports, parameters, results, fields, supertypes, locals, branch targets, catch clauses and segment entries.
-pub(super) fn remove_list_items(shrinker: &mut Shrinker<'_, '_>) {
-    let is_list = |node: &Node| node.kind == Kind::List;
-    shrinker.for_each(is_list, |shrinker, nth, _| {
-        let length = |module: &Node| {
-            module.descendants().filter(|node| is_list(node)).nth(nth).map_or(0, |list| list.children.len())
-        };
-        shrinker.by_halves(length, |module, range| {
-            module.find_mut(nth, &is_list).map(|list| drop(list.children.drain(range)))
-        });
-    });
-    // An earlier field goes only if the instructions that name later ones follow.
-    shrinker.for_each(is_list, |shrinker, nth, list| {
-        let is_field = |item: &Node| item.children.last().is_some_and(|last| last.kind == Kind::Byte(Flag::Mutability));
-        for _ in list.children.iter().skip(1).filter(|item| item.kind == Kind::Group(Part::Tuple) && is_field(item)) {
-            shrinker.attempt(|module| {
-                let fields = &mut module.find_mut(nth, &is_list)?.children;
-                fields.drain(..fields.len().min(1));
-                module.visit_mut(&mut |node| {
-                    node.value -= i64::from(node.kind == Kind::Index(Space::Field) && node.value > 0)
-                });
-                Some(())
-            });
-        }
-    });
-}
+use crate::wasm::ops;
+use crate::wasm::types::{Space, ValType};
 
 /// Replaces a long form of an entry with a short one.
 pub(super) fn shorten_forms(shrinker: &mut Shrinker<'_, '_>) {
-    // A group's types each stand alone.
-    for place in (0..shrinker.module.entries(section::TYPE).len()).rev() {
+    // A group's types each stand alone: those of all groups, or else of one.
+    let groups = exceptional(shrinker.module.entries(section::TYPE).iter().map(shape_of));
+    for only in [None].into_iter().chain(groups.into_iter().rev().map(Some)) {
         shrinker.attempt(|module| {
+            module.entries(section::TYPE).first()?;
             let groups = module.entries_mut(section::TYPE);
-            let group = groups.get_mut(place).filter(|group| group.kind == Kind::Group(Part::RecGroup))?;
-            let types = group.children.pop()?.children;
-            groups.splice(place..=place, types);
+            let types = |(place, mut group): (usize, Node)| {
+                let is_chosen = group.kind == Kind::Group(Part::RecGroup) && only.is_none_or(|only| only == place);
+                if is_chosen { group.children.pop().map_or(Vec::new(), |types| types.children) } else { vec![group] }
+            };
+            *groups = std::mem::take(groups).into_iter().enumerate().flat_map(types).collect();
             Some(())
         });
     }
@@ -92,6 +36,11 @@ pub(super) fn shorten_forms(shrinker: &mut Shrinker<'_, '_>) {
                 if initializer.is_expression() =>
             {
                 vec![with(vec![element.clone(), limits.clone()])]
+            }
+            (Kind::Group(Part::Defines(Space::Global)), [_, mutability, initializer]) => {
+                let zero = vec![code::instruction(const { ops::named("i32.const") }), code::end()];
+                let rest = [mutability.clone(), Node { children: zero, ..initializer.clone() }];
+                vec![with(Node::of_type(Place::Value, ValType::I32).into_iter().chain(rest).collect())]
             }
             (Kind::Group(Part::Defines(Space::Data)), [_, .., data]) => vec![with(vec![flags(1), data.clone()])],
             (Kind::Group(Part::Defines(Space::Element)), [first, .., items]) => {

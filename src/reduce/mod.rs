@@ -1,97 +1,124 @@
-//! Shrinks a divergence to one tiny case.
+//! Shrinks a module for as long as a test holds.
 //!
-//! A pass only proposes modules. The [`Problem`] owns the test, the cache, the budget and the order, in which fewer telling
-//! instructions come first, then fewer bytes, then simpler ones, so that different inputs with one cause end as the same case.
+//! A pass only proposes modules. The [`Problem`] owns the test, the cache, the budget and the order, in which fewer
+//! telling instructions come first, then fewer bytes, then simpler ones, so that different inputs with one cause end as
+//! the same case. To add a Wasm pass, write a function beside its relatives and list it in `wasm.rs`.
 
 mod bodies;
+mod bytes;
 mod declarations;
+mod excerpts;
+mod features;
+mod halves;
+mod items;
+mod shape;
+mod shortcut;
 mod simplify;
 mod spirv;
 #[cfg(test)]
 mod tests;
+mod tree;
 mod wasm;
 
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
+pub(crate) use self::excerpts::excerpts;
 pub(crate) use self::wasm::telling_instructions;
 use crate::case::{Case, Dialect};
 use crate::oracle::Input;
-use crate::wasm::{Feature, Features};
 
 struct Problem<'a> {
     best: Vec<u8>,
+    best_size: (usize, usize),
     dialect: Dialect,
     keeps: &'a mut dyn FnMut(Input<'_>) -> bool,
     must_stop: &'a dyn Fn() -> bool,
-    /// The hashes of the modules that lost the divergence.
-    refuted: HashSet<u64>,
+    /// The hashes of the modules that were put to the test.
+    tested: HashSet<u64>,
+    /// How often `best` has changed.
+    successes: usize,
+    /// At first a pass soon gives up on a long sequence, since another may do better. Once none does, they go on.
+    is_thorough: bool,
+    has_skipped: bool,
+    may_take_shortcut: bool,
 }
 
-impl Problem<'_> {
-    fn is_simpler(&self, candidate: &[u8]) -> bool {
-        match self.dialect {
-            Dialect::Wasm(_) => wasm::compare(candidate, &self.best).is_lt(),
-            Dialect::Spirv(_) => (candidate.len(), candidate) < (self.best.len(), &self.best),
+fn size(bytes: &[u8], dialect: Dialect) -> (usize, usize) {
+    match dialect {
+        Dialect::Wasm(_) => wasm::size(bytes),
+        Dialect::Spirv(_) => (0, bytes.len()),
+    }
+}
+
+impl<'a> Problem<'a> {
+    fn new(
+        best: Vec<u8>,
+        dialect: Dialect,
+        keeps: &'a mut dyn FnMut(Input<'_>) -> bool,
+        must_stop: &'a dyn Fn() -> bool,
+    ) -> Problem<'a> {
+        Problem {
+            best_size: size(&best, dialect),
+            best,
+            dialect,
+            keeps,
+            must_stop,
+            tested: HashSet::new(),
+            successes: 0,
+            is_thorough: false,
+            has_skipped: false,
+            may_take_shortcut: true,
         }
     }
 
-    /// Takes the candidate if it is simpler and keeps the divergence.
+    /// Takes the candidate if it is simpler and passes the test.
     fn attempt(&mut self, candidate: Vec<u8>) -> bool {
-        let is_better = self.is_simpler(&candidate)
+        let wins_tie = match self.dialect {
+            Dialect::Wasm(_) => wasm::compare_bytes(&candidate, &self.best).is_lt(),
+            Dialect::Spirv(_) => candidate < self.best,
+        };
+        self.test(candidate, wins_tie)
+    }
+
+    /// For a candidate that the caller knows to be the simpler if it is of the same size.
+    fn attempt_if_no_larger(&mut self, candidate: Vec<u8>) -> bool {
+        self.test(candidate, true)
+    }
+
+    fn test(&mut self, candidate: Vec<u8>, wins_tie: bool) -> bool {
+        let hash = self.tested.hasher().hash_one(&candidate);
+        if candidate == self.best || self.tested.contains(&hash) {
+            return false;
+        }
+        let size = size(&candidate, self.dialect);
+        let is_better = (size < self.best_size || (size == self.best_size && wins_tie))
             && !(self.must_stop)()
-            && self.refuted.insert(self.refuted.hasher().hash_one(&candidate))
+            && self.tested.insert(hash)
             && (self.keeps)(Input { bytes: &candidate, dialect: self.dialect });
         if is_better {
-            self.best = candidate;
+            (self.best, self.best_size, self.successes) = (candidate, size, self.successes + 1);
         }
         is_better
-    }
-
-    /// Newest first, and never from under a feature that builds on it: few engines could be set to such a mix.
-    fn drop_features(&mut self, mut features: Features) {
-        use Feature::*;
-        const BUILDS_ON: [(Feature, Feature); 5] = [
-            (RelaxedSimd, Simd),
-            (Gc, FunctionReferences),
-            (FunctionReferences, ReferenceTypes),
-            (Exceptions, ReferenceTypes),
-            (ReferenceTypes, BulkMemory),
-        ];
-        let mut switch_to = |features: Features| {
-            let is_kept =
-                !(self.must_stop)() && (self.keeps)(Input { bytes: &self.best, dialect: Dialect::Wasm(features) });
-            is_kept.then_some(features)
-        };
-        if !features.contains(Features::WASM1) {
-            features = switch_to(features.with(MutableGlobal)).unwrap_or(features);
-        }
-        for feature in features.iter().rev().filter(|&feature| !Features::WASM1.has(feature)) {
-            let is_foundation = BUILDS_ON.iter().any(|&(upper, lower)| lower == feature && features.has(upper));
-            if !is_foundation {
-                features = switch_to(features.without(feature)).unwrap_or(features);
-            }
-        }
-        self.dialect = Dialect::Wasm(features);
     }
 }
 
 /// The simplest case it finds for which `keeps` holds, as it must for `case`. Once `must_stop`, the best so far.
+/// The result is the last input for which `keeps` held, or else `case`.
 pub(crate) fn reduce(case: &Case, keeps: &mut dyn FnMut(Input<'_>) -> bool, must_stop: &dyn Fn() -> bool) -> Case {
-    let mut problem =
-        Problem { best: case.bytes.clone(), dialect: case.dialect, keeps, must_stop, refuted: HashSet::new() };
-    loop {
-        let before = problem.best.clone();
-        match case.dialect {
-            Dialect::Wasm(_) => wasm::shrink(&mut problem),
-            Dialect::Spirv(_) => spirv::shrink(&before, &mut |candidate| problem.attempt(candidate), must_stop),
+    let mut problem = Problem::new(case.bytes.clone(), case.dialect, keeps, must_stop);
+    match case.dialect {
+        Dialect::Wasm(features) => {
+            wasm::shrink(&mut problem);
+            features::shrink(&mut problem, features);
         }
-        if problem.best == before {
-            break;
-        }
-    }
-    if let Dialect::Wasm(features) = case.dialect {
-        problem.drop_features(features);
+        Dialect::Spirv(_) => loop {
+            let before = problem.best.clone();
+            spirv::shrink(&before, &mut |candidate| problem.attempt(candidate), must_stop);
+            if problem.best == before {
+                break;
+            }
+        },
     }
     let known_valid = case.known_valid.filter(|_| problem.best == case.bytes);
     Case { bytes: problem.best, dialect: problem.dialect, known_valid }

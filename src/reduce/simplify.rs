@@ -1,8 +1,8 @@
-//! Passes that replace a number, a type or an instruction with a simpler one, and the last resort of removing bytes.
+//! Passes that replace a number, a type or an instruction with a simpler one, in a small module.
 
-use super::declarations::SPACES;
-use super::wasm::Shrinker;
-use crate::edit::{EMPTY_BLOCK, Flag, Kind, NULLABLE, Node, Place, code, type_code};
+use super::shape::{exceptional, shape_of};
+use super::tree::Shrinker;
+use crate::edit::{EMPTY_BLOCK, Flag, Kind, NULLABLE, Node, Place, SPACES, code, type_code};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::{Heap, ValType};
 
@@ -22,7 +22,8 @@ pub(super) fn merge_definitions(shrinker: &mut Shrinker<'_, '_>) {
     const NEIGHBOURS: i64 = 8;
     for space in SPACES {
         let count = shrinker.module.definitions(space).count() as i64;
-        for from in (0..count).rev() {
+        for from in exceptional(shrinker.module.definitions(space).map(shape_of)).into_iter().rev().map(|at| at as i64)
+        {
             (0..count.min(NEIGHBOURS)).filter(|&to| to != from).any(|to| {
                 shrinker.attempt(|module| {
                     module.visit_mut(&mut |node| {
@@ -47,25 +48,18 @@ pub(super) fn lower_numbers(shrinker: &mut Shrinker<'_, '_>) {
         Kind::Byte(flag) => flag != Flag::Form,
         Kind::Type { .. } => node.value >= 0,
         Kind::Index(_) | Kind::Unsigned(_) | Kind::Signed | Kind::List | Kind::Sized(_) => true,
-        _ => false,
+        Kind::Raw(_) | Kind::Instruction(_) | Kind::Group(_) => false,
     };
-    shrinker.replace_each(
-        |node| is_number(node) && node.value != 0,
-        |node| {
-            // Bounds are powers of two, so a value past one is often still past it with only its top bit.
-            let top_bit = 1 << (node.value as u64).ilog2();
-            let lower = [
-                0,
-                1,
-                2,
-                (node.value as u64 / 2) as i64,
-                top_bit,
-                node.value & node.value.wrapping_sub(1),
-                node.value.wrapping_sub(1),
-            ];
-            lower.map(|value| Node { value, ..node.clone() }).into()
-        },
-    );
+    shrinker.replace_each(|node| is_number(node) && node.value != 0, |node| vec![Node { value: 0, ..node.clone() }]);
+    shrinker.for_each(is_number, |shrinker, nth, node| {
+        let set = |module: &mut Node, value| module.find_mut(nth, &is_number).map(|node| node.value = value as i64);
+        let Some(top_bit) = (node.value as u64).checked_ilog2().map(|log2| 1 << log2) else { return };
+        // Bounds are often powers of two, and flags matter one at a time.
+        let value = node.value as u64;
+        let mut guesses = [1, 2, value / 2, top_bit, value & (value - 1)].into_iter().filter(|&guess| guess < value);
+        let value = guesses.find(|&guess| shrinker.attempt_lower(|module| set(module, guess))).unwrap_or(value);
+        shrinker.bisect(value, set);
+    });
     shrinker.replace_each(
         |node| matches!(node.kind, Kind::Raw(_)),
         |node| vec![Node::raw(&[]), Node::raw(&vec![0; node.encode().len()])],
@@ -171,29 +165,6 @@ pub(super) fn replace_instructions(shrinker: &mut Shrinker<'_, '_>) {
                 ..code::instruction(const { ops::named("block") })
             });
             simplest.into_iter().map(|name| code::instruction(ops::named(name))).chain(block).chain(siblings).collect()
-        },
-    );
-}
-
-/// From what did not parse, with the sizes around it kept right; then from the module, whatever that breaks.
-pub(super) fn remove_bytes(shrinker: &mut Shrinker<'_, '_>) {
-    let without = |node: &mut Node, range: std::ops::Range<usize>| {
-        let mut bytes = node.encode();
-        bytes.drain(range.start.min(bytes.len())..range.end.min(bytes.len()));
-        *node = Node::raw(&bytes);
-    };
-    let is_raw = |node: &Node| matches!(node.kind, Kind::Raw(_));
-    shrinker.for_each(is_raw, |shrinker, nth, _| {
-        let length = |module: &Node| {
-            module.descendants().filter(|node| is_raw(node)).nth(nth).map_or(0, |raw| raw.encode().len())
-        };
-        shrinker.by_halves(length, |module, range| module.find_mut(nth, &is_raw).map(|raw| without(raw, range)));
-    });
-    shrinker.by_halves(
-        |module| module.encode().len(),
-        |module, range| {
-            without(module, range);
-            Some(())
         },
     );
 }

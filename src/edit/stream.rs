@@ -1,0 +1,92 @@
+//! Reads or rewrites a module of any size, with only a few kilobytes of it as nodes at a time.
+//!
+//! An *item* is a section, a member of a list or an instruction. Items are visited as they end, so inner ones come
+//! before the item that holds them. By then they may be raw bytes again: look at an item's [`Node::own_nodes`] only.
+
+use super::parse::Parser;
+use super::{Bodies, Kind, Node};
+
+/// The bytes of input after which a sequence's items are encoded, and `must_stop` is asked.
+const CHUNK: usize = 4096;
+
+/// Changes an item of the section with this id, and says whether it stays.
+pub(crate) type Edit<'a> = &'a mut dyn FnMut(&mut Node, u8) -> bool;
+
+pub(super) struct Stream<'a> {
+    edit: Edit<'a>,
+    must_stop: &'a dyn Fn() -> bool,
+    has_output: bool,
+    pub has_stopped: bool,
+    pub section: u8,
+}
+
+/// The items of one list, expression or module so far.
+#[derive(Default)]
+pub(super) struct Sequence {
+    pub nodes: Vec<Node>,
+    /// How many items they stand for.
+    pub count: usize,
+    /// How many of the nodes, from the first, each hold several encoded items.
+    chunks: usize,
+    chunk_start: usize,
+}
+
+impl Sequence {
+    pub fn at(position: usize) -> Sequence {
+        Sequence { chunk_start: position, ..Sequence::default() }
+    }
+
+    /// Adds an item that ends at `position`.
+    #[inline]
+    pub fn push(&mut self, mut item: Node, position: usize, stream: &mut Option<Stream<'_>>) {
+        if stream.as_mut().is_none_or(|stream| (stream.edit)(&mut item, stream.section)) {
+            self.nodes.push(item);
+            self.count += 1;
+        }
+        if let Some(stream) = stream
+            && position - self.chunk_start > CHUNK
+        {
+            let mut bytes = Vec::new();
+            self.nodes.drain(self.chunks..).filter(|_| stream.has_output).for_each(|node| node.write(&mut bytes));
+            self.nodes.extend((!bytes.is_empty() || !stream.has_output).then(|| Node::raw(&bytes)));
+            (self.chunks, self.chunk_start) = (self.nodes.len(), position);
+            stream.has_stopped = stream.has_stopped || (stream.must_stop)();
+        }
+    }
+}
+
+fn run(bytes: &[u8], bodies: Bodies, must_stop: &dyn Fn() -> bool, has_output: bool, edit: Edit<'_>) -> Option<Node> {
+    let stream = Stream { edit, must_stop, has_output, has_stopped: false, section: 0 };
+    let mut parser = Parser::new(bytes, bodies, Some(stream));
+    let module = parser.module();
+    (!parser.has_stopped()).then_some(module)
+}
+
+/// The module as `edit` leaves it. None if it had to stop.
+pub(crate) fn rewrite(bytes: &[u8], bodies: Bodies, must_stop: &dyn Fn() -> bool, edit: Edit<'_>) -> Option<Vec<u8>> {
+    run(bytes, bodies, must_stop, true, edit).map(|module| module.encode())
+}
+
+/// Shows `visit` each item, with the id of its section. None if it had to stop.
+pub(crate) fn scan(
+    bytes: &[u8],
+    bodies: Bodies,
+    must_stop: &dyn Fn() -> bool,
+    visit: &mut dyn FnMut(&mut Node, u8),
+) -> Option<()> {
+    let mut keep = |item: &mut Node, section| {
+        visit(item, section);
+        true
+    };
+    run(bytes, bodies, must_stop, false, &mut keep).map(drop)
+}
+
+impl Node {
+    /// Visits this item, and what is below it without being part of another item.
+    pub fn own_nodes(&mut self, visit: &mut impl FnMut(&mut Node)) {
+        visit(self);
+        if !matches!(self.kind, Kind::List) && !self.is_expression() {
+            self.children.iter_mut().for_each(|child| child.own_nodes(visit));
+        }
+    }
+}
