@@ -88,7 +88,7 @@ fn a_crash_is_one_reduced_finding_and_the_run_goes_on() {
 #[test]
 fn a_finding_that_a_killed_run_left_is_taken_up_by_the_next() {
     // Once the finding is pending, the oracle says so and stalls, until the marker is gone.
-    let stall = "if [ -e marker ]; then for file in corpus/.pending/*.finding; do [ -e \"$file\" ] && : >stalled && kill -STOP $$; done; fi";
+    let stall = "if [ -e marker ]; then for file in corpus/.pending/*.wast; do [ -e \"$file\" ] && : >stalled && kill -STOP $$; done; fi";
     let folder = with_command(&format!("wasm1,*gc*) {stall}; exit 1;;")).with("marker", "");
     let mut run = folder.command(FEW).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
     while !folder.path("stalled").exists() {
@@ -126,20 +126,6 @@ fn a_slow_oracle_gets_a_sample() {
 fn the_sweep_suits_an_engine_without_64_bit_tables() {
     let summary = Folder::with_old_wasmparser("").json("fuzz --oracles old --sweep-length 0", 0);
     assert_eq!(summary["oracles"]["old"]["abstentions"], serde_json::json!({}));
-}
-
-#[test]
-fn an_oracle_that_only_abstains_is_no_pass() {
-    // The two modules of the probe are the only ones of 27 bytes, and differ in an `A` or a `B`.
-    let script = r#"while read -r size; do
-        module=$(/bin/dd bs=1 count=$((size + 1)) 2>/dev/null | /usr/bin/tr -cd AB)
-        case $size$module in 27A) echo accept ;; 27B) echo reject ;; *) echo abstain too odd ;; esac
-    done"#;
-    let folder =
-        Folder::new().with("w.sh", script).with("wasm-verdict.toml", "[oracle.mine]\nworker = ['/bin/sh', 'w.sh']");
-    let (out, errors) = folder.run("fuzz --oracles mine --generators sweep --cases 256", 2);
-    assert!(errors.contains("abstained on every case") && errors.contains("too odd"), "{errors}");
-    assert!(!out.contains("sweep: complete"), "{out}");
 }
 
 #[test]

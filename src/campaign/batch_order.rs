@@ -1,7 +1,9 @@
 //! Lets threads do the rare part of their work in the order of their batches.
 
 use std::collections::BTreeSet;
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Condvar, Mutex};
+
+use super::shared::lock;
 
 #[derive(Default)]
 struct Finished {
@@ -19,29 +21,29 @@ pub(super) struct BatchOrder {
 /// Its batch is finished when it is dropped. Every number must get one.
 pub(super) struct Ticket<'a> {
     batch_order: &'a BatchOrder,
-    number: u64,
+    pub number: u64,
 }
 
 impl BatchOrder {
     pub fn ticket(&self, number: u64) -> Ticket<'_> {
         Ticket { batch_order: self, number }
     }
-
-    fn lock(&self) -> MutexGuard<'_, Finished> {
-        self.finished.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
 }
 
 impl Ticket<'_> {
     /// Returns when all earlier batches are finished.
     pub fn wait(&self) {
-        drop(self.batch_order.moved.wait_while(self.batch_order.lock(), |finished| finished.below < self.number));
+        drop(
+            self.batch_order
+                .moved
+                .wait_while(lock(&self.batch_order.finished), |finished| finished.below < self.number),
+        );
     }
 }
 
 impl Drop for Ticket<'_> {
     fn drop(&mut self) {
-        let finished = &mut *self.batch_order.lock();
+        let finished = &mut *lock(&self.batch_order.finished);
         finished.ahead.insert(self.number);
         while finished.ahead.remove(&finished.below) {
             finished.below += 1;

@@ -1,40 +1,50 @@
 //! An engine that is asked about each finding. It starts at the first, and stays: some take seconds to start.
 
+use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
-use std::thread::JoinHandle;
+use std::time::Duration;
 
+use super::shared::lock;
 use crate::case::Case;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Comparison, Engine, Input, Runner};
 
-type Question = (Case, Sender<Comparison>);
+/// How long an engine gets to remove its temporary files. One that is still starting is left behind.
+const TIME_TO_END: Duration = Duration::from_millis(100);
+
+type Question = (Case, Sender<(Engine, Comparison)>);
 
 pub(super) struct EngineThread {
-    pub engine: Engine,
+    pub name: String,
     /// An oracle cannot move between threads, so it has its own.
-    thread: Option<(Sender<Question>, JoinHandle<()>)>,
+    questions: Option<Sender<Question>>,
+    ended: Mutex<Receiver<()>>,
 }
 
 impl EngineThread {
-    pub fn new(engine: Engine, interrupt: Interrupt) -> EngineThread {
-        let (questions, asked) = channel::<Question>();
-        let own = engine.clone();
-        let thread = std::thread::spawn(move || {
-            let mut runner = None;
+    pub fn new(
+        name: &str,
+        interrupt: &Interrupt,
+        load: impl FnOnce() -> Option<Engine> + Send + 'static,
+    ) -> EngineThread {
+        let ((questions, asked), (end, ended), interrupt) = (channel::<Question>(), channel(), interrupt.clone());
+        std::thread::spawn(move || {
+            let _end = end;
+            let Some(mut runner) = load().and_then(|engine| Runner::start(&engine, &interrupt).ok()) else { return };
             for (case, answer) in asked {
-                runner = runner.or_else(|| Runner::start(&own, &interrupt).ok());
-                if let Some(runner) = &mut runner {
-                    let _ = answer.send(runner.compare(Input::of(&case)));
+                let comparison = runner.engine.dialect_for(case.dialect).map(|_| runner.compare(Input::of(&case)));
+                if let Some(comparison) = comparison.filter(|_| !interrupt.is_due()) {
+                    let _ = answer.send((runner.engine.clone(), comparison));
                 }
             }
         });
-        EngineThread { engine, thread: Some((questions, thread)) }
+        EngineThread { name: name.to_owned(), questions: Some(questions), ended: Mutex::new(ended) }
     }
 
-    /// No answer comes if the engine cannot start.
-    pub fn ask(&self, case: &Case) -> Receiver<Comparison> {
+    /// No answer comes if the engine cannot start, or is for another format.
+    pub fn ask(&self, case: &Case) -> Receiver<(Engine, Comparison)> {
         let (answer, answered) = channel();
-        if let Some((questions, _)) = &self.thread {
+        if let Some(questions) = &self.questions {
             let _ = questions.send((case.clone(), answer));
         }
         answered
@@ -43,9 +53,7 @@ impl EngineThread {
 
 impl Drop for EngineThread {
     fn drop(&mut self) {
-        if let Some((questions, thread)) = self.thread.take() {
-            drop(questions);
-            let _ = thread.join();
-        }
+        self.questions = None;
+        let _ = lock(&self.ended).recv_timeout(TIME_TO_END);
     }
 }

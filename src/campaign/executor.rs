@@ -1,264 +1,223 @@
 //! One thread's part of the pipeline: from cases to verdicts, and from divergences to files.
-//! The `fuzz` command and the libFuzzer targets both drive it.
+//! The `fuzz` command, the libFuzzer targets and the library's harness all drive it.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::Event;
-use super::counters::Counters;
-use super::recorder::Recorder;
-use super::summary::{Finding, Moment, Summary};
-use crate::case::{Case, Dialect};
-use crate::corpus::{Added, Record, Store};
-use crate::generate::Generator;
-use crate::interrupt::Interrupt;
-use crate::oracle::{Comparison, Differential, Engine, Input, OUR_NAME, Validation, Verdict};
+use super::batch::Validated;
+use super::candidate::{Candidate, Evidence};
+use super::shared::{Shared, lock};
+use super::slow::SlowShapes;
+use crate::case::Case;
+use crate::oracle::{Comparison, Engine, Incident, Input, OUR_NAME, Runner, Verdict};
 use crate::triage::{Divergence, Outcome, Triage};
-use crate::wasm::Features;
-use crate::wasm::ops::OpSet;
 
-/// A case, and the generator that made it, if one did.
-pub(crate) type Sourced = (Option<Generator>, Case);
+/// So many failures that a fresh process does not repeat are all investigated. After that, ever fewer are.
+const FIRST_FAILURES: u64 = 4;
 
-/// What all the threads of a run have in common.
-pub(crate) struct Shared<'a> {
-    triage: Triage,
-    store: Store,
-    recorder: Recorder,
-    interrupt: Interrupt,
-    /// For one divergence.
-    reduction_time: Duration,
-    seed: Option<u64>,
-    started: Instant,
-    counters: Mutex<Counters>,
-    observe: &'a (dyn Fn(Event<'_>) + Sync),
+pub(crate) struct Executor<'a> {
+    shared: Arc<Shared<'a>>,
+    runners: Vec<(Runner, Arc<Mutex<SlowShapes>>)>,
+    /// What one candidate may take before it is postponed.
+    turn: Duration,
 }
 
-impl<'a> Shared<'a> {
-    pub fn new(
-        triage: Triage,
-        store: Store,
-        recorder: Recorder,
-        interrupt: Interrupt,
-        reduction_time: Duration,
-        seed: Option<u64>,
-        observe: &'a (dyn Fn(Event<'_>) + Sync),
-    ) -> Shared<'a> {
-        Shared {
-            triage,
-            store,
-            recorder,
-            interrupt,
-            reduction_time,
-            seed,
-            started: Instant::now(),
-            counters: Mutex::default(),
-            observe,
-        }
-    }
+/// What an engine gave for a case; none if it was not asked.
+type Comparisons = Vec<Option<Comparison>>;
 
-    fn counters(&self) -> MutexGuard<'_, Counters> {
-        self.counters.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-
-    fn is_stopped(&self) -> bool {
-        self.interrupt.is_raised()
-    }
-
-    /// The run so far, and the number of valid cases.
-    pub fn moment(&self) -> (Moment, u64) {
-        let (counters, seconds) = (self.counters(), self.started.elapsed().as_secs_f64());
-        (Moment { seconds, cases: counters.cases, findings: counters.findings.len() as u64 }, counters.accepted)
-    }
-
-    pub fn summary(&self, features: Features, engines: &[Engine]) -> Summary {
-        let (mut summary, hits) = (self.counters().summary(features), self.triage.hits());
-        for engine in engines {
-            summary.oracles.entry(engine.name.clone()).or_default().version = engine.version.clone();
-        }
-        Summary {
-            seconds: self.started.elapsed().as_secs_f64(),
-            known_hits: hits.by_signature.values().chain(hits.by_class.values()).sum(),
-            known: hits.by_signature,
-            known_classes: hits.by_class,
-            unconfirmed: hits.unconfirmed,
-            ..summary
-        }
-    }
-
-    /// Returns the finding, unless another process has written its case meanwhile.
-    fn keep(&self, record: Record, generator: Option<Generator>) -> Result<Option<Finding>> {
-        let record = Record {
-            generator: generator.map(|generator| generator.name().to_owned()),
-            seed: generator.and(self.seed),
-            ..record
-        };
-        let Added::New(path) = self.store.add(&record)? else { return Ok(None) };
-        let finding = Finding {
-            signature: record.signature,
-            file: path.display().to_string(),
-            seconds: self.started.elapsed().as_secs_f64(),
-        };
-        (self.observe)(Event::Finding(&finding));
-        self.counters().findings.push(finding.clone());
-        Ok(Some(finding))
-    }
-}
-
-/// Something that may be a new finding.
-pub(crate) struct Candidate {
-    generator: Option<Generator>,
-    kind: CandidateKind,
-}
-
-enum CandidateKind {
-    /// With the judge's place in the differential.
-    Oracle(usize, Divergence),
-    Own(Case),
-}
-
-pub(crate) struct Executed {
-    pub candidates: Vec<Candidate>,
-    /// For each case, a hash of what kind of case it is.
-    pub novelties: Vec<u64>,
-}
-
-fn novelty(generator: Option<Generator>, validation: &Validation, dead: Option<&OpSet>, length: usize) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    let fault = validation
-        .wasm_error()
-        .map(|error| (error.section(), error.in_dead_code(), error.op().map(|op| std::mem::discriminant(&op.class))));
-    // Any one of a valid module's dead instructions stands for it.
-    let sample = dead.filter(|_| fault.is_none()).and_then(|dead| dead.one(length));
-    (generator.map(Generator::name), validation.rule(), fault, sample).hash(&mut hasher);
-    hasher.finish()
-}
-
-pub(crate) struct Executor {
-    differential: Differential,
-}
-
-impl Executor {
-    pub fn start(engines: &[Engine], interrupt: &Interrupt) -> Result<Executor> {
-        Ok(Executor { differential: Differential::start(engines, interrupt)? })
+impl<'a> Executor<'a> {
+    pub fn start(shared: &Arc<Shared<'a>>, engines: &[Engine], turn: Duration) -> Result<Executor<'a>> {
+        let start = |engine| Ok((Runner::start(engine, &shared.interrupt)?, shared.slow_shapes(&engine.name)));
+        Ok(Executor { shared: Arc::clone(shared), runners: engines.iter().map(start).collect::<Result<_>>()?, turn })
     }
 
     /// Fails if an oracle has stopped working.
     pub fn check(&self) -> Result<()> {
-        self.differential.check()
+        self.runners.iter().try_for_each(|(runner, _)| runner.check())
     }
 
-    /// Has every oracle judge the cases, and sets aside the divergences whose cause is known. A case `is_fresh` if no
-    /// other executor has had it.
-    pub fn execute(&mut self, shared: &Shared<'_>, cases: &[Sourced], is_fresh: bool) -> Executed {
-        let Differential { in_house, runners } = &mut self.differential;
-        let rule = |(_, case): &Sourced| {
-            (
-                in_house.validate(Input::of(case)),
-                matches!(case.dialect, Dialect::Wasm(_)).then(|| *in_house.validator.dead_ops()),
-            )
-        };
-        let validations: Vec<(Validation, Option<OpSet>)> = cases.iter().map(rule).collect();
-        let inputs: Vec<_> =
-            cases.iter().zip(&validations).map(|((_, case), (validation, _))| (Input::of(case), validation)).collect();
-        let comparisons: Vec<Vec<Comparison>> = runners.iter_mut().map(|runner| runner.compare_all(&inputs)).collect();
-        let mut executed = Executed { candidates: Vec::new(), novelties: Vec::with_capacity(cases.len()) };
-        if shared.is_stopped() {
-            return executed;
-        }
+    /// Puts the cases to every oracle, and returns what no known cause explains. A case `is_fresh` if no other executor
+    /// has had it.
+    pub fn execute(&mut self, cases: &[Validated], is_fresh: bool) -> Result<Vec<Candidate>> {
+        let answers = (0..self.runners.len()).map(|place| self.ask(place, cases)).collect::<Result<Vec<_>>>()?;
+        let (shared, mut candidates) = (&*self.shared, Vec::new());
         {
-            let mut counters = shared.counters();
-            runners
-                .iter()
-                .zip(&comparisons)
-                .for_each(|(runner, comparisons)| counters.count_comparisons(&runner.engine.name, comparisons));
-            for (nth, ((generator, case), (validation, dead))) in cases.iter().zip(&validations).enumerate() {
+            let mut counters = lock(&shared.counters);
+            for (nth, case) in cases.iter().enumerate() {
                 if is_fresh {
-                    counters.count_case(*generator, validation, dead.as_ref());
+                    counters.count_case(case);
                 }
-                if dead.is_none()
-                    && comparisons.iter().any(|comparisons| !matches!(comparisons[nth].verdict, Verdict::Abstain(_)))
+                let is_answer = |comparison: &Comparison| !matches!(comparison.verdict, Verdict::Abstain(_));
+                if case.dead.is_none() && answers.iter().any(|of_engine| of_engine[nth].as_ref().is_some_and(is_answer))
                 {
-                    counters.spirv.get_or_insert_default().record(&case.bytes, validation.spirv_error());
+                    counters.spirv.get_or_insert_default().record(&case.case.bytes, case.ours.spirv_error());
                 }
             }
         }
-        for (nth, (&(generator, ref case), (validation, dead))) in cases.iter().zip(&validations).enumerate() {
-            executed.novelties.push(novelty(generator, validation, dead.as_ref(), case.bytes.len()));
-            let diverging: Vec<usize> = (0..runners.len()).filter(|&place| comparisons[place][nth].diverges).collect();
-            for (earlier, &place) in diverging.iter().enumerate() {
-                let comparison = &comparisons[place][nth];
-                let shares_fault = |&other: &usize| {
-                    runners[other].engine.family == runners[place].engine.family
-                        && comparisons[other][nth].verdict.word() == comparison.verdict.word()
-                };
-                if !diverging[..earlier].iter().any(shares_fault) {
+        for (nth, Validated { generator, case, ours, .. }) in cases.iter().enumerate() {
+            // Engines of one family that give the same wrong verdict have one bug.
+            let mut faults: Vec<(String, &str)> = Vec::new();
+            for ((runner, _), of_engine) in self.runners.iter_mut().zip(&answers) {
+                let Some(comparison) = &of_engine[nth] else { continue };
+                let as_asked = || Case { dialect: comparison.dialect, known_valid: None, bytes: case.bytes.clone() };
+                let mut found = Vec::from_iter(match comparison.incident.as_deref() {
+                    Some(Incident::Overdue) => Some(Evidence::Unanswered(as_asked())),
+                    Some(Incident::FailedOnce(verdict)) => Some(Evidence::FailedOnce(as_asked(), verdict.clone())),
+                    _ => None,
+                });
+                let fault = comparison.diverges.then(|| (runner.engine.family.clone(), comparison.verdict.word()));
+                if let Some(fault) = fault.filter(|fault| !faults.contains(fault)) {
+                    faults.push(fault);
                     let divergence = Divergence::new(case, comparison.clone());
-                    if !shared.triage.is_known(&mut runners[place], &divergence) {
-                        executed
-                            .candidates
-                            .push(Candidate { generator, kind: CandidateKind::Oracle(place, divergence) });
-                    }
+                    let is_known = comparison.verdict != Verdict::Timeout
+                        && within(runner, self.turn, |runner| shared.triage.is_known(runner, &divergence))
+                            == Some(true);
+                    found.extend((!is_known).then_some(Evidence::Diverged(divergence)));
+                }
+                for evidence in found {
+                    candidates.push(lock(&shared.pending).add(&runner.engine.name, *generator, evidence)?);
                 }
             }
             // If an oracle sides with the construction, that divergence is the better case: it can be reduced.
-            let is_covered = diverging
-                .iter()
-                .any(|&place| matches!(comparisons[place][nth].verdict, Verdict::Accept | Verdict::Reject(_)));
-            if is_fresh && !is_covered && Triage::is_own_fault(case, validation) {
-                executed.candidates.push(Candidate { generator, kind: CandidateKind::Own(case.clone()) });
+            let is_covered = faults.iter().any(|(_, word)| matches!(*word, "accept" | "reject"));
+            if is_fresh && !is_covered && Triage::is_own_fault(case, ours) {
+                candidates.push(lock(&shared.pending).add(OUR_NAME, *generator, Evidence::Own(case.clone()))?);
             }
         }
-        executed
+        Ok(candidates)
     }
 
-    /// Reduces each candidate and writes the new ones to the corpus. One that is cut short stays there, pending.
-    pub fn triage(&mut self, shared: &Shared<'_>, candidates: Vec<Candidate>) -> Result<Vec<Finding>> {
-        let mut findings = Vec::new();
-        for Candidate { generator, kind } in candidates {
-            let budget = shared.interrupt.within(shared.reduction_time);
-            let (pending, outcome) = match kind {
-                CandidateKind::Oracle(place, divergence) => {
-                    let runner = &mut self.differential.runners[place];
-                    // An earlier candidate may have had the same cause.
-                    let Some(divergence) = shared.triage.select(runner, divergence) else { continue };
-                    let pending = shared.store.save_pending(&divergence.case, &runner.engine.name)?;
-                    let whole_run = std::mem::replace(&mut runner.interrupt, budget);
-                    let outcome = shared.triage.investigate(runner, &divergence);
-                    runner.interrupt = whole_run;
-                    (pending, outcome?)
-                }
-                CandidateKind::Own(case) => {
-                    (shared.store.save_pending(&case, OUR_NAME)?, shared.triage.investigate_own(&case, &budget))
-                }
+    fn ask(&mut self, place: usize, cases: &[Validated]) -> Result<Comparisons> {
+        let (runner, slow) = &mut self.runners[place];
+        let reasons: Vec<Option<String>> = {
+            let mut slow = lock(slow);
+            cases.iter().map(|case| slow.reason_to_avoid(case)).collect()
+        };
+        let wanted = || cases.iter().zip(&reasons).filter(|(_, reason)| reason.is_none()).map(|(case, _)| case);
+        let started = Instant::now();
+        let comparisons =
+            runner.compare_all(&wanted().map(|case| (Input::of(&case.case), &case.ours)).collect::<Vec<_>>());
+        let asked = || wanted().zip(&comparisons);
+        lock(&self.shared.counters).count_answers(&runner.engine, asked(), reasons.iter().flatten(), started.elapsed());
+        for (case, comparison) in asked() {
+            let time = match (&comparison.verdict, comparison.incident.as_deref()) {
+                (Verdict::Timeout, _) => None,
+                (_, Some(&Incident::Slow(time))) => Some(time),
+                _ => continue,
             };
-            match outcome {
-                Outcome::New(finding) => findings.extend(shared.keep(shared.recorder.record(&finding), generator)?),
-                Outcome::Known | Outcome::Unrepeated(_) => {}
-                Outcome::Unfinished(_) => continue,
-            }
-            pending.done();
+            lock(slow).note(self.shared.store.dir(), &runner.engine.name, case, time)?;
         }
-        Ok(findings)
+        let mut comparisons = comparisons.into_iter();
+        Ok(reasons.iter().map(|reason| if reason.is_none() { comparisons.next() } else { None }).collect())
     }
 
-    /// Follows what an earlier run left unreduced for this executor's oracles, and if asked for our own validators.
-    pub fn take_up_pending(&mut self, shared: &Shared<'_>, with_own: bool) -> Result<()> {
-        for (pending, case, oracle) in shared.store.pending() {
-            if (with_own && oracle == OUR_NAME)
-                || self.differential.runners.iter().any(|runner| runner.engine.name == oracle)
-            {
-                let candidates = self.execute(shared, &[(None, case)], oracle == OUR_NAME).candidates;
-                self.triage(shared, candidates)?;
-                self.check()?;
-                if !shared.interrupt.is_due() {
-                    pending.done();
-                }
+    /// Reduces each candidate and writes the new ones to the corpus. Hangs, and any that take long, are postponed.
+    pub fn triage(&mut self, candidates: Vec<Candidate>) -> Result<()> {
+        for candidate in candidates {
+            let is_hang = candidate.evidence.is_hang() && !matches!(candidate.evidence, Evidence::FailedOnce(..));
+            if is_hang || lock(&self.shared.pending).has_queue(&candidate) {
+                lock(&self.shared.pending).postpone(candidate, false)?;
+            } else {
+                self.investigate(candidate, self.turn)?;
             }
         }
         Ok(())
     }
+
+    pub fn discard(&self, candidate: Candidate) {
+        lock(&self.shared.pending).resolve(candidate.file);
+    }
+
+    /// Gives a turn to one postponed candidate of `oracle`, twice as long as its last. Returns whether one was waiting.
+    pub fn take_up(&mut self, oracle: &str) -> Result<bool> {
+        let Some((candidate, turns)) = lock(&self.shared.pending).next(oracle) else { return Ok(false) };
+        self.investigate(candidate, self.turn.saturating_mul(2u32.saturating_pow(turns)))?;
+        Ok(true)
+    }
+
+    fn investigate(
+        &mut self,
+        Candidate { oracle, generator, evidence, file }: Candidate,
+        turn: Duration,
+    ) -> Result<()> {
+        let (shared, budget) = (&*self.shared, self.shared.interrupt.within(turn));
+        let outcome = match self.runners.iter_mut().find(|(runner, _)| runner.engine.name == oracle) {
+            _ if budget.is_due() => None,
+            None => Some(shared.triage.investigate_own(evidence.case(), &budget)),
+            Some((runner, _)) => {
+                let whole_run = std::mem::replace(&mut runner.interrupt, budget);
+                let outcome = follow(shared, runner, &evidence);
+                runner.interrupt = whole_run;
+                runner.check()?;
+                outcome?
+            }
+        };
+        let left = match outcome {
+            None => Some(evidence),
+            Some(Outcome::Unfinished(_)) if matches!(evidence, Evidence::FailedOnce(..) | Evidence::Own(_)) => {
+                Some(evidence)
+            }
+            Some(Outcome::Unfinished(best)) => Some(Evidence::Diverged(best)),
+            Some(Outcome::Known) => None,
+            Some(Outcome::New(finding)) => shared.keep(finding, generator).map(|()| None)?,
+            Some(Outcome::Unrepeated(unrepeated)) => lock(&shared.unconfirmed)
+                .keep(shared.store.dir(), &oracle, unrepeated, shared.seconds())
+                .map(|()| None)?,
+        };
+        let mut pending = lock(&shared.pending);
+        match left {
+            Some(evidence) => pending.postpone(Candidate { oracle, generator, evidence, file }, true)?,
+            None => pending.resolve(file),
+        }
+        Ok(())
+    }
+}
+
+/// What triage makes of the evidence; none if time ran out before there was more to it.
+fn follow(shared: &Shared<'_>, runner: &mut Runner, evidence: &Evidence) -> Result<Option<Outcome>> {
+    match evidence {
+        Evidence::Diverged(divergence) => {
+            // An earlier candidate may have had the same cause.
+            match shared.triage.select(runner, divergence.clone()) {
+                _ if runner.interrupt.is_due() => Ok(Some(Outcome::Unfinished(divergence.clone()))),
+                Some(divergence) => shared.triage.investigate(runner, &divergence).map(Some),
+                None => Ok(Some(Outcome::Known)),
+            }
+        }
+        Evidence::FailedOnce(case, verdict) => {
+            let mut unconfirmed = lock(&shared.unconfirmed);
+            let earlier = unconfirmed.unsteady.get(&runner.engine.name).map_or(0, |unsteady| unsteady.count);
+            if earlier >= FIRST_FAILURES && !earlier.is_power_of_two() {
+                unconfirmed.keep_unsteady(shared.store.dir(), &runner.engine.name, evidence)?;
+                return Ok(Some(Outcome::Known));
+            }
+            drop(unconfirmed);
+            shared.triage.investigate_failed_once(runner, case, verdict.clone()).map(Some)
+        }
+        Evidence::Unanswered(case) | Evidence::Own(case) => {
+            let comparison = runner.compare(Input::of(case));
+            match comparison.incident.as_deref() {
+                _ if comparison.diverges => {
+                    follow(shared, runner, &Evidence::Diverged(Divergence::new(case, comparison)))
+                }
+                Some(Incident::FailedOnce(verdict)) => {
+                    follow(shared, runner, &Evidence::FailedOnce(case.clone(), verdict.clone()))
+                }
+                _ => Ok((!runner.interrupt.is_due()).then_some(Outcome::Known)),
+            }
+        }
+    }
+}
+
+/// What `work` gives, unless time ran out, which may have changed it.
+fn within<T>(runner: &mut Runner, time: Duration, work: impl FnOnce(&mut Runner) -> T) -> Option<T> {
+    let budget = runner.interrupt.within(time);
+    if budget.is_due() {
+        return None;
+    }
+    let whole_run = std::mem::replace(&mut runner.interrupt, budget);
+    let result = work(runner);
+    (!std::mem::replace(&mut runner.interrupt, whole_run).is_due()).then_some(result)
 }

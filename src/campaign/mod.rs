@@ -1,60 +1,87 @@
 //! The loop that joins generators, oracles, triage and the corpus.
-//!
-//! Each job generates batches and has its own running oracles. When a run is bounded by time alone, an oracle in
-//! another process gets a sample instead: a thread that takes a sample at its own pace.
 
+mod aside;
+pub(crate) mod batch;
 mod batch_order;
+mod candidate;
 mod counters;
+pub(crate) mod detached;
 mod engine_thread;
 pub(crate) mod executor;
 pub(crate) mod minimize;
 mod pending;
 pub(crate) mod recorder;
+mod run;
 mod sample;
+pub(crate) mod shared;
+mod slow;
 pub(crate) mod summary;
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
-use self::batch_order::BatchOrder;
-use self::executor::{Executor, Shared};
 use self::recorder::{Recorder, stored_cases};
-use self::sample::SampleQueue;
+use self::run::{AHEAD, Run};
+use self::shared::{Shared, lock};
 use self::summary::{Moment, Summary, SweepReach};
-use crate::corpus::{self, Store};
-use crate::engines::{self, Registry};
+use crate::corpus::{self, Record, Store};
+use crate::engines::Registry;
 use crate::generate::{BATCH, FeatureChoice, Generator, Plan};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
 use crate::triage::Triage;
 use crate::wasm::Features;
 
-const TICK: Duration = Duration::from_millis(20);
-const REDUCTION_TIME: Duration = Duration::from_secs(60);
-/// How long past the end of a run a reduction may go on, and how long before a hanging oracle is cut short.
-const REDUCTION_GRACE: Duration = Duration::from_secs(5);
-const ORACLE_GRACE: Duration = Duration::from_secs(10);
+/// How long engines and reductions may go on after the time is up.
+pub(crate) const GRACE: Duration = Duration::from_millis(2500);
+/// The same after Ctrl-C or a failure.
+const GRACE_WHEN_STOPPED: Duration = Duration::from_millis(1500);
+/// How long after the grace a thread that has not ended is taken to be stuck.
+const STUCK: Duration = Duration::from_millis(1500);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(25);
 const MOST_MOMENTS: usize = 400;
 
 pub(crate) struct Campaign<'a> {
     pub plan: Plan,
+    /// Whether the plan is one part of a run.
+    pub is_shard: bool,
     pub engines: Vec<Engine>,
-    pub registry: &'a Registry,
+    /// Has the declared classes, and the other engines to ask about each new case.
+    pub registry: Option<&'a Registry>,
+    /// The known cases. With none, they are those of `store`.
+    pub known: Option<Vec<Record>>,
     pub store: Store,
     pub jobs: usize,
+    /// `time` counts from here.
+    pub started: Instant,
     pub time: Option<Duration>,
     pub cases: Option<u64>,
-    /// Set from outside, to end the run at once.
+    /// Raised from outside, to end the run.
     pub interrupt: Interrupt,
 }
 
 /// What a run has to say while it goes on.
 pub(crate) enum Event<'a> {
-    Progress(Moment, u64),
+    Progress(&'a Progress),
     Finding(&'a summary::Finding),
     Warning(&'a anyhow::Error),
+    /// The run is over, with this result, but a thread does not end. Only the end of the process will stop it.
+    Stuck(&'a Summary, Result<()>),
+}
+
+#[derive(Default)]
+pub(crate) struct Progress {
+    pub moment: Moment,
+    /// The valid cases.
+    pub accepted: u64,
+    /// The oracles that get a sample, and how many cases each has answered.
+    pub sampled: Vec<(String, u64)>,
+    /// The kinds of divergence that are being reduced, or wait for that.
+    pub reducing: usize,
 }
 
 /// The feature sets to generate for: each engine's own, so that few cases are wasted on it, within those `asked` for.
@@ -69,167 +96,90 @@ pub(crate) fn feature_choices(engines: &[Engine], asked: Option<Features>) -> Ve
     choices
 }
 
-struct Run<'a> {
-    campaign: &'a Campaign<'a>,
-    shared: Shared<'a>,
-    deadline: Option<Instant>,
-    next_batch: AtomicU64,
-    batch_order: BatchOrder,
-    samples: Vec<SampleQueue>,
-    has_failed: AtomicBool,
-}
-
 impl Campaign<'_> {
     /// Fails at once if it cannot start. A later failure, such as a full disk, comes with what was done until then.
     pub fn run(&self, observe: &(dyn Fn(Event<'_>) + Sync)) -> Result<(Summary, Result<()>)> {
         let (records, problems) = self.store.records();
         problems.iter().for_each(|problem| observe(Event::Warning(problem)));
-        let triage =
-            Triage::new(stored_cases(records.into_iter().map(|(_, record)| record)), &self.registry.config.known)?;
-        // A sample would make a counted run depend on timing, and a sweep incomplete.
-        let samples = self.cases.is_none() && !self.plan.is_only_sweep() && self.engines.len() > 1;
-        let (sampled, direct): (Vec<Engine>, Vec<Engine>) =
-            self.engines.iter().cloned().partition(|engine| samples && !engine.in_process);
-        let started = Instant::now();
-        let deadline = self.time.and_then(|time| started.checked_add(time));
-        let budget =
-            self.interrupt.within(self.time.map_or(Duration::MAX, |time| time.saturating_add(REDUCTION_GRACE)));
-        let recorder = Recorder::new(&self.engines, Some(self.registry), &self.interrupt);
-        let run = Run {
-            campaign: self,
-            shared: Shared::new(
-                triage,
-                self.store.clone(),
-                recorder,
-                budget,
-                REDUCTION_TIME,
-                Some(self.plan.seed),
-                observe,
-            ),
-            deadline,
-            next_batch: AtomicU64::new(0),
-            batch_order: BatchOrder::default(),
-            samples: sampled.into_iter().map(SampleQueue::new).collect(),
-            has_failed: AtomicBool::new(false),
-        };
-        let mut timeline = Vec::new();
+        let known = self.known.clone().unwrap_or_else(|| records.into_iter().map(|(_, record)| record).collect());
+        let triage = Triage::new(stored_cases(known), self.registry.map_or(&[], |registry| &registry.config.known))?;
+        let left =
+            self.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE).saturating_sub(self.started.elapsed()));
+        let budget = Interrupt::default().within(left);
+        let recorder = Recorder::new(&self.engines, self.registry, &budget);
+        let mut shared = Shared::new(triage, self.store.clone(), recorder, budget, observe);
+        (shared.seed, shared.started) = (Some(self.plan.seed), self.started);
+        let shared = Arc::new(shared);
+        shared.load_pending(&self.engines);
+
+        let (run, mut timeline, (end, ended)) = (&Run::new(self, &shared), Vec::new(), channel());
         let outcome = std::thread::scope(|scope| {
-            let (run, direct) = (&run, &direct);
-            let jobs = (0..self.jobs).map(|job| scope.spawn(move || run.guard(|| run.job(direct, job == 0))));
-            let threads: Vec<_> = jobs
-                .chain(run.samples.iter().map(|sample| scope.spawn(move || run.guard(|| run.sample(sample)))))
-                .collect();
-            while !threads.iter().all(|thread| thread.is_finished()) {
-                std::thread::sleep(TICK);
-                run.watch(&mut timeline, observe);
+            scope.spawn(move || end.send(run.to_end()));
+            let (mut stopped, mut due) = (None, None);
+            loop {
+                match ended.recv_timeout(PROGRESS_INTERVAL) {
+                    Err(RecvTimeoutError::Timeout) => report_progress(run, &shared, &mut timeline, observe),
+                    outcome => return outcome.unwrap_or_else(|_| Err(anyhow!("a thread of the run could not start"))),
+                }
+                if has_lasted(&mut stopped, self.interrupt.is_raised() || run.has_failed(), GRACE_WHEN_STOPPED) {
+                    shared.interrupt.raise();
+                }
+                if has_lasted(&mut due, shared.interrupt.is_due(), STUCK) {
+                    run.is_cut_short.store(true, Ordering::Relaxed);
+                    let (summary, outcome) = self.conclude(run, &shared, timeline.clone());
+                    observe(Event::Stuck(&summary, outcome));
+                    due = None;
+                }
             }
-            threads
-                .into_iter()
-                .try_for_each(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
         });
-        let summary = run.summary(timeline);
-        let saved = corpus::write_atomically(&summary::last_run_file(self.store.dir()), &serde_json::to_vec(&summary)?);
-        let outcome = outcome.and(saved).and_then(|()| summary.check_oracles());
-        Ok((summary, outcome))
+        let (summary, concluded) = self.conclude(run, &shared, timeline);
+        Ok((summary, outcome.and(concluded)))
+    }
+
+    /// Saves the summary, and fails if an oracle was not really tested.
+    fn conclude(&self, run: &Run<'_>, shared: &Shared<'_>, mut timeline: Vec<Moment>) -> (Summary, Result<()>) {
+        timeline.push(shared.moment());
+        let mut summary =
+            Summary { seed: self.plan.seed, timeline, ..shared.summary(self.plan.features(), &self.engines) };
+        let is_cut_short = run.is_cut_short.load(Ordering::Relaxed);
+        let tested =
+            self.engines.iter().try_for_each(|engine| lock(&shared.counters).check_oracle(&engine.name, is_cut_short));
+        if run.samples.is_empty() && tested.is_ok() && summary.slow.iter().all(|slow| !slow.avoided) {
+            let swept = summary.generators.get(Generator::Sweep.name()).map_or(0, |counts| counts.cases);
+            // A job that was stopped may have left a gap.
+            let gaps = if is_cut_short && self.jobs > 1 { self.jobs * (AHEAD + 2) * BATCH } else { 0 };
+            summary.sweep =
+                self.plan.sweep_reach(swept.saturating_sub(gaps as u64)).map(|(length, next_share)| SweepReach {
+                    complete_length: length.filter(|_| !self.is_shard),
+                    shard_length: length.filter(|_| self.is_shard),
+                    next_share,
+                });
+        }
+        let saved = serde_json::to_vec(&summary)
+            .map_err(Into::into)
+            .and_then(|json| corpus::write_atomically(&summary::last_run_file(self.store.dir()), &json));
+        (summary, saved.and(tested))
     }
 }
 
-impl Run<'_> {
-    fn is_over(&self) -> bool {
-        self.campaign.interrupt.is_raised()
-            || self.has_failed.load(Ordering::Relaxed)
-            || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
-    }
+/// Whether a condition has held for `time`. `since` is when it first did.
+fn has_lasted(since: &mut Option<Instant>, holds: bool, time: Duration) -> bool {
+    holds && since.get_or_insert_with(Instant::now).elapsed() >= time
+}
 
-    /// Ends the run for all threads if this one fails or panics.
-    fn guard(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
-        let outcome = outcome
-            .unwrap_or_else(|_| Err(anyhow::anyhow!("a bug in wasm-verdict ended the run; see the panic above")));
-        self.has_failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
-        outcome
+fn report_progress(run: &Run<'_>, shared: &Shared<'_>, timeline: &mut Vec<Moment>, observe: &dyn Fn(Event<'_>)) {
+    let (now, reducing) = (shared.moment(), lock(&shared.pending).unfinished().len());
+    let progress = {
+        let counters = lock(&shared.counters);
+        let sampled =
+            run.samples.iter().map(|sample| (sample.engine.name.clone(), counters.judged(&sample.engine.name)));
+        Progress { moment: now, accepted: counters.accepted, sampled: sampled.collect(), reducing }
+    };
+    observe(Event::Progress(&progress));
+    if timeline.last().is_none_or(|last| now.seconds - last.seconds >= 2.0 * now.seconds / MOST_MOMENTS as f64) {
+        timeline.push(now);
     }
-
-    fn job(&self, engines: &[Engine], takes_up_pending: bool) -> Result<()> {
-        let mut executor = Executor::start(engines, &self.campaign.interrupt)?;
-        if takes_up_pending {
-            executor.take_up_pending(&self.shared, true)?;
-        }
-        while !self.is_over() {
-            // With no oracle of its own, a job would only burn the time that the samples need.
-            if engines.is_empty() && !self.samples.is_empty() && self.samples.iter().all(SampleQueue::is_full) {
-                std::thread::sleep(Duration::from_millis(1));
-                continue;
-            }
-            let number = self.next_batch.fetch_add(1, Ordering::Relaxed);
-            let turn = self.batch_order.ticket(number);
-            let left = self.campaign.cases.map_or(u64::MAX, |cases| cases.saturating_sub(number * BATCH as u64));
-            if left == 0 {
-                break;
-            }
-            let mut batch = self.campaign.plan.batch(number);
-            batch.cases.truncate(left.min(BATCH as u64) as usize);
-            let cases: Vec<_> = batch.cases.into_iter().map(|case| (Some(batch.generator), case)).collect();
-            let executed = executor.execute(&self.shared, &cases, true);
-            self.samples.iter().for_each(|sample| sample.offer(&cases, &executed.novelties));
-            if !executed.candidates.is_empty() {
-                // In the order of the batches, so that a cause's case does not depend on which thread is faster.
-                turn.wait();
-                executor.triage(&self.shared, executed.candidates)?;
-            }
-            executor.check()?;
-        }
-        Ok(())
-    }
-
-    fn sample(&self, sample: &SampleQueue) -> Result<()> {
-        let mut executor = Executor::start(std::slice::from_ref(&sample.engine), &self.campaign.interrupt)?;
-        executor.take_up_pending(&self.shared, false)?;
-        // It starts small and doubles while the oracle keeps up, so that a slow one never has much in hand.
-        let mut size = 1;
-        while !self.is_over() {
-            let cases = sample.take(size, TICK);
-            if cases.is_empty() {
-                continue;
-            }
-            let started = Instant::now();
-            let candidates = executor.execute(&self.shared, &cases, false).candidates;
-            size = if started.elapsed() < 10 * TICK { (size * 2).min(2 * BATCH) } else { size.div_ceil(2) };
-            executor.triage(&self.shared, candidates)?;
-            executor.check()?;
-        }
-        Ok(())
-    }
-
-    fn watch(&self, timeline: &mut Vec<Moment>, observe: &dyn Fn(Event<'_>)) {
-        if self.deadline.is_some_and(|deadline| Instant::now() >= deadline + ORACLE_GRACE) {
-            self.campaign.interrupt.raise();
-        }
-        if self.campaign.interrupt.is_raised() {
-            engines::interrupt();
-        }
-        let (now, accepted) = self.shared.moment();
-        observe(Event::Progress(now, accepted));
-        if timeline.last().is_none_or(|last| now.seconds - last.seconds >= 2.0 * now.seconds / MOST_MOMENTS as f64) {
-            timeline.push(now);
-        }
-        if timeline.len() >= MOST_MOMENTS {
-            *timeline = timeline.iter().copied().step_by(2).collect();
-        }
-    }
-
-    fn summary(&self, mut timeline: Vec<Moment>) -> Summary {
-        let plan = &self.campaign.plan;
-        timeline.push(self.shared.moment().0);
-        let mut summary =
-            Summary { seed: plan.seed, timeline, ..self.shared.summary(plan.features(), &self.campaign.engines) };
-        let swept = summary.generators.get(Generator::Sweep.name()).map_or(0, |counts| counts.cases);
-        // An interrupted job may have left a gap.
-        let gaps = if self.campaign.interrupt.is_raised() { (self.campaign.jobs * BATCH) as u64 } else { 0 };
-        let reach = plan
-            .sweep_reach(swept.saturating_sub(gaps))
-            .filter(|_| self.samples.is_empty() && summary.check_oracles().is_ok());
-        summary.sweep = reach.map(|(complete_length, next_share)| SweepReach { complete_length, next_share });
-        summary
+    if timeline.len() >= MOST_MOMENTS {
+        *timeline = timeline.iter().copied().step_by(2).collect();
     }
 }

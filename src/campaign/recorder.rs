@@ -1,17 +1,19 @@
 //! Asks every engine about a reduced module, and decides what the case may assert.
 
-use std::collections::BTreeMap;
-
 use std::sync::OnceLock;
+use std::time::Duration;
 
+use super::detached::receive;
 use super::engine_thread::EngineThread;
 use crate::case::Case;
 use crate::corpus::{Assertion, Record, RecordedVerdict, Status};
 use crate::engines::Registry;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Validation, Verdict};
-use crate::triage::{Finding, StoredCase};
+use crate::oracle::{Comparison, Engine, InHouse, Incident, Input, OUR_NAME, Runner, Validation, Verdict};
+use crate::triage::{Finding, Signature, StoredCase};
 
+/// How long a case waits for the other engines.
+const PATIENCE: Duration = Duration::from_secs(30);
 /// The engine whose agreement makes our verdict a case's expectation. There is no majority vote: on some modules
 /// all three browsers are wrong together.
 const BACKER: &str = "wasmparser";
@@ -35,24 +37,40 @@ impl Recorder {
         }
     }
 
+    /// The case with the verdicts that are at hand: ours, the diverging engine's and wasmparser's.
+    pub fn draft(&self, finding: &Finding) -> Record {
+        record(finding, Vec::new())
+    }
+
+    /// The case with the verdict of every engine that answers before the interrupt is due.
     pub fn record(&self, finding: &Finding) -> Record {
-        let threads = self.threads.get_or_init(|| {
-            let others = match &self.others {
-                Some(registry) => registry.inventory().into_iter().filter_map(|(_, engine)| engine.ok()).collect(),
-                None => Registry::default().resolve(&[BACKER.to_owned()]).unwrap_or_default(),
-            };
-            let is_new = |other: &Engine| self.engines.iter().all(|engine| engine.name != other.name);
-            let engines = self.engines.iter().cloned().chain(others.into_iter().filter(is_new));
-            engines.map(|engine| EngineThread::new(engine, self.interrupt.clone())).collect()
-        });
-        record(finding, threads)
+        let is_culprit = |name: &str| finding.culprit.as_ref().is_some_and(|(culprit, _)| culprit.name == name);
+        let others = self.threads.get_or_init(|| self.start()).iter().filter(|thread| !is_culprit(&thread.name));
+        // All are asked before any is waited for.
+        let (asked, patience): (Vec<_>, _) =
+            (others.map(|thread| thread.ask(&finding.case)).collect(), self.interrupt.within(PATIENCE));
+        record(finding, asked.iter().filter_map(|answer| receive(answer, &patience)).collect())
+    }
+
+    fn start(&self) -> Vec<EngineThread> {
+        let own = self.engines.iter().filter(|engine| engine.name != BACKER).cloned();
+        let mut threads: Vec<_> =
+            own.map(|engine| EngineThread::new(&engine.name.clone(), &self.interrupt, || Some(engine))).collect();
+        let Some(registry) = &self.others else { return threads };
+        for name in registry.known_names() {
+            if name != BACKER && self.engines.iter().all(|engine| engine.name != name) {
+                let (registry, names) = (registry.clone(), [name.to_owned()]);
+                threads.push(EngineThread::new(name, &self.interrupt, move || registry.resolve(&names).ok()?.pop()));
+            }
+        }
+        threads
     }
 }
 
 /// The cases whose causes are known. A fault that was fixed, and is back, is new.
 pub(crate) fn stored_cases(records: impl IntoIterator<Item = Record>) -> Vec<StoredCase> {
     let stored = |record: Record| {
-        let oracle = record.signature.split('/').next()?;
+        let oracle = Signature::parse(&record.signature)?.oracle;
         (record.status != Status::Fixed && record.diverges.contains_key(oracle)).then(|| StoredCase {
             case: Case { bytes: record.module.clone(), dialect: record.dialect, known_valid: None },
             signature: record.signature.clone(),
@@ -64,39 +82,74 @@ pub(crate) fn stored_cases(records: impl IntoIterator<Item = Record>) -> Vec<Sto
     records.into_iter().filter_map(stored).collect()
 }
 
-fn record(finding: &Finding, threads: &[EngineThread]) -> Record {
-    let (case, culprit) = (&finding.case, finding.culprit.as_ref().map(|(engine, comparison)| (engine, comparison)));
-    let ours = InHouse::default().validate(Input::of(case));
-    let comparisons = ask_all(case, culprit, threads);
-    let backer = comparisons.iter().find(|(engine, _)| engine.name == BACKER).and_then(|(_, comparison)| {
+/// An `open` case with no cause and no verdicts. `backed` is wasmparser's view, for when there is no other.
+pub(super) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) -> Record {
+    let message = match ours {
+        Validation::Wasm(error) => error.broken_rule().suite_message(),
+        other => other.rule().unwrap_or_default(),
+    };
+    let assertion = match ours.class() {
+        _ if case.known_valid.or(ours.validity()).or(backed) == Some(true) => Assertion::Valid,
+        "malformed" => Assertion::Malformed(message.to_owned()),
+        _ => Assertion::Invalid(message.to_owned()),
+    };
+    Record {
+        module: case.bytes.clone(),
+        dialect: case.dialect,
+        assertion,
+        status: Status::Open,
+        signature: String::new(),
+        severity: None,
+        summary: None,
+        family: None,
+        stderr: None,
+        diverges: Default::default(),
+        oracles: Default::default(),
+        rule: ours.rule().map(str::to_owned),
+        generator: None,
+        seed: None,
+        note: None,
+    }
+}
+
+pub(super) fn stderr_of(comparison: &Comparison) -> Option<String> {
+    let Some(Incident::Died { stderr, .. }) = comparison.incident.as_deref() else { return None };
+    Some(stderr.clone()).filter(|stderr| !stderr.trim().is_empty())
+}
+
+fn ask_backer(case: &Case) -> Option<(Engine, Comparison)> {
+    let engine = Registry::default().resolve(&[BACKER.to_owned()]).ok()?.pop()?;
+    engine.dialect_for(case.dialect)?;
+    let comparison = Runner::start(&engine, &Interrupt::default()).ok()?.compare(Input::of(case));
+    Some((engine, comparison))
+}
+
+fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Record {
+    let (case, culprit) = (&finding.case, finding.culprit.as_ref());
+    comparisons.extend(culprit.cloned());
+    if culprit.is_none_or(|(engine, _)| engine.name != BACKER) {
+        comparisons.extend(ask_backer(case));
+    }
+    let backed = comparisons.iter().find(|(engine, _)| engine.name == BACKER).and_then(|(_, comparison)| {
         match comparison.verdict {
             Verdict::Accept => Some(true),
             Verdict::Reject(_) => Some(false),
             _ => None,
         }
     });
-    let is_valid = case.known_valid.or(ours.validity()).or(backer).unwrap_or_default();
-    let is_backed = ours.validity() == Some(is_valid) && case.known_valid.or(backer) == Some(is_valid);
-    let message = match &ours {
-        Validation::Wasm(error) => error.broken_rule().suite_message(),
-        other => other.rule().unwrap_or_default(),
-    };
-    let assertion = match ours.class() {
-        _ if is_valid => Assertion::Valid,
-        "malformed" => Assertion::Malformed(message.to_owned()),
-        _ => Assertion::Invalid(message.to_owned()),
-    };
-    let (mut diverges, mut oracles) = (BTreeMap::new(), BTreeMap::new());
+    let ours = InHouse::default().validate(Input::of(case));
+    let mut record = base_record(case, &ours, backed);
+    let is_valid = Some(record.assertion == Assertion::Valid);
     let mut note = |name: &str, version: &str, verdict: &Verdict, differs: bool| {
-        if differs || (verdict.word() != assertion.verdict() && !matches!(verdict, Verdict::Abstain(_))) {
-            diverges.insert(name.to_owned(), verdict.word().to_owned());
+        if differs || (verdict.word() != record.assertion.verdict() && !matches!(verdict, Verdict::Abstain(_))) {
+            record.diverges.insert(name.to_owned(), verdict.word().to_owned());
         }
         let said = RecordedVerdict {
             version: version.to_owned(),
             verdict: verdict.word().to_owned(),
             message: verdict.message().to_owned(),
         };
-        oracles.insert(name.to_owned(), said);
+        record.oracles.insert(name.to_owned(), said);
     };
     note(OUR_NAME, env!("CARGO_PKG_VERSION"), &ours.verdict(), false);
     for (engine, comparison) in comparisons {
@@ -105,42 +158,20 @@ fn record(finding: &Finding, threads: &[EngineThread]) -> Record {
                 &engine.name,
                 &engine.version,
                 &comparison.verdict,
-                comparison.diverges && ours.validity() == Some(is_valid),
+                comparison.diverges && ours.validity() == is_valid,
             );
         } else {
             note(&engine.name, &engine.version, &Verdict::Abstain("cannot be set to these features".to_owned()), false);
         }
     }
+    let is_backed = ours.validity() == is_valid && case.known_valid.or(backed) == is_valid;
     Record {
-        module: case.bytes.clone(),
-        dialect: case.dialect,
-        assertion,
         status: if is_backed { Status::Confirmed } else { Status::Open },
         signature: finding.signature.clone(),
         severity: Some(finding.severity),
         summary: Some(finding.summary.clone()),
         family: culprit.filter(|(engine, _)| engine.family != engine.name).map(|(engine, _)| engine.family.clone()),
-        stderr: None,
-        diverges,
-        oracles,
-        rule: ours.rule().map(str::to_owned),
-        generator: None,
-        seed: None,
-        note: None,
+        stderr: culprit.and_then(|(_, comparison)| stderr_of(comparison)),
+        ..record
     }
-}
-
-fn ask_all<'a>(
-    case: &Case,
-    culprit: Option<(&'a Engine, &Comparison)>,
-    threads: &'a [EngineThread],
-) -> Vec<(&'a Engine, Comparison)> {
-    let is_culprit = |engine: &Engine| culprit.is_some_and(|(culprit, _)| culprit.name == engine.name);
-    let others = threads
-        .iter()
-        .filter(|thread| thread.engine.dialect_for(case.dialect).is_some() && !is_culprit(&thread.engine));
-    // All are asked before any is waited for.
-    let asked: Vec<_> = others.map(|thread| (&thread.engine, thread.ask(case))).collect();
-    let answers = asked.into_iter().filter_map(|(engine, answer)| Some((engine, answer.recv().ok()?)));
-    answers.chain(culprit.map(|(engine, comparison)| (engine, comparison.clone()))).collect()
 }

@@ -1,10 +1,11 @@
 //! The sample that waits for a slow oracle: half of it as the cases come, half of the kinds that it has seen least.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Condvar, Mutex};
 use std::time::Duration;
 
-use super::executor::Sourced;
+use super::batch::Validated;
+use super::shared::lock;
 use crate::generate::BATCH;
 use crate::oracle::Engine;
 
@@ -12,8 +13,8 @@ const CAPACITY: usize = 4 * BATCH;
 const KINDS: usize = 1 << 14;
 
 struct Sample {
-    ordinary: VecDeque<Sourced>,
-    novel: VecDeque<Sourced>,
+    ordinary: VecDeque<Validated>,
+    novel: VecDeque<Validated>,
     /// By the hash of a kind of case, how many were chosen for their novelty.
     chosen: Vec<u32>,
 }
@@ -30,24 +31,19 @@ impl SampleQueue {
         SampleQueue { engine, sample: Mutex::new(sample), filled: Condvar::new() }
     }
 
-    fn lock(&self) -> MutexGuard<'_, Sample> {
-        self.sample.lock().unwrap_or_else(|poisoned| poisoned.into_inner())
-    }
-
     pub fn is_full(&self) -> bool {
-        self.lock().ordinary.len() >= CAPACITY
+        lock(&self.sample).ordinary.len() >= CAPACITY
     }
 
-    /// Takes what there is room for, and never waits. `novelties` has each case's kind.
-    pub fn offer(&self, cases: &[Sourced], novelties: &[u64]) {
-        let sample = &mut *self.lock();
-        let suits = |(_, case): &Sourced| self.engine.dialect_for(case.dialect).is_some();
+    /// Takes what there is room for, and never waits.
+    pub fn offer(&self, cases: &[Validated]) {
+        let sample = &mut *lock(&self.sample);
+        let suits = |case: &Validated| self.engine.dialect_for(case.case.dialect).is_some();
         let room = CAPACITY.saturating_sub(sample.ordinary.len()).min(cases.len());
         sample.ordinary.extend(cases[..room].iter().filter(|case| suits(case)).cloned());
-        let passed_over = cases.iter().zip(novelties).skip(room).filter(|(case, _)| suits(case));
-        let rarest =
-            passed_over.map(|(case, &kind)| (case, kind as usize % KINDS)).min_by_key(|&(_, kind)| sample.chosen[kind]);
-        if let Some((case, kind)) = rarest.filter(|_| sample.novel.len() < CAPACITY) {
+        let passed_over = cases[room..].iter().filter(|case| sample.novel.len() < CAPACITY && suits(case));
+        let kinds = passed_over.map(|case| (case, case.kind() as usize % KINDS));
+        if let Some((case, kind)) = kinds.min_by_key(|&(_, kind)| sample.chosen[kind]) {
             sample.chosen[kind] += 1;
             sample.novel.push_back(case.clone());
         }
@@ -55,10 +51,10 @@ impl SampleQueue {
     }
 
     /// Up to `most` cases; none if none came within `patience`.
-    pub fn take(&self, most: usize, patience: Duration) -> Vec<Sourced> {
-        let waited = self.filled.wait_timeout_while(self.lock(), patience, |sample| sample.ordinary.is_empty());
+    pub fn take(&self, most: usize, patience: Duration) -> Vec<Validated> {
+        let waited = self.filled.wait_timeout_while(lock(&self.sample), patience, |sample| sample.ordinary.is_empty());
         let Sample { ordinary, novel, .. } = &mut *waited.unwrap_or_else(|poisoned| poisoned.into_inner()).0;
-        let mut cases: Vec<Sourced> = novel.drain(..novel.len().min(most.div_ceil(2))).collect();
+        let mut cases: Vec<Validated> = novel.drain(..novel.len().min(most.div_ceil(2))).collect();
         cases.extend(ordinary.drain(..ordinary.len().min(most - cases.len())));
         cases
     }

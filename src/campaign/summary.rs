@@ -3,8 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
+
+use crate::corpus::Record;
+use crate::triage::{Severity, Signature};
 
 /// Where a run leaves its summary.
 pub(crate) fn last_run_file(corpus: &Path) -> PathBuf {
@@ -23,7 +25,17 @@ pub(crate) struct Summary {
     /// Divergences whose cause was in the corpus, or in a class that the configuration declares known.
     pub known_hits: u64,
     pub seed: u64,
+    /// The gravest first, like the next two.
     pub findings: Vec<Finding>,
+    /// Those whose triage the next run goes on with.
+    pub unfinished: Vec<Finding>,
+    /// Divergences that show only after other modules.
+    pub stateful: Vec<Finding>,
+    /// The oracles that fail at random.
+    pub unsteady: BTreeMap<String, Unsteady>,
+    pub slow: Vec<SlowShape>,
+    /// The answers to the checklist, by rule and then by oracle.
+    pub checklist: BTreeMap<String, BTreeMap<String, ProbeCounts>>,
     /// Hits by signature.
     pub known: BTreeMap<String, u64>,
     /// Hits by `oracle: reason`.
@@ -44,26 +56,78 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    /// Fails if an oracle abstained on all of many cases, which must not pass for agreement.
-    pub fn check_oracles(&self) -> Result<()> {
-        const MANY: u64 = 256;
-        for (name, counts) in self.oracles.iter().filter(|(_, counts)| counts.judged == 0) {
-            if counts.abstentions.values().sum::<u64>() >= MANY
-                && let Some((reason, _)) = counts.abstentions.iter().max_by_key(|&(_, count)| count)
-            {
-                bail!("the oracle {name} abstained on every case, most often for this reason: {reason}");
-            }
-        }
-        Ok(())
+    /// Whether anything was seen that no known cause explains.
+    pub fn has_found(&self) -> bool {
+        !self.findings.is_empty() || !self.unfinished.is_empty() || self.unconfirmed > 0
+    }
+
+    /// The findings of every sort. An unsteady oracle is one, with its first input.
+    pub fn all_findings(&self) -> Vec<Finding> {
+        let unsteady = self.unsteady.iter().map(|(oracle, unsteady)| Finding {
+            signature: format!("{oracle}/unsteady"),
+            file: unsteady.inputs.first().cloned().unwrap_or_default(),
+            summary: format!("{oracle} fails at random."),
+            ..Finding::default()
+        });
+        self.findings.iter().chain(&self.unfinished).chain(&self.stateful).cloned().chain(unsteady).collect()
     }
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct Finding {
     pub signature: String,
     pub file: String,
     /// Since the start of the run.
     pub seconds: f64,
+    /// None in a summary of the first release.
+    pub severity: Option<Severity>,
+    pub summary: String,
+    /// Whether the file was there already, though not as a known cause when the run began.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub existed: bool,
+}
+
+impl Finding {
+    pub fn oracle(&self) -> &str {
+        Signature::parse(&self.signature).map_or("", |signature| signature.oracle)
+    }
+
+    pub(super) fn of(record: &Record, file: &Path, seconds: f64) -> Finding {
+        Finding {
+            signature: record.signature.clone(),
+            file: file.display().to_string(),
+            seconds,
+            severity: record.severity,
+            summary: record.summary.clone().unwrap_or_default(),
+            existed: false,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Unsteady {
+    pub count: u64,
+    /// The files of the first few.
+    pub inputs: Vec<String>,
+}
+
+/// A kind of module that an oracle is very slow on.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct SlowShape {
+    pub oracle: String,
+    pub shape: String,
+    /// Whether the oracle was given no more of them.
+    pub avoided: bool,
+    /// What the module in `file` took; none if the oracle hung.
+    pub seconds: Option<f64>,
+    pub file: String,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct ProbeCounts {
+    pub probes: u64,
+    pub wrong: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -103,13 +167,16 @@ pub(crate) struct DeadInstructions {
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct SweepReach {
-    /// Every sequence of up to this many instructions was judged, in this shard.
+    /// Every sequence of up to this many instructions was judged. None in a shard, which has only a part of them.
     pub complete_length: Option<usize>,
     /// The share of the next length that was judged.
     pub next_share: f64,
+    /// In a shard: the length up to which its own part is done. `next_share` is then of its part too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard_length: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Moment {
     pub seconds: f64,
     pub cases: u64,

@@ -4,30 +4,33 @@ use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::options::{FeatureOption, GeneratorOptions, OracleOption};
-use super::{Outcome, note, stop_on_signal, summary};
-use crate::campaign::{Campaign, Event, feature_choices};
+use super::{Outcome, note, print_error, stop_on_signal, summary};
+use crate::campaign::detached::until;
+use crate::campaign::summary::Summary;
+use crate::campaign::{Campaign, Event, GRACE, feature_choices};
 use crate::case::Dialect;
 use crate::corpus::Store;
 use crate::engines::Registry;
-use crate::generate::{Generator, Shard};
-use crate::oracle::Support;
+use crate::generate::{Generator, Plan, Shard};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Support};
 use crate::text::printable;
 
 /// Between lines of progress in a log.
 const LOG_SECONDS: u64 = 10;
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct Args {
     /// Stop after this long, such as 60s or 8h [default: on Ctrl-C]
     #[arg(long, value_name = "DURATION", value_parser = super::options::duration)]
     time: Option<Duration>,
-    /// Stop after this many cases. Every oracle then runners all, and a seed gives the same findings each time
+    /// Stop after this many cases. Every oracle then gets them all, and a seed gives the same findings each time
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// Run only the sweep, and stop when it has covered all sequences of up to N instructions
@@ -53,8 +56,8 @@ pub(super) struct Args {
     json: bool,
 }
 
-pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
-    let stop = stop_on_signal()?;
+/// Starts and checks the engines, and reads the inputs.
+fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result<(Vec<Engine>, Plan)> {
     let named = &mut args.generators.generators;
     if args.sweep_length.is_some() {
         ensure!(
@@ -72,9 +75,17 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         named.iter().any(|&generator| (generator == Generator::Spirv) == is_spirv) || (named.is_empty() && !is_spirv)
     };
     engines.retain(|engine| makes(engine.support == Support::Spirv));
-    ensure!(!engines.is_empty(), "none of the oracles judges the format that these generators make");
-    let plan =
-        args.generators.plan(feature_choices(&engines, args.features.features), args.shard.unwrap_or(Shard::WHOLE))?;
+    ensure!(!engines.is_empty(), "none of the oracles is for the format that these generators make");
+    let choices = feature_choices(&engines, args.features.features);
+    Ok((engines, args.generators.plan(choices, args.shard.unwrap_or(Shard::WHOLE))?))
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let (started, interrupt) = (Instant::now(), stop_on_signal()?);
+    let budget = interrupt.within(args.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE)));
+    let given = (args.clone(), registry.clone(), budget.clone());
+    let (engines, plan) = until(&budget, move || prepare(given.0, &given.1, &given.2))
+        .context("the run ended before its oracles had started and its inputs were read, so nothing was tested")??;
     let cases = args
         .sweep_length
         .map(|length| plan.sweep_cases(length).context("there is no sweep"))
@@ -82,28 +93,46 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         .or(args.cases);
     let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
     note(&format!("fuzzing against {} with --seed {}", names.join(", "), plan.seed));
-    let (store, jobs) = (Store::open(&args.corpus)?, super::jobs(args.jobs));
-    let campaign = Campaign { plan, engines, registry, store, jobs, time: args.time, cases, interrupt: stop };
+    let campaign = Campaign {
+        plan,
+        is_shard: args.shard.is_some(),
+        engines,
+        registry: Some(registry),
+        known: None,
+        store: Store::open(&args.corpus)?,
+        jobs: super::jobs(args.jobs),
+        started,
+        time: args.time,
+        cases,
+        interrupt,
+    };
 
     let (bar, logged) = (ProgressBar::new_spinner(), AtomicU64::new(0));
+    let conclude = |summary: &Summary, outcome: Result<()>| {
+        bar.finish_and_clear();
+        let lines = if args.json {
+            vec![serde_json::to_string(summary)?]
+        } else {
+            summary::lines(summary).iter().map(|line| printable(line)).collect()
+        };
+        writeln!(io::stdout(), "{}", lines.join("\n"))?;
+        outcome.map(|()| Outcome::of(summary.has_found()))
+    };
     let (summary, outcome) = campaign.run(&|event| match event {
-        Event::Progress(moment, accepted) => {
-            let (line, interval) = (summary::progress(moment, accepted), moment.seconds as u64 / LOG_SECONDS);
+        Event::Progress(progress) => {
+            let (line, interval) = (summary::progress(progress), progress.moment.seconds as u64 / LOG_SECONDS);
             if io::stderr().is_terminal() {
                 bar.set_message(line);
             } else if logged.swap(interval, Ordering::Relaxed) != interval {
                 note(&line);
             }
         }
-        Event::Finding(finding) => bar.suspend(|| note(&format!("new: {} in {}", finding.signature, finding.file))),
+        Event::Finding(finding) => bar.suspend(|| note(&summary::heading("new", finding))),
         Event::Warning(problem) => bar.suspend(|| note(&format!("warning: {problem:#}"))),
+        Event::Stuck(summary, outcome) => {
+            let outcome = conclude(summary, outcome).inspect_err(print_error);
+            std::process::exit(outcome.map_or(2, |outcome| i32::from(outcome == Outcome::Found)));
+        }
     })?;
-    bar.finish_and_clear();
-    let lines = if args.json {
-        vec![serde_json::to_string(&summary)?]
-    } else {
-        summary::lines(&summary).iter().map(|line| printable(line)).collect()
-    };
-    writeln!(io::stdout(), "{}", lines.join("\n"))?;
-    outcome.map(|()| Outcome::of(summary.new_findings > 0))
+    conclude(&summary, outcome)
 }

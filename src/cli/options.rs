@@ -18,14 +18,14 @@ pub(super) fn duration(text: &str) -> Result<Duration> {
     Ok(text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))?)
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct FeatureOption {
     /// Features, as wasm-tools spells them: wasm2,gc,-simd or all. A list starts from wasm3,threads,legacy-exceptions
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub features: Option<Features>,
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct DialectOptions {
     #[command(flatten)]
     features: FeatureOption,
@@ -46,7 +46,7 @@ impl DialectOptions {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct OracleOption {
     /// The engines to compare with, or `all` that are installed [default: wasmparser,wasmtime]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -73,7 +73,7 @@ impl OracleOption {
     }
 }
 
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub(super) struct GeneratorOptions {
     /// The generators to mix [default: all but spirv]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]

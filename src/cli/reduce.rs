@@ -8,11 +8,16 @@ use anyhow::{Context, Result};
 
 use super::options::{DialectOptions, OracleOption};
 use super::{Outcome, note, stop_on_signal};
+use crate::campaign::detached::until;
 use crate::campaign::minimize::minimize;
 use crate::campaign::recorder::Recorder;
 use crate::case::Case;
-use crate::corpus;
+use crate::corpus::{self, Status};
 use crate::engines::Registry;
+use crate::interrupt::Interrupt;
+
+/// What the reducer gets to stop in once the time is up, and then the other engines to give their verdicts in.
+const GRACE: Duration = Duration::from_millis(1500);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,17 +38,30 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let (bytes, declared) = corpus::read_module(&args.file)?;
     let case = Case { dialect: args.dialect.of(&bytes, declared), bytes, known_valid: None };
-    let engines = args.oracles.resolve_for(case.dialect, registry)?;
-    let interrupt = stop_on_signal()?.within(args.time);
-    let finding = minimize(&case, &engines, &interrupt)?;
-    let record = finding.map(|finding| Recorder::new(&engines, Some(registry), &Default::default()).record(&finding));
-    let record = record
+    let (size, budget) = (case.bytes.len(), stop_on_signal()?.within(args.time));
+    let (own_registry, own_budget) = (registry.clone(), budget.clone());
+    let reduced = until(&Interrupt::default().within(args.time.saturating_add(2 * GRACE)), move || {
+        let engines = until(&own_budget, move || args.oracles.resolve_for(case.dialect, &own_registry))
+            .context("time ran out before the oracles had started")??;
+        anyhow::Ok((minimize(&case, &engines, &own_budget)?, engines, !own_budget.is_due()))
+    });
+    let (finding, engines, is_final) = reduced.context("time ran out, and an oracle did not stop: it may hang")??;
+    let finding = finding
         .with_context(|| format!("no oracle diverges on {}, so there is nothing to reduce", args.file.display()))?;
+    let patience = if is_final { budget } else { Interrupt::default().within(GRACE) };
+    let mut record = Recorder::new(&engines, Some(registry), &patience).record(&finding);
+    if !is_final {
+        record.status = Status::Open;
+        record.note = Some("Not reduced to the end. `reduce` on this file goes on from here.".to_owned());
+    }
     match args.output.as_deref().filter(|&path| path != "-") {
         Some(path) if corpus::names_binary(path) => corpus::write_atomically(path, &record.module)?,
         Some(path) => corpus::write_atomically(path, record.to_text().as_bytes())?,
         None => io::stdout().write_all(record.to_text().as_bytes())?,
     }
-    note(&format!("{} bytes reduced to {}: {}", case.bytes.len(), record.module.len(), record.signature));
+    note(&format!("{} bytes reduced to {}: {}", size, record.module.len(), record.signature));
+    if !is_final {
+        note("stopped short of a fixed point: run `reduce` on the result, or give it a longer --time");
+    }
     Ok(Outcome::Fine)
 }

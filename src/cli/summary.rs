@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use indicatif::HumanCount;
 
-use crate::campaign::summary::{Moment, Summary};
+use crate::campaign::Progress;
+use crate::campaign::summary::{Finding, Moment, SlowShape, Summary};
 
 /// Longer lists are cut short; `--json` has them whole.
 const MOST_NAMES: usize = 12;
@@ -13,13 +14,26 @@ fn percent(part: u64, whole: u64) -> u64 {
     (100 * part).checked_div(whole).unwrap_or_default()
 }
 
-pub(super) fn progress(Moment { seconds, cases, findings }: Moment, accepted: u64) -> String {
-    let rate = HumanCount((cases as f64 / seconds) as u64);
-    format!(
-        "{} cases in {seconds:.0} s ({rate}/s), {}% valid, new findings: {findings}",
-        HumanCount(cases),
-        percent(accepted, cases)
-    )
+pub(super) fn progress(progress: &Progress) -> String {
+    let Progress { moment: Moment { seconds, cases, findings }, accepted, ref sampled, reducing } = *progress;
+    let (rate, valid) = (HumanCount((cases as f64 / seconds) as u64), percent(accepted, cases));
+    let mut line =
+        format!("{} cases in {seconds:.0} s ({rate}/s), {valid}% valid, new findings: {findings}", HumanCount(cases));
+    if reducing > 0 {
+        line += &format!(", reducing: {reducing}");
+    }
+    if !sampled.is_empty() {
+        line += &format!(
+            "; sampled: {}",
+            some_of(sampled.iter().map(|(name, count)| format!("{name} {}", HumanCount(*count))))
+        );
+    }
+    line
+}
+
+pub(super) fn heading(sort: &str, finding: &Finding) -> String {
+    let aside = if finding.existed { ", which was there already but not as a known cause" } else { "" };
+    format!("{sort}: {} in {}{aside}", finding.signature, finding.file)
 }
 
 fn some_of(names: impl IntoIterator<Item = String>) -> String {
@@ -55,15 +69,63 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
         ));
     }
     lines.extend(reach(summary));
+    lines.extend(checklist(summary));
     lines.extend(most_first(&summary.known).map(|hits| format!("known: {hits}")));
     lines.extend(most_first(&summary.known_classes).map(|hits| format!("known class: {hits}")));
+    lines.extend(summary.slow.iter().map(slow));
     if summary.unconfirmed > 0 {
         lines.push(format!("divergences that a fresh oracle did not repeat: {}", summary.unconfirmed));
     }
-    lines.extend(summary.findings.iter().map(|finding| format!("new: {} in {}", finding.signature, finding.file)));
-    let end = Moment { seconds: summary.seconds, cases: summary.cases, findings: summary.new_findings };
-    lines.push(format!("{}; --seed {}", progress(end, summary.accepted), summary.seed));
+    for (oracle, unsteady) in &summary.unsteady {
+        let inputs = unsteady.inputs.join(", ");
+        lines.push(format!("unsteady: {oracle} fails at random ({}), as on {inputs}", HumanCount(unsteady.count)));
+    }
+    for (sort, findings) in
+        [("stateful", &summary.stateful), ("unfinished", &summary.unfinished), ("new", &summary.findings)]
+    {
+        for finding in findings {
+            let severity = serde_json::to_value(finding.severity).unwrap_or_default();
+            lines.push(heading(sort, finding));
+            lines.push(format!("  {}: {}", severity.as_str().unwrap_or_default(), finding.summary));
+        }
+    }
+    let moment = Moment { seconds: summary.seconds, cases: summary.cases, findings: summary.new_findings };
+    let end = progress(&Progress { moment, accepted: summary.accepted, ..Progress::default() });
+    let unfinished =
+        Some(summary.unfinished.len()).filter(|&count| count > 0).map(|count| format!(", unfinished: {count}"));
+    lines.push(format!("{end}{}; --seed {}", unfinished.unwrap_or_default(), summary.seed));
     lines
+}
+
+fn slow(SlowShape { oracle, shape, avoided, seconds, file }: &SlowShape) -> String {
+    let time = seconds.map_or("it hung".to_owned(), |seconds| format!("{seconds:.2} s"));
+    format!(
+        "slow: {oracle} on {shape} ({time} on {file}){}",
+        if *avoided { "; it was given no more of them" } else { "" }
+    )
+}
+
+/// The rules by the oracles, with the wrong answers out of the probes. Rules with none share one line.
+fn checklist(summary: &Summary) -> Vec<String> {
+    let failed = summary.checklist.iter().filter(|(_, row)| row.values().any(|counts| counts.wrong > 0));
+    let mut rows: Vec<(&str, Vec<String>)> = Vec::new();
+    for (rule, row) in failed {
+        let cell =
+            |oracle| row.get(oracle).map_or("-".to_owned(), |counts| format!("{}/{}", counts.wrong, counts.probes));
+        rows.push((rule, summary.oracles.keys().map(cell).collect()));
+    }
+    let (passed, other) = (summary.checklist.len() - rows.len(), if rows.is_empty() { "" } else { " other" });
+    if !rows.is_empty() {
+        rows.insert(0, ("checklist, wrong/probes", summary.oracles.keys().cloned().collect()));
+    }
+    let first = rows.iter().map(|(rule, _)| rule.len()).max().unwrap_or_default();
+    let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or_default();
+    let line = |(rule, cells): &(&str, Vec<String>)| {
+        let cells = cells.iter().enumerate().map(|(column, cell)| format!("  {cell:>0$}", width(column)));
+        format!("{rule:first$}{}", cells.collect::<String>())
+    };
+    let rest = (passed > 0).then(|| format!("checklist: no wrong answer on {passed}{other} rules"));
+    rows.iter().map(line).chain(rest).collect()
 }
 
 fn reach(summary: &Summary) -> Vec<String> {
@@ -91,17 +153,19 @@ fn reach(summary: &Summary) -> Vec<String> {
         ));
     }
     if let Some(sweep) = summary.sweep {
-        let next = sweep.complete_length.map_or(0, |length| length + 1);
-        let complete = sweep
-            .complete_length
-            .map_or("no length is complete".to_owned(), |length| format!("complete up to length {length}"));
-        lines.push(format!("sweep: {complete}, {:.1}% of length {next}", 100.0 * sweep.next_share));
+        let next = sweep.complete_length.or(sweep.shard_length).map_or(0, |length| length + 1);
+        let done = match (sweep.complete_length, sweep.shard_length) {
+            (Some(length), _) => format!("complete up to length {length}"),
+            (None, Some(length)) => format!("this shard has done its part up to length {length}"),
+            (None, None) => "no length is done".to_owned(),
+        };
+        lines.push(format!("sweep: {done}, {:.1}% of length {next}", 100.0 * sweep.next_share));
     }
     for (what, tally) in summary.spirv.iter().flat_map(|coverage| coverage.as_object()).flatten() {
         let never =
             tally["never_judged"].as_array().into_iter().flatten().filter_map(|name| name.as_str().map(str::to_owned));
         lines.push(format!(
-            "gated SPIR-V {what} judged: {} of {}; never: {}",
+            "gated SPIR-V {what} tested: {} of {}; never: {}",
             tally["judged"],
             tally["total"],
             some_of(never)

@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::case::{Case, Dialect};
+use crate::case::Dialect;
 use crate::spirv::{self, TargetEnv};
 use crate::wasm::{Features, Validator};
 
@@ -176,18 +176,6 @@ fn a_damaged_case_is_named_and_hidden_files_are_not_cases() {
     assert_eq!((records.len(), problems.len()), (1, 1));
     assert!(problems[0].to_string().contains("cut.wast"));
     assert!(Store::open(&dir.path().join("cut.wast")).unwrap_err().to_string().contains("cannot write to the corpus"));
-}
-
-#[test]
-fn a_pending_finding_outlives_its_process() {
-    let dir = tempfile::tempdir().unwrap();
-    let case = Case::valid_wasm(b"\0asm\n\xff".to_vec(), Features::WASM2);
-    drop(Store::open(dir.path()).unwrap().save_pending(&case, "v8").unwrap());
-    let store = Store::open(dir.path()).unwrap();
-    let (pending, found, oracle) = store.pending().pop().unwrap();
-    assert_eq!((found, oracle.as_str()), (case, "v8"));
-    pending.done();
-    assert!(store.pending().is_empty());
 }
 
 #[test]

@@ -27,7 +27,7 @@ macro_rules! frames {
 
 frames!(alfa bravo charlie delta echo foxtrot golf hotel india juliett kilo lima mike november oscar papa);
 
-pub(super) fn because_of(signature: &str) -> ! {
+pub(crate) fn because_of(signature: &str) -> ! {
     let hash = stable_hash(signature.as_bytes());
     let digits: Vec<u8> = (0..16).rev().map(|place| (hash >> (4 * place)) as u8 & 0xf).collect();
     let letters: String = digits.iter().map(|digit| char::from(b'a' + digit)).collect();

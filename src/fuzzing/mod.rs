@@ -1,7 +1,8 @@
 //! What the libFuzzer targets in `fuzz/` do. It is public for their sake only, and may change in any release.
 
 pub(crate) mod artifact;
-mod crash;
+pub(crate) mod crash;
+pub(crate) mod driver;
 mod seeds;
 mod session;
 mod target;

@@ -1,6 +1,6 @@
 //! From a fuzzer's artifact to its modules and cases.
 //!
-//! An artifact may hang or kill whatever runners it. So each step runs in a copy of this process, started with the same
+//! An artifact may hang or kill whatever validates it. So each step runs in a copy of this process, started with the same
 //! arguments, which says in a shared folder what it is about to do and leaves its cases there.
 
 mod step;
@@ -62,7 +62,7 @@ impl Artifact<'_> {
         Ok(Err(Box::new(Record { note: Some(note), ..self.open_case(&empty, &death) })))
     }
 
-    /// Judges the `nth` of its cases, and reduces any divergence.
+    /// Compares the verdicts on the `nth` of its cases, and reduces any divergence.
     pub fn examine(&self, nth: usize, case: &Case) -> Result<Results> {
         Ok(match self.attempt(Some(nth))? {
             Ending::Finished(results) => results,

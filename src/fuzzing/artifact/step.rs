@@ -8,15 +8,14 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Results;
-use crate::campaign::executor::{Executor, Shared};
 use crate::campaign::minimize::minimize;
-use crate::campaign::recorder::{Recorder, stored_cases};
+use crate::campaign::recorder::Recorder;
 use crate::corpus::{Store, records_in};
 use crate::engines::Registry;
 use crate::fuzzing::Target;
+use crate::fuzzing::driver::Driver;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Differential, Engine, Input, OUR_NAME};
-use crate::triage::Triage;
 
 pub(super) const VARIABLE: &str = "WASM_VERDICT_ARTIFACT_STEP";
 /// The stages other than the validators, which go by their own names.
@@ -49,7 +48,7 @@ impl Step {
     ) -> Result<()> {
         let never = Interrupt::default();
         let mut differential = Differential::start(engines, &never)?;
-        let known = records_in(corpus).0.into_iter().map(|(_, record)| record);
+        let known = records_in(corpus).0.into_iter().map(|(_, record)| record).collect();
         // Findings go to the step's folder: one left pending in the corpus by a death would kill the next run too.
         let (new, old) = (Store::open(&self.folder.join("new"))?, Store::open(&self.folder.join("known"))?);
 
@@ -66,23 +65,17 @@ impl Step {
         }
 
         self.enter(REDUCTION)?;
-        let recorder = || Recorder::new(engines, None, &never);
         // As the targets do it, so that what is known to them is known here.
-        let shared = Shared::new(
-            Triage::new(stored_cases(known), &registry.config.known)?,
-            new,
-            recorder(),
-            never.clone(),
-            reduction_time,
-            None,
-            &|_| {},
-        );
-        let mut executor = Executor::start(engines, &never)?;
-        let candidates = executor.execute(&shared, &[(target.generator(input), case.clone())], true).candidates;
-        if executor.triage(&shared, candidates)?.is_empty()
+        let mut driver = Driver::start(engines, new.clone(), (known, &registry.config.known), reduction_time)?;
+        let found = driver.run(target.generator(input), vec![case.clone()])?;
+        // What is no finished case would be lost with this folder. It is kept as it is, which is `open`.
+        for finding in &found {
+            records_in(finding.file.as_ref()).0.iter().try_for_each(|(_, record)| new.add(record).map(drop))?;
+        }
+        if found.is_empty()
             && let Some(finding) = minimize(&case, engines, &never.within(reduction_time))?
         {
-            old.add(&recorder().record(&finding))?;
+            old.add(&Recorder::new(engines, None, &never).record(&finding))?;
         }
         Ok(())
     }
