@@ -219,3 +219,14 @@ fn a_full_log_changes_no_exit_status() {
         assert_eq!(folder.command(line).stderr(full).status().unwrap().code(), Some(status));
     }
 }
+
+#[test]
+fn compare_takes_limits_and_shows_the_verdicts_that_are_no_evidence() {
+    let folder = Folder::new().with("a.wat", "(module (func (local i32 i64)))");
+    assert_eq!(folder.json("compare a.wat --limit locals=2", 0)["oracles"]["wasmparser"]["verdict"], "accept");
+    let line = folder.json("compare a.wat --limit locals=1", 1);
+    let (ours, theirs) = (&line["verdict"], &line["oracles"]["wasmparser"]);
+    assert_eq!((ours, &theirs["disregarded"]["verdict"]), (&json!("over-limit"), &json!("accept")));
+    assert_eq!((&theirs["verdict"], &theirs["diverges"]), (&json!("abstain"), &json!(false)));
+    assert!(folder.run("compare a.wat --limit locals=1", 1).0.contains("accept (not counted)"));
+}

@@ -24,7 +24,8 @@ fn is_case(path: &Path) -> bool {
 
 fn replay(case: &Path) -> Result<(), Failed> {
     let output = Command::new(env!("CARGO_BIN_EXE_wasm-verdict")).arg("replay").arg(case).output()?;
-    if output.status.success() {
+    // Here a verdict that has changed is a regression, whichever release wrote the case.
+    if output.status.success() && !String::from_utf8_lossy(&output.stdout).contains("--update migrates it") {
         return Ok(());
     }
     Err(String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into())

@@ -203,3 +203,93 @@ fn a_file_name_stays_text() {
     assert_has(&project.replay(&["--junit", "out.xml"], 1), "<a>&\"\\u{1b}[2J\\n.wast:1");
     assert_has(&project.read("out.xml"), "&lt;a&gt;&amp;&quot;\\u{1b}[2J\\n.wast");
 }
+
+#[test]
+fn a_module_of_a_proposal_that_we_lack_is_skipped_by_name() {
+    let continuation = r#"(module binary "\00asm\01\00\00\00\01\06\02\60\00\00\5d\00")"#;
+    let script =
+        format!("{continuation}\n(assert_invalid {continuation} \"\")\n(assert_malformed {continuation} \"\")");
+    let project = Project::with(&[("a.wast", &script)]);
+    assert_has(&project.replay(&[], 0), "a.wast: 2 modules of the stack-switching proposal");
+    let replay = project.json(&["--oracles", "wasmparser"], 0);
+    assert_eq!(
+        (&replay["asserted"], &replay["oracles"]["wasmparser"]["judged"]),
+        (&json!({"malformed": 1}), &json!(1))
+    );
+}
+
+#[test]
+fn a_relaxed_rule_is_skipped_only_among_the_tests_of_its_proposal() {
+    let cast = ("a.wast", "(module (func (result anyref) unreachable br_on_cast 0 eqref anyref))");
+    let exact = ("b.wast", "(module (type (struct)) (func (param (ref (exact 0)))))");
+    Project::with(&[cast]).replay(&[], 1);
+    assert_has(&Project::with(&[cast, exact]).replay(&[], 0), "a.wast: 1 module of the custom-descriptors");
+    Project::with(&[("a.wast", "(module (func drop))"), exact]).replay(&[], 1);
+}
+
+#[test]
+fn a_named_oracle_that_gives_no_verdicts_is_no_pass() {
+    let project = Project::with(&[("a.wast", "(module (func try end))")]);
+    let printed = project.replay(&["--oracles", "wasmparser,wasmtime"], 2);
+    assert_has(&printed, "the oracle wasmtime gave no verdict; it abstained most often for this reason: lacks legacy");
+    // What its features rule out does not count against it. What it merely passes on does.
+    let lacked = "(module (func try end))\n".repeat(20) + RIGHT;
+    Project::with(&[("a.wast", &lacked)]).replay(&["--oracles", "wasmtime"], 0);
+    let passed =
+        r#"(assert_malformed (module binary "\00asm\01\00\00\00\0c\05\ff\ff\ff\ff\07") "")"#.repeat(20) + RIGHT;
+    let printed = Project::with(&[("a.wast", &passed)]).replay(&["--oracles", "wasmparser"], 2);
+    assert_has(&printed, "gave a verdict on only 1 of 21 modules");
+}
+
+/// The header that the first release gave a case of `wasm1`.
+fn released_header(our_verdict: &str, more: &str) -> String {
+    format!(
+        ";;! format = 1\n;;! features = \"wasm1\" # least\n;;! signature = \"v8/x/y\"\n;;! note = \"Mine.\"\n{more}\
+         ;;! oracles.wasm-verdict = {{ version = \"0.1.0\", verdict = \"{our_verdict}\" }}\n"
+    )
+}
+
+#[test]
+fn an_outdated_case_passes_and_is_migrated() {
+    let labels = "(module (func (result i32) block (result f64) unreachable br_table 0 1 end unreachable))";
+    let extend =
+        "(assert_invalid ;; Inside.\n  (module (func unreachable i32.extend8_s drop)) \"feature not enabled\")";
+    let mutability =
+        r#"(assert_malformed (module binary "\00asm\01\00\00\00\02\06\01\00\00\03\7b\02") "malformed mutability")"#;
+    for (header, body, changed) in [
+        (released_header("accept", ""), labels, "features = \"wasm1,bulk-memory,reference-types\" # least"),
+        (released_header("reject", ";;! rule = \"feature\"\n"), extend, "(assert_malformed\r\n"),
+        (released_header("reject", ";;! rule = \"mutability\"\n"), mutability, "features = \"wasm1,simd\""),
+    ] {
+        let before = format!("{header};; Above.\n{body} ;; Beside.\n").replace('\n', "\r\n");
+        let project = Project::with(&[("a.wast", &before)]);
+        let printed = project.replay(&["--oracles", "wasmparser"], 0);
+        assert!(printed.contains("--update migrates it") && printed.contains("wasmparser: judged 1"), "{printed}");
+        assert_eq!(project.read("corpus/a.wast"), before);
+        assert_has(&project.replay(&["--update"], 0), "the case is migrated");
+        let after = project.read("corpus/a.wast");
+        assert_has(&after, changed);
+        for kept in ["Mine.", "# least", ";; Above.", ";; Inside.", ";; Beside."] {
+            assert_eq!(after.matches(kept).count(), before.matches(kept).count(), "{after}");
+        }
+        assert_eq!(after.matches('\n').count(), after.matches("\r\n").count());
+        assert_eq!(project.json(&[], 0)["files"][0]["outdated"], Value::Null);
+    }
+}
+
+#[test]
+fn a_wrong_assertion_is_not_outdated() {
+    let labels = "(module (func (result i32) block (result f64) unreachable br_table 0 1 end unreachable))";
+    for case in [
+        format!(";;! format = 1\n;;! features = \"wasm1\"\n{labels}"),
+        released_header("reject", "") + labels,
+        released_header("accept", ";;! severity = \"valid-refused\"\n") + labels,
+        released_header("accept", "") + "(module (func return_call 0))",
+        released_header("reject", "") + WRONG,
+        released_header("reject", "") + "(assert_invalid (module binary \"\\00as\") \"\")",
+    ] {
+        let project = Project::with(&[("a.wast", &case)]);
+        assert!(!project.replay(&["--update"], 1).contains("outdated"));
+        assert_eq!(project.read("corpus/a.wast"), case);
+    }
+}

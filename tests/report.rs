@@ -25,16 +25,22 @@ const RUN: &str = r#"{"cases": 1234567, "seconds": 60, "new_findings": 1,
     "dead_instructions": {"total": 9, "never_seen": ["i64.rotl"], "never_accepted": [], "never_rejected": []},
     "spirv": {"opcodes": {"total": 3, "judged": 2, "judged_both_ways": 1, "never_judged": ["OpKill"]}}}"#;
 
-/// The page for a corpus of these files, and the warnings.
+/// The page for a corpus of these files, and the warnings. Options may follow the name in `output`.
 fn report(files: &[(&str, &str)], output: &str) -> (String, String) {
     let dir = tempfile::tempdir().unwrap();
     fs::create_dir(dir.path().join("corpus")).unwrap();
     files.iter().for_each(|(name, text)| fs::write(dir.path().join("corpus").join(name), text).unwrap());
     let mut command = Command::new(env!("CARGO_BIN_EXE_wasm-verdict"));
-    let run = command.current_dir(&dir).args(["report", "-o", output]).output().unwrap();
+    let run = command.current_dir(&dir).args(["report", "-o"]).args(output.split(' ')).output().unwrap();
     let warnings = String::from_utf8(run.stderr).unwrap();
     assert!(run.status.success(), "{warnings}");
-    (fs::read_to_string(dir.path().join(output)).unwrap().replace("&#x2f;", "/").replace("&#x27;", "'"), warnings)
+    (
+        fs::read_to_string(dir.path().join(output.split(' ').next().unwrap()))
+            .unwrap()
+            .replace("&#x2f;", "/")
+            .replace("&#x27;", "'"),
+        warnings,
+    )
 }
 
 #[track_caller]
@@ -94,7 +100,7 @@ fn what_is_damaged_is_named_and_the_rest_shown() {
 fn foreign_text_stays_text() {
     let (page, _) = report(&[("a.wast", HOSTILE)], "r.html");
     assert!(!page.contains("<script") && !page.contains(['\u{202e}', '\u{1b}']), "{page}");
-    let (page, _) = report(&[("a.wast", HOSTILE)], "r.md");
+    let (page, _) = report(&[("a.wast", HOSTILE)], "r.md --details");
     assert_has(
         &page,
         &["### `` `<script> ``", r"Note: \# \<script\> \_\_a\_\_ b_c", r"\<script\> \| \[a\](b)", "````wat"],
@@ -103,7 +109,66 @@ fn foreign_text_stays_text() {
 
 #[test]
 fn markdown_depends_on_the_cases_alone() {
-    let (page, _) = report(&[("a.wast", DEAD)], "r.MD");
+    let (page, _) = report(&[("a.wast", DEAD)], "r.MD --details");
     assert_has(&page, &["## v8", "| v8 | 14.6 | **accept** |", "The result is a reference.", "f64.neg  ;; <-- here"]);
-    assert_eq!(report(&[("a.wast", &DEAD.replace('\n', "\r\n")), (".last-run.json", RUN)], "r.md").0, page);
+    assert_eq!(report(&[("a.wast", &DEAD.replace('\n', "\r\n")), (".last-run.json", RUN)], "r.md --details").0, page);
+}
+
+#[test]
+fn findings_are_sorted_by_severity_which_an_old_case_implies() {
+    let case = |verdict: &str, body: &str| format!(";;! format = 1\n;;! signature = \"x/{verdict}/cause\"\n{body}");
+    let cases = [
+        ("a.wast", case("accept", r#"(assert_malformed (module binary "") "")"#)),
+        ("b.wast", DEAD.to_owned()),
+        ("c.wast", case("reject", "(module)")),
+        ("d.wast", case("accept", r#"(assert_invalid (module (func drop)) "")"#)),
+        ("e (1).wast", case("timeout", "(module)")),
+    ];
+    let (page, _) = report(&cases.each_ref().map(|(name, text)| (*name, &**text)), "r.md");
+    let rows = page.lines().filter(|line| line.contains("[case]")).map(|line| line.split(" | ").collect::<Vec<_>>());
+    let expected = [
+        "crash or hang [case](corpus/e%20%281%29.wast)",
+        "invalid live code [case](corpus/d.wast)",
+        "valid refused [case](corpus/c.wast)",
+        "invalid dead code [case](corpus/b.wast)",
+        "lax encoding [case](corpus/a.wast)",
+    ];
+    assert_eq!(rows.map(|cells| cells[4..6].join(" ")).collect::<Vec<_>>(), expected);
+}
+
+#[test]
+fn a_case_shows_its_summary_family_stderr_and_upstream() {
+    let keys = r#";;! severity = "crash"
+;;! summary = "It dies."
+;;! family = "kin"
+;;! stderr = "one\ntwo"
+;;! upstream = "https://example.org/1"
+;;! upstream-state = "fixed in 2.0"
+;;! note"#;
+    let case = DEAD.replace(";;! note", keys);
+    let parts =
+        ["crash or hang", "It dies.", "family kin", "one\ntwo", "fixed in 2.0", "href=\"https://example.org/1\""];
+    assert_has(&report(&[("a.wast", &case)], "r.html").0, &parts);
+    assert_has(&report(&[("a.wast", &case)], "r.md").0, &["| [fixed in 2.0](https://example.org/1) | It dies. "]);
+    for (output, link) in [("r.html", "href=\"javascript"), ("r.md", "](javascript")] {
+        assert!(!report(&[("a.wast", &case.replace("https:", "javascript:"))], output).0.contains(link));
+    }
+}
+
+#[test]
+fn the_checklist_is_a_matrix_with_the_missed_rules_first() {
+    let run = r#"{"checklist": {"alignment": {"a": {"probes": 5, "wrong": 0}},
+        "utf8": {"a": {"probes": 7, "wrong": 0}, "b": {"probes": 9, "wrong": 2}}}}"#;
+    let (page, _) = report(&[(".last-run.json", run)], "r.html");
+    let places = ["0 of 7", "✗ 2 of 9", "0 of 5", "not asked"].map(|cell| page.find(cell).expect(cell));
+    assert!(places.is_sorted(), "{page}");
+}
+
+#[test]
+fn what_a_run_could_not_make_a_case_of_is_listed() {
+    let run = r#"{"unfinished": [{"signature": "a/crash/b", "file": "cut.wasm", "seconds": 1.5}],
+        "unsteady": {"moody": {"count": 97, "inputs": ["x.wasm", "y.wasm"]}},
+        "slow": [{"oracle": "a", "shape": "many locals", "avoided": true, "seconds": null, "file": "z.wasm"}]}"#;
+    let parts = ["Pending findings", "cut.wasm", "<td>moody</td><td>97</td><td>x.wasm, y.wasm</td>", "many locals"];
+    assert_has(&report(&[(".last-run.json", run)], "r.html").0, &parts);
 }

@@ -7,12 +7,13 @@ use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
 use super::options::{DialectOptions, OracleOption};
+use super::validate::LimitOption;
 use super::{Outcome, explain, for_each_file};
 use crate::case::Dialect;
-use crate::corpus;
 use crate::engines::Registry;
-use crate::oracle::{Comparison, Differential, Engine, Input, OUR_NAME, Validation};
+use crate::oracle::{Comparison, Differential, Engine, Input, OUR_NAME, Validation, Verdict};
 use crate::text::printable;
+use crate::{corpus, spirv};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,29 +24,38 @@ pub(super) struct Args {
     oracles: OracleOption,
     #[command(flatten)]
     dialect: DialectOptions,
+    #[command(flatten)]
+    limits: LimitOption,
     /// Print a line of JSON for each file
     #[arg(long)]
     json: bool,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let (limits, spirv_limits) = args.limits.resolve()?;
+    ensure!(spirv_limits == spirv::Limits::default(), "only `validate` can change a limit of SPIR-V");
+    let start = |engines: Vec<Engine>| -> Result<Differential> {
+        let mut differential = Differential::start(&engines, &Default::default())?;
+        differential.set_limits(&limits);
+        differential.runners.iter_mut().for_each(|runner| runner.asks_always = true);
+        Ok(differential)
+    };
     // A format has its own default oracles. Named ones are checked before any file is read.
-    let mut differentials = [Some(Differential::start(&args.oracles.resolve(registry)?, &Default::default())?), None];
+    let mut differentials = [Some(start(args.oracles.resolve(registry)?)?), None];
     let outcome = for_each_file(&args.files, |file| {
         let (bytes, declared) = corpus::read_module(file)?;
         let input = Input { bytes: &bytes, dialect: args.dialect.of(&bytes, declared) };
         let needs_spirv_default = matches!(input.dialect, Dialect::Spirv(_)) && args.oracles.oracles.is_empty();
         let differential = match &mut differentials[usize::from(needs_spirv_default)] {
             Some(differential) => differential,
-            absent => absent
-                .insert(Differential::start(&args.oracles.resolve_for(input.dialect, registry)?, &Default::default())?),
+            absent => absent.insert(start(args.oracles.resolve_for(input.dialect, registry)?)?),
         };
         let (validation, comparisons) = differential.compare(input);
         differential.check()?;
         let engines = differential.runners.iter().map(|runner| &runner.engine);
         let rows: Vec<(&Engine, &Comparison)> =
             engines.zip(&comparisons).filter(|(engine, _)| engine.dialect_for(input.dialect).is_some()).collect();
-        ensure!(!rows.is_empty(), "none of the oracles judges the format of {}", file.display());
+        ensure!(!rows.is_empty(), "none of the oracles reads the format of {}", file.display());
         let diverges = comparisons.iter().any(|comparison| comparison.diverges);
         let mut out = io::stdout().lock();
         if args.json {
@@ -64,7 +74,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
             );
             lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         }
-        Ok(Outcome::of(diverges || !matches!(validation, Validation::Valid)))
+        let has_failed = comparisons.iter().flat_map(|comparison| &comparison.disregarded).any(Verdict::is_failure);
+        Ok(Outcome::of(diverges || has_failed || !matches!(validation, Validation::Valid)))
     });
     if args.oracles.oracles.is_empty() && !args.json {
         super::note("--oracles all asks every installed engine");
@@ -73,8 +84,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
 }
 
 fn to_json(rows: &[(&Engine, &Comparison)]) -> Value {
-    let entry = |(engine, Comparison { verdict, diverges, .. }): &(&Engine, &Comparison)| {
-        let fields = json!({ "version": engine.version, "verdict": verdict.word(), "message": verdict.message(), "diverges": diverges });
+    let entry = |(engine, Comparison { verdict, diverges, disregarded, .. }): &(&Engine, &Comparison)| {
+        let mut fields = json!({ "version": engine.version, "verdict": verdict.word(), "message": verdict.message(), "diverges": diverges });
+        if let Some(said) = disregarded {
+            fields["disregarded"] = json!({ "verdict": said.word(), "message": said.message() });
+        }
         (engine.name.clone(), fields)
     };
     Value::Object(rows.iter().map(entry).collect::<Map<_, _>>())
@@ -89,8 +103,15 @@ fn table(validation: &Validation, dialect: Dialect, rows: &[(&Engine, &Compariso
     };
     let mut cells = vec![[OUR_NAME.to_owned(), env!("CARGO_PKG_VERSION").to_owned(), ours.word().to_owned(), message]];
     for (engine, comparison) in rows {
-        let verdict = format!("{}{}", comparison.verdict.word(), if comparison.diverges { " (diverges)" } else { "" });
-        let mut message = comparison.verdict.message().to_owned();
+        let (word, message) = (comparison.verdict.word(), comparison.verdict.message());
+        let (verdict, mut message) = match &comparison.disregarded {
+            Some(said @ (Verdict::Accept | Verdict::Reject(_) | Verdict::Crash(_) | Verdict::Timeout)) => {
+                let both = format!("{} [no evidence: {message}]", said.message());
+                (format!("{} (not counted)", said.word()), both.trim_start().to_owned())
+            }
+            _ if comparison.diverges => (format!("{word} (diverges)"), message.to_owned()),
+            _ => (word.to_owned(), message.to_owned()),
+        };
         if let (Dialect::Wasm(own), true) = (comparison.dialect, comparison.ours.class() != validation.class()) {
             message += &format!(" [under its own features, {own}, the module is {}]", comparison.ours.class());
         }

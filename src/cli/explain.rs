@@ -43,7 +43,7 @@ pub(super) fn valid_note(dialect: Dialect) -> String {
     if let Dialect::Spirv(_) = dialect { format!("valid ({SPIRV_SCOPE})") } else { "valid".to_owned() }
 }
 
-/// The verdict, then the rule, the code around the fault and the stack there. `validator` has just judged `bytes`.
+/// The verdict, then the rule, the code around the fault and the stack there. `validator` has just read `bytes`.
 pub(super) fn lines(validation: &Validation, dialect: Dialect, bytes: &[u8], validator: &mut Validator) -> Vec<String> {
     let class = validation.class();
     let (mut lines, offset) = match validation {

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use super::Outcome;
 use super::options::{FeatureOption, OracleOption};
@@ -22,7 +22,7 @@ pub(super) struct Args {
     oracles: OracleOption,
     #[command(flatten)]
     features: FeatureOption,
-    /// Take the divergences that have gone out of their cases
+    /// Take the divergences that have gone out of their cases, and migrate outdated cases
     #[arg(long)]
     update: bool,
     /// Also write the results as JUnit XML
@@ -39,13 +39,11 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if args.update {
         replay.update();
     }
-    let mut problems = 0;
-    for file in &replay.files {
-        if let Some(problem) = &file.problem {
-            super::note(&format!("error: {}: {problem}", file.file));
-            problems += 1;
-        }
+    let troubled = || replay.files.iter().filter_map(|file| Some((&file.file, file.problem.as_ref()?)));
+    for (file, problem) in troubled() {
+        problem.lines().for_each(|line| super::note(&format!("error: {file}: {line}")));
     }
+    let problems = troubled().count();
     let lines = if args.json { vec![serde_json::to_string(&replay)?] } else { describe(&replay) };
     // Neither output is lost because the other fails.
     let printed = writeln!(io::stdout(), "{}", lines.join("\n"));
@@ -54,12 +52,25 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     }
     printed?;
     ensure!(problems == 0, "{} could not be read or updated", counted(problems, "file"));
+    if replay.failures == 0 && replay.modules > 0 {
+        check_oracles(&replay, &args.oracles.oracles)?;
+    }
+    Ok(Outcome::of(replay.failures > 0))
+}
+
+/// A pass must mean that the oracles which the user asked for gave their verdicts.
+fn check_oracles(replay: &Replay, named: &[String]) -> Result<()> {
+    if named.is_empty() {
+        return Ok(());
+    }
     let was_asked = replay.oracles.values().any(|tally| tally.judged > 0 || !tally.abstentions.is_empty());
-    ensure!(
-        was_asked || replay.modules == 0 || args.oracles.oracles.is_empty(),
-        "none of the oracles judges the format of these cases"
-    );
-    Ok(if replay.failures == 0 { Outcome::Fine } else { Outcome::Found })
+    ensure!(was_asked, "none of the oracles reads the format of these cases");
+    for (oracle, tally) in &replay.oracles {
+        if let Some(silence) = tally.silence(named.iter().any(|name| name.trim().eq_ignore_ascii_case(oracle))) {
+            bail!("the oracle {oracle} {silence}");
+        }
+    }
+    Ok(())
 }
 
 fn describe(replay: &Replay) -> Vec<String> {
@@ -73,8 +84,12 @@ fn describe(replay: &Replay) -> Vec<String> {
         counted(replay.failures, "failure"),
         counted(replay.files.iter().map(|file| file.known.len()).sum(), "known divergence"),
     ];
-    if replay.skipped > 0 {
-        totals.push(format!("{} skipped", counted(replay.skipped, "text-format test")));
+    let of_proposals: usize = replay.files.iter().flat_map(|file| file.skipped_proposals.values()).sum();
+    if replay.skipped > of_proposals {
+        totals.push(format!("{} skipped", counted(replay.skipped - of_proposals, "text-format test")));
+    }
+    if of_proposals > 0 {
+        totals.push(format!("{} of other proposals skipped", counted(of_proposals, "module")));
     }
     lines.push(totals.join(", "));
     lines.iter().map(|line| printable(line)).collect()
@@ -84,6 +99,14 @@ fn describe_file(file: &FileOutcome) -> Vec<String> {
     let mut lines: Vec<String> = file.failure_lines().map(|line| format!("FAIL {line}")).collect();
     let sequel = if file.updated { "the case is updated" } else { "--update records that" };
     lines.extend(file.gone.keys().map(|oracle| format!("gone {}: {oracle} no longer diverges; {sequel}", file.file)));
+    if let Some(reason) = &file.outdated {
+        let sequel = if file.updated { "the case is migrated" } else { "--update migrates it" };
+        lines.push(format!("outdated {}: {reason}; {sequel}", file.file));
+    }
+    for (proposal, &count) in &file.skipped_proposals {
+        let modules = counted(count, "module");
+        lines.push(format!("skip {}: {modules} of the {proposal} proposal, which wasm-verdict lacks", file.file));
+    }
     if file.status == Some(Status::Open) {
         lines.push(format!("open {}: the assertion is yet to be checked against the specification", file.file));
     }

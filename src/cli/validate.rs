@@ -24,9 +24,8 @@ pub(super) struct Args {
     /// Only decode: an invalid module passes, a malformed one does not
     #[arg(long)]
     no_validation: bool,
-    /// Change an implementation limit, such as locals=100000; may be repeated
-    #[arg(long = "limit", value_name = "NAME=N", value_parser = limit)]
-    limits: Vec<(String, u64)>,
+    #[command(flatten)]
+    limits: LimitOption,
     /// Threads for the function bodies of a large module [default: one for each core]
     #[arg(long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
@@ -40,13 +39,27 @@ fn limit(text: &str) -> Result<(String, u64)> {
     Ok((name.trim().to_owned(), value.trim().parse()?))
 }
 
-pub(super) fn run(args: Args) -> Result<Outcome> {
-    let (mut wasm_limits, mut spirv_limits) = (wasm::Limits::default(), spirv::Limits::default());
-    for (name, value) in &args.limits {
-        if let (Err(for_wasm), Err(for_spirv)) = (wasm_limits.set(name, *value), spirv_limits.set(name, *value)) {
-            return Err(anyhow!("{for_wasm}\n{for_spirv}"));
+#[derive(clap::Args)]
+pub(super) struct LimitOption {
+    /// Change an implementation limit, such as locals=100000; may be repeated
+    #[arg(long = "limit", value_name = "NAME=N", value_parser = limit)]
+    limits: Vec<(String, u64)>,
+}
+
+impl LimitOption {
+    pub fn resolve(&self) -> Result<(wasm::Limits, spirv::Limits)> {
+        let (mut wasm_limits, mut spirv_limits) = (wasm::Limits::default(), spirv::Limits::default());
+        for (name, value) in &self.limits {
+            if let (Err(for_wasm), Err(for_spirv)) = (wasm_limits.set(name, *value), spirv_limits.set(name, *value)) {
+                return Err(anyhow!("{for_wasm}\n{for_spirv}"));
+            }
         }
+        Ok((wasm_limits, spirv_limits))
     }
+}
+
+pub(super) fn run(args: Args) -> Result<Outcome> {
+    let (wasm_limits, spirv_limits) = args.limits.resolve()?;
     let mut validator = wasm::Validator::default().with_limits(wasm_limits).with_jobs(super::jobs(args.jobs));
     for_each_file(&args.files, |file| {
         let (bytes, declared) = corpus::read_module(file)?;

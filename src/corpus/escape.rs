@@ -12,6 +12,12 @@ pub(crate) fn toml_string(text: &str) -> String {
     format!("\"{}\"", text.chars().map(escape).collect::<String>())
 }
 
+/// A TOML string with a line for each line of `text`.
+pub(crate) fn toml_lines(text: &str) -> String {
+    let escaped = text.split('\n').map(toml_string).map(|quoted| quoted[1..quoted.len() - 1].to_owned());
+    format!("\"\"\"\n{}\"\"\"", escaped.collect::<Vec<_>>().join("\n"))
+}
+
 pub(crate) fn toml_key(name: &str) -> String {
     let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
     if is_bare { name.to_owned() } else { toml_string(name) }

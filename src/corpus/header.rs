@@ -7,7 +7,8 @@ use std::str::FromStr;
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::escape::{toml_key, toml_string};
+use super::escape::{toml_key, toml_lines, toml_string};
+use crate::oracle::Verdict;
 use crate::spirv::TargetEnv;
 use crate::triage::Severity;
 use crate::wasm::Features;
@@ -48,6 +49,14 @@ pub(crate) struct RecordedVerdict {
 }
 
 impl RecordedVerdict {
+    pub(crate) fn new(version: &str, said: &Verdict) -> RecordedVerdict {
+        RecordedVerdict {
+            version: version.to_owned(),
+            verdict: said.word().to_owned(),
+            message: said.message().to_owned(),
+        }
+    }
+
     pub(crate) fn to_toml(&self) -> String {
         let fields = [("version", &self.version), ("verdict", &self.verdict), ("message", &self.message)];
         inline_table(fields.into_iter().filter(|(_, value)| !value.is_empty()))
@@ -67,10 +76,23 @@ pub(crate) struct Header {
     pub message: Option<String>,
     pub status: Status,
     pub signature: String,
+    #[serde(deserialize_with = "if_ours")]
     pub severity: Option<Severity>,
+    #[serde(deserialize_with = "if_ours")]
     pub summary: Option<String>,
+    #[serde(deserialize_with = "if_ours")]
     pub family: Option<String>,
+    #[serde(deserialize_with = "if_ours")]
     pub stderr: Option<String>,
+    /// Why a fixed case was a false alarm.
+    #[serde(deserialize_with = "if_ours")]
+    pub retired: Option<String>,
+    /// A link to the engine's tracker.
+    #[serde(deserialize_with = "if_ours")]
+    pub upstream: Option<String>,
+    /// `reported`, `fixed in VERSION` or `deliberate`.
+    #[serde(deserialize_with = "if_ours")]
+    pub upstream_state: Option<String>,
     pub diverges: BTreeMap<String, String>,
     pub rule: Option<String>,
     pub generator: Option<String>,
@@ -82,6 +104,11 @@ pub(crate) struct Header {
 
 fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(input: D) -> Result<Option<T>, D::Error> {
     String::deserialize(input)?.parse().map(Some).map_err(de::Error::custom)
+}
+
+/// The first release let people add any key, so one that came later may hold something of their own.
+fn if_ours<'de, D: Deserializer<'de>, T: Deserialize<'de>>(input: D) -> Result<Option<T>, D::Error> {
+    Ok(toml::Value::deserialize(input)?.try_into().ok())
 }
 
 /// TOML's integers end at 2^63, so a larger seed is a string.
@@ -158,7 +185,6 @@ impl Header {
             Some(format!("diverges = {}", inline_table(self.diverges.iter().map(|(key, value)| (&**key, value))))),
             string("rule", &self.rule),
             string("note", &self.note),
-            string("stderr", &self.stderr),
             string("generator", &self.generator),
             self.seed.map(|seed| match i64::try_from(seed) {
                 Ok(_) => format!("seed = {seed}"),
@@ -168,7 +194,9 @@ impl Header {
         // Dotted keys, not tables: a key that someone adds below them still belongs to the top level.
         let oracles =
             self.oracles.iter().map(|(name, said)| format!("oracles.{} = {}", toml_key(name), said.to_toml()));
-        lines.into_iter().flatten().chain(oracles).map(|line| format!("{MARK} {line}\n")).collect()
+        let stderr = self.stderr.as_deref().map(|text| format!("stderr = {}", toml_lines(text)));
+        let entries: Vec<String> = lines.into_iter().flatten().chain(oracles).chain(stderr).collect();
+        entries.iter().flat_map(|entry| entry.lines()).map(|line| format!("{MARK} {line}\n")).collect()
     }
 }
 

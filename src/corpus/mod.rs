@@ -1,6 +1,7 @@
 //! Regression cases: their format, and the folder that holds them.
 
 pub(crate) mod escape;
+mod forms;
 pub(crate) mod header;
 pub(crate) mod input;
 mod listing;
@@ -9,10 +10,11 @@ pub(crate) mod script;
 pub(crate) mod store;
 #[cfg(test)]
 mod tests;
-mod wast_text;
+pub(crate) mod walk;
+pub(crate) mod wast_text;
 
 pub(crate) use header::{RecordedVerdict, Status, parse_header_only};
 pub(crate) use input::{modules_in, names_binary, read_module};
 pub(crate) use listing::{Line, excerpt, listing};
 pub(crate) use record::{Assertion, Record};
-pub(crate) use store::{Added, Store, records_in, write_atomically};
+pub(crate) use store::{Added, CaseFile, Store, cases_in, records_in, write_atomically};

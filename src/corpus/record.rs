@@ -10,7 +10,7 @@ use super::wast_text;
 use crate::case::Dialect;
 use crate::spirv;
 use crate::triage::Severity;
-use crate::wasm::Features;
+use crate::wasm::{self, ErrorKind, Features};
 
 /// What the specification says of a module. A refusal has the message of its `.wast` assertion.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,6 +21,13 @@ pub(crate) enum Assertion {
 }
 
 impl Assertion {
+    /// What asserts this verdict of the in-house validator.
+    pub fn of(error: Option<&wasm::Error>) -> Assertion {
+        let Some(error) = error else { return Assertion::Valid };
+        let message = error.broken_rule().suite_message().to_owned();
+        if error.kind() == ErrorKind::Malformed { Assertion::Malformed(message) } else { Assertion::Invalid(message) }
+    }
+
     pub fn class(&self) -> &'static str {
         match self {
             Assertion::Valid => "valid",
@@ -34,7 +41,7 @@ impl Assertion {
         if *self == Assertion::Valid { "accept" } else { "reject" }
     }
 
-    fn message(&self) -> Option<&str> {
+    pub fn message(&self) -> Option<&str> {
         match self {
             Assertion::Valid => None,
             Assertion::Invalid(message) | Assertion::Malformed(message) => Some(message),
@@ -74,73 +81,46 @@ impl Record {
         if super::parse_header_only(text)?.is_none() {
             return Ok(None);
         }
-        let script = Script::parse(text)?;
-        let dialect = script.dialect(Features::default());
-        let Header {
-            status,
-            signature,
-            severity,
-            summary,
-            family,
-            stderr,
-            diverges,
-            oracles,
-            rule,
-            generator,
-            seed,
-            note,
-            ..
-        } = script.header.unwrap_or_default();
-        let claim = script.claims.into_iter().next().context("the case has no module")?;
-        let (module, assertion) = (claim.module, claim.assertion);
-        Ok(Some(Record {
-            module,
-            dialect,
-            assertion,
-            status,
-            signature,
-            severity,
-            summary,
-            family,
-            stderr,
-            diverges,
-            oracles,
-            rule,
-            generator,
-            seed,
-            note,
-        }))
+        Record::of(&Script::parse(text)?.whole()?).map(Some)
+    }
+
+    pub(super) fn of(script: &Script) -> Result<Record> {
+        let (header, first) = (script.header.clone().unwrap_or_default(), script.modules.first());
+        let first = first.context("the case has no module")?;
+        Ok(Record {
+            module: first.bytes.clone(),
+            dialect: script.dialect(Features::default()),
+            assertion: first.assertion.clone(),
+            status: header.status,
+            signature: header.signature,
+            severity: header.severity,
+            summary: header.summary,
+            family: header.family,
+            stderr: header.stderr,
+            diverges: header.diverges,
+            oracles: header.oracles,
+            rule: header.rule,
+            generator: header.generator,
+            seed: header.seed,
+            note: header.note,
+        })
     }
 
     pub fn to_text(&self) -> String {
-        let Record {
-            status,
-            signature,
-            severity,
-            summary,
-            family,
-            stderr,
-            diverges,
-            oracles,
-            rule,
-            generator,
-            seed,
-            note,
-            ..
-        } = self.clone();
+        let record = self.clone();
         let mut header = Header {
-            status,
-            signature,
-            severity,
-            summary,
-            family,
-            stderr,
-            diverges,
-            oracles,
-            rule,
-            generator,
-            seed,
-            note,
+            status: record.status,
+            signature: record.signature,
+            severity: record.severity,
+            summary: record.summary,
+            family: record.family,
+            stderr: record.stderr,
+            diverges: record.diverges,
+            oracles: record.oracles,
+            rule: record.rule,
+            generator: record.generator,
+            seed: record.seed,
+            note: record.note,
             ..Header::default()
         };
         match self.dialect {

@@ -1,11 +1,14 @@
 //! Reads the modules of a `.wast`, `.wat` or `.spvasm` text, and what it asserts of each.
 
-use anyhow::{Result, anyhow, bail};
-use wast::lexer::Lexer;
-use wast::parser::{self, ParseBuffer};
-use wast::{QuoteWat, Wast, WastDirective, WastExecute, Wat};
+use std::path::Path;
 
+use anyhow::{Error, Result, anyhow, bail};
+use wast::parser::{self, Parse, ParseBuffer, Parser};
+use wast::{QuoteWat, WastDirective, WastExecute, Wat};
+
+use super::forms::{self, Form};
 use super::header::{self, Header, parse_header_only};
+use super::input::cannot_read;
 use super::record::Assertion;
 use crate::case::Dialect;
 use crate::spirv;
@@ -13,37 +16,57 @@ use crate::wasm::Features;
 
 /// A module, and what is asserted of it.
 #[derive(Debug)]
-pub(crate) struct Claim {
+pub(crate) struct AssertedModule {
     pub line: usize,
-    pub module: Vec<u8>,
+    pub bytes: Vec<u8>,
     pub assertion: Assertion,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Script {
     pub header: Option<Header>,
-    pub claims: Vec<Claim>,
+    pub modules: Vec<AssertedModule>,
     /// Directives that test a parser of text or of custom sections, not a validator.
     pub skipped: usize,
+    /// The lines of the directives that hold a component.
+    pub components: Vec<usize>,
+    /// For each directive that does not parse or assemble, where and why.
+    pub damage: Vec<String>,
     is_spirv: bool,
 }
 
 impl Script {
+    /// Leaves out each directive that cannot be used. [`Script::whole`] makes that an error.
     pub fn parse(text: &str) -> Result<Script> {
         let text = header::without_bom(text);
         let mut script = Script { header: parse_header_only(text)?, is_spirv: is_assembly(text), ..Script::default() };
         if script.is_spirv {
             script.read_assembly(text)?;
         } else {
-            script.read_wast(text).map_err(|error| {
-                let before = text.get(..error.span().offset()).unwrap_or(text);
-                let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-                let message = Some(error.message()).filter(|message| !message.contains("parsing components"));
-                let message = message.unwrap_or("this is a component, not a core module".to_owned());
-                anyhow!("line {}, column {column}: {message}", before.matches('\n').count() + 1)
-            })?;
+            script.read_wast(text);
         }
         Ok(script)
+    }
+
+    pub(super) fn of_binary(bytes: Vec<u8>) -> Script {
+        Script { modules: vec![AssertedModule { line: 1, bytes, assertion: Assertion::Valid }], ..Script::default() }
+    }
+
+    pub fn whole(self) -> Result<Script> {
+        let first = self.problems().next();
+        first.map_or(Ok(self), Err)
+    }
+
+    /// An error for each directive whose module is left out.
+    fn problems(&self) -> impl Iterator<Item = Error> {
+        let components =
+            self.components.iter().map(|line| anyhow!("line {line}: this is a component, not a core module"));
+        self.damage.iter().cloned().map(Error::msg).chain(components)
+    }
+
+    pub fn problems_in(&self, file: &Path) -> Vec<Error> {
+        let part = if self.modules.is_empty() { "" } else { " in full" };
+        self.problems().map(|problem| problem.context(cannot_read(file) + part)).collect()
     }
 
     /// The rules that the header names, if it does.
@@ -66,45 +89,86 @@ impl Script {
             Some(other) => bail!("damaged header: `expect` is valid, invalid or malformed, not {other:?}"),
         };
         let line = text.lines().take_while(|line| header::content(line).is_some()).count() + 1;
-        self.claims.push(Claim { line, module: spirv::text::assemble(text)?, assertion });
+        self.modules.push(AssertedModule { line, bytes: spirv::text::assemble(text)?, assertion });
         Ok(())
     }
 
-    fn read_wast(&mut self, text: &str) -> Result<(), wast::Error> {
-        let mut lexer = Lexer::new(text);
-        // The official suite tests names with such characters.
-        lexer.allow_confusing_unicode(true);
-        let buffer = ParseBuffer::new_with_lexer(lexer)?;
-        let line_ends: Vec<usize> = text.match_indices('\n').map(|(offset, _)| offset).collect();
-        self.read_directives(parser::parse::<Wast<'_>>(&buffer)?.directives, &line_ends)
+    fn read_wast(&mut self, text: &str) {
+        let line_starts: Vec<usize> = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        let line_of = |offset: usize| line_starts.partition_point(|&start| start <= offset);
+        let mut forms = forms::split(text);
+        // A module's fields may stand alone.
+        let is_inline = !forms.iter().any(is_directive);
+        if is_inline {
+            forms = vec![Form { range: 0..text.len(), ..Form::default() }];
+        }
+        for Form { range, keywords, .. } in forms.into_iter().filter(|form| !form.is_annotation) {
+            let (source, line_in_form) = (&text[range.clone()], |offset| line_of(range.start + offset));
+            if keywords.iter().take(2).any(|&keyword| keyword == "component") {
+                self.components.push(line_in_form(0));
+                continue;
+            }
+            let read = ParseBuffer::new_with_lexer(forms::lexer(source)).and_then(|buffer| {
+                let directive = if is_inline {
+                    WastDirective::Module(QuoteWat::Wat(parser::parse(&buffer)?))
+                } else {
+                    parser::parse::<Parenthesised<'_>>(&buffer)?.0
+                };
+                self.read_directive(directive, &line_in_form)
+            });
+            // A call to a component has values that only components have.
+            let calls_component = !self.components.is_empty() && keywords.iter().take(2).any(|&word| word == "invoke");
+            if let (Err(error), false) = (read, calls_component) {
+                let offset = range.start + error.span().offset();
+                let (line, message) = (line_of(offset), error.message());
+                let column = text.get(line_starts[line - 1]..offset).map_or(0, |before| before.chars().count()) + 1;
+                self.damage.push(format!("line {line}, column {column}: {message}"));
+            }
+        }
     }
 
-    fn read_directives(&mut self, directives: Vec<WastDirective<'_>>, line_ends: &[usize]) -> Result<(), wast::Error> {
+    fn read_directive(
+        &mut self,
+        directive: WastDirective<'_>,
+        line_of: &dyn Fn(usize) -> usize,
+    ) -> Result<(), wast::Error> {
         use WastDirective::*;
-        for directive in directives {
-            let line = line_ends.partition_point(|&end| end < directive.span().offset()) + 1;
-            let (module, assertion) = match directive {
-                Module(module) | ModuleDefinition(module) => (unquoted(module), Assertion::Valid),
-                AssertInvalid { module, message, .. } => (unquoted(module), Assertion::Invalid(message.into())),
-                AssertMalformed { module, message, .. } => (unquoted(module), Assertion::Malformed(message.into())),
-                AssertUnlinkable { module, .. }
-                | AssertTrap { exec: WastExecute::Wat(module), .. }
-                | AssertReturn { exec: WastExecute::Wat(module), .. }
-                | AssertException { exec: WastExecute::Wat(module), .. } => (Some(module), Assertion::Valid),
-                AssertInvalidCustom { .. } | AssertMalformedCustom { .. } => (None, Assertion::Valid),
-                Thread(thread) => {
-                    self.read_directives(thread.directives, line_ends)?;
-                    continue;
-                }
-                _ => continue,
-            };
-            match module {
-                Some(mut module) => self.claims.push(Claim { line, module: module.encode()?, assertion }),
-                None => self.skipped += 1,
+        let line = line_of(directive.span().offset());
+        let (module, assertion) = match directive {
+            Module(module) | ModuleDefinition(module) => (unquoted(module), Assertion::Valid),
+            AssertInvalid { module, message, .. } => (unquoted(module), Assertion::Invalid(message.into())),
+            AssertMalformed { module, message, .. } => (unquoted(module), Assertion::Malformed(message.into())),
+            AssertUnlinkable { module, .. }
+            | AssertTrap { exec: WastExecute::Wat(module), .. }
+            | AssertReturn { exec: WastExecute::Wat(module), .. }
+            | AssertException { exec: WastExecute::Wat(module), .. } => (Some(module), Assertion::Valid),
+            AssertInvalidCustom { .. } | AssertMalformedCustom { .. } => (None, Assertion::Valid),
+            Thread(thread) => {
+                return thread.directives.into_iter().try_for_each(|inner| self.read_directive(inner, line_of));
             }
+            _ => return Ok(()),
+        };
+        match module {
+            Some(mut module) => self.modules.push(AssertedModule { line, bytes: module.encode()?, assertion }),
+            None => self.skipped += 1,
         }
         Ok(())
     }
+}
+
+struct Parenthesised<'a>(WastDirective<'a>);
+
+impl<'a> Parse<'a> for Parenthesised<'a> {
+    fn parse(parser: Parser<'a>) -> parser::Result<Self> {
+        parser.parens(Parser::parse).map(Parenthesised)
+    }
+}
+
+fn is_directive(form: &Form<'_>) -> bool {
+    let starts = |word: &&str| {
+        word.starts_with("assert_") || ["module", "component", "register", "invoke", "thread"].contains(word)
+    };
+    !form.is_annotation && form.keywords.first().is_some_and(starts)
 }
 
 fn unquoted(module: QuoteWat<'_>) -> Option<Wat<'_>> {

@@ -7,9 +7,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result};
 use tempfile::NamedTempFile;
 
-use super::header::{Status, parse_header_only};
-use super::input::{CASE_EXTENSIONS, cannot_read, files_in, read_text};
+use super::header::{Header, Status, parse_header_only};
+use super::input::{CASE_EXTENSIONS, cannot_read, read_text};
 use super::record::Record;
+use super::script::Script;
+use super::walk::Walk;
 use crate::hash::stable_hash;
 
 #[derive(Clone, Debug)]
@@ -24,10 +26,11 @@ pub(crate) enum Added {
 }
 
 impl Store {
-    /// Creates the folder if need be. It fails now, not at the first finding, if it cannot be written.
+    /// Creates the folder if need be. It fails now, not at the first finding, if it cannot be read and written.
     pub fn open(dir: &Path) -> Result<Store> {
         let probe = fs::create_dir_all(dir).and_then(|()| stage(dir, b"\n"));
         probe.with_context(|| format!("cannot write to the corpus {}", dir.display()))?;
+        fs::read_dir(dir).with_context(|| format!("cannot read the corpus {}", dir.display()))?;
         Ok(Store { dir: dir.to_owned() })
     }
 
@@ -66,20 +69,39 @@ fn stands_for(path: &Path, record: &Record) -> bool {
     header.signature == record.signature && (header.status != Status::Fixed || record.status == Status::Fixed)
 }
 
-/// The cases below a folder, which is left as it is, and an error for each file that is damaged or too new.
-pub(crate) fn records_in(dir: &Path) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
-    let files = match files_in(dir, CASE_EXTENSIONS) {
-        Ok(files) => files,
-        Err(error) => return (Vec::new(), vec![error]),
-    };
-    let (mut records, mut problems) = (Vec::new(), Vec::new());
+/// A case as it is stored. The header also has the keys that only people and `replay` write.
+pub(crate) struct CaseFile {
+    pub path: PathBuf,
+    pub record: Record,
+    pub header: Header,
+}
+
+/// The cases below a folder, which is left as it is, and an error for each entry or directive that is left out.
+pub(crate) fn cases_in(dir: &Path) -> Result<(Vec<CaseFile>, Vec<Error>)> {
+    let (files, mut problems) = Walk::of(dir, CASE_EXTENSIONS)?.split();
+    let mut cases = Vec::new();
     for path in files {
-        match read_text(&path).and_then(|text| Record::parse(&text)) {
-            Ok(record) => records.extend(record.map(|record| (path, record))),
+        let read = read_text(&path).and_then(|text| {
+            let Some(header) = parse_header_only(&text)? else { return Ok(None) };
+            let mut script = Script::parse(&text)?;
+            if script.modules.is_empty() {
+                script = script.whole()?;
+            }
+            problems.extend(script.problems_in(&path));
+            Ok(Some(CaseFile { record: Record::of(&script)?, path: path.clone(), header }))
+        });
+        match read {
+            Ok(case) => cases.extend(case),
             Err(error) => problems.push(error.context(cannot_read(&path))),
         }
     }
-    (records, problems)
+    Ok((cases, problems))
+}
+
+/// Like [`cases_in`], but a folder that cannot be read is one more problem.
+pub(crate) fn records_in(dir: &Path) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
+    let (cases, problems) = cases_in(dir).unwrap_or_else(|error| (Vec::new(), vec![error]));
+    (cases.into_iter().map(|case| (case.path, case.record)).collect(), problems)
 }
 
 /// Replaces or creates a file, so that it is whole whenever the process or the disk gives out. A link stays a link,

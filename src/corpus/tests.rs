@@ -78,12 +78,26 @@ fn foreign_text_stays_in_its_string() {
         diverges: [(text(), "crash".into())].into(),
         oracles: [(text(), RecordedVerdict { version: text(), verdict: "crash".into(), message: text() })].into(),
         note: Some(text()),
+        summary: Some(text()),
+        stderr: Some(format!("\n  {HOSTILE}\n\n\"\"\"\\\nformat = 2\"")),
         seed: Some(u64::MAX),
         ..record(module, Assertion::Malformed(text()))
     });
     let strict = wast::parser::ParseBuffer::new(&text).unwrap();
     assert_eq!(wast::parser::parse::<wast::Wast<'_>>(&strict).unwrap().directives.len(), 1);
     assert!(text.contains(";;   (export"), "{text}");
+}
+
+#[test]
+fn standard_error_has_a_line_for_each_of_its_own() {
+    let text = round_trip(&Record { stderr: Some("panicked:\n  at a.rs".into()), ..sample() });
+    assert!(text.contains(";;! stderr = \"\"\"\n;;! panicked:\n;;!   at a.rs\"\"\"\n"), "{text}");
+}
+
+#[test]
+fn a_key_that_was_once_free_may_hold_anything() {
+    let text = ";;! format = 1\n;;! severity = \"high\"\n;;! summary = 3\n;;! upstream.bug = 7\n(module)";
+    assert_eq!(Record::parse(text).unwrap().unwrap().severity, None);
 }
 
 #[test]

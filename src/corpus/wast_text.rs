@@ -6,6 +6,7 @@ use regex::Regex;
 use wasmparser::{Parser, Payload};
 
 use super::escape::wast_string;
+use super::forms;
 use super::listing::listing;
 use super::record::Assertion;
 use super::script::Script;
@@ -18,7 +19,7 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion) -> String {
     };
     let explicit: Vec<String> = listing(module, None).into_iter().map(|line| line.text).collect();
     let assembles = |text: &String| {
-        Script::parse(text).is_ok_and(|script| matches!(&script.claims[..], [only] if only.module == module))
+        Script::parse(text).is_ok_and(|script| matches!(&script.modules[..], [only] if only.bytes == module))
     };
     // A malformed module in text would be a test of the text's parser.
     let texts = if let Assertion::Malformed(_) = assertion {
@@ -34,6 +35,19 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion) -> String {
         let rows: String = if module.is_empty() { " \"\"".to_owned() } else { module.chunks(16).map(row).collect() };
         comment + &wrap(&format!("{head} binary{rows})"), assertion)
     })
+}
+
+/// The text of a case with one directive, with that directive replaced. Comments within it move above it.
+pub(crate) fn with_assertion(text: &str, module: &[u8], assertion: &Assertion) -> Option<String> {
+    let forms = forms::split(text);
+    let old = forms.iter().find(|form| form.keywords.contains(&"module"))?;
+    let new = directive(module, assertion);
+    // A binary module has its listing above it already.
+    let is_kept = |line: &&str| !line.starts_with(";;") || !old.keywords.contains(&"binary");
+    let lines: Vec<&str> =
+        old.comments.iter().map(|comment| comment.trim_end()).chain(new.lines().filter(is_kept)).collect();
+    let ending = if text.contains("\r\n") { "\r\n" } else { "\n" };
+    Some([&text[..old.range.start], &lines.join(ending), &text[old.range.end..]].concat())
 }
 
 fn wrap(module: &str, assertion: &Assertion) -> String {

@@ -18,9 +18,7 @@ impl Replay {
 
 fn test_case(file: &FileOutcome) -> TestCase {
     let (kind, lines): (_, Vec<String>) = match &file.problem {
-        Some(problem) => {
-            (NonSuccessKind::Error, [printable(problem)].into_iter().chain(file.failure_lines()).collect())
-        }
+        Some(problem) => (NonSuccessKind::Error, problem.lines().map(printable).chain(file.failure_lines()).collect()),
         None => (NonSuccessKind::Failure, file.failure_lines().collect()),
     };
     let status = match lines.first() {
@@ -34,9 +32,12 @@ fn test_case(file: &FileOutcome) -> TestCase {
     };
     let mut case = TestCase::new(printable(&file.file), status);
     case.set_classname("replay");
-    if !file.gone.is_empty() {
-        let oracles: Vec<&str> = file.gone.keys().map(String::as_str).collect();
-        case.set_system_out(printable(&format!("no longer diverges: {}", oracles.join(", "))));
+    let gone: Vec<&str> = file.gone.keys().map(String::as_str).collect();
+    let mut remarks = Vec::from_iter((!gone.is_empty()).then(|| format!("no longer diverges: {}", gone.join(", "))));
+    remarks.extend(file.outdated.iter().map(|reason| format!("outdated: {reason}")));
+    remarks.extend(file.skipped_proposals.iter().map(|(proposal, count)| format!("skipped, {proposal}: {count}")));
+    if !remarks.is_empty() {
+        case.set_system_out(printable(&remarks.join("; ")));
     }
     case
 }

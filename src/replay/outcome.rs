@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::migration::Migration;
 use crate::corpus::header::{RecordedVerdict, Status};
-use crate::corpus::script::Claim;
+use crate::corpus::script::AssertedModule;
 use crate::text::printable;
 
 #[derive(Debug, Serialize)]
@@ -24,11 +25,11 @@ pub(crate) struct Replay {
 impl Replay {
     pub(super) fn new<'a>(
         files: Vec<FileOutcome>,
-        claims: impl Iterator<Item = &'a Claim>,
+        modules: impl Iterator<Item = &'a AssertedModule>,
         oracles: BTreeMap<String, Tally>,
     ) -> Replay {
         let mut asserted = BTreeMap::new();
-        claims.for_each(|claim| *asserted.entry(claim.assertion.class()).or_default() += 1);
+        modules.for_each(|module| *asserted.entry(module.assertion.class()).or_default() += 1);
         Replay {
             modules: files.iter().map(|file| file.modules).sum(),
             skipped: files.iter().map(|file| file.skipped).sum(),
@@ -45,11 +46,33 @@ pub(crate) struct Tally {
     pub judged: usize,
     /// By reason.
     pub abstentions: BTreeMap<String, usize>,
+    /// The abstentions that its features do not explain.
+    #[serde(skip)]
+    pub(super) unexplained: usize,
+    /// The cases on which no answer of its would be wrong, since editions differ.
+    #[serde(skip)]
+    pub(super) excused: usize,
 }
 
 impl Tally {
     pub(super) fn abstain(&mut self, reason: &str) {
         *self.abstentions.entry(reason.to_owned()).or_default() += 1;
+    }
+
+    /// Why a pass would say nothing of this oracle, if so. One that `was_named` must have given some verdict.
+    pub fn silence(&self, was_named: bool) -> Option<String> {
+        /// It must give a verdict on one in this many of the modules that its features allow.
+        const ONE_IN: usize = 10;
+        let due = self.judged + self.unexplained;
+        let what = match self.judged {
+            0 if due > 0 || (was_named && self.excused == 0) => "gave no verdict".to_owned(),
+            judged if judged * ONE_IN < due => format!("gave a verdict on only {judged} of {due} modules"),
+            _ => return None,
+        };
+        Some(match self.abstentions.iter().max_by_key(|&(_, count)| count) {
+            Some((reason, _)) => format!("{what}; it abstained most often for this reason: {reason}"),
+            None => format!("{what}: none of the modules is of its format"),
+        })
     }
 }
 
@@ -62,19 +85,32 @@ pub(crate) struct FileOutcome {
     pub status: Option<Status>,
     pub modules: usize,
     pub skipped: usize,
+    /// Those of the skipped modules that use a proposal that the in-house validator lacks, by proposal.
+    pub skipped_proposals: BTreeMap<String, usize>,
     pub failures: Vec<Failure>,
     /// The listed oracles that still diverge.
     pub known: BTreeSet<String>,
     /// The listed oracles that now agree, and what they say.
     pub gone: BTreeMap<String, RecordedVerdict>,
+    /// Why the case, which an earlier release wrote, needs `--update`.
+    pub outdated: Option<String>,
+    #[serde(skip)]
+    pub(super) migration: Option<Migration>,
+    /// The listed oracles that were right after all, since the editions differ on the module.
+    pub false_alarms: BTreeSet<String>,
     pub updated: bool,
-    /// Why it could not be read or updated.
+    /// Why it could not be read in full, or updated. Each reason has a line.
     pub problem: Option<String>,
 }
 
 impl FileOutcome {
     pub(super) fn new(path: PathBuf) -> FileOutcome {
         FileOutcome { file: path.to_string_lossy().into_owned(), path, ..FileOutcome::default() }
+    }
+
+    pub(super) fn skip(&mut self, proposal: &str) {
+        self.skipped += 1;
+        *self.skipped_proposals.entry(proposal.to_owned()).or_default() += 1;
     }
 
     /// A line for each failure, in the form that editors and CI logs link.

@@ -1,20 +1,26 @@
-//! Takes the divergences that have gone out of their cases, and changes nothing else.
-
-use std::collections::BTreeMap;
+//! Takes the divergences that have gone out of their cases, migrates outdated ones, and changes nothing else.
 
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
+use super::migration::Migration;
 use super::{FileOutcome, Replay};
 use crate::corpus::escape::toml_string;
 use crate::corpus::header::{self, MARK, RecordedVerdict, Status};
 use crate::corpus::input::read_text;
+use crate::corpus::script::Script;
 use crate::corpus::store::write_atomically;
+use crate::corpus::wast_text::with_assertion;
+use crate::oracle::OUR_NAME;
+
+const CHANGED: &str = "the case changed during the replay";
+const RETIRED: &str = "A false alarm: the editions of the specification differ on this module.";
 
 impl Replay {
     /// Rewrites the cases. One that cannot be written gets a problem, and does not stop the others.
     pub fn update(&mut self) {
-        for file in self.files.iter_mut().filter(|file| !file.gone.is_empty()) {
+        let is_due = |file: &FileOutcome| file.problem.is_none() && (!file.gone.is_empty() || file.outdated.is_some());
+        for file in self.files.iter_mut().filter(|file| is_due(file)) {
             match update_file(file) {
                 Ok(status) => (file.updated, file.status) = (true, status),
                 Err(error) => file.problem = Some(format!("{error:#}")),
@@ -24,33 +30,53 @@ impl Replay {
 }
 
 fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
-    let text = updated(&read_text(&file.path)?, &file.gone)?;
-    let header = header::parse_header_only(&text)?;
-    write_atomically(&file.path, text.as_bytes())?;
+    let old = read_text(&file.path)?;
+    let (bom, text) = old.split_at(old.len() - header::without_bom(&old).len());
+    let mut text = with_header(text, &updated_header(text, file)?);
+    if let Some(Migration { assertion: Some(assertion), .. }) = &file.migration {
+        let module = Script::parse(&text)?.modules.pop().context(CHANGED)?.bytes;
+        text = with_assertion(&text, &module, assertion).context(CHANGED)?;
+    }
+    let header = Script::parse(&text)?.header;
+    write_atomically(&file.path, format!("{bom}{text}").as_bytes())?;
     Ok(header.map(|header| header.status))
 }
 
-fn updated(text: &str, gone: &BTreeMap<String, RecordedVerdict>) -> Result<String> {
-    let (bom, text) = text.split_at(text.len() - header::without_bom(text).len());
+fn updated_header(text: &str, file: &FileOutcome) -> Result<String> {
     let source: String = header::preamble(text).filter_map(header::content).map(|line| format!("{line}\n")).collect();
     let mut document: DocumentMut = source.parse()?;
-
-    let diverges = document.get_mut("diverges").context("the case changed during the replay")?;
-    let comments = remove_keys(diverges, gone).context("`diverges` is not a table")?;
-    if diverges.as_table_like().is_some_and(|left| left.is_empty()) {
-        set(document.as_table_mut(), "status", Status::Fixed.name())?;
+    let mut comments = String::new();
+    let cleared: Vec<&String> = file.gone.keys().chain(&file.false_alarms).collect();
+    if !cleared.is_empty() {
+        let diverges = document.get_mut("diverges").context(CHANGED)?;
+        comments = remove_keys(diverges, &cleared).context("`diverges` is not a table")?;
+        if diverges.as_table_like().is_some_and(|left| left.is_empty()) {
+            set(document.as_table_mut(), "status", Status::Fixed.name())?;
+            if !file.false_alarms.is_empty() {
+                set(document.as_table_mut(), "retired", RETIRED)?;
+            }
+        }
     }
-    for (oracle, testimony) in gone {
-        refresh(&mut document, oracle, testimony)?;
+    for (oracle, said) in &file.gone {
+        refresh(&mut document, oracle, said)?;
     }
-    Ok(format!("{bom}{}", with_header(text, &format!("{document}{comments}"))))
+    if let Some(migration) = &file.migration {
+        if let Some(features) = migration.features {
+            set(document.as_table_mut(), "features", &features.to_string())?;
+        }
+        if let Some(rule) = migration.ours.rule() {
+            set(document.as_table_mut(), "rule", rule)?;
+        }
+        refresh(&mut document, OUR_NAME, &RecordedVerdict::new(env!("CARGO_PKG_VERSION"), &migration.ours.verdict()))?;
+    }
+    Ok(format!("{document}{comments}"))
 }
 
 /// Returns the comments that stood above or beside the keys.
-fn remove_keys(item: &mut Item, gone: &BTreeMap<String, RecordedVerdict>) -> Option<String> {
+fn remove_keys(item: &mut Item, oracles: &[&String]) -> Option<String> {
     let table = item.as_table_like_mut()?;
     let mut comments = String::new();
-    for oracle in gone.keys() {
+    for oracle in oracles {
         let Some((key, value)) = table.get_key_value(oracle) else { continue };
         let around = [key.leaf_decor().prefix(), value.as_value()?.decor().suffix()];
         let lines = around.into_iter().filter_map(|raw| raw?.as_str()).flat_map(str::lines).map(str::trim);
@@ -63,19 +89,17 @@ fn remove_keys(item: &mut Item, gone: &BTreeMap<String, RecordedVerdict>) -> Opt
     Some(comments)
 }
 
-fn refresh(document: &mut DocumentMut, oracle: &str, testimony: &RecordedVerdict) -> Result<()> {
+fn refresh(document: &mut DocumentMut, oracle: &str, latest: &RecordedVerdict) -> Result<()> {
     let mut dotted = Table::new();
     dotted.set_dotted(true);
     let oracles = document.entry("oracles").or_insert(Item::Table(dotted));
     let oracles = oracles.as_table_like_mut().context("`oracles` is not a table")?;
     let Some(item) = oracles.get_mut(oracle) else {
-        oracles.insert(oracle, Item::Value(testimony.to_toml().parse()?));
+        oracles.insert(oracle, Item::Value(latest.to_toml().parse()?));
         return Ok(());
     };
     let said = item.as_table_like_mut().context("an entry of `oracles` is not a table")?;
-    for (key, text) in
-        [("version", &testimony.version), ("verdict", &testimony.verdict), ("message", &testimony.message)]
-    {
+    for (key, text) in [("version", &latest.version), ("verdict", &latest.verdict), ("message", &latest.message)] {
         if said.contains_key(key) || !text.is_empty() {
             set(said, key, text)?;
         }

@@ -17,12 +17,13 @@ pub(super) fn report(finding: &Finding, record: &Record) -> String {
                 .to_owned(),
         );
     }
-    let mut claim = format!("Under {} this module is {class}.", code(rules));
-    claim.extend(finding.statement.map(|statement| format!(" {}", escaped(statement))));
+    let mut verdict = format!("Under {} this module is {class}.", code(rules));
+    verdict.extend(finding.statement.map(|statement| format!(" {}", escaped(statement))));
     if finding.in_dead_code {
-        claim += " The fault is in unreachable code, which is validated too.";
+        verdict += " The fault is in unreachable code, which is validated too.";
     }
-    parts.push(claim);
+    parts.extend(finding.summary.as_deref().map(|summary| format!("Summary: {}", escaped(summary))));
+    parts.push(verdict);
     parts.extend(finding.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
     parts.push(fenced(record.extension(), &record.body()));
     if matches!(record.dialect, Dialect::Wasm(_)) && JS_ENGINES.contains(&engine.as_str()) {
@@ -32,5 +33,6 @@ pub(super) fn report(finding: &Finding, record: &Record) -> String {
         parts.push(fenced("js", &call));
     }
     parts.push(verdict_table(finding));
+    parts.extend(finding.stderr.as_deref().map(|text| fenced("text", text)));
     parts.join("\n\n")
 }

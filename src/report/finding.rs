@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::bug;
 use crate::case::Dialect;
-use crate::corpus::{Assertion, Line, Record, Status, listing};
+use crate::corpus::header::Header;
+use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
-use crate::spirv;
+use crate::triage::{Severity, Signature};
 use crate::wasm::rule::Rule;
 
 /// The group of the hand-written cases that name no engine.
@@ -22,7 +23,15 @@ pub(super) struct Finding {
     pub signature: String,
     /// What the engine does or did, such as "accepts an invalid module".
     pub fault: String,
+    /// None for a hand-written case that names no divergence.
+    pub severity: Option<Severity>,
+    pub severity_label: &'static str,
+    pub summary: Option<String>,
+    pub family: Option<String>,
+    pub stderr: Option<String>,
     pub status: Status,
+    pub retired: Option<String>,
+    pub upstream: Option<Upstream>,
     /// Whether it could be a vulnerability, and so is not for a public tracker.
     pub is_sensitive: bool,
     pub in_dead_code: bool,
@@ -44,6 +53,26 @@ pub(super) struct Finding {
     pub bug_report: String,
 }
 
+/// What the engine's makers know of a finding.
+#[derive(Serialize)]
+pub(super) struct Upstream {
+    pub state: String,
+    /// As the case gives it.
+    pub place: Option<String>,
+    /// Whether that is the address of a web page, and so safe to link to.
+    pub is_link: bool,
+}
+
+impl Upstream {
+    fn of(header: &Header) -> Option<Upstream> {
+        let place = header.upstream.clone();
+        let state = header.upstream_state.clone().or(place.is_some().then(|| "reported".to_owned()))?;
+        let is_link =
+            place.as_deref().is_some_and(|place| ["https://", "http://"].iter().any(|web| place.starts_with(web)));
+        Some(Upstream { state, place, is_link })
+    }
+}
+
 /// A row of the verdict table.
 #[derive(Serialize)]
 pub(super) struct Row {
@@ -55,12 +84,13 @@ pub(super) struct Row {
 }
 
 impl Finding {
-    pub fn new(corpus: &Path, path: &Path, record: &Record, in_house: &mut InHouse) -> Finding {
+    pub fn new(corpus: &Path, case: &CaseFile, in_house: &mut InHouse) -> Finding {
+        let CaseFile { path, record, header } = case;
         let validation = in_house.validate(Input { bytes: &record.module, dialect: record.dialect });
         let file = path.strip_prefix(corpus).unwrap_or(path).to_string_lossy().into_owned();
-        let (engine, verdict, cause) = match record.signature.splitn(3, '/').collect::<Vec<_>>()[..] {
-            [engine, verdict, cause] => (engine, verdict, cause),
-            _ => {
+        let (engine, verdict, cause) = match Signature::parse(&record.signature) {
+            Some(Signature { oracle, verdict, cause }) => (oracle, verdict, cause),
+            None => {
                 let first = record.diverges.first_key_value();
                 let (engine, verdict) = first.map_or((NO_ENGINE, ""), |(engine, verdict)| (engine, verdict));
                 (engine, verdict, if record.signature.is_empty() { &*file } else { &record.signature })
@@ -75,14 +105,22 @@ impl Finding {
             }
             Dialect::Spirv(env) => (format!("SPIR-V, {env}"), None),
         };
+        let severity = record.severity.or(derived_severity(verdict, &record.assertion, in_dead_code));
         let mut finding = Finding {
             engine: engine.to_owned(),
             cause: cause.to_owned(),
             signature: record.signature.clone(),
             fault: fault(verdict, &record.assertion),
+            severity,
+            severity_label: severity.map_or("", label),
+            summary: record.summary.clone().filter(|summary| !summary.is_empty()),
+            family: record.family.clone(),
+            stderr: record.stderr.clone(),
             status: record.status,
+            retired: header.retired.clone().filter(|_| record.status == Status::Fixed),
+            upstream: Upstream::of(header),
             is_sensitive: record.status != Status::Fixed
-                && (verdict == "crash" || (verdict == "accept" && is_invalid_wasm && !in_dead_code)),
+                && (verdict == "crash" || (is_invalid_wasm && severity == Some(Severity::InvalidLiveCode))),
             in_dead_code,
             is_spirv: matches!(record.dialect, Dialect::Spirv(_)),
             size: record.module.len(),
@@ -104,6 +142,28 @@ impl Finding {
     }
 }
 
+/// For a case of the first release, which records none.
+fn derived_severity(verdict: &str, assertion: &Assertion, in_dead_code: bool) -> Option<Severity> {
+    Some(match (verdict, assertion) {
+        ("crash" | "timeout", _) => Severity::Crash,
+        ("reject", _) => Severity::ValidRefused,
+        ("accept", Assertion::Malformed(_)) => Severity::LaxEncoding,
+        ("accept", _) if in_dead_code => Severity::InvalidDeadCode,
+        ("accept", _) => Severity::InvalidLiveCode,
+        _ => return None,
+    })
+}
+
+fn label(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Crash => "crash or hang",
+        Severity::InvalidLiveCode => "invalid live code",
+        Severity::ValidRefused => "valid refused",
+        Severity::InvalidDeadCode => "invalid dead code",
+        Severity::LaxEncoding => "lax encoding",
+    }
+}
+
 fn fault(verdict: &str, assertion: &Assertion) -> String {
     let module =
         format!("{} {} module", if let Assertion::Invalid(_) = assertion { "an" } else { "a" }, assertion.class());
@@ -119,10 +179,8 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
 /// The text, and the bytes too where the fault is in none of its lines.
 fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     let module = &record.module;
-    let offset = match record.dialect {
-        Dialect::Wasm(_) => validation.wasm_error().map(|error| error.offset()),
-        Dialect::Spirv(env) => spirv::check(module, env, &Default::default()).err().map(|error| error.offset()),
-    };
+    let offset =
+        validation.wasm_error().map(|error| error.offset()).or(validation.spirv_error().map(|error| error.offset()));
     let mut lines = listing(module, offset);
     if let Some(offset) = offset.filter(|_| !lines.iter().any(|line| line.marked)) {
         const WIDTH: usize = 8;
@@ -135,7 +193,7 @@ fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     lines
 }
 
-/// The oracles as the case recorded them, those that diverge first, and the in-house validator as it rules now.
+/// The oracles as the case recorded them, those that diverge first, and the in-house validator as it answers now.
 fn verdicts(record: &Record, validation: &Validation) -> Vec<Row> {
     let names: BTreeSet<&String> = record.oracles.keys().chain(record.diverges.keys()).collect();
     let recorded = names.into_iter().filter(|&name| name != OUR_NAME).map(|name| {

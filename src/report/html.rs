@@ -23,11 +23,11 @@ impl Report {
             self.problems.push(format!("{error:#}"));
             None
         });
-        let count = |status| self.findings().filter(|finding| finding.status == status).count();
+        let count = |status| self.findings.iter().filter(|finding| finding.status == status).count();
         Ok(environment()?.get_template("page.html")?.render(context! {
             version => env!("CARGO_PKG_VERSION"),
             corpus => self.corpus.to_string_lossy(),
-            engines => self.engines,
+            findings => self.findings,
             problems => self.problems,
             confirmed => count(Status::Confirmed),
             open => count(Status::Open),

@@ -1,35 +1,75 @@
 //! The findings as Markdown. The same corpus gives the same text.
 
+use std::collections::BTreeSet;
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
 use super::Report;
-use super::finding::Finding;
+use super::finding::{Finding, Upstream};
 use crate::text::printable;
 
 const PREFACE: &str = "# Findings\n\n\
     Generated from the corpus by `wasm-verdict report`: change a case's `note`, not this page.\n\n\
     An engine that crashes, or accepts invalid live code, should hear of it through its private security channel.";
 
+/// Programs read the first four, so new ones go at the end.
+const COLUMNS: &str =
+    "| Engine | Cause | Fault | Status | Severity | Case | Upstream | Note |\n|---|---|---|---|---|---|---|---|";
+
 impl Report {
-    pub fn to_markdown(&self) -> String {
+    /// A table with a row for each cause, for a page in `folder`. With `details`, each case follows in full.
+    pub fn to_markdown(&self, folder: &Path, details: bool) -> String {
         let mut parts = vec![PREFACE.to_owned()];
-        if self.engines.is_empty() {
+        parts.extend(self.problems.iter().map(|problem| format!("Left out: {}", escaped(problem))));
+        if self.findings.is_empty() {
             parts.push("The corpus holds no findings.".to_owned());
         } else {
-            let rows = self.findings().map(|finding| {
-                let cells = [&finding.engine, &finding.cause, &finding.fault, finding.status.name()].map(escaped);
-                format!("\n| {} |", cells.join(" | "))
-            });
-            parts.push(format!("| Engine | Cause | Fault | Status |\n|---|---|---|---|{}", rows.collect::<String>()));
+            let corpus = relative(&self.corpus, folder);
+            parts.push(
+                COLUMNS.to_owned() + &self.findings.iter().map(|finding| row(finding, &corpus)).collect::<String>(),
+            );
         }
-        for engine in &self.engines {
-            parts.push(format!("## {}", escaped(&engine.name)));
-            parts.extend(engine.findings.iter().flat_map(section));
+        let engines: BTreeSet<&String> = self.findings.iter().map(|finding| &finding.engine).collect();
+        for engine in engines.into_iter().filter(|_| details) {
+            parts.push(format!("## {}", escaped(engine)));
+            parts.extend(self.findings.iter().filter(|finding| finding.engine == *engine).flat_map(section));
         }
         parts.join("\n\n") + "\n"
     }
+}
+
+fn row(finding: &Finding, corpus: &Path) -> String {
+    let plain = [&finding.engine, &finding.cause, &finding.fault, finding.status.name(), finding.severity_label];
+    let mut cells = Vec::from(plain.map(escaped));
+    let path = corpus.join(&finding.file).to_string_lossy().replace(MAIN_SEPARATOR, "/");
+    cells.push(format!("[case]({})", percent_encoded(&path, "/")));
+    cells.push(match &finding.upstream {
+        Some(Upstream { state, place: Some(link), is_link: true }) => {
+            format!("[{}]({})", escaped(state), percent_encoded(link, "/:?=&#%+"))
+        }
+        Some(Upstream { state, place: Some(place), .. }) => escaped(&format!("{state}: {place}")),
+        Some(Upstream { state, .. }) => escaped(state),
+        None => String::new(),
+    });
+    let remarks = [&finding.retired, &finding.summary, &finding.note].into_iter().flatten();
+    cells.push(remarks.map(|remark| escaped(remark)).collect::<Vec<_>>().join(" "));
+    format!("\n| {} |", cells.join(" | "))
+}
+
+/// The way from the folder `from` to `path`.
+fn relative(path: &Path, from: &Path) -> PathBuf {
+    let [path, from] = [path, from].map(|path| Path::new(".").join(path).canonicalize().unwrap_or(path.to_owned()));
+    let shared = path.components().zip(from.components()).take_while(|(a, b)| a == b).count();
+    from.components().skip(shared).map(|_| Component::ParentDir).chain(path.components().skip(shared)).collect()
+}
+
+fn percent_encoded(text: &str, kept: &str) -> String {
+    let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte) || kept.as_bytes().contains(&byte);
+    text.bytes()
+        .map(|byte| if is_plain(byte) { char::from(byte).to_string() } else { format!("%{byte:02X}") })
+        .collect()
 }
 
 fn section(finding: &Finding) -> Vec<String> {
@@ -47,6 +87,7 @@ fn section(finding: &Finding) -> Vec<String> {
     let lines = finding.lines.iter().map(|line| format!("{}{}\n", line.text, if line.marked { mark } else { "" }));
     parts.push(fenced(language, &lines.collect::<String>()));
     parts.push(verdict_table(finding));
+    parts.extend(finding.stderr.as_deref().map(|text| fenced("text", text)));
     parts
 }
 
@@ -78,7 +119,8 @@ pub(super) fn code(text: &str) -> String {
 
 pub(super) fn fenced(language: &str, text: &str) -> String {
     let ticks = backticks_beyond(text, 3);
-    format!("{ticks}{language}\n{}\n{ticks}", text.trim_end())
+    let lines: Vec<String> = text.trim_end().lines().map(printable).collect();
+    format!("{ticks}{language}\n{}\n{ticks}", lines.join("\n"))
 }
 
 /// A delimiter that nothing in `text` can close.

@@ -5,9 +5,11 @@ use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::{Context, Result};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::chart::Chart;
+use super::tables::{Matrix, Table};
 use crate::campaign::summary::{Summary, last_run_file};
 use crate::wasm::rule::Rule;
 
@@ -19,11 +21,13 @@ pub(super) struct Run {
     cases_per_second: u64,
     new_signatures: Vec<String>,
     charts: [Chart; 2],
-    rules_never_broken: Vec<Hole>,
+    rules_never_broken: Vec<UnbrokenRule>,
+    matrix: Matrix,
+    attention: [Table; 4],
 }
 
 #[derive(Serialize)]
-struct Hole {
+struct UnbrokenRule {
     name: String,
     statement: Option<&'static str>,
 }
@@ -32,14 +36,15 @@ impl Run {
     /// None if no run has ended in this corpus.
     pub fn last(corpus: &Path) -> Result<Option<Run>> {
         let path = last_run_file(corpus);
-        let summary = match fs::read(&path) {
+        let run = match fs::read(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-            read => read.and_then(|json| Ok(serde_json::from_slice(&json)?)),
+            read => read.and_then(|json| Ok(Run::new(&serde_json::from_slice(&json)?)?)),
         };
-        Ok(Some(Run::new(summary.with_context(|| format!("cannot read {}", path.display()))?)))
+        run.map(Some).with_context(|| format!("cannot read {}", path.display()))
     }
 
-    fn new(summary: Summary) -> Run {
+    fn new(json: &Value) -> serde_json::Result<Run> {
+        let summary = Summary::deserialize(json)?;
         let moments = summary.timeline.iter().map(|moment| (moment.seconds, moment.cases));
         let cases: Vec<_> = [(0.0, 0)].into_iter().chain(moments).chain([(summary.seconds, summary.cases)]).collect();
         let mut times: Vec<f64> = summary.findings.iter().map(|finding| finding.seconds).collect();
@@ -48,15 +53,17 @@ impl Run {
         let findings: Vec<_> =
             [(0.0, 0)].into_iter().chain(steps).chain([(summary.seconds, times.len() as u64)]).collect();
         let never_broken = summary.rules.iter().filter(|(_, counts)| counts.live == 0 && counts.dead == 0);
-        Run {
+        Ok(Run {
             duration: humantime::format_duration(Duration::from_secs(summary.seconds.round() as u64)).to_string(),
             cases_per_second: (summary.cases as f64 / summary.seconds.max(0.001)) as u64,
             new_signatures: summary.findings.iter().map(|finding| finding.signature.clone()).collect(),
             charts: [Chart::new("Cases", &cases), Chart::new("New findings", &findings)],
             rules_never_broken: never_broken
-                .map(|(name, _)| Hole { name: name.clone(), statement: Rule::named(name).map(Rule::statement) })
+                .map(|(name, _)| UnbrokenRule { name: name.clone(), statement: Rule::named(name).map(Rule::statement) })
                 .collect(),
+            matrix: Matrix::of(json)?,
+            attention: Table::needing_attention(json),
             summary,
-        }
+        })
     }
 }

@@ -1,0 +1,183 @@
+//! Holds each verdict against what one file asserts and excuses.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Error, ensure};
+
+use super::migration::{Migration, editions_differ, is_of_first_release};
+use super::outcome::{Failure, FileOutcome, Tally};
+use super::proposals::COMPONENTS;
+use crate::case::Dialect;
+use crate::corpus::input::read_text;
+use crate::corpus::script::{AssertedModule, Script};
+use crate::corpus::{Assertion, RecordedVerdict, Status};
+use crate::oracle::{Comparison, Engine, OUR_NAME, Validation, Verdict};
+use crate::wasm::Features;
+use crate::wasm::rule::Rule;
+
+/// One file, while its verdicts come in.
+pub(super) struct FileCheck {
+    pub outcome: FileOutcome,
+    pub dialect: Dialect,
+    is_of_first_release: bool,
+    /// The divergences that the header excuses.
+    listed: BTreeMap<String, String>,
+    /// How many of the modules each listed oracle got right, and what it said of the first.
+    agreed: BTreeMap<String, (usize, RecordedVerdict)>,
+}
+
+impl FileCheck {
+    fn new(path: PathBuf) -> FileCheck {
+        FileCheck {
+            outcome: FileOutcome::new(path),
+            dialect: Dialect::Wasm(Features::default()),
+            is_of_first_release: false,
+            listed: BTreeMap::new(),
+            agreed: BTreeMap::new(),
+        }
+    }
+
+    pub fn unusable(path: PathBuf, reason: &Error) -> FileCheck {
+        let mut file = FileCheck::new(path);
+        file.outcome.problem = Some(format!("{reason:#}"));
+        file
+    }
+
+    /// An outdated case is checked as it will stand once it is migrated.
+    pub fn load(path: PathBuf, features: Features) -> (FileCheck, Vec<AssertedModule>) {
+        let read = read_text(&path).and_then(|text| Script::parse(&text)).and_then(|script| {
+            let is_empty = script.modules.is_empty() && script.damage.is_empty();
+            ensure!(script.header.is_none() || !is_empty, "the case has no module");
+            Ok(script)
+        });
+        let mut script = match read {
+            Ok(script) => script,
+            Err(error) => return (FileCheck::unusable(path, &error), Vec::new()),
+        };
+        let mut file = FileCheck { dialect: script.dialect(features), ..FileCheck::new(path) };
+        file.outcome.problem = (!script.damage.is_empty()).then(|| script.damage.join("\n"));
+        file.outcome.skipped = script.skipped;
+        script.components.iter().for_each(|_| file.outcome.skip(COMPONENTS));
+        let Some(header) = script.header else { return (file, script.modules) };
+        file.outcome.status = Some(header.status);
+        if let ([module], Some(features)) = (&mut script.modules[..], header.features)
+            && is_of_first_release(&header, &module.assertion)
+        {
+            file.is_of_first_release = true;
+            if let Some(migration) = Migration::of(module, features, header.rule.as_deref()) {
+                file.dialect = Dialect::Wasm(migration.features.unwrap_or(features));
+                module.assertion = migration.assertion.clone().unwrap_or(module.assertion.clone());
+                file.outcome.outdated = Some(migration.reason.clone());
+                file.outcome.migration = Some(migration);
+            }
+        }
+        // A fixed case guards against the fault's return, whatever it still lists.
+        if header.status != Status::Fixed {
+            file.listed = header.diverges;
+        }
+        (file, script.modules)
+    }
+
+    pub fn folder(&self) -> Option<PathBuf> {
+        self.outcome.path.parent().map(Path::to_owned)
+    }
+
+    pub fn is_case(&self) -> bool {
+        self.outcome.status.is_some()
+    }
+
+    pub fn check_ours(&mut self, module: &AssertedModule, validation: &Validation) {
+        let actual = match (self.dialect, validation.class()) {
+            // SPIR-V's limits are rules of its specification.
+            (Dialect::Spirv(_), "over-limit") => "invalid",
+            (_, class) => class,
+        };
+        self.outcome.modules += 1;
+        let said = (OUR_NAME, env!("CARGO_PKG_VERSION"), &validation.verdict());
+        self.check(module, said, module.assertion.class(), actual);
+    }
+
+    pub fn check_oracle(
+        &mut self,
+        module: &AssertedModule,
+        engine: &Engine,
+        comparison: &Comparison,
+        tally: &mut Tally,
+    ) {
+        if engine.dialect_for(self.dialect).is_none() {
+            return;
+        }
+        let Comparison { verdict, ours, dialect, .. } = comparison;
+        let assertion_holds = *dialect == self.dialect || ours.validity() == Some(module.assertion == Assertion::Valid);
+        let is_listed = self.listed.get(&engine.name).is_some_and(|listed| ["accept", "reject"].contains(&&**listed));
+        if !verdict.is_failure() && editions_differ(&module.bytes, *dialect, ours) {
+            tally.excused += 1;
+            tally.abstain(if let Verdict::Abstain(reason) = verdict { reason } else { "editions differ" });
+            if is_listed && self.is_of_first_release {
+                self.outcome.false_alarms.insert(engine.name.clone());
+            }
+            return;
+        }
+        match verdict {
+            Verdict::Abstain(reason) => {
+                tally.unexplained += usize::from(assertion_holds && is_within_features(ours));
+                tally.abstain(reason);
+            }
+            Verdict::Accept | Verdict::Reject(_) if !assertion_holds => {
+                tally.abstain("its features change the verdict")
+            }
+            _ => {
+                tally.judged += 1;
+                self.check(
+                    module,
+                    (&engine.name, &engine.version, verdict),
+                    module.assertion.verdict(),
+                    verdict.word(),
+                );
+            }
+        }
+    }
+
+    fn check(
+        &mut self,
+        module: &AssertedModule,
+        said: (&str, &str, &Verdict),
+        expected: &'static str,
+        actual: &'static str,
+    ) {
+        let (oracle, version, verdict) = said;
+        let listed = self.listed.get(oracle);
+        if actual == expected {
+            if listed.is_some() {
+                self.agreed.entry(oracle.to_owned()).or_insert((0, RecordedVerdict::new(version, verdict))).0 += 1;
+            }
+        } else if listed.is_some_and(|listed| listed == verdict.word()) {
+            self.outcome.known.insert(oracle.to_owned());
+        } else {
+            let (oracle, message) = (oracle.to_owned(), verdict.message().to_owned());
+            self.outcome.failures.push(Failure { line: module.line, oracle, expected, actual, message });
+        }
+    }
+
+    pub fn finish(self) -> FileOutcome {
+        let mut outcome = self.outcome;
+        let gone = self.agreed.into_iter().filter(|(_, (count, _))| *count == outcome.modules);
+        outcome.gone = gone.map(|(oracle, (_, said))| (oracle, said)).collect();
+        outcome.failures.sort_by_key(|failure| failure.line);
+        if !outcome.false_alarms.is_empty() {
+            let oracles = Vec::from_iter(outcome.false_alarms.iter().cloned()).join(" and ");
+            let reason = format!("it is a false alarm for {oracles}, since editions differ on the module");
+            outcome.outdated = Some(outcome.outdated.map_or(reason.clone(), |first| format!("{first}, and {reason}")));
+        }
+        outcome
+    }
+}
+
+/// Whether an oracle should have a verdict on a module that we see like this under its features.
+fn is_within_features(ours: &Validation) -> bool {
+    ours.wasm_error().is_none_or(|error| {
+        error.missing_feature().is_none()
+            && !matches!(error.broken_rule(), Rule::Limit | Rule::Reserved | Rule::Component)
+    })
+}
