@@ -1,0 +1,21 @@
+;;! format = 1
+;;! features = "wasm1,memory64"
+;;! status = "confirmed"
+;;! signature = "v8/reject/encoding/long:limits"
+;;! diverges = { binaryen = "reject", jsc = "reject", old = "reject", spidermonkey = "reject", v8 = "reject", wabt = "reject" }
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[parse exception: LEB overflow]" }
+;;! oracles.exact = { version = "1.0", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 18: can't parse resizable limits initial page count" }
+;;! oracles.old = { version = "0.120.0", verdict = "reject", message = "invalid var_u32: integer representation too long (at offset 0x11)" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 18: expected initial length" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "length overflow while decoding initial size @+17" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "000000d: error: unable to read u32 leb128: table initial elem count" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;; (module
+;;   (table 128 funcref)
+;; )
+(module definition binary
+  "\00\61\73\6d\01\00\00\00\04\09\01\70\00\80\81\80"
+  "\80\80\00")
