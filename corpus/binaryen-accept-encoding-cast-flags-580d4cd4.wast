@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1"
+;;! features = "wasm1,multi-value,bulk-memory,reference-types,function-references,gc"
 ;;! status = "confirmed"
 ;;! signature = "binaryen/accept/encoding/cast-flags"
 ;;! diverges = { binaryen = "accept" }
@@ -12,7 +12,7 @@
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 32: popping value from empty stack" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: not enough arguments on the stack for block (need 1, got 0) @+32" }
 ;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "0000024: error: unexpected opcode: 0xfb" }
-;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast: 0x80 is not a cast's flags (at offset 0x25, in function 0)" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast: 0x80 is not a cast's flags (at offset 0x25, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "blocks, loops, and ifs may only produce a resulttype when multi-value is not enabled (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "blocks, loops, and ifs may only produce a resulttype when multi-value is not enabled (at offset 0x1c)" }
 ;; (module

@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1"
+;;! features = "wasm1,bulk-memory"
 ;;! status = "confirmed"
 ;;! signature = "binaryen/accept/encoding/segment-flags"
 ;;! diverges = { binaryen = "accept" }

@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1"
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
 ;;! status = "confirmed"
 ;;! signature = "binaryen/accept/encoding/type-code"
 ;;! diverges = { binaryen = "accept" }

@@ -5,6 +5,8 @@
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "stack-underflow"
 ;;! note = "A block leaves exactly the results of its block type (Instr_ok/block). The code after it is not polymorphic, even if the block never ends. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/binaryen/issues/7584"
+;;! upstream-state = "deliberate"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1,multi-value"
+;;! features = "wasm1,multi-value,bulk-memory,reference-types"
 ;;! status = "confirmed"
 ;;! signature = "binaryen/reject/instructions:br_table+loop/wasm-validator-error-break-type-must-be-a-subtype-the"
 ;;! diverges = { binaryen = "reject" }

@@ -4,6 +4,8 @@
 ;;! signature = "binaryen/reject/instructions:call_indirect/wasm-validator-error-unexpected-false-indirect-table-must-be-type"
 ;;! diverges = { binaryen = "reject" }
 ;;! note = "Instr_ok/call_indirect and Instr_ok/return_call_indirect take a table of any subtype of funcref. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/binaryen/issues/8710"
+;;! upstream-state = "reported"
 ;;! generator = "laws"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: call-indirect table must be of function type., on (call_indirect $0 (type $func.0) (local.get $0) )" }

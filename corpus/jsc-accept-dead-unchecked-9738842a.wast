@@ -4,7 +4,9 @@
 ;;! signature = "jsc/accept/dead/unchecked"
 ;;! diverges = { jsc = "accept" }
 ;;! rule = "type-mismatch"
-;;! note = "Dead code is typed by the same rules as live code: Instr_ok/unreachable only lets the stack be of any one type. (Model-labelled.)"
+;;! note = "Dead code is typed by the same rules as live code: Instr_ok/unreachable only lets the stack be of any one type. JavaScriptCore checks immediates there but no operand types, which is close to the proposal for relaxed dead-code validation. It is WebKit bug 220278. (Model-labelled.)"
+;;! upstream = "https://github.com/WebKit/WebKit/pull/70963"
+;;! upstream-state = "reported"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: i32.eqz input must be i32, on (i32.eqz (i64.const 0) ) [wasm-validator error in function 0] unexpected true: if block is not returning a value, final element should not flow out a value, on (block (unreachable) (i32.eqz (i64.const 0) ) )" }

@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1"
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
 ;;! status = "confirmed"
 ;;! signature = "jsc/accept/encoding/integer-too-long:33"
 ;;! diverges = { jsc = "accept" }

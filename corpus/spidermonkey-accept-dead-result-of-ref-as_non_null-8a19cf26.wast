@@ -5,6 +5,8 @@
 ;;! diverges = { binaryen = "accept", jsc = "accept", spidermonkey = "accept", v8 = "accept", wabt = "accept" }
 ;;! rule = "type-mismatch"
 ;;! note = "Instr_ok/ref.as_non_null leaves (ref ht) for some heap type, and no reference matches a number. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/spec/issues/2235"
+;;! upstream-state = "reported"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

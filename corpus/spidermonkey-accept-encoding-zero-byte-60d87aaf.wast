@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1"
+;;! features = "wasm1,bulk-memory,reference-types,exceptions"
 ;;! status = "confirmed"
 ;;! signature = "spidermonkey/accept/encoding/zero-byte"
 ;;! diverges = { spidermonkey = "accept", v8 = "accept" }

@@ -5,6 +5,8 @@
 ;;! diverges = { v8 = "accept" }
 ;;! rule = "type-mismatch"
 ;;! note = "A block leaves the results of its block type (Instr_ok/block, Instr_ok/loop), not the types of the values that matched them. (Model-labelled.)"
+;;! upstream = "a comment at PopControl in V8's src/wasm/function-body-decoder-impl.h"
+;;! upstream-state = "deliberate"
 ;;! generator = "mutate"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] function body type must match, if function returns, on (loop (result anyref) (local.get $0) )" }

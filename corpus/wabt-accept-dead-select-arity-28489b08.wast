@@ -5,6 +5,8 @@
 ;;! diverges = { binaryen = "accept", wabt = "accept" }
 ;;! rule = "select-arity"
 ;;! note = "A typed select names exactly one type (Instr_ok/select-expl). (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/wabt/pull/2810"
+;;! upstream-state = "fixed in main"
 ;;! generator = "mutate"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

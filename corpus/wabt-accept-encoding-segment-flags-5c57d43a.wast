@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1"
+;;! features = "wasm1,bulk-memory"
 ;;! status = "confirmed"
 ;;! signature = "wabt/accept/encoding/segment-flags"
 ;;! diverges = { wabt = "accept" }

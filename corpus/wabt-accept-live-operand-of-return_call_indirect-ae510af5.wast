@@ -5,6 +5,8 @@
 ;;! diverges = { wabt = "accept" }
 ;;! rule = "type-mismatch"
 ;;! note = "Instr_ok/return_call_indirect takes an index of the table's address type, which is i64 here. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/wabt/pull/2744"
+;;! upstream-state = "fixed in main"
 ;;! generator = "dead-code"
 ;;! seed = 3
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] i32 != i64: call-indirect call target must match the table index type, on (return_call_indirect $0 (type $func.0) (local.get $0) )" }

@@ -4,6 +4,8 @@
 ;;! signature = "wabt/reject/instructions:return_call_indirect/error-type-mismatch-must-reference-table"
 ;;! diverges = { wabt = "reject" }
 ;;! note = "Instr_ok/call_indirect and Instr_ok/return_call_indirect take a table of any subtype of funcref. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/wabt/pull/2780"
+;;! upstream-state = "fixed in main"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

@@ -4,6 +4,8 @@
 ;;! signature = "wabt/reject/non-null:exn"
 ;;! diverges = { wabt = "reject" }
 ;;! note = "Instr_ok/ref.as_non_null leaves (ref ht) for the operand's own heap type, as Instr_ok/br_on_null does. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/wabt/pull/2818"
+;;! upstream-state = "reported"
 ;;! generator = "dead-code"
 ;;! seed = 3
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
