@@ -28,3 +28,50 @@ jobs:
             fuzz
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
+
+  official-suite:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    env:
+      WASM_VERDICT_ENGINES: ${{ github.workspace }}/.engines
+      RUSTUP_TOOLCHAIN: 1.95.0
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/checkout@v4
+        with:
+          repository: WebAssembly/testsuite
+          ref: 193e551ff22663995b1ac95dc62344133669e14b
+          path: testsuite
+      - uses: actions/checkout@v4
+        with:
+          repository: WebAssembly/spec
+          ref: 977f97014c962f7bd1291fcc6d28b41a924882bf # wg-1.0
+          path: wasm1
+          sparse-checkout: test/core
+      - uses: actions/checkout@v4
+        with:
+          repository: WebAssembly/spec
+          ref: fffc6e12fa454e475455a7b58d3b5dc343980c10 # wg-2.0
+          path: wasm2
+          sparse-checkout: test/core
+      - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
+      - uses: Swatinem/rust-cache@v2
+      - uses: mamba-org/setup-micromamba@v2
+      - run: scripts/install-engines.sh wabt
+      - run: cargo build --locked
+      - name: Assemble the tests whose text is of an older format
+        run: |
+          export PATH=$WASM_VERDICT_ENGINES/wabt/bin:$PATH
+          .ci/assemble binary/wasm1 "--disable-reference-types --disable-bulk-memory" wasm1/test/core/*.wast
+          .ci/assemble binary/legacy "--enable-exceptions --enable-tail-call" testsuite/legacy/*.wast
+      - name: Replay the official tests
+        run: |
+          replay() { target/debug/wasm-verdict replay --oracles wasmparser --features "$@"; }
+          replay wasm3 testsuite/*.wast
+          replay wasm2 wasm2/test/core
+          replay wasm1 binary/wasm1
+          replay wasm3,legacy-exceptions binary/legacy
+          # The other tests of threads are older than multi-memory.
+          replay wasm3,threads testsuite/proposals/threads/atomic.wast
+          replay wasm3,wide-arithmetic testsuite/proposals/wide-arithmetic
+          replay wasm3,custom-page-sizes testsuite/proposals/custom-page-sizes
