@@ -61,7 +61,7 @@ fn fuzz_rate(options: &[&str]) -> Option<f64> {
 fn bare_v8_rate(modules: &[Vec<u8>]) -> Option<f64> {
     let frame = |module: &Vec<u8>| [format!("{}\n", module.len()).as_bytes(), module, b"\n"].concat();
     let input: Vec<u8> = modules.iter().flat_map(frame).collect();
-    let script = include_str!("../src/oracle/js/worker.js");
+    let script = include_str!("../src/engines/js/worker.js");
     let mut worker =
         node().args(["--single-threaded", "-e", script]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().ok()?;
     let (mut stdin, mut answers, start) = (worker.stdin.take()?, String::new(), Instant::now());

@@ -12,6 +12,7 @@ use crate::wasm::Features;
 
 const DEFAULT_FILE: &str = "wasm-verdict.toml";
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
+const DEFAULT_MEMORY: u64 = 2 << 30;
 const RESERVED_NAMES: [&str; 2] = ["all", "wasm-verdict"];
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -24,7 +25,8 @@ pub(crate) struct Config {
     pub known: Vec<KnownClass>,
 }
 
-/// An `[oracle.NAME]` table. With `worker` or `command` it defines an oracle; without, it adjusts a built-in one.
+/// An `[oracle.NAME]` table. With `worker` or `command` it defines an oracle; without, it adjusts a built-in or
+/// linked one.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct OracleConfig {
@@ -39,6 +41,12 @@ pub(crate) struct OracleConfig {
     pub args: Vec<String>,
     #[serde(default, deserialize_with = "duration")]
     pub timeout: Option<Duration>,
+    /// In bytes.
+    #[serde(default, deserialize_with = "size")]
+    pub memory: Option<u64>,
+    /// A rejection whose message has one of these is an abstention.
+    #[serde(default)]
+    pub abstain: Vec<String>,
     /// The folder of the file that holds this table, where its relative paths start.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
@@ -113,12 +121,21 @@ impl OracleConfig {
         self.worker.is_some() || self.command.is_some()
     }
 
-    /// How long one module may take.
+    /// How long a small module may take.
     pub fn timeout(&self) -> Duration {
         self.timeout.unwrap_or(DEFAULT_TIMEOUT)
     }
 
+    /// The most resident bytes of its processes.
+    pub fn memory(&self) -> u64 {
+        self.memory.unwrap_or(DEFAULT_MEMORY)
+    }
+
     fn check(&self) -> Result<()> {
+        ensure!(
+            self.abstain.iter().all(|it| !it.trim().is_empty()),
+            "an empty `abstain` phrase would match everything"
+        );
         ensure!(self.worker.is_none() || self.command.is_none(), "give `worker` or `command`, not both");
         if let Some(words) = self.worker.as_ref().or(self.command.as_ref()) {
             ensure!(words.first().is_some_and(|program| !program.is_empty()), "the list must start with a program");
@@ -162,6 +179,34 @@ fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duratio
     }
 }
 
+fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Error> {
+    let bytes = match toml::Value::deserialize(deserializer)? {
+        toml::Value::String(text) => parse_size(&text),
+        toml::Value::Integer(bytes) => bytes.try_into().ok(),
+        _ => None,
+    };
+    // No program runs in less, so a smaller number was meant in another unit.
+    let bytes = bytes.filter(|&bytes| bytes >= 1_000_000);
+    bytes.map(Some).ok_or_else(|| D::Error::custom("a memory cap is at least 1MB, such as \"512MiB\" or \"2GiB\""))
+}
+
+fn parse_size(text: &str) -> Option<u64> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let (power, base) = match unit.as_bytes() {
+        [] | [b'b'] => (0, 1.0),
+        [prefix, suffix @ ..] => {
+            let base = match suffix {
+                b"" | b"i" | b"ib" => 1024.0,
+                b"b" => 1000.0,
+                _ => return None,
+            };
+            (b"kmgt".iter().position(|known| known == prefix)? + 1, base)
+        }
+    };
+    Some((number.trim().parse::<f64>().ok()? * f64::powi(base, power as i32)) as u64)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -179,6 +224,12 @@ mod tests {
         assert_eq!(mine.folder.as_deref(), Some(folder.path()));
         assert_eq!(config.oracles["v8"].timeout(), Duration::from_secs(3));
         assert_eq!((config.known[0].oracle.as_str(), config.known[0].code), ("jsc", Some(KnownCode::Dead)));
+    }
+
+    #[test]
+    fn a_size_has_a_binary_or_a_decimal_unit() {
+        let sizes = ["2GiB", "1.5 gib", "512M", "3MB", "4096", "2GB!", "GiB"].map(parse_size);
+        assert_eq!(sizes, [Some(2 << 30), Some(3 << 29), Some(512 << 20), Some(3_000_000), Some(4096), None, None]);
     }
 
     #[test]
@@ -200,6 +251,8 @@ mod tests {
             ("[oracle.a]\nfeatures = 'wasm2'", "need a `worker`"),
             ("[oracle.v8]\ntimeout = 0", "positive number"),
             ("[oracle.v8]\ntimeout = 'soon'", "positive number"),
+            ("[oracle.v8]\nmemory = 512", "at least 1MB"),
+            ("[oracle.v8]\nabstain = [' ']", "would match everything"),
             ("[oracle.v8]\n[oracle.V8]", "twice"),
             ("[oracle.'a,b']\nworker = ['x']", "a name is"),
             ("[oracle.all]\nworker = ['x']", "reserved"),

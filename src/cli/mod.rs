@@ -23,7 +23,7 @@ use anyhow::{Result, ensure};
 use clap::{CommandFactory, Parser};
 
 use crate::config::Config;
-use crate::engines::Registry;
+use crate::engines::{Registry, serve_if_asked};
 use crate::interrupt::Interrupt;
 use crate::oracle::Engine;
 use crate::text::note;
@@ -145,8 +145,13 @@ fn is_broken_pipe(error: &anyhow::Error) -> bool {
 /// The `wasm-verdict` command line, with `engines` as further oracles that take part by default.
 ///
 /// Call it from the `main` of a small program of your own; [`Engine::new`] shows how to make an engine.
+///
+/// On Unix the engines run in copies of the program, so that a hang or an abort is a finding like any other. Whatever
+/// `main` does before this call, each copy does too.
 pub fn main_with(engines: impl IntoIterator<Item = Engine>) -> ExitCode {
-    match run(Cli::parse(), engines.into_iter().collect()) {
+    let linked: Vec<Engine> = engines.into_iter().collect();
+    let served = serve_if_asked(&linked).map(|served| served.map(|()| Outcome::Fine));
+    match served.unwrap_or_else(|| run(Cli::parse(), linked)) {
         Ok(Outcome::Fine) => ExitCode::SUCCESS,
         Ok(Outcome::Found) => ExitCode::from(1),
         Err(error) => {

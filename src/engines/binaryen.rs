@@ -5,8 +5,10 @@ use std::path::{Path, PathBuf};
 use ::wasmparser::ElementItems;
 use anyhow::Result;
 
-use super::command::{CommandOracle, FILE};
+use super::command::{self, FILE};
+use super::launch::Launch;
 use super::locate::Missing;
+use super::refusal::{Refusals, look_up};
 use super::{JS_WORKER, inspect, locate, message, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
@@ -47,18 +49,18 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         let flags = FEATURES.iter().map(|(_, flag)| format!("--enable-{flag}"));
         let offered = flags.filter(|flag| help.split_whitespace().any(|word| word == flag));
         let launch = wasm_opt.args(offered).args(["--quiet", FILE]).env("BINARYEN_CORES", "1");
-        return probe::engine(name, version, CommandOracle { launch, excuse }.prepare()?);
+        return probe::engine(name, version, command::prepare(launch, Refusals::new(known_limit, settings))?);
     };
     let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(package.join("package.json"))?)?;
     let version = message::tidy(manifest["version"].as_str().unwrap_or("unknown"));
     let node = locate::installed("node")
         .ok_or_else(|| Missing("its npm build needs node: run scripts/install-engines.sh v8".to_owned()))?;
-    let launch = locate::launch(node, settings)
+    let launch = Launch::new(node, settings)
         .args(&settings.args)
         .args(["-e", JS_WORKER, "binaryen"])
         .args([package.join("index.js")])
         .args(FEATURES.iter().map(|&(name, _)| name));
-    probe::engine(name, version, worker::prepare(launch, excuse)?)
+    probe::engine(name, version, worker::prepare(launch, Refusals::new(known_limit, settings))?)
 }
 
 /// The npm package that `wasm_opt` belongs to, if any.
@@ -67,7 +69,7 @@ fn npm_package(wasm_opt: &Path) -> Option<PathBuf> {
     ["index.js", "package.json"].iter().all(|file| package.join(file).is_file()).then_some(package)
 }
 
-fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
+fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
     const ELEM_DROP: [u8; 2] = [0xfc, 0x0d];
     // Binaryen does not model declarative segments. It gives them no index, and skips each as if it were a list of
     // function indices, so that after one with expressions any error may follow.
@@ -84,5 +86,5 @@ fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
     if message.contains("unknown misc operation") && module.windows(2).any(|bytes| bytes == ELEM_DROP) {
         return Some("unsupported: elem.drop");
     }
-    message::look_up(LIMITS, message)
+    look_up(LIMITS, message)
 }

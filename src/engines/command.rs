@@ -2,52 +2,109 @@
 
 use std::io::Write;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
-use super::message::{self, Excuse};
-use super::probe::{self, INVALID, VALID};
-use super::process::{Fault, Finished, Launch};
-use crate::oracle::{Input, Oracle, Start, Verdict};
+use super::fault::{self, Fault};
+use super::launch::{Finished, Launch, UsualTime, Wait};
+use super::refusal::Refusals;
+use super::{crash, message};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Adapter, Answer, INVALID, Incident, Input, Start, VALID, Verdict};
 
 /// Stands for the module's file in an argument. Without one, the module is the standard input.
 pub(super) const FILE: &str = "{}";
 
 #[derive(Clone)]
-pub(super) struct CommandOracle {
-    pub launch: Launch,
-    pub excuse: Excuse,
+struct Command {
+    launch: Launch,
+    refusals: Refusals,
+    /// The kinds of crash report with which it rejects plainly wrong modules, as a script that catches nothing does.
+    rejects_with: Vec<String>,
+    usual: UsualTime,
 }
 
-impl CommandOracle {
-    /// Checks that this is a working Wasm validator, and returns the way to start more of it.
-    pub fn prepare(self) -> Result<Arc<Start>> {
-        probe::check_answers(&self.run(VALID), &self.run(INVALID))?;
-        Ok(crate::oracle::in_process(move || self.clone()))
+/// Checks that `launch` is a working Wasm validator, and returns the way to start more of it.
+pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> {
+    let mut command = Command { launch, refusals, rejects_with: Vec::new(), usual: UsualTime::default() };
+    let never = Interrupt::default();
+    let patience = command.launch.timeout_to_start();
+    let mut answer = |module| {
+        let started = Instant::now();
+        let finished = command.run(module, Wait::new(patience, &never));
+        command.usual = UsualTime(started.elapsed());
+        let rejection = finished.as_ref().ok().filter(|finished| module != VALID && finished.status.code() == Some(1));
+        command.rejects_with.extend(rejection.and_then(|it| crash::read(&it.stderr)).map(|report| report.kind));
+        finished.and_then(|finished| command.verdict(finished)).unwrap_or_else(|fault| fault.answer(0).verdict)
+    };
+    let on_valid = answer(VALID);
+    if on_valid != Verdict::Accept {
+        let advice = if command.wants_file() {
+            "it must read the binary format from the file that {} stands for, and exit with 0 without running it"
+        } else {
+            "the module is on its standard input; if it wants a file, put \"{}\" among its arguments"
+        };
+        bail!("probed with a valid module, it {}; {advice}", on_valid.describe());
     }
+    match answer(INVALID) {
+        Verdict::Reject(_) => _ = answer(&VALID[..VALID.len() - 3]),
+        Verdict::Accept => bail!(
+            "probed with an invalid module, it accepted; a command must check function bodies too, and reject by \
+             exit status 1. A program that prints `accept` or `reject` is a `worker`"
+        ),
+        other => bail!("probed with an invalid module, it {}; a command rejects by exit status 1", other.describe()),
+    }
+    Ok(Arc::new(move || Ok(Box::new(command.clone()))))
+}
 
-    /// A crash or a timeout counts only if it happens twice.
-    pub fn run(&self, module: &[u8]) -> Verdict {
-        let attempt = || self.run_once(module).unwrap_or_else(Verdict::from);
-        match attempt() {
-            Verdict::Crash(_) | Verdict::Timeout => attempt(),
-            verdict => verdict,
+impl Adapter for Command {
+    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
+        let answer = |&input: &Input<'_>| {
+            let mut answer = self.attempt(input.bytes, interrupt);
+            if answer.verdict.is_failure() {
+                answer = fault::confirmed(answer.verdict, self.attempt(input.bytes, interrupt));
+            }
+            self.refusals.classify(&mut answer.verdict, input);
+            answer
+        };
+        inputs.iter().map(answer).collect()
+    }
+}
+
+impl Command {
+    fn attempt(&mut self, module: &[u8], interrupt: &Interrupt) -> Answer {
+        let wait = Wait::new(self.launch.timeout_for(module.len()), interrupt);
+        let verdict = self.run(module, wait).and_then(|finished| self.verdict(finished));
+        let time: Duration = wait.elapsed();
+        match verdict {
+            Ok(verdict) if self.usual.record(time, module.len()) => Answer::with(verdict, Incident::Slow(time)),
+            Ok(verdict) => verdict.into(),
+            Err(Fault::Interrupted) if self.usual.is_overdue(time, module.len()) => fault::overdue(),
+            Err(fault) => fault.answer(module.len()),
         }
     }
 
-    fn run_once(&self, module: &[u8]) -> Result<Verdict, Fault> {
-        let wants_file = self.launch.args.iter().any(|arg| arg.to_str().is_some_and(|arg| arg.contains(FILE)));
-        let Finished { status, stdout, stderr } =
-            if wants_file { self.run_on_file(module)? } else { self.launch.run(module)? };
-        let output = if stderr.trim().is_empty() { stdout } else { stderr };
-        Ok(match status.code() {
-            Some(0) => Verdict::Accept,
-            Some(1) => message::refusal(&message::scrub(&output), module, self.excuse),
-            _ => Fault::Crash(message::death(status, &output)).into(),
-        })
+    fn verdict(&self, Finished { status, stdout, stderr }: Finished) -> Result<Verdict, Fault> {
+        // Sanitizers, Python, Java and node all end a crash with status 1.
+        let has_crashed = || crash::read(&stderr).is_some_and(|report| !self.rejects_with.contains(&report.kind));
+        let output = if stderr.trim().is_empty() { &stdout } else { &stderr };
+        match status.code() {
+            Some(0) => Ok(Verdict::Accept),
+            Some(1) if !has_crashed() => Ok(Verdict::Reject(message::scrub(output))),
+            _ => Err(Fault::Died(status, output.clone())),
+        }
     }
 
-    fn run_on_file(&self, module: &[u8]) -> Result<Finished, Fault> {
+    fn wants_file(&self) -> bool {
+        self.launch.args.iter().any(|arg| arg.to_str().is_some_and(|arg| arg.contains(FILE)))
+    }
+
+    fn run(&self, module: &[u8], wait: Wait<'_>) -> Result<Finished, Fault> {
+        if !self.wants_file() {
+            return self.launch.run(module, wait);
+        }
+        wait.check()?;
         let mut file =
             tempfile::Builder::new().prefix("wasm-verdict-").suffix(".wasm").tempfile().map_err(Fault::CannotStart)?;
         file.write_all(module).map_err(Fault::CannotStart)?;
@@ -59,16 +116,10 @@ impl CommandOracle {
                 *arg = text.replace(FILE, &path).into();
             }
         }
-        let mut finished = launch.run(&[])?;
+        let mut finished = launch.run(&[], wait)?;
         for output in [&mut finished.stdout, &mut finished.stderr] {
             *output = output.replace(&*path, "module").replace(&*name, "module");
         }
         Ok(finished)
-    }
-}
-
-impl Oracle for CommandOracle {
-    fn judge(&mut self, input: Input<'_>) -> Verdict {
-        self.run(input.bytes)
     }
 }

@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{JS_WORKER, locate, message, probe, worker};
+use super::refusal::{Refusals, look_up};
+use super::{JS_WORKER, locate, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
@@ -27,9 +28,13 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         .env("BUN_ENABLE_CRASH_REPORTING", "0")
         .env("BUN_JSC_useWasmMemory64", "1");
     let version = format!("bun {}", locate::version(&bun)?);
-    probe::engine(name, version, worker::prepare(bun.args(["--no-install", "-e", JS_WORKER]), excuse)?)
+    probe::engine(
+        name,
+        version,
+        worker::prepare(bun.args(["--no-install", "-e", JS_WORKER]), Refusals::new(known_limit, settings))?,
+    )
 }
 
-fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
-    message::look_up(LIMITS, message)
+fn known_limit(message: &str, _module: &[u8]) -> Option<&'static str> {
+    look_up(LIMITS, message)
 }

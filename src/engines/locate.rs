@@ -6,10 +6,10 @@ use std::{env, fmt};
 
 use anyhow::{Context, Result, bail};
 
-use super::message;
-use super::process::Launch;
+use super::launch::{Launch, Wait};
+use super::{crash, message};
 use crate::config::OracleConfig;
-use crate::oracle::Verdict;
+use crate::interrupt::Interrupt;
 
 /// The error of an engine that is absent, as opposed to broken. It says how to get the engine.
 #[derive(Debug)]
@@ -34,7 +34,7 @@ pub(super) fn builtin(name: &str, programs: &[&str], settings: &OracleConfig) ->
             ))
         })?,
     };
-    Ok(launch(program, settings).args(&settings.args))
+    Ok(Launch::new(program, settings).args(&settings.args))
 }
 
 /// A program named in the configuration: a path from the file's folder, or a bare name.
@@ -46,10 +46,6 @@ pub(super) fn configured(program: &Path, settings: &OracleConfig) -> Result<Path
     installed(program)
         .or_else(|| which::which(&beside).ok())
         .with_context(|| format!("{} is neither on PATH nor beside the configuration", program.display()))
-}
-
-pub(super) fn launch(program: PathBuf, settings: &OracleConfig) -> Launch {
-    Launch { program, args: Vec::new(), env: Vec::new(), folder: settings.folder.clone(), timeout: settings.timeout() }
 }
 
 pub(super) fn installed(program: impl AsRef<OsStr>) -> Option<PathBuf> {
@@ -69,12 +65,10 @@ fn engines_folder() -> Option<PathBuf> {
 /// What a program prints when it is given `args`, such as `--version`.
 pub(super) fn output(launch: &Launch, args: &[&str]) -> Result<String> {
     let program = launch.program.display();
-    // The configured timeout is for a module, and may be less than a cold start takes.
-    let timeout = launch.timeout.max(OracleConfig::default().timeout());
-    match (Launch { timeout, ..launch.clone() }).args(args).run(&[]) {
+    match launch.clone().args(args).run(&[], Wait::new(launch.timeout_to_start(), &Interrupt::default())) {
         Ok(finished) if finished.status.success() => Ok(finished.stdout),
-        Ok(failed) => bail!("{program} failed: {}", message::tidy(&message::death(failed.status, &failed.stderr))),
-        Err(fault) => bail!("{program} {}", Verdict::from(fault).describe()),
+        Ok(failed) => bail!("{program} failed: {}", message::tidy(&crash::summary(failed.status, &failed.stderr))),
+        Err(fault) => bail!("{program} {}", fault.describe()),
     }
 }
 

@@ -2,12 +2,20 @@
 
 mod binaryen;
 mod command;
+mod crash;
+mod fault;
+mod handshake;
 mod inspect;
 mod jsc;
+mod launch;
+mod linked;
 mod locate;
+mod memory;
 mod message;
 mod probe;
 mod process;
+mod protocol;
+mod refusal;
 mod registry;
 mod spidermonkey;
 mod spirv_val;
@@ -23,7 +31,10 @@ mod wasmtime;
 mod wasmtime_compile;
 mod worker;
 
-pub(crate) use process::interrupt;
+pub(crate) use fault::Fault;
+pub(crate) use launch::{Launch, Wait};
+pub(crate) use linked::serve_if_asked;
+pub(crate) use process::Process;
 pub(crate) use registry::{DEFAULT, Registry};
 
 const JS_WORKER: &str = include_str!("js/worker.js");

@@ -2,20 +2,11 @@
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use crate::case::Dialect;
 use crate::oracle::{Engine, Input, Start, Support, Verdict};
 use crate::wasm::{Feature, Features};
-
-pub(super) use crate::oracle::{INVALID, VALID};
-
-/// Checks an engine's verdicts on [`VALID`] and [`INVALID`].
-pub(super) fn check_answers(on_valid: &Verdict, on_invalid: &Verdict) -> Result<()> {
-    ensure!(*on_valid == Verdict::Accept, "probed with a valid module, it {}", on_valid.describe());
-    ensure!(matches!(on_invalid, Verdict::Reject(_)), "probed with an invalid module, it {}", on_invalid.describe());
-    Ok(())
-}
 
 /// The features whose witnesses an engine accepts.
 pub(super) fn features(start: &Start) -> Result<Features> {

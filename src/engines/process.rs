@@ -1,19 +1,18 @@
-//! Child processes that cannot block us, flood us or outlive us.
+//! The one supervisor: child processes that cannot block us, flood us, fill the memory or outlive us.
 
-use std::ffi::OsString;
 use std::io::{self, Read, Write};
-use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use super::message;
-use crate::oracle::Verdict;
+use super::fault::Fault;
+use super::launch::{Launch, Wait};
+use super::memory::MemoryCap;
+use crate::interrupt::Interrupt;
 
-/// How often a wait looks for an interruption, and for a child that died while its own children hold its pipes.
+/// How often a wait looks for an interrupt, at the memory, and for a child that died while its own children hold its pipes.
 const TICK: Duration = Duration::from_millis(25);
 /// How long the last output of a dead child may take to arrive.
 const DRAIN: Duration = Duration::from_secs(1);
@@ -21,84 +20,11 @@ const CHUNK: usize = 32 << 10;
 /// How much of a child's output is kept.
 pub(super) const KEPT: usize = 64 << 10;
 
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Makes every external oracle of this process stop waiting, now and from now on, and abstain.
-pub(crate) fn interrupt() {
-    INTERRUPTED.store(true, Ordering::Relaxed);
-}
-
-/// How to start a program.
-#[derive(Clone, Debug)]
-pub(super) struct Launch {
-    pub program: PathBuf,
-    pub args: Vec<OsString>,
-    pub env: Vec<(&'static str, OsString)>,
-    pub folder: Option<PathBuf>,
-    /// How long one module may take.
-    pub timeout: Duration,
-}
-
-impl Launch {
-    pub fn args(mut self, args: impl IntoIterator<Item = impl Into<OsString>>) -> Launch {
-        self.args.extend(args.into_iter().map(Into::into));
-        self
-    }
-
-    pub fn env(mut self, name: &'static str, value: impl Into<OsString>) -> Launch {
-        self.env.push((name, value.into()));
-        self
-    }
-
-    /// Runs the program to its end, with `input` as its standard input.
-    pub fn run(&self, input: &[u8]) -> Result<Finished, Fault> {
-        let mut process = Process::spawn(self)?;
-        let started = Instant::now();
-        process.send(input.to_vec());
-        process.close_input();
-        let mut stdout = Vec::new();
-        while let Some(chunk) = process.receive(started, self.timeout)? {
-            stdout.extend(chunk.iter().take(KEPT - stdout.len()));
-        }
-        let (status, stderr) = process.finish(started, self.timeout)?;
-        Ok(Finished { status, stdout: String::from_utf8_lossy(&stdout).into_owned(), stderr })
-    }
-}
-
-pub(super) struct Finished {
-    pub status: ExitStatus,
-    pub stdout: String,
-    pub stderr: String,
-}
-
-/// Why a child gave no answer.
-#[derive(Debug)]
-pub(super) enum Fault {
-    CannotStart(io::Error),
-    Crash(String),
-    Timeout,
-    Interrupted,
-}
-
-/// How the reason for an abstention begins if no process could be had.
-pub(super) const CANNOT_START: &str = "cannot start";
-
-impl From<Fault> for Verdict {
-    fn from(fault: Fault) -> Verdict {
-        match fault {
-            // That is the machine's state, and says nothing about the module.
-            Fault::CannotStart(error) => Verdict::Abstain(message::tidy(&format!("{CANNOT_START}: {error}"))),
-            Fault::Crash(cause) => Verdict::Crash(message::tidy(&cause)),
-            Fault::Timeout => Verdict::Timeout,
-            Fault::Interrupted => Verdict::Abstain("interrupted".to_owned()),
-        }
-    }
-}
-
 /// A running child, with a thread on each of its pipes. Dropping it kills the child and its descendants.
-pub(super) struct Process {
+pub(crate) struct Process {
     child: Child,
     guard: Option<Guard>,
+    memory: MemoryCap,
     stdin: Option<Sender<Vec<u8>>>,
     stdout: Receiver<Vec<u8>>,
     stderr_tail: Arc<Mutex<Vec<u8>>>,
@@ -107,13 +33,12 @@ pub(super) struct Process {
 
 impl Process {
     pub fn spawn(launch: &Launch) -> Result<Process, Fault> {
-        check_interruption()?;
         Process::try_spawn(launch).map_err(Fault::CannotStart)
     }
 
     fn try_spawn(launch: &Launch) -> io::Result<Process> {
-        let (stdin, mut to_stdin) = io::pipe()?;
-        let (from_stdout, stdout) = io::pipe()?;
+        let mut command = Command::new(&launch.program);
+        let (mut to_stdin, from_stdout) = connect(&mut command, launch.uses_socket)?;
         let (from_stderr, stderr) = io::pipe()?;
 
         let (requests, pending) = mpsc::channel::<Vec<u8>>();
@@ -125,15 +50,16 @@ impl Process {
         let tail = Arc::clone(&stderr_tail);
         let stderr_reader = thread::Builder::new().spawn(move || pump(from_stderr, |chunk| keep_tail(&tail, chunk)))?;
 
-        let mut command = Command::new(&launch.program);
-        command.args(&launch.args).envs(launch.env.iter().cloned()).stdin(stdin).stdout(stdout).stderr(stderr);
+        command.args(&launch.args).envs(launch.env.iter().cloned()).stderr(stderr);
         if let Some(folder) = &launch.folder {
             command.current_dir(folder);
         }
         let mut guard = if cfg!(unix) { Some(Guard::spawn()?) } else { None };
         let child = in_own_group(&mut command).spawn()?;
         let watched = guard.as_mut().map_or(Ok(()), |guard| guard.watch(&child));
-        let process = Process { child, guard, stdin: Some(requests), stdout: chunks, stderr_tail, stderr_reader };
+        let memory = MemoryCap::new(launch.memory, child.id());
+        let process =
+            Process { child, guard, memory, stdin: Some(requests), stdout: chunks, stderr_tail, stderr_reader };
         watched.map(|()| process)
     }
 
@@ -149,13 +75,11 @@ impl Process {
     }
 
     /// The next piece of standard output, or `None` at its end.
-    pub fn receive(&mut self, since: Instant, patience: Duration) -> Result<Option<Vec<u8>>, Fault> {
+    pub fn receive(&mut self, wait: Wait<'_>) -> Result<Option<Vec<u8>>, Fault> {
         loop {
-            check_interruption()?;
-            // Before the wait, so that endless output cannot put it off.
-            if since.elapsed() > patience {
-                return Err(Fault::Timeout);
-            }
+            // Before the wait, so that endless output cannot put them off.
+            wait.check()?;
+            self.check_memory()?;
             match self.stdout.recv_timeout(TICK) {
                 Ok(chunk) => return Ok(Some(chunk)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
@@ -165,11 +89,15 @@ impl Process {
     }
 
     /// Waits for the child's end, and gives its status and the end of its standard error.
-    pub fn finish(&mut self, since: Instant, patience: Duration) -> Result<(ExitStatus, String), Fault> {
-        let status = poll(since, patience, || self.exit_status())?;
-        let _ = poll(Instant::now(), DRAIN, || self.stderr_reader.is_finished().then_some(()));
+    pub fn finish(&mut self, wait: Wait<'_>) -> Result<(ExitStatus, String), Fault> {
+        let status = poll(wait, || self.check_memory().map(|()| self.exit_status()))?;
+        let _ = poll(Wait::new(DRAIN, &Interrupt::default()), || Ok(self.stderr_reader.is_finished().then_some(())));
         let tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
         Ok((status, String::from_utf8_lossy(&tail).into_owned()))
+    }
+
+    pub fn check_memory(&mut self) -> Result<(), Fault> {
+        self.memory.check()
     }
 
     /// Once the child is dead this kills its descendants too, which closes their copies of the pipes.
@@ -220,20 +148,26 @@ fn in_own_group(command: &mut Command) -> &mut Command {
     command
 }
 
-fn check_interruption() -> Result<(), Fault> {
-    if INTERRUPTED.load(Ordering::Relaxed) { Err(Fault::Interrupted) } else { Ok(()) }
+/// Sets the child's standard input and output, and returns our ends of them.
+fn connect(command: &mut Command, uses_socket: bool) -> io::Result<(Box<dyn Write + Send>, Box<dyn Read + Send>)> {
+    #[cfg(unix)]
+    if uses_socket {
+        let (ours, theirs) = std::os::unix::net::UnixStream::pair()?;
+        command.stdin(std::os::fd::OwnedFd::from(theirs)).stdout(Stdio::null());
+        return Ok((Box::new(ours.try_clone()?), Box::new(ours)));
+    }
+    let ((stdin, to_stdin), (from_stdout, stdout)) = (io::pipe()?, io::pipe()?);
+    command.stdin(stdin).stdout(stdout);
+    Ok((Box::new(to_stdin), Box::new(from_stdout)))
 }
 
-fn poll<T>(since: Instant, patience: Duration, mut ready: impl FnMut() -> Option<T>) -> Result<T, Fault> {
+fn poll<T>(wait: Wait<'_>, mut ready: impl FnMut() -> Result<Option<T>, Fault>) -> Result<T, Fault> {
     let mut pause = Duration::from_micros(50);
     loop {
-        check_interruption()?;
-        if let Some(value) = ready() {
+        if let Some(value) = ready()? {
             return Ok(value);
         }
-        if since.elapsed() > patience {
-            return Err(Fault::Timeout);
-        }
+        wait.check()?;
         thread::sleep(pause);
         pause = TICK.min(pause * 2);
     }

@@ -3,7 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
 use super::locate::Missing;
-use super::{binaryen, jsc, spidermonkey, spirv_val, user, v8, wabt, wasmparser};
+use super::refusal::NO_KNOWN_LIMIT;
+use super::{binaryen, jsc, linked, spidermonkey, spirv_val, user, v8, wabt, wasmparser};
 use crate::config::{Config, OracleConfig};
 use crate::oracle::Engine;
 
@@ -36,7 +37,7 @@ pub(crate) struct Registry {
 impl Registry {
     /// The named engines, in order, each once. `all` stands for those that are installed or configured.
     pub fn resolve(&self, names: &[String]) -> Result<Vec<Engine>> {
-        self.config.oracles.iter().try_for_each(|(name, settings)| check_table(name, settings))?;
+        self.config.oracles.iter().try_for_each(|(name, settings)| self.check_table(name, settings))?;
         let known = self.known_names();
         // A misspelt class would match nothing, silently.
         if let Some(class) = self.config.known.iter().find(|class| !known.contains(&class.oracle.as_str())) {
@@ -67,7 +68,7 @@ impl Registry {
     }
 
     pub fn known_names(&self) -> Vec<&str> {
-        let configured = self.config.oracles.keys().map(String::as_str).filter(|name| built_in(name).is_none());
+        let configured = self.config.oracles.keys().map(String::as_str).filter(|name| !self.has_code_for(name));
         BUILT_IN
             .iter()
             .map(|&(name, _)| name)
@@ -76,17 +77,30 @@ impl Registry {
             .collect()
     }
 
-    fn load(&self, name: &str) -> Result<Engine> {
-        if let Some(engine) = self.linked.iter().find(|engine| engine.name == name) {
-            crate::config::check_name(name)?;
-            ensure!(built_in(name).is_none() && !self.config.oracles.contains_key(name), "two oracles have this name");
-            return Ok(engine.clone());
-        }
-        let Some(settings) = self.config.oracles.get(name) else {
-            return built_in(name).context("no such oracle")?(name, &OracleConfig::default());
+    pub(super) fn load(&self, name: &str) -> Result<Engine> {
+        let default = OracleConfig::default();
+        let settings = self.config.oracles.get(name).unwrap_or(&default);
+        self.check_table(name, settings)?;
+        let Some(engine) = self.linked.iter().find(|engine| engine.name == name) else {
+            return built_in(name).unwrap_or(user::load)(name, settings);
         };
-        check_table(name, settings)?;
-        built_in(name).unwrap_or(user::load)(name, settings)
+        crate::config::check_name(name)?;
+        let namesakes = self.linked.iter().filter(|other| other.name == name).count();
+        ensure!(built_in(name).is_none() && namesakes == 1, "two oracles have this name");
+        linked::configure(engine.clone(), NO_KNOWN_LIMIT, settings, true)
+    }
+
+    /// Whether the engine is built in or linked.
+    fn has_code_for(&self, name: &str) -> bool {
+        built_in(name).is_some() || self.linked.iter().any(|engine| engine.name == name)
+    }
+
+    fn check_table(&self, name: &str, settings: &OracleConfig) -> Result<()> {
+        match (self.has_code_for(name), settings.defines_oracle()) {
+            (true, true) => bail!("[oracle.{name}] is built in: give your worker or command another name"),
+            (false, false) => bail!("[oracle.{name}] is not built in, so it needs a `worker` or a `command`"),
+            _ => Ok(()),
+        }
     }
 
     /// In parallel, because probing is mostly waiting for a process to start.
@@ -105,13 +119,4 @@ impl Registry {
 
 fn built_in(name: &str) -> Option<Load> {
     BUILT_IN.iter().find(|(known, _)| *known == name).map(|&(_, load)| load)
-}
-
-fn check_table(name: &str, settings: &OracleConfig) -> Result<()> {
-    if built_in(name).is_some() {
-        ensure!(!settings.defines_oracle(), "[oracle.{name}] is built in: give your worker or command another name");
-    } else {
-        ensure!(settings.defines_oracle(), "[oracle.{name}] is not built in, so it needs a `worker` or a `command`");
-    }
-    Ok(())
 }

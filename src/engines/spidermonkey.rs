@@ -2,7 +2,8 @@
 
 use anyhow::Result;
 
-use super::{JS_WORKER, inspect, locate, message, probe, worker};
+use super::refusal::{Refusals, look_up};
+use super::{JS_WORKER, inspect, locate, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
@@ -29,10 +30,10 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let configured = std::mem::take(&mut firefox.args);
     let version = locate::version(&firefox)?;
     let shell = firefox.args(["-xpcshell"]).args(configured).args(["-e", JS_WORKER]);
-    probe::engine(name, version, worker::prepare(shell, excuse)?)
+    probe::engine(name, version, worker::prepare(shell, Refusals::new(known_limit, settings))?)
 }
 
-fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
+fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
     // The same words serve for the specification's bounds.
     if message.contains("memory size too big") {
         return inspect::has_memory64_above((1 << 37) - 1, module).then_some("limit: memory size");
@@ -40,5 +41,5 @@ fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
     if message.contains("too many super types") {
         return None;
     }
-    message::look_up(LIMITS, message)
+    look_up(LIMITS, message)
 }

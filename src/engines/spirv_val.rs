@@ -4,18 +4,22 @@
 //! rules; any other is an abstention.
 
 use std::path::Path;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use std::{fs, io};
 
 use anyhow::{Result, ensure};
 use regex::Regex;
 
-use super::process::{Fault, Finished, KEPT, Launch};
+use super::fault::{self, Fault};
+use super::launch::{Finished, Launch, UsualTime, Wait};
+use super::process::KEPT;
+use super::refusal::{NO_KNOWN_LIMIT, Refusals};
 use super::{locate, message};
 use crate::case::Dialect;
 use crate::config::OracleConfig;
+use crate::interrupt::Interrupt;
 use crate::oracle::spirv::Refusal;
-use crate::oracle::{Engine, Input, Oracle, Support, Verdict, in_process};
+use crate::oracle::{Adapter, Answer, Engine, Incident, Input, Support, Verdict};
 use crate::spirv::{self, TargetEnv};
 
 /// Few enough that their complaints fit in what is kept of standard error.
@@ -29,26 +33,23 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let version = message::tidy(banner.split_whitespace().nth(1).unwrap_or_default().trim_start_matches('v'));
     let takes_folders = locate::output(&launch, &["--help"])?.contains("directory");
     ensure!(takes_folders, "spirv-val {version} is too old to take a folder: run scripts/install-engines.sh {name}");
+    let refusals = Refusals::new(NO_KNOWN_LIMIT, settings);
     Ok(Engine {
         name: name.to_owned(),
         family: "spirv-tools".to_owned(),
         version,
         support: Support::Spirv,
         in_process: false,
-        start: in_process(move || SpirvVal(launch.clone())),
+        start: Arc::new(move || Ok(Box::new(SpirvVal(launch.clone(), refusals.clone())))),
     })
 }
 
-struct SpirvVal(Launch);
+struct SpirvVal(Launch, Refusals);
 
-impl Oracle for SpirvVal {
-    fn judge(&mut self, input: Input<'_>) -> Verdict {
-        self.judge_batch(&[input]).remove(0)
-    }
-
-    fn judge_batch(&mut self, inputs: &[Input<'_>]) -> Vec<Verdict> {
+impl Adapter for SpirvVal {
+    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
         // It would take some other inputs for hexadecimal text, or complain of them in another form.
-        let mut verdicts = vec![Verdict::Abstain("not a SPIR-V binary".to_owned()); inputs.len()];
+        let mut answers = vec![Answer::from(Verdict::Abstain("not a SPIR-V binary".to_owned())); inputs.len()];
         let is_binary = |bytes: &[u8]| spirv::is_spirv(bytes) && bytes.len().is_multiple_of(4);
         for env in TargetEnv::ALL {
             let (large, small): (Vec<_>, Vec<_>) = (0..inputs.len())
@@ -56,37 +57,80 @@ impl Oracle for SpirvVal {
                 .partition(|&index| inputs[index].bytes.len() > LARGE);
             for batch in small.chunks(BATCH).chain(large.chunks(1)) {
                 let modules: Vec<_> = batch.iter().map(|&index| inputs[index].bytes).collect();
-                batch.iter().zip(self.judge_all(&modules, env)).for_each(|(&index, verdict)| verdicts[index] = verdict);
+                for (&index, answer) in batch.iter().zip(self.batch(&modules, env, interrupt)) {
+                    answers[index] = answer;
+                    self.1.classify(&mut answers[index].verdict, inputs[index]);
+                }
             }
         }
-        verdicts
+        answers
     }
 }
 
 impl SpirvVal {
-    /// Halves the batch until a crash, a hang or unreadable output belongs to one module.
-    fn judge_all(&self, modules: &[&[u8]], env: TargetEnv) -> Vec<Verdict> {
-        match self.run(modules, env) {
-            Ok(verdicts) => verdicts,
-            Err(fault @ (Fault::CannotStart(_) | Fault::Interrupted)) => vec![fault.into(); modules.len()],
-            Err(fault) if modules.len() == 1 => vec![fault.into()],
-            Err(_) => modules.chunks(modules.len().div_ceil(2)).flat_map(|half| self.judge_all(half, env)).collect(),
+    fn batch(&self, modules: &[&[u8]], env: TargetEnv, interrupt: &Interrupt) -> Vec<Answer> {
+        // A module at a limit has megabytes, and takes it seconds.
+        let size = 2 * modules.iter().map(|module| module.len()).max().unwrap_or_default();
+        let wait = Wait::new(self.0.timeout_for(size), interrupt);
+        let fault = match self.run(modules, env, wait) {
+            Ok(verdicts) => return verdicts.into_iter().map(Answer::from).collect(),
+            Err(fault) => fault,
+        };
+        match fault {
+            Fault::Interrupted if UsualTime::default().is_overdue(wait.elapsed(), size) => {
+                self.find_overdue(modules, env)
+            }
+            Fault::CannotStart(_) | Fault::Interrupted => vec![fault.answer(0); modules.len()],
+            _ if modules.len() == 1 => match fault.answer(modules[0].len()) {
+                first if first.verdict.is_failure() => {
+                    vec![fault::confirmed(first.verdict, self.alone(modules[0], env, interrupt))]
+                }
+                first => vec![first],
+            },
+            // Halving would cost a timeout for each step.
+            Fault::Timeout => {
+                let mut answers: Vec<_> = modules.iter().map(|module| self.alone(module, env, interrupt)).collect();
+                if !answers.iter().any(|answer| answer.verdict.is_failure()) {
+                    let at = answers.iter().position(fault::is_interrupted).unwrap_or(0);
+                    answers[at] = fault::confirmed(Verdict::Timeout, answers[at].clone());
+                }
+                answers
+            }
+            // A crash, or output that its threads have mixed up.
+            _ => modules.chunks(modules.len().div_ceil(2)).flat_map(|half| self.batch(half, env, interrupt)).collect(),
         }
     }
 
-    fn run(&self, modules: &[&[u8]], env: TargetEnv) -> Result<Vec<Verdict>, Fault> {
+    fn alone(&self, module: &[u8], env: TargetEnv, interrupt: &Interrupt) -> Answer {
+        let wait = Wait::new(self.0.timeout_for(2 * module.len()), interrupt);
+        match self.run(&[module], env, wait) {
+            Ok(mut verdicts) if UsualTime::default().is_overdue(wait.elapsed(), 2 * module.len()) => {
+                Answer::with(verdicts.remove(0), Incident::Slow(wait.elapsed()))
+            }
+            Ok(mut verdicts) => verdicts.remove(0).into(),
+            Err(fault) => fault.answer(module.len()),
+        }
+    }
+
+    /// After an interrupt, spends a moment more on the modules one by one, and blames the one that it ends in.
+    fn find_overdue(&self, modules: &[&[u8]], env: TargetEnv) -> Vec<Answer> {
+        let grace = Interrupt::default().within(std::time::Duration::from_secs(2));
+        let mut answers: Vec<_> = modules.iter().map(|module| self.alone(module, env, &grace)).collect();
+        if let Some(answer) = answers.iter_mut().find(|answer| fault::is_interrupted(answer)) {
+            *answer = fault::overdue();
+        }
+        answers
+    }
+
+    fn run(&self, modules: &[&[u8]], env: TargetEnv, wait: Wait<'_>) -> Result<Vec<Verdict>, Fault> {
+        wait.check()?;
         let folder = write_folder(modules).map_err(Fault::CannotStart)?;
         let env = match env {
             TargetEnv::Universal => "spv1.6",
             TargetEnv::Vulkan => "vulkan1.3",
         };
-        // A module at a limit has megabytes, and takes it seconds.
-        let megabytes = modules.iter().map(|module| module.len()).max().unwrap_or_default() >> 20;
-        let mut launch = self.0.clone();
-        launch.timeout = launch.timeout.saturating_mul(1 + 2 * megabytes as u32);
-        let finished = launch.args(["--target-env", env]).args([folder.path()]).run(&[])?;
-        read_verdicts(&finished, folder.path(), modules.len())
-            .ok_or_else(|| Fault::Crash(message::death(finished.status, &finished.stderr)))
+        let finished = self.0.clone().args(["--target-env", env]).args([folder.path()]).run(&[], wait)?;
+        read_verdicts(&finished, folder.path(), modules.len()).ok_or(Fault::Died(finished.status, finished.stderr))
     }
 }
 

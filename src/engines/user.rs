@@ -4,19 +4,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use super::command::CommandOracle;
-use super::{locate, worker};
+use super::launch::Launch;
+use super::refusal::{NO_KNOWN_LIMIT, Refusals};
+use super::{command, locate, worker};
 use crate::config::OracleConfig;
 use crate::oracle::{Engine, Support};
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let words = settings.worker.as_ref().or(settings.command.as_ref());
     let (program, args) = words.and_then(|words| words.split_first()).context("it needs a `worker` or a `command`")?;
-    let launch = locate::launch(locate::configured(Path::new(program), settings)?, settings).args(args);
-    let start = match settings.worker {
-        Some(_) => worker::prepare(launch, |_, _| None)?,
-        None => CommandOracle { launch, excuse: |_, _| None }.prepare()?,
-    };
+    let launch = Launch::new(locate::configured(Path::new(program), settings)?, settings).args(args);
+    let prepare = if settings.worker.is_some() { worker::prepare } else { command::prepare };
+    let start = prepare(launch, Refusals::new(NO_KNOWN_LIMIT, settings))?;
     Ok(Engine {
         name: name.to_owned(),
         family: settings.family.as_deref().unwrap_or(name).to_ascii_lowercase(),

@@ -2,6 +2,7 @@
 
 use anyhow::Result;
 
+use super::refusal::{Refusals, look_up};
 use super::{JS_WORKER, locate, message, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
@@ -39,13 +40,13 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     };
     // Handing a small module to V8's helper threads costs more than judging it.
     let worker = node.args(["--single-threaded", "-e", JS_WORKER]);
-    probe::engine(name, message::tidy(&version), worker::prepare(worker, excuse)?)
+    probe::engine(name, message::tidy(&version), worker::prepare(worker, Refusals::new(known_limit, settings))?)
 }
 
-fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
+fn known_limit(message: &str, _module: &[u8]) -> Option<&'static str> {
     // V8 words the specification's bounds as it words its own.
-    if let Some(limit) = message::number_after("larger than implementation limit (", message) {
-        return match message::number_after("memory size (", message) {
+    if let Some(limit) = number_after("larger than implementation limit (", message) {
+        return match number_after("memory size (", message) {
             Some(pages) => (limit != 1 << 16 && pages <= 1 << 48).then_some("limit: memory size"),
             None => Some("limit: table size"),
         };
@@ -53,5 +54,10 @@ fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
     if message.contains("supertype") {
         return None;
     }
-    message::look_up(LIMITS, message)
+    look_up(LIMITS, message)
+}
+
+/// The number that follows `phrase` in `message`.
+fn number_after(phrase: &str, message: &str) -> Option<u64> {
+    message.split_once(phrase)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
 }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-use super::command::CommandOracle;
-use super::{inspect, locate, message, probe};
+use super::refusal::{Refusals, look_up};
+use super::{command, inspect, locate, probe};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 use crate::wasm::Features;
@@ -24,16 +24,17 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let enabling = |features: Features| {
         let flags = features.iter().map(|feature| format!("--enable-{feature}"));
         let offered = flags.filter(|flag| help.split_whitespace().any(|word| word == flag));
-        CommandOracle { launch: validate.clone().args(offered).args(["--no-debug-names", "-"]), excuse }.prepare()
+        let launch = validate.clone().args(offered).args(["--no-debug-names", "-"]);
+        command::prepare(launch, Refusals::new(known_limit, settings))
     };
     // wabt has flags for proposals that it has only begun, and those stay off.
     let complete = probe::features(&*enabling(Features::ALL)?)?;
     probe::engine(name, version, enabling(complete)?)
 }
 
-fn excuse(message: &str, module: &[u8]) -> Option<&'static str> {
+fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
     if message.contains("unable to read u32 leb128: table") && inspect::has_huge_table(module) {
         return Some("limit: table size");
     }
-    message::look_up(LIMITS, message)
+    look_up(LIMITS, message)
 }

@@ -3,9 +3,10 @@
 use std::sync::LazyLock;
 
 use ::wasmparser::{Validator, WasmFeatures};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::message;
+use super::linked;
+use super::refusal::look_up;
 use crate::config::OracleConfig;
 use crate::oracle::{Engine, Input, Oracle, Support, Verdict};
 use crate::wasm::{Feature, Features};
@@ -33,8 +34,8 @@ const LIMITS: &[(&str, &str)] = &[
     ("count exceeds limit", "limit: entries in a section"),
 ];
 
-pub(super) fn excuse(message: &str, _module: &[u8]) -> Option<&'static str> {
-    message::look_up(LIMITS, message)
+pub(super) fn known_limit(message: &str, _module: &[u8]) -> Option<&'static str> {
+    look_up(LIMITS, message)
 }
 
 /// The bits of our features in one release of `WasmFeatures`.
@@ -60,29 +61,19 @@ impl FeatureBits {
 }
 
 /// An engine that is linked into this program, and validates with wasmparser.
-pub(super) fn linked<O: Oracle + 'static>(
-    name: &str,
-    version: &str,
-    features: Features,
-    settings: &OracleConfig,
-    start: fn() -> O,
-) -> Result<Engine> {
-    ensure!(
-        settings.path.is_none() && settings.args.is_empty() && settings.timeout.is_none(),
-        "it is part of this program, so [oracle.{name}] takes no `path`, `args` or `timeout`"
-    );
-    Ok(Engine {
+pub(super) fn engine<O: Oracle + 'static>(name: &str, version: &str, features: Features, start: fn() -> O) -> Engine {
+    Engine {
         name: name.to_owned(),
         family: "wasmparser".to_owned(),
         version: version.to_owned(),
         support: Support::Switchable(features),
         in_process: true,
         start: crate::oracle::in_process(start),
-    })
+    }
 }
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    linked(name, VERSION, Features::ALL, settings, || Wasmparser)
+    linked::configure(engine(name, VERSION, Features::ALL, || Wasmparser), known_limit, settings, false)
 }
 
 struct Wasmparser;
@@ -94,18 +85,18 @@ impl Oracle for Wasmparser {
         let features = WasmFeatures::from_bits_retain(BITS.of(input.features()));
         match Validator::new_with_features(features).validate_all(input.bytes) {
             Ok(_) => Verdict::Accept,
-            Err(error) => message::refusal(&error.to_string(), input.bytes, excuse),
+            Err(error) => Verdict::Reject(error.to_string()),
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::excuse;
+    use super::known_limit;
 
     #[test]
     fn a_size_that_the_specification_bounds_is_no_limit() {
-        assert_eq!(excuse("rec group types size is out of bounds", &[]), Some("limit: types"));
-        assert_eq!(excuse("select types size is out of bounds", &[]), None);
+        assert_eq!(known_limit("rec group types size is out of bounds", &[]), Some("limit: types"));
+        assert_eq!(known_limit("select types size is out of bounds", &[]), None);
     }
 }

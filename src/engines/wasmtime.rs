@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use ::wasmtime::{Config, Module, WasmFeatures};
 use anyhow::Result;
 
-use super::message;
+use super::linked;
 use super::wasmparser::{self, FeatureBits};
 use crate::config::OracleConfig;
 use crate::oracle::{Engine, Input, Oracle, Verdict};
@@ -17,21 +17,21 @@ pub(super) const FEATURES: Features = Features::ALL.without(Feature::LegacyExcep
 const MAX_ENGINES: usize = 256;
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    wasmparser::linked(name, VERSION, FEATURES, settings, || Wasmtime::new(Module::validate, wasmparser::excuse))
+    let engine = wasmparser::engine(name, VERSION, FEATURES, || Wasmtime::new(Module::validate));
+    linked::configure(engine, wasmparser::known_limit, settings, false)
 }
 
 type Check = fn(&::wasmtime::Engine, &[u8]) -> ::wasmtime::Result<()>;
 
 pub(super) struct Wasmtime {
     check: Check,
-    excuse: message::Excuse,
     /// `None` for a set that Wasmtime is not asked about.
     engines: HashMap<Features, Option<::wasmtime::Engine>>,
 }
 
 impl Wasmtime {
-    pub fn new(check: Check, excuse: message::Excuse) -> Wasmtime {
-        Wasmtime { check, excuse, engines: HashMap::new() }
+    pub fn new(check: Check) -> Wasmtime {
+        Wasmtime { check, engines: HashMap::new() }
     }
 }
 
@@ -47,7 +47,7 @@ impl Oracle for Wasmtime {
         };
         match (self.check)(engine, input.bytes) {
             Ok(()) => Verdict::Accept,
-            Err(error) => message::refusal(&error.root_cause().to_string(), input.bytes, self.excuse),
+            Err(error) => Verdict::Reject(error.root_cause().to_string()),
         }
     }
 }
@@ -55,9 +55,8 @@ impl Oracle for Wasmtime {
 fn configure(features: Features) -> Option<::wasmtime::Engine> {
     static BITS: LazyLock<FeatureBits> =
         LazyLock::new(|| FeatureBits::new(|name| WasmFeatures::from_name(name).map(|flag| flag.bits())));
-    // No specification has one of these without the one before it, and releases of wasmparser differ there.
-    let layers = [Feature::ReferenceTypes, Feature::FunctionReferences, Feature::Gc];
-    if !layers.is_sorted_by_key(|&feature| !features.has(feature)) {
+    // No specification has a feature without those that it builds on, and releases of wasmparser differ there.
+    if !features.is_coherent() {
         return None;
     }
     let mut config = Config::new();

@@ -7,8 +7,9 @@ use crate::oracle::Engine;
 
 #[cfg(feature = "wasmtime-compile")]
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    use super::refusal::look_up;
     use super::wasmtime::{FEATURES, VERSION, Wasmtime};
-    use super::{message, wasmparser};
+    use super::{linked, wasmparser};
 
     const LIMITS: &[(&str, &str)] = &[
         ("Unsupported feature", "unsupported: by Cranelift"),
@@ -16,12 +17,12 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         ("Code for function is too large", "limit: function size"),
         ("out of memory", "limit: out of memory"),
     ];
-    let engine = wasmparser::linked(name, VERSION, FEATURES, settings, || {
-        Wasmtime::new(
-            |engine, bytes| ::wasmtime::Module::from_binary(engine, bytes).map(drop),
-            |message, module| wasmparser::excuse(message, module).or_else(|| message::look_up(LIMITS, message)),
-        )
-    })?;
+    let engine = wasmparser::engine(name, VERSION, FEATURES, || {
+        Wasmtime::new(|engine, bytes| ::wasmtime::Module::from_binary(engine, bytes).map(drop))
+    });
+    let known_limit =
+        |message: &str, module: &[u8]| wasmparser::known_limit(message, module).or_else(|| look_up(LIMITS, message));
+    let engine = linked::configure(engine, known_limit, settings, true)?;
     // Compiling is far slower than generating, so it is sampled as the external engines are.
     Ok(Engine { in_process: false, ..engine })
 }

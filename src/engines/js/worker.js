@@ -125,7 +125,7 @@ function serve(host, judge, patience) {
       frame = frame.subarray(0, length);
     }
     // Messages quote names from the module, which may hold anything.
-    answers.push(`${judge(frame).slice(0, 2000).replace(/[^ -~]+/g, " ")}\n`);
+    answers.push(`${judge(frame).slice(0, 1 << 16).replace(/[^ -~]+/g, " ")}\n`);
     if (answers.length >= patience) flush();
   }
 }

@@ -47,11 +47,12 @@ fn refusals_must_match_in_rule_and_instruction() {
 #[cfg(unix)]
 fn with_stand_in(script: &str, timeout_ms: u64) -> Vec<&'static str> {
     let script = format!(r#"for f in "$3"/*; do if grep -q MARK "$f"; then {script}; fi; done"#);
-    let mut launch = locate::launch("/bin/sh".into(), &OracleConfig::default()).args(["-c", &script, "sh"]);
+    let mut launch = Launch::new("/bin/sh".into(), &OracleConfig::default()).args(["-c", &script, "sh"]);
     launch.timeout = std::time::Duration::from_millis(timeout_ms);
     let modules = ["", "", "OpExtension \"MARK\"", ""].map(|source| text::assemble(source).unwrap());
     let inputs = modules.each_ref().map(|bytes| Input { bytes, dialect: Dialect::Spirv(TargetEnv::Universal) });
-    SpirvVal(launch).judge_batch(&inputs).iter().map(Verdict::word).collect()
+    let mut adapter = SpirvVal(launch, Refusals::new(NO_KNOWN_LIMIT, &OracleConfig::default()));
+    adapter.ask(&inputs, &Interrupt::default()).iter().map(|answer| answer.verdict.word()).collect()
 }
 
 #[cfg(unix)]
@@ -108,7 +109,7 @@ fn real_spirv_val_agrees_on_generated_cases() {
 fn real_spirv_as_reads_our_text_as_the_same_instructions() {
     let validator = locate::installed("spirv-val").unwrap().canonicalize().unwrap();
     let output = tempfile::NamedTempFile::new().unwrap();
-    let assembler = locate::launch(validator.with_file_name("spirv-as"), &OracleConfig::default());
+    let assembler = Launch::new(validator.with_file_name("spirv-as"), &OracleConfig::default());
     let assembler = assembler.args(["--preserve-numeric-ids", "-", "-o"]).args([output.path()]);
     let mut compared = 0;
     for case in generated(6, 1500).into_iter().filter(|case| case.known_valid == Some(true)) {
@@ -124,5 +125,5 @@ fn real_spirv_as_reads_our_text_as_the_same_instructions() {
 
 /// The faults of spirv-val that docs/spirv.md lists.
 fn is_known_fault(theirs: &Verdict) -> bool {
-    message::look_up(SPECIAL_CASES, theirs.message()).is_some()
+    crate::engines::refusal::look_up(SPECIAL_CASES, theirs.message()).is_some()
 }

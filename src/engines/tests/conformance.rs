@@ -1,8 +1,9 @@
 //! What every adapter must do.
 
 use super::{built_in, input, judge};
-use crate::engines::probe::{self, INVALID, VALID};
+use crate::engines::probe;
 use crate::oracle::{Engine, Support, Verdict};
+use crate::oracle::{INVALID, VALID};
 use crate::wasm::{Feature, Features};
 
 /// Modules that are valid, and beyond some engine's limits or abilities.

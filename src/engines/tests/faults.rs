@@ -1,8 +1,8 @@
 //! Workers and commands that misbehave.
 
 use super::{Mock, judge, reject};
-use crate::engines::probe::{INVALID, VALID};
 use crate::oracle::Verdict;
+use crate::oracle::{INVALID, VALID};
 use crate::wasm::Features;
 
 /// The verdict on a module for which the worker runs `action`. Its neighbours in the batch must not suffer.

@@ -1,13 +1,12 @@
 //! No process outlives its use. What ends or changes a whole process is tested in a copy of this one.
 #![cfg(target_os = "linux")]
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, fs, thread};
 
 use super::{Mock, input};
-use crate::engines::interrupt;
 use crate::oracle::Verdict;
 use crate::wasm::Features;
 
@@ -81,22 +80,4 @@ fn nothing_survives_when_we_are_killed() {
     copy.kill().unwrap();
     copy.wait().unwrap();
     assert_all_end(&pids);
-}
-
-#[test]
-fn an_interruption_ends_a_wait() {
-    if let Some(file) = env::var_os(PIDS).map(PathBuf::from) {
-        thread::spawn(move || {
-            recorded_pids(&file);
-            interrupt();
-        });
-        let verdicts = with_grandchild(&format!("${PIDS}"), "wait").judge(&["go", "next"]);
-        assert_eq!(verdicts, vec![Verdict::Abstain("interrupted".to_owned()); 2]);
-        return;
-    }
-    let folder = tempfile::tempdir().unwrap();
-    let file = folder.path().join("pids");
-    let mut copy = rerun("an_interruption_ends_a_wait", &file);
-    assert_all_end(&recorded_pids(&file));
-    assert!(copy.wait().unwrap().success());
 }

@@ -1,18 +1,20 @@
 //! Runs a step in a child process, within limits of time and memory.
 
-use crate::interrupt::Interrupt;
-use std::process::{Child, Command, ExitStatus, Stdio};
 use std::time::{Duration, Instant};
-use std::{env, fs, thread};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Results;
 use super::step::{self, Step};
+use crate::config::OracleConfig;
+use crate::engines::{Fault, Launch, Process, Wait};
+use crate::interrupt::Interrupt;
+use crate::text::note;
 
-const POLL: Duration = Duration::from_millis(2);
+/// How often the child's stage is looked at.
+const POLL: Duration = Duration::from_millis(20);
 /// As on OSS-Fuzz.
-const MOST_RESIDENT_KIB: u64 = 2560 << 10;
+const MEMORY: u64 = 2560 << 20;
 
 pub(super) enum Ending {
     Finished(Results),
@@ -29,43 +31,30 @@ pub(super) struct Death {
 pub(super) fn run(place: usize, case: Option<usize>, timeout: Duration, stop: &Interrupt) -> Result<Ending> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let step = Step { place, case, folder: folder.path().to_owned() };
-    let mut child = Command::new(env::current_exe()?)
-        .args(env::args_os().skip(1))
-        .env(step::VARIABLE, serde_json::to_string(&step)?)
-        .stdin(Stdio::null())
-        .spawn()
-        .context("cannot start a copy of this program")?;
-    let failure = watch(&mut child, &step, timeout, stop);
-    child.kill()?;
-    child.wait()?;
-    let Some((verdict, cause)) = failure? else { return Ok(Ending::Finished(step.results())) };
+    let launch = Launch::copy_of_this_program(&OracleConfig { memory: Some(MEMORY), ..Default::default() })?;
+    let launch = launch.env(step::VARIABLE, serde_json::to_string(&step)?);
+    let Some((verdict, cause)) = watch(&launch, &step, timeout, stop)? else {
+        return Ok(Ending::Finished(step.results()));
+    };
     let stage = step.stage();
     ensure!(!stage.is_empty(), "a copy of this program died as it started: {cause}");
     Ok(Ending::Died(Death { stage, verdict, cause }))
 }
 
-/// Waits until the child has ended or must be ended. Returns its verdict and the cause, unless all went well.
-fn watch(
-    child: &mut Child,
-    step: &Step,
-    timeout: Duration,
-    stop: &Interrupt,
-) -> Result<Option<(&'static str, String)>> {
+/// Runs the child until it has ended or must be ended. Returns its verdict and the cause, unless all went well.
+fn watch(launch: &Launch, step: &Step, timeout: Duration, stop: &Interrupt) -> Result<Option<(&'static str, String)>> {
     let (mut stage, mut since) = (String::new(), Instant::now());
-    loop {
-        let status = child.try_wait()?;
+    let mut child = match Process::spawn(launch) {
+        Ok(child) => child,
+        Err(fault) => bail!("a copy of this program {}", fault.describe()),
+    };
+    child.close_input();
+    let (status, stderr) = loop {
         ensure!(!stop.is_raised(), "stopped");
-        match status.as_ref().map(ExitStatus::code) {
-            Some(Some(0)) => return Ok(None),
-            Some(Some(2)) => bail!("see the error above"),
-            _ => {}
-        }
-        if let Some(status) = status {
-            // Whether a core is dumped is the machine's setting, and no part of a signature.
-            return Ok(Some(("crash", status.to_string().replace(" (core dumped)", ""))));
-        }
-        if resident_kib(child).is_some_and(|resident| resident > MOST_RESIDENT_KIB) {
-            return Ok(Some(("crash", "out of memory".to_owned())));
+        match child.finish(Wait::new(POLL, stop)) {
+            Ok(ending) => break ending,
+            Err(Fault::OutOfMemory(_)) => return Ok(Some(("crash", "out of memory".to_owned()))),
+            Err(_) => {}
         }
         let now = step.stage();
         if now != stage {
@@ -73,12 +62,12 @@ fn watch(
         } else if !stage.is_empty() && since.elapsed() > timeout {
             return Ok(Some(("timeout", "no answer".to_owned())));
         }
-        thread::sleep(POLL);
+    };
+    stderr.lines().for_each(note);
+    match status.code() {
+        Some(0) => Ok(None),
+        Some(2) => bail!("see the error above"),
+        // Whether a core is dumped is the machine's setting, and no part of a signature.
+        _ => Ok(Some(("crash", status.to_string().replace(" (core dumped)", "")))),
     }
-}
-
-/// Only Linux tells. Elsewhere the timeout is the only limit.
-fn resident_kib(child: &Child) -> Option<u64> {
-    let status = fs::read_to_string(format!("/proc/{}/status", child.id())).ok()?;
-    status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
 }

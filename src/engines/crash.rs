@@ -1,0 +1,190 @@
+//! Reads what a dying engine printed: whether it reports a crash, and where that happened.
+
+use std::process::ExitStatus;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::message::{scrub, tidy};
+
+const TAIL_BYTES: usize = 4000;
+/// One frame is often a helper that many callers misuse.
+const SANITIZER_FRAMES: usize = 3;
+
+macro_rules! regex {
+    ($pattern:expr) => {{
+        static REGEX: LazyLock<Regex> = LazyLock::new(|| Regex::new($pattern).expect("the pattern is valid"));
+        &*REGEX
+    }};
+}
+
+#[derive(Debug, PartialEq)]
+pub(super) struct Report {
+    /// The type of the exception, or what the sanitizer saw.
+    pub kind: String,
+    /// None if it names no place in the engine, or one that depends on the module, as that of a stack overflow does.
+    pub site: Option<String>,
+}
+
+/// The report of a crash in `stderr`, if there is one.
+pub(super) fn read(stderr: &str) -> Option<Report> {
+    let text = regex!(r"\x1b\[[0-9;]*m|\r").replace_all(stderr, "");
+    // A sanitizer also reports the abort that follows a panic or an assertion, so it comes after those.
+    let readers = [rust, go, python, java, ocaml, assertion, sanitizer, undefined_behaviour, javascript, zig];
+    let Report { kind, site } = readers.iter().find_map(|reader| reader(&text))?;
+    let is_overflow = regex!("RecursionError|Stack_?[oO]verflow|OutOfMemory|MemoryError").is_match(&kind);
+    Some(Report { site: site.filter(|_| !is_overflow).map(|site| tidy(&site)), kind })
+}
+
+fn report(kind: &str, place: Option<String>) -> Option<Report> {
+    Some(Report { kind: kind.to_owned(), site: place.map(|place| format!("{kind} at {place}")) })
+}
+
+/// Folders depend on where the engine was built.
+fn file_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).next().unwrap_or(path)
+}
+
+fn rust(text: &str) -> Option<Report> {
+    let panics = regex!(r"(?m)^thread .* panicked at (?:'(?s:.*?)', )?(.+?\.rs:\d+:\d+):?$");
+    let places: Vec<&str> = panics.captures_iter(text).map(|panic| panic.extract::<1>().1[0]).collect();
+    // A place in the standard library, as of "capacity overflow", is shared by unrelated bugs.
+    let own = places.iter().rfind(|place| !regex!(r"(^|/)library/(core|alloc|std)/").is_match(place));
+    (!places.is_empty()).then(|| Report { kind: "panic".to_owned(), site: own.map(|own| file_name(own).to_owned()) })
+}
+
+fn go(text: &str) -> Option<Report> {
+    let trace = &text[regex!(r"(?m)^(panic|fatal error): ").find(text)?.start()..];
+    let stack = &trace[regex!(r"(?m)^goroutine \d+ .*:$").find(trace)?.end()..];
+    let mut frames = regex!(r"(?m)^(\S.*)\n\t(.+\.go:\d+)").captures_iter(stack).map(|frame| frame.extract().1);
+    let own = frames.find(|[function, _]| !regex!(r"^(runtime[./]|panic\(|internal/)").is_match(function));
+    let own = own.filter(|_| !trace.starts_with("fatal error: stack overflow"));
+    report("panic", own.map(|[_, place]| file_name(place).to_owned()))
+}
+
+fn python(text: &str) -> Option<Report> {
+    let trace = &text[regex!(r"(?m)^Traceback \(most recent call last\):$").find_iter(text).last()?.end()..];
+    let exception = regex!(r"(?m)^[A-Za-z_][\w.]*").find(trace)?;
+    let frames = regex!(r#"(?m)^  File "(.+)", line (\d+)"#).captures_iter(&trace[..exception.start()]);
+    let is_own = |file: &str| !regex!(r"/lib/python[\d.]+/|^<frozen").is_match(file) || file.contains("-packages/");
+    let own = frames.map(|frame| frame.extract().1).filter(|[file, _]| is_own(file)).last();
+    report(exception.as_str(), own.map(|[file, line]| format!("{}:{line}", file_name(file))))
+}
+
+fn java(text: &str) -> Option<Report> {
+    let trace = &text[regex!(r#"(?m)^Exception in thread ""#).find(text)?.start()..];
+    let root = regex!(r#"(?m)^(?:Exception in thread ".*?"|Caused by:) ([\w.$]+)"#).captures_iter(trace).last()?;
+    let frames = regex!(r"(?m)^\s+at (\S+\(.*\))").captures_iter(&trace[root.get(0)?.end()..]);
+    let mut frames = frames.map(|frame| frame.extract::<1>().1[0]);
+    let own = frames.find(|frame| !regex!(r"^(javax?|jdk|sun|kotlin|scala)\.").is_match(frame));
+    report(&root[1], own.map(str::to_owned))
+}
+
+fn ocaml(text: &str) -> Option<Report> {
+    let start = regex!(r"(?m)^Fatal error: exception ([\w.]+)").captures(text)?;
+    let places = regex!(r#""([^"\n]+\.ml)"(?: \(inlined\))?, (?:lines? )?(\d+)"#);
+    let trace = text[start.get(0)?.start()..].lines().filter(|line| !line.contains(" Stdlib"));
+    let own = trace.filter_map(|line| places.captures(line)).next();
+    report(&start[1], own.map(|place| format!("{}:{}", file_name(&place[1]), &place[2])))
+}
+
+fn javascript(text: &str) -> Option<Report> {
+    // A stack alone may be that of an exception that was caught and logged.
+    regex!(r"(?m)^(Node\.js v|Bun v|(error: )?Uncaught )").find(text)?;
+    let stack = regex!(r"(?m)^\s+at ").find(text)?.start();
+    let thrown = regex!(r"(?m)^(?:error: )?(?:Uncaught )?([\w.]*(?:Error|Exception))\b");
+    let kind = thrown.captures_iter(&text[..stack]).last().map_or("Error", |thrown| thrown.extract::<1>().1[0]);
+    let frames = regex!(r"(?m)^\s+at (?:.*?\()?(.+:(?:\d+:\d+|0x[0-9a-f]+))\)?(?: \{)?$").captures_iter(&text[stack..]);
+    let own = frames.map(|frame| frame.extract::<1>().1[0]).find(|place| !place.starts_with("node:"));
+    report(kind, own.filter(|_| !text.contains("Maximum call stack")).map(|own| file_name(own).to_owned()))
+}
+
+fn zig(text: &str) -> Option<Report> {
+    let trace = &text[regex!(r"(?m)^(thread \d+ )?panic: ").find(text)?.end()..];
+    let frames = regex!(r"(?m)^(.+\.zig:\d+:\d+): 0x").captures_iter(trace);
+    let own = frames.map(|frame| frame.extract::<1>().1[0]).find(|place| !place.contains("/std/"));
+    report("panic", own.map(|own| file_name(own).to_owned()))
+}
+
+/// Those of the C libraries, Emscripten, LLVM, glog and the browsers.
+fn assertion(text: &str) -> Option<Report> {
+    let failed = regex!(concat!(
+        r"Assertion [`'].*' failed|(Assertion fail(ed|ure)|ASSERTION FAILED|[Cc]heck failed): .*|MOZ_CRASH\(.*",
+        r"|UNREACHABLE executed.*|# Fatal error in .*, line [1-9].*"
+    ));
+    let found = failed.find_iter(text).last()?;
+    // The place is on the same line, on the one before (V8) or on the one after (WebKit).
+    let places = regex!(r"([\w.+-]+\.(?:c|cc|cpp|cxx|h|hh|hpp|inc))(?::|,|, line |\()(\d+)");
+    let line = text[..found.start()].rfind('\n').map_or(0, |newline| newline + 1);
+    let mut near = text[line..].lines().take(2).chain(text[..line].lines().next_back());
+    let place = near.find_map(|line| places.captures(line)).map(|place| format!("{}:{}", &place[1], &place[2]));
+    // What follows the condition may hold values from the module.
+    let condition = regex!(r" \(.* vs\.? .*|,? (at:?|function|in) .*| \(\S+: \S+: \d+\)").replace(found.as_str(), "");
+    let site = scrub(&condition) + &place.map(|place| format!(" at {place}")).unwrap_or_default();
+    Some(Report { kind: "assertion".to_owned(), site: Some(site) })
+}
+
+fn sanitizer(text: &str) -> Option<Report> {
+    let start = regex!(r"(?:ERROR|WARNING): (\w+Sanitizer): (?:attempting )?([\w-]+)").captures(text)?;
+    let kind = format!("{}: {}", &start[1], &start[2]);
+    let is_frame = |line: &&str| line.trim_start().starts_with('#');
+    // Later stacks say where the memory was allocated and freed.
+    let stack = text[start.get(0)?.end()..].lines().skip_while(|line| !is_frame(line)).take_while(is_frame);
+    let frames: Vec<(&str, &str)> = stack.filter_map(own_frame).collect();
+    if kind.ends_with("stack-overflow") {
+        // The top is wherever the stack ran out; the functions that recur are always the same.
+        let recurs = |name: &&str| frames.iter().filter(|(other, _)| other == name).count() > 3;
+        return report(&kind, frames.iter().map(|&(name, _)| name).filter(recurs).min().map(str::to_owned));
+    }
+    let names: Vec<&str> = frames.iter().take(SANITIZER_FRAMES).map(|&(name, _)| name).collect();
+    let line = |place: &str| if place.is_empty() { String::new() } else { format!("{place} in ") };
+    report(&kind, frames.first().map(|(_, place)| line(place) + &names.join(" < ")))
+}
+
+/// The function and the source line of a frame, unless it is the runtime's. Without symbols, its offset in its file.
+fn own_frame(line: &str) -> Option<(&str, &str)> {
+    let runtime = regex!(concat!(
+        r" in (__(interceptor|[almt]san|ubsan|hwasan|sanitizer|libc|GI_|pthread|assert|cxa|gnu_cxx|rust)|_start\b",
+        r"|operator (new|delete)|(\S+ )?<?(std|core|alloc)::|(mem(cpy|move|set|cmp)|malloc|calloc|realloc|free|abort|raise) )",
+        r"|libsanitizer|compiler-rt|sysdeps/|/lib(c|m|[almt]san|ubsan|stdc\+\+|c\+\+|pthread|clang_rt)[.-]"
+    ));
+    if runtime.is_match(line) {
+        return None;
+    }
+    let Some((_, symbol)) = line.split_once(" in ") else {
+        return Some((file_name(line.split_once('(')?.1.split(')').next()?), ""));
+    };
+    let name = regex!(r"^(?:\(anonymous namespace\)|[^( ])+").find(symbol)?.as_str();
+    Some((name, regex!(r"[\w.+-]+:\d+(:\d+)?$").find(symbol).map_or("", |place| place.as_str())))
+}
+
+fn undefined_behaviour(text: &str) -> Option<Report> {
+    let last = regex!(r"(?m)^(.+\.\w+:\d+:\d+): runtime error: ").captures_iter(text).last()?;
+    report("UndefinedBehaviorSanitizer", Some(file_name(&last[1]).to_owned()))
+}
+
+/// How a process died, with the line of its standard error that most likely says why.
+pub(super) fn summary(status: ExitStatus, stderr: &str) -> String {
+    const TELLING: [&str; 7] = ["panicked at", "panic: ", "assert", "check failed", "fatal", "exception in", "error"];
+    let scrubbed = scrub(stderr);
+    let lines: Vec<&str> = scrubbed.lines().filter(|line| line.contains(char::is_alphanumeric)).collect();
+    let telling = TELLING.iter().find_map(|word| lines.iter().rposition(|line| line.to_lowercase().contains(word)));
+    let cause = match (read(stderr), telling) {
+        (Some(Report { kind, site }), _) if kind.contains("Sanitizer") => site.unwrap_or(kind),
+        // A Rust panic has its message on the next line.
+        (_, Some(at)) if lines[at].ends_with(':') => lines[at..lines.len().min(at + 2)].join(" "),
+        (_, Some(at)) => lines[at].to_owned(),
+        (_, None) => lines.last().copied().unwrap_or_default().to_owned(),
+    };
+    // Whether a core is dumped depends on the machine.
+    let status = status.to_string().replace(" (core dumped)", "");
+    if cause.is_empty() { status } else { format!("{status}: {cause}") }
+}
+
+/// The last lines of `stderr`, without the map of memory that ends AddressSanitizer's report.
+pub(super) fn tail(stderr: &str) -> String {
+    let text = stderr.split("Shadow bytes around").next().unwrap_or_default().trim_end();
+    let end = &text[text.ceil_char_boundary(text.len().saturating_sub(TAIL_BYTES))..];
+    let whole_lines = end.split_once('\n').filter(|_| end.len() < text.len()).map_or(end, |(_, lines)| lines);
+    whole_lines.to_owned()
+}

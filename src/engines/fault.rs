@@ -1,0 +1,74 @@
+//! The ways in which a child process gives no answer, and the verdict that each amounts to.
+
+use std::io;
+use std::process::ExitStatus;
+
+use super::{crash, message};
+use crate::oracle::{Answer, Incident, Verdict};
+
+/// An engine may need this many times a module's size. Passing the memory cap by that is a limit, not a bug.
+const FAIR_EXPANSION: u64 = 1000;
+
+#[derive(Debug)]
+pub(crate) enum Fault {
+    CannotStart(io::Error),
+    /// With its standard error.
+    Died(ExitStatus, String),
+    /// It broke the protocol in this way.
+    Protocol(String),
+    /// It passed this cap, in bytes.
+    OutOfMemory(u64),
+    Timeout,
+    Interrupted,
+}
+
+impl Fault {
+    /// What this means for a module of `size` bytes.
+    pub(super) fn answer(&self, size: usize) -> Answer {
+        let crash = |cause: &str, site, stderr| {
+            Answer::with(Verdict::Crash(message::tidy(cause)), Incident::Died { site, stderr })
+        };
+        match self {
+            Fault::CannotStart(error) => {
+                Answer::with(Verdict::Abstain(message::tidy(&format!("cannot start: {error}"))), Incident::CannotStart)
+            }
+            Fault::Died(status, stderr) => {
+                let site = crash::read(stderr).and_then(|report| report.site);
+                crash(&crash::summary(*status, stderr), site, crash::tail(stderr))
+            }
+            Fault::Protocol(cause) => crash(cause, None, String::new()),
+            Fault::OutOfMemory(cap) if size as u64 > cap / FAIR_EXPANSION => {
+                Verdict::Abstain("limit: the memory cap, on a large module".to_owned()).into()
+            }
+            Fault::OutOfMemory(cap) => {
+                crash(&format!("out of memory: passed its cap of {} MiB", cap >> 20), None, String::new())
+            }
+            Fault::Timeout => Verdict::Timeout.into(),
+            Fault::Interrupted => Answer::with(Verdict::Abstain("interrupted".to_owned()), Incident::Interrupted),
+        }
+    }
+
+    /// What the engine did, to follow "it".
+    pub fn describe(&self) -> String {
+        self.answer(0).verdict.describe()
+    }
+}
+
+/// The answer for a module that the engine was stuck on, or had failed on, when the interrupt came.
+pub(super) fn overdue() -> Answer {
+    Answer::with(Verdict::Abstain("interrupted while an answer was overdue".to_owned()), Incident::Overdue)
+}
+
+pub(super) fn is_interrupted(answer: &Answer) -> bool {
+    answer.incident.as_deref() == Some(&Incident::Interrupted)
+}
+
+/// The answer of a fresh process, `second`, for a module on which another failed with `first`.
+pub(super) fn confirmed(first: Verdict, second: Answer) -> Answer {
+    match second.incident.as_deref() {
+        Some(Incident::Interrupted) => overdue(),
+        Some(Incident::Overdue | Incident::CannotStart) => second,
+        _ if second.verdict.is_failure() => second,
+        _ => Answer::with(second.verdict, Incident::FailedOnce(first)),
+    }
+}

@@ -1,0 +1,140 @@
+//! What a worker reads and writes: `<length>\n<bytes>\n` for each module, and a line for each answer.
+//!
+//! A copy of this program is also sent each module's features, after the length, and may answer `crash` or `timeout`.
+
+use std::io::{self, BufRead, Write};
+use std::time::Duration;
+
+use super::fault::Fault;
+use super::launch::{Launch, Wait};
+use super::message;
+use super::process::Process;
+use crate::interrupt::Interrupt;
+use crate::oracle::{Answer, Incident, Input, Verdict};
+use crate::wasm::Features;
+
+const MAX_LINE: usize = 1 << 20;
+
+/// One process of a worker, and how much it has been sent.
+pub(super) struct Connection {
+    process: Process,
+    is_copy: bool,
+    received: Vec<u8>,
+    /// How much of `received` has been read.
+    read: usize,
+    pub answers: usize,
+    pub bytes: usize,
+}
+
+impl Connection {
+    pub fn open(launch: &Launch) -> Result<Connection, Fault> {
+        let process = Process::spawn(launch)?;
+        Ok(Connection { process, is_copy: launch.uses_socket, received: Vec::new(), read: 0, answers: 0, bytes: 0 })
+    }
+
+    pub fn send(&mut self, inputs: &[Input<'_>]) {
+        let mut request = Vec::with_capacity(inputs.iter().map(|input| input.bytes.len() + 24).sum());
+        for input in inputs {
+            let _ = match self.is_copy {
+                true => writeln!(request, "{} {}", input.bytes.len(), to_bits(input.features())),
+                false => writeln!(request, "{}", input.bytes.len()),
+            };
+            request.extend_from_slice(input.bytes);
+            request.push(b'\n');
+        }
+        self.bytes += request.len();
+        self.process.send(request);
+    }
+
+    /// The next answer. A rejection has the worker's whole message.
+    pub fn receive(&mut self, wait: Wait<'_>) -> Result<Answer, Fault> {
+        let mut searched = self.read;
+        let end = loop {
+            if let Some(newline) = self.received[searched..].iter().position(|&byte| byte == b'\n') {
+                break searched + newline;
+            }
+            self.received.drain(..std::mem::take(&mut self.read));
+            searched = self.received.len();
+            if searched > MAX_LINE {
+                return Err(Fault::Protocol("flooded its output".to_owned()));
+            }
+            let Some(chunk) = self.process.receive(wait)? else {
+                let (status, stderr) = self.process.finish(wait)?;
+                return Err(Fault::Died(status, stderr));
+            };
+            self.received.extend(chunk);
+        };
+        let start = std::mem::replace(&mut self.read, end + 1);
+        self.answers += 1;
+        parse_answer(&String::from_utf8_lossy(&self.received[start..end]), self.is_copy)
+    }
+
+    /// Checks the worker once all its answers are in.
+    pub fn check(&mut self) -> Result<(), Fault> {
+        if self.read < self.received.len() { Err(too_many_lines()) } else { self.process.check_memory() }
+    }
+
+    /// Ends its input, and watches briefly for further lines.
+    pub fn close(mut self, interrupt: &Interrupt) -> Result<(), Fault> {
+        self.check()?;
+        self.process.close_input();
+        let wait = Wait::new(Duration::from_millis(250), interrupt);
+        if !self.is_copy && matches!(self.process.receive(wait), Ok(Some(_))) { Err(too_many_lines()) } else { Ok(()) }
+    }
+}
+
+pub(super) fn too_many_lines() -> Fault {
+    Fault::Protocol("answered one module with more than one line".to_owned())
+}
+
+fn parse_answer(line: &str, is_copy: bool) -> Result<Answer, Fault> {
+    let line = line.trim_start_matches('\u{feff}').trim();
+    let verdict = match line.split_once(char::is_whitespace).unwrap_or((line, "")) {
+        ("accept", "") => Verdict::Accept,
+        ("reject", text) => Verdict::Reject(text.to_owned()),
+        ("abstain", "") => Verdict::Abstain("no reason given".to_owned()),
+        ("abstain", reason) => Verdict::Abstain(message::tidy(reason)),
+        ("timeout", "") if is_copy => Verdict::Timeout,
+        ("crash", text) if is_copy => {
+            let (site, cause) = text.split_once('\t').unwrap_or((text, ""));
+            let site = Some(site.to_owned()).filter(|site| !site.is_empty());
+            return Ok(Answer::with(Verdict::Crash(cause.to_owned()), Incident::Died { site, stderr: String::new() }));
+        }
+        _ => {
+            let line = message::scrub(line);
+            return Err(Fault::Protocol(format!("answered \"{line}\", not accept, reject or abstain")));
+        }
+    };
+    Ok(verdict.into())
+}
+
+/// The worker's side, in a copy of this program. None at the end of the input.
+pub(super) fn read_module(from: &mut impl BufRead) -> io::Result<Option<(Vec<u8>, Features)>> {
+    let mut header = String::new();
+    if from.read_line(&mut header)? == 0 {
+        return Ok(None);
+    }
+    let numbers = header.trim_end().split_once(' ').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
+    let (length, bits): (usize, u64) = numbers.ok_or(io::ErrorKind::InvalidData)?;
+    let mut module = vec![0; length + 1];
+    from.read_exact(&mut module)?;
+    module.pop();
+    Ok(Some((module, Features::ALL.iter().filter(|&feature| bits >> feature as u32 & 1 == 1).collect())))
+}
+
+/// The worker's side, in a copy of this program.
+pub(super) fn write_answer(to: &mut impl Write, Answer { verdict, incident }: &Answer) -> io::Result<()> {
+    let text = verdict.message();
+    let text = text[..text.floor_char_boundary(MAX_LINE / 2)].replace('\n', " ");
+    match (verdict, incident.as_deref()) {
+        (Verdict::Crash(_), Some(Incident::Died { site: Some(site), .. })) => {
+            writeln!(to, "crash {}\t{}", message::tidy(site), message::tidy(&text))
+        }
+        (Verdict::Crash(_), _) => writeln!(to, "crash \t{}", message::tidy(&text)),
+        _ => writeln!(to, "{} {text}", verdict.word()),
+    }
+}
+
+fn to_bits(features: Features) -> u64 {
+    features.iter().fold(0, |bits, feature| bits | 1 << feature as u32)
+}

@@ -1,0 +1,47 @@
+//! Tells an engine's refusal for a limit or a missing feature from a verdict on validity.
+
+use super::message::tidy;
+use crate::config::OracleConfig;
+use crate::oracle::{Input, Verdict};
+use crate::wasm::Validator;
+use crate::wasm::rule::Rule;
+
+/// Gives the reason to abstain, if a built-in engine's `message` is for a limit or a missing feature.
+pub(super) type KnownLimit = fn(message: &str, module: &[u8]) -> Option<&'static str>;
+
+pub(super) const NO_KNOWN_LIMIT: KnownLimit = |_, _| None;
+
+#[derive(Clone)]
+pub(super) struct Refusals {
+    known_limit: KnownLimit,
+    /// The `abstain` of its configuration.
+    phrases: Vec<String>,
+}
+
+impl Refusals {
+    pub fn new(known_limit: KnownLimit, settings: &OracleConfig) -> Refusals {
+        Refusals { known_limit, phrases: settings.abstain.clone() }
+    }
+
+    /// Turns a rejection with the engine's whole message into an abstention, or cuts its message to a short line.
+    pub fn classify(&self, verdict: &mut Verdict, input: Input<'_>) {
+        let Verdict::Reject(message) = verdict else { return };
+        let line = tidy(message);
+        // A phrase may be copied from our output, where white space is tidied.
+        let phrase = self.phrases.iter().find(|phrase| message.contains(*phrase) || line.contains(*phrase));
+        let reason = phrase
+            .map(|phrase| tidy(phrase))
+            .or_else(|| (self.known_limit)(message, input.bytes).filter(|_| may_be_valid(input)).map(str::to_owned));
+        *verdict = reason.map_or(Verdict::Reject(line), Verdict::Abstain);
+    }
+}
+
+/// Engines word many of the specification's bounds as they word their own.
+fn may_be_valid(input: Input<'_>) -> bool {
+    Validator::new(input.features()).validate(input.bytes).err().is_none_or(|error| error.broken_rule() == Rule::Limit)
+}
+
+/// The reason beside the first phrase in `table` that `message` contains.
+pub(super) fn look_up(table: &[(&str, &'static str)], message: &str) -> Option<&'static str> {
+    table.iter().find(|(phrase, _)| message.contains(phrase)).map(|&(_, reason)| reason)
+}
