@@ -23,6 +23,11 @@ impl Case {
         Case { bytes, dialect: Dialect::Wasm(features), known_valid: None }
     }
 
+    /// Another module under the same rules.
+    pub fn with_bytes(&self, bytes: Vec<u8>) -> Case {
+        Case { bytes, dialect: self.dialect, known_valid: None }
+    }
+
     pub fn valid_wasm(bytes: Vec<u8>, features: Features) -> Case {
         Case { known_valid: Some(true), ..Case::wasm(bytes, features) }
     }

@@ -75,7 +75,6 @@ pub(crate) fn stored_cases(records: impl IntoIterator<Item = Record>) -> Vec<Sto
             case: Case { bytes: record.module.clone(), dialect: record.dialect, known_valid: None },
             signature: record.signature.clone(),
             family: record.family.clone().unwrap_or_else(|| oracle.to_owned()),
-            message: record.oracles.get(oracle).map(|said| said.message.clone()).unwrap_or_default(),
             severity: record.severity,
         })
     };

@@ -8,6 +8,11 @@ use crate::{spirv, wasm};
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
+/// Whether an in-house validator has a rule of this name.
+pub(crate) fn is_rule(name: &str) -> bool {
+    wasm::rule::Rule::named(name).is_some() || spirv::RULES.contains(&name)
+}
+
 /// The in-house verdict.
 #[derive(Clone, Debug)]
 pub(crate) enum Validation {

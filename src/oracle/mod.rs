@@ -13,7 +13,7 @@ use crate::case::{Case, Dialect};
 use crate::wasm::Features;
 
 pub(crate) use adapter::{Adapter, Answer, Incident, Start, in_process};
-pub(crate) use in_house::{InHouse, OUR_NAME, Validation};
+pub(crate) use in_house::{InHouse, OUR_NAME, Validation, is_rule};
 pub(crate) use runner::{Comparison, Differential, INVALID, Runner, VALID};
 
 /// A module to judge.

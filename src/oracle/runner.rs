@@ -29,6 +29,15 @@ pub(crate) struct Comparison {
     pub diverges: bool,
 }
 
+impl Comparison {
+    /// The cause of a divergence, in a format whose verdicts name it.
+    pub fn named_cause(&self) -> Option<String> {
+        let has_verdict = matches!(self.verdict, Verdict::Accept | Verdict::Reject(_));
+        (has_verdict && matches!(self.dialect, Dialect::Spirv(_)))
+            .then(|| super::spirv::cause(self.ours.spirv_error(), self.verdict.message()))
+    }
+}
+
 impl Engine {
     /// The rules under which it would judge a module of `dialect`; none if it is for another format.
     pub(crate) fn dialect_for(&self, dialect: Dialect) -> Option<Dialect> {

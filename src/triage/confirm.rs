@@ -17,6 +17,11 @@ pub(super) fn is_same(now: &Comparison, before: &Comparison) -> bool {
     now.diverges && now.verdict.word() == before.verdict.word()
 }
 
+/// Whether the running engine repeats a wrong verdict. An adapter has already seen a failure twice.
+pub(super) fn repeats_here(runner: &mut Runner, Divergence { case, comparison }: &Divergence) -> bool {
+    comparison.verdict.is_failure() || runner.compare_each([case; 2]).iter().all(|again| is_same(again, comparison))
+}
+
 /// Whether fresh engines repeat the divergence, every time. An engine that is known to be unsteady is asked far more
 /// often, and may slip now and then: that must neither make a case nor lose one.
 pub(super) fn repeats(runner: &Runner, divergence: &Divergence, is_unsteady: bool) -> Result<bool> {

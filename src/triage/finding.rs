@@ -2,10 +2,44 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Divergence;
+use super::cause::Cause;
 use crate::case::Case;
-use crate::oracle::{Comparison, Engine, Validation};
+use crate::oracle::{Comparison, Engine, Incident, Input, Runner, Validation, Verdict};
 use crate::wasm::rule::Rule;
+
+/// A case, under the features by which an engine judged it, and how the verdicts on it differ.
+#[derive(Clone)]
+pub(crate) struct Divergence {
+    pub case: Case,
+    pub comparison: Comparison,
+}
+
+impl Divergence {
+    pub fn new(case: &Case, comparison: Comparison) -> Divergence {
+        // What holds by construction may not under other features.
+        let holds = |&valid: &bool| comparison.dialect == case.dialect || comparison.ours.validity() == Some(valid);
+        let case = Case {
+            bytes: case.bytes.clone(),
+            dialect: comparison.dialect,
+            known_valid: case.known_valid.filter(holds),
+        };
+        Divergence { case, comparison }
+    }
+
+    /// Its cause, if that takes no experiment: the engine says where it crashed, or the format names it.
+    pub(super) fn named_cause(&self) -> Option<Cause> {
+        Divergence::named_cause_of(&self.comparison)
+    }
+
+    pub(super) fn named_cause_of(comparison: &Comparison) -> Option<Cause> {
+        match (&comparison.verdict, comparison.incident.as_deref()) {
+            (Verdict::Crash(_), Some(Incident::Died { site: Some(site), .. })) => {
+                Some(Cause::Crash { site: site.clone() })
+            }
+            _ => comparison.named_cause().map(Cause::Named),
+        }
+    }
+}
 
 /// How much a finding matters, the gravest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -73,8 +107,20 @@ pub(crate) struct StoredCase {
     pub signature: String,
     /// That of the signature's oracle.
     pub family: String,
-    /// What that oracle said.
-    pub message: String,
     /// None in a case of the first release.
     pub severity: Option<Severity>,
+}
+
+impl StoredCase {
+    /// The divergence, if the engine still gives the `verdict` of the signature. A hang is taken on trust.
+    pub(super) fn divergence(&self, runner: &mut Runner, verdict: &str) -> Option<Divergence> {
+        let dialect = runner.engine.dialect_for(self.case.dialect)?;
+        let comparison = if verdict == Verdict::Timeout.word() {
+            let ours = runner.in_house.validate(Input { bytes: &self.case.bytes, dialect });
+            Comparison { dialect, ours, verdict: Verdict::Timeout, disregarded: None, incident: None, diverges: true }
+        } else {
+            runner.compare(Input::of(&self.case))
+        };
+        (comparison.diverges && comparison.verdict.word() == verdict).then(|| Divergence::new(&self.case, comparison))
+    }
 }

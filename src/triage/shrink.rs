@@ -1,121 +1,168 @@
 //! What it means for a smaller module to be the same divergence.
 
-use super::diagnosis::{Blame, Diagnosis, spirv_cause};
-use super::experiments::Mismatch;
-use super::habits;
-use super::quirks::QuirksByEngine;
-use super::words::{are_alike, essential_families, skeleton};
-use super::{Divergence, Lab};
-use crate::case::{Case, Dialect};
-use crate::oracle::{Comparison, InHouse, Input, Runner, Validation, Verdict};
-use crate::reduce::reduce;
-use crate::wasm::ErrorKind;
+use std::time::{Duration, Instant};
 
-use crate::interrupt::Interrupt;
-/// Whether our validation on `bytes`, which the in_house has just given, is as it was on the original.
-fn has_same_ruling(
-    in_house: &mut InHouse,
-    bytes: &[u8],
-    ours: &Validation,
-    original: &Comparison,
-    blame: Blame,
-) -> bool {
-    let (Verdict::Accept, Validation::Wasm(was), Validation::Wasm(is)) = (&original.verdict, &original.ours, ours)
-    else {
-        // An engine may crash on a valid module and on an invalid one for one reason.
-        let is_failure = matches!(original.verdict, Verdict::Crash(_) | Verdict::Timeout);
-        return if is_failure { ours.validity().is_some() } else { ours.rule() == original.ours.rule() };
-    };
-    let key = |error: &crate::wasm::Error| (error.broken_rule(), error.missing_feature(), error.section());
-    // Bytes that an engine misreads in dead code make a smaller case if it misreads them in live code too.
-    let is_in_place =
-        is.in_dead_code() == was.in_dead_code() || (was.kind() == ErrorKind::Malformed && !is.in_dead_code());
-    key(is) == key(was)
-        && is_in_place
-        && match blame {
-            Blame::Instruction(op) => is.op().is_some_and(|other| are_alike(op, other)),
-            Blame::Producer(op) => {
-                Mismatch::in_last_module(in_house, bytes, is).is_some_and(|now| are_alike(op, now.operand.producer))
-            }
-            Blame::Subtyping(relation) => {
-                Mismatch::in_last_module(in_house, bytes, is).is_some_and(|now| now.relation == relation)
-            }
-            _ => true,
-        }
+use super::cause::{Cause, Construct, Diagnosis, is_stack_rule};
+use super::confirm::is_same;
+use super::constructs;
+use super::kin::{Scope, Site};
+use super::known::Evidence;
+use super::prober::Prober;
+use super::subtyping::Relation;
+use super::wording::Wording;
+use super::{Divergence, LARGEST_TO_EDIT};
+use crate::case::Case;
+use crate::edit::{self, Bodies};
+use crate::oracle::{Comparison, Incident, Input, Runner, VALID, Validation, Verdict};
+use crate::reduce::reduce;
+use crate::wasm;
+
+/// While a hang is reduced, an engine has this long for a module, and ten times what it takes for a harmless one.
+const PATIENCE: Duration = Duration::from_millis(150);
+
+/// What a reduction must keep, so as not to slip to another cause.
+pub(super) struct Goal<'a> {
+    pub original: &'a Divergence,
+    /// Where the cause could be told before the reduction.
+    pub diagnosis: Option<&'a Diagnosis>,
+    /// Causes that would be an easy way to a small divergence.
+    pub known: &'a [&'a Evidence],
+    /// Other engines that must go on diverging.
+    pub companions: &'a mut [Runner],
 }
 
-fn has_same_message(now: &Comparison, original: &Comparison) -> bool {
-    match (now.dialect, &now.verdict) {
-        (Dialect::Spirv(_), Verdict::Accept | Verdict::Reject(_)) => {
-            spirv_cause(&now.ours, &now.verdict) == spirv_cause(&original.ours, &original.verdict)
+impl Goal<'_> {
+    /// The reduced case, whose features may be fewer than those that the engine judged it under, and its divergence.
+    pub fn reach(&mut self, prober: &mut Prober<'_>) -> (Case, Divergence) {
+        let (case, reduced) = self.shrink(prober, self.original, true);
+        // The instruction that words an engine's message may only pass on another's mistake.
+        let families = |case: &Case| {
+            let sites = constructs::instructions(&edit::parse(&case.bytes, Bodies::Parsed));
+            sites.iter().map(|site| site.family).collect::<std::collections::BTreeSet<_>>()
+        };
+        let is_refusal = matches!(reduced.comparison.verdict, Verdict::Reject(_)) && reduced.named_cause().is_none();
+        if !is_refusal || case.bytes.len() > LARGEST_TO_EDIT || families(&case).len() < 2 {
+            return (case, reduced);
         }
-        _ => skeleton(now.verdict.message()) == skeleton(original.verdict.message()),
+        let further = self.shrink(prober, &reduced, false);
+        let (before, after) = (families(&case), families(&further.0));
+        if !after.is_empty() && after.is_subset(&before) && after != before { further } else { (case, reduced) }
+    }
+
+    fn shrink(&mut self, prober: &mut Prober<'_>, start: &Divergence, keeps_wording: bool) -> (Case, Divergence) {
+        let (interrupt, original) = (prober.runner.interrupt.clone(), &start.comparison);
+        let (named, wording) = (start.named_cause(), Wording::of(original));
+        let mut avoided: Option<Vec<Vec<Construct>>> = None;
+        let mut steps = vec![(start.case.clone(), original.clone())];
+        let mut keeps = |input: Input<'_>| {
+            // Our verdict comes first, since it costs least and most candidates fail it.
+            let ours = prober.ours(input);
+            let loses_validity =
+                steps[steps.len() - 1].1.ours.validity() == Some(true) && ours.validity() != Some(true);
+            if loses_validity
+                || !self.has_same_fault(&ours)
+                || self.known.iter().any(|known| known.explains_outright(&original.verdict, &ours))
+            {
+                return false;
+            }
+            if named.is_none() && !self.has_same_constructs(input.bytes, &steps[steps.len() - 1].0.bytes, &mut avoided)
+            {
+                return false;
+            }
+            let case = input.to_case();
+            let now = if original.verdict == Verdict::Timeout {
+                compare_briefly(prober, &case)
+            } else {
+                prober.compare(&case)
+            };
+            let is_kept = is_same(&now, original)
+                && now.ours.rule() == ours.rule()
+                && named == Divergence::named_cause_of(&now)
+                && (named.is_some() || !keeps_wording || Wording::of(&now).is_like(&wording))
+                && self.companions.iter_mut().all(|companion| companion.compare(input).diverges);
+            if is_kept {
+                // Only a hang goes back to earlier steps.
+                steps.truncate(if original.verdict == Verdict::Timeout { usize::MAX } else { 0 });
+                steps.push((case, now));
+            }
+            is_kept
+        };
+        reduce(&start.case, &mut keeps, &|| interrupt.is_due());
+        if original.verdict == Verdict::Timeout {
+            // A step may only have been slow.
+            let mut hangs =
+                |(case, _): &(Case, Comparison)| prober.compare(case).verdict == Verdict::Timeout || interrupt.is_due();
+            if steps.len() > 1 && !hangs(&steps[steps.len() - 1]) {
+                let sound = 1 + steps[1..steps.len() - 1].partition_point(hangs);
+                steps.truncate(sound);
+            }
+        }
+        let (case, comparison) = steps.swap_remove(steps.len() - 1);
+        let divergence = Divergence::new(&case, comparison);
+        (case, divergence)
+    }
+
+    fn has_same_fault(&self, ours: &Validation) -> bool {
+        let original = &self.original.comparison;
+        let (Verdict::Accept, Some(was), Some(is)) = (&original.verdict, original.ours.wasm_error(), ours.wasm_error())
+        else {
+            // A fault may be no part of what sets off a crash. One that a reduction brought in would seem to be.
+            return ours.rule() == original.ours.rule()
+                || (original.verdict.is_failure() && ours.validity() == Some(true));
+        };
+        let key = |error: &wasm::Error| {
+            (error.broken_rule(), error.missing_feature(), error.in_dead_code(), error.function().is_some())
+        };
+        let relation = |error: &wasm::Error| error.unmatched_types().map(|(one, other)| Relation::between(one, other));
+        let is_within = |scope: Scope| scope.contains(Site::of_fault(is));
+        key(is) == key(was)
+            && match self.diagnosis.map(|diagnosis| (&diagnosis.cause, diagnosis.reach.is_empty())) {
+                // The checklist clears that instruction, so the fault lies in what is around it.
+                Some((Cause::MissingCheck { rule, .. }, true)) if is_stack_rule(*rule) => true,
+                Some((Cause::MissingCheck { scope, .. }, _)) => is_within(*scope),
+                Some((Cause::Subtyping { .. }, _)) => relation(is) == relation(was),
+                Some(_) => true,
+                None => is_within(Scope::Family(Site::of_fault(was).family)),
+            }
+    }
+
+    /// Whether the candidate keeps the instruction that is to blame, and gains nothing that a known cause needs.
+    /// `avoided` holds what those need and the module lacked, from the first time that it was small enough to tell.
+    fn has_same_constructs(&self, candidate: &[u8], best: &[u8], avoided: &mut Option<Vec<Vec<Construct>>>) -> bool {
+        if best.len() > LARGEST_TO_EDIT {
+            return true;
+        }
+        let has_all =
+            |module: &edit::Node, needed: &[Construct]| needed.iter().all(|construct| construct.is_in(module));
+        let avoided = avoided.get_or_insert_with(|| {
+            let module = edit::parse(best, Bodies::Parsed);
+            self.known.iter().map(|known| known.needs()).filter(|needed| !has_all(&module, needed)).collect()
+        });
+        let blamed = self.diagnosis.filter(|it| matches!(it.cause, Cause::WrongResult { .. })).and_then(|it| it.site);
+        if avoided.is_empty() && blamed.is_none() {
+            return true;
+        }
+        let module = edit::parse(candidate, Bodies::Parsed);
+        blamed.is_none_or(|site| Construct::family(site).is_in(&module))
+            && !avoided.iter().any(|needed| has_all(&module, needed))
     }
 }
 
-pub(super) fn divergence(
-    lab: &mut Lab<'_>,
-    companions: &mut [Runner],
-    original: &Divergence,
-    diagnosis: &Diagnosis,
-    quirks: &QuirksByEngine,
-    budget: &Interrupt,
-) -> Divergence {
-    let must_stop = || budget.is_due();
-    let model = diagnosis.model().filter(|_| companions.is_empty()).and_then(|model| lab.probe(&model));
-    let original = model.as_ref().unwrap_or(original);
-    let has_answered = matches!(original.comparison.verdict, Verdict::Accept | Verdict::Reject(_));
-    let is_quirk = matches!(diagnosis.blame, Blame::Habit(_) | Blame::Blindness(_));
-    let other_habits = if has_answered && !is_quirk { quirks.of(lab).habits } else { Vec::new() };
-    let mut shrink = |start: &Divergence, is_pinned: bool| {
-        let blame = if is_pinned { diagnosis.blame } else { Blame::Nothing };
-        let mut last = start.comparison.clone();
-        let mut keeps = |input: Input<'_>| {
-            // Our validation comes first, since it costs least and most candidates fail it.
-            let ours = lab.in_house.validate(input);
-            if !has_same_ruling(lab.in_house, input.bytes, &ours, &original.comparison, blame) {
-                return false;
-            }
-            let hear = |judge: &mut Runner| {
-                judge.compare_all(&[(input, &ours)]).pop().filter(|comparison| comparison.diverges)
-            };
-            let is_same = |now: &Comparison| {
-                now.verdict.word() == original.comparison.verdict.word()
-                    && now.ours.rule() == ours.rule()
-                    && (!is_pinned || has_same_message(now, &original.comparison))
-            };
-            let now = hear(lab.judge)
-                .filter(is_same)
-                .filter(|_| companions.iter_mut().all(|companion| hear(companion).is_some()));
-            // A habit is an easy way to a small divergence, and would hide this one's cause.
-            let now = now.filter(|now| {
-                let case = Case { bytes: input.bytes.to_vec(), dialect: now.dialect, known_valid: None };
-                habits::explain(&other_habits, lab, &Divergence { case, comparison: now.clone() }).is_none()
-            });
-            now.map(|now| last = now).is_some()
-        };
-        let case = reduce(&start.case, &mut keeps, &must_stop);
-        Divergence { case, comparison: last }
-    };
-    let reduced = shrink(original, true);
-    // The instruction that meets a fault, and that words an engine's message, may only pass on another's mistake.
-    let before = essential_families(&reduced.case.bytes);
-    let may_hide_culprit = match diagnosis.blame {
-        Blame::Instructions => reduced.comparison.verdict != Verdict::Accept && !before.is_empty(),
-        blame => matches!(blame, Blame::Producer(_)) && before.len() > 1,
-    };
-    let has_no_others = |further: &Divergence| {
-        let after = essential_families(&further.case.bytes);
-        !after.is_empty() && after.is_subset(&before)
-    };
-    may_hide_culprit.then(|| shrink(&reduced, false)).filter(has_no_others).unwrap_or(reduced)
-}
-
-/// `case` as it is, unless it makes an in-house validator panic.
-pub(super) fn own_panic(in_house: &mut InHouse, case: &Case, budget: &Interrupt) -> Case {
-    let mut cause = |input: Input<'_>| {
-        if let Validation::Panicked(cause) = in_house.validate(input) { Some(skeleton(&cause)) } else { None }
-    };
-    let Some(original) = cause(Input::of(case)) else { return case.clone() };
-    reduce(case, &mut |input| cause(input).as_ref() == Some(&original), &|| budget.is_due())
+/// A comparison in which the engine's time is far shorter than its timeout.
+fn compare_briefly(prober: &mut Prober<'_>, case: &Case) -> Comparison {
+    let runner = &mut *prober.runner;
+    // The first answer may have to wait for a new process.
+    let harmless = [Input { bytes: VALID, dialect: case.dialect }];
+    runner.ask(&harmless);
+    let started = Instant::now();
+    runner.ask(&harmless);
+    let brief = runner.interrupt.within(PATIENCE + 10 * started.elapsed());
+    let whole = std::mem::replace(&mut runner.interrupt, brief);
+    let comparison = runner.compare(Input::of(case));
+    runner.interrupt = whole;
+    let was_cut = matches!(comparison.incident.as_deref(), Some(Incident::Interrupted | Incident::Overdue));
+    if was_cut && !runner.interrupt.is_due() {
+        return Comparison { verdict: Verdict::Timeout, incident: None, diverges: true, ..comparison };
+    }
+    comparison
 }

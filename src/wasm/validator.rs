@@ -92,16 +92,11 @@ impl Validator {
 
     /// The state of the function in which the last module, `bytes`, failed with `error`.
     pub(crate) fn trace(&mut self, bytes: &[u8], error: &Error) -> Option<Trace> {
-        self.trace_at(bytes, error, error.offset())
-    }
-
-    /// The same, before the instruction at an earlier offset.
-    pub(crate) fn trace_at(&mut self, bytes: &[u8], error: &Error, stop: usize) -> Option<Trace> {
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.0.op.is_some())?;
         // The error may be that of `later_edition`.
         self.while_relaxed(|Validator { context, scratch, .. }| {
             let body = module::body_around(bytes, context.features, error.offset())?;
-            body::trace(context, scratch, body, function, |_, offset| offset >= stop)
+            body::trace(context, scratch, body, function, |_, offset| offset >= error.offset())
         })
     }
 

@@ -15,7 +15,7 @@ mod trace;
 
 pub(crate) use constant::check_constant;
 #[cfg(feature = "pipeline")]
-pub(crate) use trace::Operand;
+pub(crate) use trace::Step;
 pub(crate) use trace::{Trace, trace};
 
 use super::context::Context;

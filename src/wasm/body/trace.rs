@@ -4,16 +4,13 @@ use super::{Checker, Scratch};
 use crate::wasm::context::Context;
 use crate::wasm::ops::Op;
 use crate::wasm::reader::Reader;
-use crate::wasm::types::ValType;
+use crate::wasm::types::{Space, ValType};
+use crate::wasm::{Error, Validator, module};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Operand {
     pub ty: ValType,
     pub producer: &'static Op,
-    /// Where that is in the module.
-    pub offset: usize,
-    /// Whether it is the last value that its producer pushed.
-    pub is_last: bool,
 }
 
 /// The state just before an instruction.
@@ -44,23 +41,53 @@ pub(crate) fn trace(
             break;
         }
         checker.low_water = checker.height;
-        let offset = checker.reader.position;
         let op = checker.next().ok().filter(|_| checker.height <= TALLEST_STACK)?;
         origins.truncate(checker.low_water);
-        origins.extend((origins.len()..checker.height).map(|slot| Some((op, offset, slot + 1 == checker.height))));
+        origins.extend((origins.len()..checker.height).map(|_| Some(op)));
     }
     let base = checker.frame.base as usize;
-    let operand = |slot: usize| {
-        origins[slot].map(|(producer, offset, is_last)| Operand {
-            ty: checker.scratch.slots[slot],
-            producer,
-            offset,
-            is_last,
-        })
-    };
+    let operand = |slot: usize| origins[slot].map(|producer| Operand { ty: checker.scratch.slots[slot], producer });
     Some(Trace {
         operands: (base..checker.height).map(operand).collect::<Option<_>>()?,
         base,
         polymorphic: checker.frame.polymorphic,
     })
+}
+
+/// What one instruction does to the stack.
+pub(crate) struct Step {
+    /// The operands of its block before it.
+    pub available: usize,
+    pub popped: usize,
+    pub pushed: Vec<ValType>,
+    /// For an `else` or a `catch`, what the arm before it must end with.
+    pub results: Vec<ValType>,
+}
+
+impl Validator {
+    /// A step for each instruction of the `nth` body of the last module, `bytes`, up to the body's first fault.
+    pub(crate) fn steps(&self, bytes: &[u8], nth: usize) -> Vec<Step> {
+        let (context, mut scratch, mut steps) = (self.context(), Scratch::default(), Vec::new());
+        let imported = context.imports.iter().filter(|import| import.space == Space::Function).count();
+        let body = module::bodies(bytes, context.features).nth(nth);
+        let checker =
+            body.and_then(|body| Checker::for_function(context, &mut scratch, body, (imported + nth) as u32).ok());
+        let Some(mut checker) = checker else { return steps };
+        while !checker.finished {
+            let (height, available, frame) = (checker.height, checker.available(), checker.frame);
+            checker.low_water = height;
+            let Ok(op) = checker.next() else { break };
+            let pushed = checker.scratch.slots[checker.low_water..checker.height].to_vec();
+            let results =
+                if op.class.divides_block() { context.types.list(&frame.results).to_vec() } else { Vec::new() };
+            steps.push(Step { available, popped: height - checker.low_water, pushed, results });
+        }
+        steps
+    }
+
+    /// The instruction that made the operand at fault in the last module, `bytes`.
+    pub(crate) fn producer(&mut self, bytes: &[u8], error: &Error) -> Option<&'static Op> {
+        let trace = self.trace(bytes, error)?;
+        Some(trace.operands.get(error.slot()?.checked_sub(trace.base)?)?.producer)
+    }
 }

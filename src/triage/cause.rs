@@ -1,0 +1,145 @@
+//! What an engine gets wrong, as a value.
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use super::kin::{STACK_RULES, Scope, Site};
+use super::subtyping::Relation;
+use crate::wasm::ErrorKind;
+use crate::wasm::rule::Rule;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Place {
+    /// Outside of code.
+    Declarations,
+    /// In live code, and so in dead code too.
+    Live,
+    /// In dead code only.
+    Dead,
+}
+
+impl Place {
+    pub fn covers(self, is_dead: bool) -> bool {
+        self != Place::Dead || is_dead
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Cause {
+    /// It lets a rule be broken.
+    MissingCheck { rule: Rule, scope: Scope, place: Place },
+    /// It lets many unrelated rules be broken in dead code, and none of them in live code.
+    DeadCodeUnchecked,
+    /// It is in a wrong state after an instruction, so that a later one passes. `rule` is the rule that the later one
+    /// breaks, unless that is about its operands.
+    WrongResult { scope: Scope, rule: Option<Rule>, place: Place },
+    /// It is wrong on whether one type matches another, wherever it asks.
+    Subtyping { relation: Relation, place: Place },
+    /// It refuses a valid module, hangs, or dies without a word, if the module has all of these.
+    Trigger { constructs: BTreeSet<Construct>, place: Place },
+    /// It crashes at a panic's location, a sanitizer's frames or an assertion.
+    Crash { site: String },
+    /// One that its format names.
+    Named(String),
+}
+
+/// Something that a module can have.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Construct {
+    /// A kind of field that is longer than it needs to be.
+    LongForm(Scope),
+    Instruction(Scope),
+    /// A heap type, or a value type that is no reference.
+    Type(String),
+    /// A broken rule, by name.
+    Fault(&'static str),
+    Section(&'static str),
+}
+
+/// A cause, and what the experiments showed of its extent.
+#[derive(Clone, Debug)]
+pub(super) struct Diagnosis {
+    pub cause: Cause,
+    /// The engine's wrong verdict.
+    pub verdict: &'static str,
+    /// The rules that it lets be broken, if that is the cause.
+    pub rules: Vec<Rule>,
+    /// Where the module shows it.
+    pub site: Option<Site>,
+    /// Where the checklist shows it.
+    pub reach: BTreeSet<Site>,
+}
+
+impl Diagnosis {
+    pub fn new(cause: Cause, verdict: &'static str) -> Diagnosis {
+        Diagnosis { cause, verdict, rules: Vec::new(), site: None, reach: BTreeSet::new() }
+    }
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Place::Declarations => "declarations",
+            Place::Live => "live",
+            Place::Dead => "dead",
+        })
+    }
+}
+
+/// The last part of a signature.
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let only_dead = |place: &Place| if *place == Place::Dead { "dead/" } else { "" };
+        match self {
+            Cause::MissingCheck { rule, scope, place } => {
+                match (rule, scope) {
+                    (Rule::Feature, _) => write!(f, "{}feature", only_dead(place))?,
+                    _ if rule.kind() == ErrorKind::Malformed => {
+                        write!(f, "{}encoding/{}", only_dead(place), rule.name())?;
+                    }
+                    (Rule::TypeMismatch, Scope::Any) => write!(f, "{place}/operands-unchecked")?,
+                    (Rule::TypeMismatch, _) if *place != Place::Declarations => write!(f, "{place}/operand-of")?,
+                    _ => write!(f, "{place}/{}", rule.name())?,
+                }
+                if matches!(scope, Scope::Any | Scope::Family("binary")) { Ok(()) } else { write!(f, ":{scope}") }
+            }
+            Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
+            Cause::WrongResult { scope, rule: None, place } => write!(f, "{place}/result-of:{scope}"),
+            Cause::WrongResult { scope, rule: Some(rule), place } => write!(f, "{place}/{}/after:{scope}", rule.name()),
+            Cause::Subtyping { relation, place } => write!(f, "{}subtyping:{}", only_dead(place), relation.name()),
+            Cause::Trigger { constructs, place } => {
+                let kind = match constructs.first() {
+                    Some(Construct::LongForm(_)) => "encoding/long",
+                    Some(Construct::Instruction(_)) => "instructions",
+                    Some(Construct::Type(_)) => "type",
+                    Some(Construct::Fault(_)) => "fault",
+                    Some(Construct::Section(_)) | None => "declarations",
+                };
+                let names: Vec<String> = constructs.iter().map(Construct::to_string).collect();
+                write!(f, "{}{kind}:{}", only_dead(place), names.join("+"))
+            }
+            Cause::Crash { site } => write!(f, "at:{site}"),
+            Cause::Named(name) => f.write_str(name),
+        }
+    }
+}
+
+impl fmt::Display for Construct {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Construct::LongForm(scope) | Construct::Instruction(scope) => scope.fmt(f),
+            Construct::Type(name) => f.write_str(name),
+            Construct::Fault(name) | Construct::Section(name) => f.write_str(name),
+        }
+    }
+}
+
+/// The rule under which a missing check is filed. Whether a decoder lets in a feature that is off or one that we lack,
+/// it takes what it should not.
+pub(super) fn check_of(rule: Rule) -> Rule {
+    if rule == Rule::Reserved { Rule::FeatureEncoding } else { rule }
+}
+
+pub(super) fn is_stack_rule(rule: Rule) -> bool {
+    STACK_RULES.contains(&rule)
+}

@@ -1,0 +1,127 @@
+//! From one divergence that nothing known explains to its reduced module and its cause.
+
+use super::cause::{Cause, Diagnosis};
+use super::known::{Evidence, KnownCauses, Label};
+use super::prober::Prober;
+use super::shrink::Goal;
+use super::wording::Wording;
+use super::{Divergence, LARGEST_TO_EDIT, subtyping, trigger, wrong_accept};
+use crate::case::{Case, Dialect};
+use crate::oracle::{Runner, Verdict};
+
+pub(super) struct Investigation<'a, 'b> {
+    pub prober: &'a mut Prober<'b>,
+    pub known: &'a KnownCauses<'a>,
+    pub companions: &'a mut [Runner],
+    /// Whether another module may take the place of this one, to show the cause in live code or from its graver side.
+    pub may_move: bool,
+    /// Each diagnosis on the way. They are all one cause.
+    pub evidence: Vec<Evidence>,
+}
+
+/// A reduced divergence with a cause that is not known.
+pub(super) struct Reduced {
+    /// Under the fewest features.
+    pub case: Case,
+    pub divergence: Divergence,
+    pub evidence: Evidence,
+}
+
+pub(super) enum Stop {
+    Known(Label),
+    /// Time ran out at this divergence.
+    Unfinished(Case, Divergence),
+}
+
+/// The diagnosis of a divergence as it stands, and the module that shows it best. But for a wrong accept and a named
+/// cause, the module must be reduced.
+pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_move: bool) -> (Diagnosis, Divergence) {
+    let verdict = &divergence.comparison.verdict;
+    let named = |cause| (Diagnosis::new(cause, verdict.word()), divergence.clone());
+    if let Some(cause) = divergence.named_cause() {
+        return named(cause);
+    }
+    if !matches!(divergence.case.dialect, Dialect::Wasm(_)) || divergence.case.bytes.len() > LARGEST_TO_EDIT {
+        return named(Cause::Named(format!(
+            "other:{}",
+            divergence
+                .comparison
+                .ours
+                .rule()
+                .map_or_else(|| Wording::of(&divergence.comparison).to_string(), str::to_owned)
+        )));
+    }
+    let found = match verdict {
+        Verdict::Accept => wrong_accept::diagnose(prober, divergence, may_move),
+        Verdict::Reject(_) => subtyping::of_reject(prober, divergence),
+        Verdict::Crash(_) | Verdict::Timeout | Verdict::Abstain(_) => None,
+    };
+    let (diagnosis, example) = found.unwrap_or_else(|| (trigger::diagnose(prober, divergence), divergence.clone()));
+    if may_move {
+        (diagnosis, example)
+    } else {
+        (Diagnosis { verdict: verdict.word(), ..diagnosis }, divergence.clone())
+    }
+}
+
+impl Investigation<'_, '_> {
+    pub fn run(&mut self, divergence: &Divergence) -> Result<Reduced, Box<Stop>> {
+        const MOST_MOVES: usize = 3;
+        let mut current = divergence.clone();
+        let mut diagnosis = None;
+        let is_small = current.case.bytes.len() <= LARGEST_TO_EDIT;
+        if current.named_cause().is_some() || (current.comparison.verdict == Verdict::Accept && is_small) {
+            let (evidence, example) = self.diagnose(&current.case, &current)?;
+            (diagnosis, current) = (Some(evidence.diagnosis), example);
+        }
+        let mut moves = 0..MOST_MOVES;
+        loop {
+            let known: Vec<&Evidence> = self.known.diagnosed().map(|(_, evidence)| evidence).collect();
+            let mut goal =
+                Goal { original: &current, diagnosis: diagnosis.as_ref(), known: &known, companions: self.companions };
+            let (case, reduced) = goal.reach(self.prober);
+            self.check_time(&case, &reduced)?;
+            let declared = self.known.declared(self.prober, &reduced, true).cloned();
+            let explained = declared.or_else(|| self.known.explain(self.prober, &reduced, true).ok());
+            self.check_time(&case, &reduced)?;
+            if let Some(label) = explained {
+                return Err(Stop::Known(label).into());
+            }
+            self.may_move &= moves.next().is_some();
+            let (evidence, mut example) = self.diagnose(&case, &reduced)?;
+            diagnosis = Some(evidence.diagnosis.clone());
+            if let Some(accept) =
+                self.may_move.then(|| trigger::other_side(self.prober, &reduced, &evidence.diagnosis)).flatten()
+            {
+                let (graver, its_example) = self.diagnose(&accept.case, &accept)?;
+                (diagnosis, example) = (Some(graver.diagnosis), its_example);
+            }
+            if example.case.bytes == reduced.case.bytes {
+                return Ok(Reduced { case, divergence: reduced, evidence });
+            }
+            current = example;
+        }
+    }
+
+    fn check_time(&self, case: &Case, divergence: &Divergence) -> Result<(), Box<Stop>> {
+        if self.prober.runner.interrupt.is_due() {
+            Err(Stop::Unfinished(case.clone(), divergence.clone()).into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn diagnose(&mut self, case: &Case, divergence: &Divergence) -> Result<(Evidence, Divergence), Box<Stop>> {
+        let (diagnosis, example) = diagnose(self.prober, divergence, self.may_move);
+        // An engine that was cut short seems to have no fault.
+        self.check_time(case, divergence)?;
+        let evidence = Evidence::new(diagnosis, &example);
+        // A wrong accept is told anew after each reduction, and the first telling may have been the wrong one.
+        self.evidence.retain(|earlier| earlier.diagnosis.verdict != evidence.diagnosis.verdict);
+        self.evidence.push(evidence.clone());
+        match self.known.diagnosed().find(|(_, known)| known.covers(&evidence)) {
+            Some((label, _)) => Err(Stop::Known(label.clone()).into()),
+            None => Ok((evidence, example)),
+        }
+    }
+}

@@ -1,0 +1,213 @@
+//! Replaces code by stand-ins: plain instructions that leave the same types on the stack. If a divergence ends when an
+//! instruction is replaced, the engine gets that instruction wrong.
+
+use std::ops::Range;
+
+use super::prober::Prober;
+use crate::case::Case;
+use crate::edit::{self, Bodies, Kind, Node, Part, Place, Region, code};
+use crate::oracle::Input;
+use crate::wasm::body::Step;
+use crate::wasm::error::Expected;
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::rule::Rule;
+use crate::wasm::types::{Heap, Space, ValType};
+use crate::wasm::{self, ErrorKind};
+
+/// Where a stand-in's value comes from. There are two, since an engine may get either wrong.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Source {
+    /// A new local, where the type has a default.
+    Local,
+    /// A new function, which only calls itself.
+    Call,
+}
+
+/// What may stand for the bottom types, which cannot be written.
+const FOR_BOTTOM: [(ValType, Heap); 6] = [
+    (ValType::I32, Heap::FUNC),
+    (ValType::I64, Heap::EXTERN),
+    (ValType::F32, Heap::NONE),
+    (ValType::F64, Heap::NOFUNC),
+    (ValType::V128, Heap::NOEXTERN),
+    (ValType::I32, Heap::NOEXN),
+];
+
+/// An instruction, a whole block, or an arm that is finished, for which the `else` or `catch` after it stands.
+#[derive(Clone)]
+pub(super) struct Statement {
+    pub op: &'static Op,
+    range: Range<usize>,
+    popped: usize,
+    pushed: Vec<ValType>,
+}
+
+/// The function that has a module's first fault, and the statements that lead up to it.
+pub(super) struct Prelude {
+    case: Case,
+    error: wasm::Error,
+    module: Node,
+    body: usize,
+    /// The position of the instruction that has the fault.
+    fault: usize,
+    pub statements: Vec<Statement>,
+}
+
+impl Prelude {
+    pub fn of(prober: &mut Prober<'_>, case: &Case) -> Option<Prelude> {
+        let error = prober.ours(Input::of(case)).wasm_error()?.clone();
+        let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.op().is_some())?;
+        let module = edit::parse(&case.bytes, Bodies::Parsed);
+        let body = (function as usize).checked_sub(module.imported_functions())?;
+        let steps = prober.validator().steps(&case.bytes, body);
+        let statements = statements(module.code(body), &steps)?;
+        Some(Prelude { case: case.clone(), error, module, body, fault: steps.len(), statements })
+    }
+
+    /// The module with stand-ins for the statements that are `chosen` by number, if it then has the same fault.
+    pub fn replace(&self, prober: &mut Prober<'_>, source: Source, chosen: impl Fn(usize) -> bool) -> Option<Case> {
+        let is_bottom = |ty: &ValType| *ty == ValType::BOTTOM || ty.heap() == Some(Heap::BOTTOM);
+        let has_bottom = self.statements.iter().flat_map(|statement| &statement.pushed).any(is_bottom);
+        // A local that has no default stays unset without its `local.set`.
+        let attempts = [false, true].into_iter().flat_map(|keeps_sets| {
+            FOR_BOTTOM.iter().take(if has_bottom { usize::MAX } else { 1 }).map(move |bottom| (keeps_sets, bottom))
+        });
+        let mut variants = attempts.filter_map(|(keeps_sets, &(number, heap))| {
+            let mut module = self.module.clone();
+            for (_, Statement { op, range, popped, pushed }) in
+                self.statements.iter().enumerate().rev().filter(|&(nth, _)| chosen(nth))
+            {
+                let mut replacement = vec![code::instruction(const { ops::named("drop") }); *popped];
+                if op.class.terminates() {
+                    replacement = vec![code::unreachable()];
+                } else if keeps_sets && matches!(op.class, Class::LocalSet | Class::LocalTee) {
+                    continue;
+                }
+                for &ty in pushed {
+                    let written = if ty.is_reference() { heap.reference(ty.is_nullable()) } else { number };
+                    replacement.push(value(&mut module, self.body, if is_bottom(&ty) { written } else { ty }, source)?);
+                }
+                module.code_mut(self.body)?.splice(range.clone(), replacement);
+            }
+            Some(self.case.with_bytes(module.encode()))
+        });
+        let key = |error: &wasm::Error| (error.broken_rule(), error.op(), error.function(), error.in_dead_code());
+        variants.find(|variant| prober.ours(Input::of(variant)).wasm_error().map(key) == Some(key(&self.error)))
+    }
+
+    /// The module with the same fault in live code.
+    pub fn in_live_code(&self, prober: &mut Prober<'_>) -> Option<Case> {
+        let mut module = self.module.clone();
+        // What follows the fault may rely on dead code, and would be a second fault.
+        let code = module.code_mut(self.body)?;
+        let (ends, after) = (code::statement_ends(code), self.fault + 1);
+        if !self.error.op()?.class.is_structural() {
+            code.splice(after..*code::statements(code, &ends, after).last()?, [code::unreachable()]);
+        }
+        let terminators = self.statements.iter().filter(|statement| statement.op.class.terminates());
+        let positions: Vec<usize> = terminators.map(|statement| statement.range.start).collect();
+        let case = revive(prober, &self.case, module, self.body, &positions)?;
+        let key = |error: &wasm::Error| (error.broken_rule(), error.op());
+        let error = prober.ours(Input::of(&case)).wasm_error()?.clone();
+        (key(&error) == key(&self.error) && !error.in_dead_code()).then_some(case)
+    }
+}
+
+fn statements(code: &[Node], steps: &[Step]) -> Option<Vec<Statement>> {
+    let (ends, mut statements, mut at) = (code::statement_ends(code), Vec::new(), 0);
+    while at < steps.len() {
+        let (op, end) = (code.get(at)?.op()?, ends[at]);
+        if end <= steps.len() {
+            statements.push(Statement {
+                op,
+                range: at..end,
+                popped: steps[at].popped,
+                pushed: steps[end - 1].pushed.clone(),
+            });
+            at = end;
+            continue;
+        }
+        let mut arms = code::arms(code, &ends, at).into_iter();
+        at = loop {
+            let arm = arms.next()?;
+            if arm.end >= steps.len() {
+                break arm.start;
+            }
+            let (popped, pushed) = (steps[arm.start].available, steps[arm.end].results.clone());
+            statements.push(Statement { op: code[arm.end].op()?, range: arm, popped, pushed });
+        };
+    }
+    Some(statements)
+}
+
+/// An instruction that pushes a value of `ty` in the `body`th function.
+fn value(module: &mut Node, body: usize, ty: ValType, source: Source) -> Option<Node> {
+    let with_index = |op, index: usize| {
+        let mut node = code::instruction(op);
+        node.children[0].value = index as i64;
+        node
+    };
+    let written = Node::of_type(Place::Value, ty)?;
+    if source == Source::Local && ty.is_defaultable() {
+        return Some(with_index(const { ops::named("local.get") }, module.add_local(body, written)? as usize));
+    }
+    let call = with_index(const { ops::named("call") }, module.definitions(Space::Function).count());
+    add_function(module, Vec::new(), vec![written], vec![call.clone()]);
+    Some(call)
+}
+
+pub(super) fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<Node>, mut instructions: Vec<Node>) {
+    let ty = Node::index(Space::Type, module.definitions(Space::Type).count() as u32);
+    module.entries_mut(section::TYPE).push(Node::function_type(params, results));
+    module.entries_mut(section::FUNCTION).push(Node::parent(Kind::Group(Part::Defines(Space::Function)), vec![ty]));
+    instructions.push(code::end());
+    let parts = vec![Node::list(Vec::new()), Node::parent(Kind::Group(Part::Expression), instructions)];
+    module.entries_mut(section::CODE).push(Node::parent(Kind::Sized(Region::Body), parts));
+}
+
+/// A valid module without its `unreachable`s, if it has any and stays valid.
+pub(super) fn valid_in_live_code(prober: &mut Prober<'_>, case: &Case) -> Option<Case> {
+    let mut live = case.clone();
+    for body in 0..edit::parse(&case.bytes, Bodies::Raw).entries(section::CODE).len() {
+        let module = edit::parse(&live.bytes, Bodies::Parsed);
+        let unreachables = module.code(body).iter().enumerate().filter(|(_, node)| **node == code::unreachable());
+        let positions: Vec<usize> = unreachables.map(|(at, _)| at).collect();
+        live = revive(prober, &live, module, body, &positions)?;
+    }
+    (live.bytes != case.bytes && prober.ours(Input::of(&live)).validity() == Some(true)).then_some(live)
+}
+
+/// Takes out the terminators at `positions`. In the place of each go `drop`s for what lies on the stack there, and the
+/// operands that the code after it did without, which our validator names one by one.
+fn revive(prober: &mut Prober<'_>, case: &Case, mut module: Node, body: usize, positions: &[usize]) -> Option<Case> {
+    const MOST_OPERANDS: usize = 16;
+    let marker = code::instruction(const { ops::named("nop") });
+    prober.ours(Input::of(case));
+    let steps = prober.validator().steps(&case.bytes, body);
+    for &at in positions.iter().rev() {
+        let drops = vec![code::instruction(const { ops::named("drop") }); steps.get(at)?.available];
+        module.code_mut(body)?.splice(at..=at, drops.into_iter().chain([marker.clone()]));
+    }
+    for _ in 0..MOST_OPERANDS {
+        let variant = case.with_bytes(module.encode());
+        let ours = prober.ours(Input::of(&variant));
+        let Some(error) = ours.wasm_error().filter(|error| error.broken_rule() == Rule::StackUnderflow) else {
+            return Some(variant);
+        };
+        let (fault, code) = (prober.validator().steps(&variant.bytes, body).len(), module.code(body));
+        let ends = code::statement_ends(code);
+        let is_in_same_arm = |&at: &usize| code::statements(code, &ends, at).contains(&fault);
+        let Some(at) = (0..fault).rev().filter(|&at| code[at] == marker).find(is_in_same_arm) else {
+            return Some(variant);
+        };
+        let ty = match error.expected_operand()? {
+            Expected::Type(ty) => ty,
+            Expected::Reference => Heap::FUNC.nullable(),
+            Expected::NumberOrVector | Expected::Value => ValType::I32,
+        };
+        let operand = value(&mut module, body, ty, Source::Local)?;
+        module.code_mut(body)?.insert(at + 1, operand);
+    }
+    None
+}

@@ -1,0 +1,88 @@
+//! A diagnosis as one sentence: what the engine gets wrong, and how far that reaches.
+
+use std::collections::BTreeSet;
+
+use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
+use super::kin::Scope;
+use crate::wasm::ErrorKind;
+use crate::wasm::rule::Rule;
+
+const MOST_NAMES: usize = 4;
+
+fn some_of<'a>(names: impl IntoIterator<Item = &'a str>, plural: &str) -> String {
+    let names: Vec<&str> = BTreeSet::from_iter(names).into_iter().collect();
+    match &names[..] {
+        _ if names.len() > MOST_NAMES => format!("{} {plural} ({}, ...)", names.len(), names[..MOST_NAMES].join(", ")),
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => names.concat(),
+    }
+}
+
+impl Diagnosis {
+    fn sites(&self) -> String {
+        let sites = || self.reach.iter().chain(&self.site);
+        some_of(sites().map(|site| site.name), if sites().all(|site| site.is_code) { "instructions" } else { "places" })
+    }
+
+    pub fn summary(&self, engine: &str) -> String {
+        let code = |place: &Place| match place {
+            Place::Declarations => "",
+            Place::Live => ", in live code too",
+            Place::Dead => ", in dead code only",
+        };
+        let rules = || some_of(self.rules.iter().map(|rule| rule.name()), "rules");
+        let wrong = match &self.cause {
+            Cause::MissingCheck { rule: Rule::Feature, place, .. } => {
+                format!("accepts a use of {}, which is off{}", self.sites(), code(place))
+            }
+            Cause::MissingCheck { rule: rule @ (Rule::IntegerTooLong | Rule::IntegerTooLarge), place, .. } => {
+                format!("does not check the rule {} for integers of {} bits{}", rule.name(), self.sites(), code(place))
+            }
+            Cause::MissingCheck { rule, scope, place } => {
+                let extent = if self.reach.is_empty() { "does not always check" } else { "does not check" };
+                let noun = if rule.kind() == ErrorKind::Malformed { "encoding rule" } else { "rule" };
+                // Of these rules' probes only a sample is asked.
+                let at_least = if *scope == Scope::Any && is_stack_rule(*rule) { "at least " } else { "" };
+                format!("{extent} the {noun} {} for {at_least}{}{}", rules(), self.sites(), code(place))
+            }
+            Cause::DeadCodeUnchecked => format!("checks {} in live code, but not in dead code", rules()),
+            Cause::WrongResult { rule: None, place, .. } => {
+                format!("has a wrong operand stack after {}{}", self.sites(), code(place))
+            }
+            Cause::WrongResult { rule: Some(rule), place, .. } => {
+                format!("stops checking the rule {} after {}{}", rule.name(), self.sites(), code(place))
+            }
+            Cause::Subtyping { relation, place } => {
+                let mistake = if self.verdict == "accept" { "lets types match that" } else { "refuses subtypes that" };
+                format!("{mistake} {}, wherever it compares them{}", relation.difference(), code(place))
+            }
+            Cause::Trigger { constructs, place } => {
+                let (failure, module) = match self.verdict {
+                    "reject" => ("refuses", "a valid module"),
+                    "timeout" => ("hangs on", "a module"),
+                    _ => ("crashes on", "a module"),
+                };
+                format!("{failure} {module} {}{}", self.trigger(constructs), code(place))
+            }
+            Cause::Crash { site } => format!("crashes at {site}"),
+            Cause::Named(name) => format!("gives the verdict {} ({name})", self.verdict),
+        };
+        format!("{engine} {wrong}.")
+    }
+
+    fn trigger(&self, constructs: &BTreeSet<Construct>) -> String {
+        let names: Vec<String> = constructs.iter().map(Construct::to_string).collect();
+        let names = some_of(names.iter().map(String::as_str), "kinds");
+        match constructs.first() {
+            Some(Construct::LongForm(_)) => {
+                format!("in which this kind of field is longer than it needs to be: {names}")
+            }
+            Some(Construct::Instruction(_)) if self.site.is_some() => format!("for its use of {}", self.sites()),
+            Some(Construct::Instruction(_)) => format!("that has {names} together"),
+            Some(Construct::Type(_)) => format!("that has the type {names} anywhere"),
+            Some(Construct::Fault(_)) => format!("that breaks the rule {names}"),
+            Some(Construct::Section(_)) => format!("for what it has in these sections: {names}"),
+            None => "that is all but empty".to_owned(),
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! One case for each cause, and no cause behind another. The engines here are our validator with planted faults.
+
+use super::*;
+use crate::edit::{self, Bodies, Kind, Node, type_code};
+use crate::generate::{FeatureChoice, Generator, Plan, Shard};
+use crate::oracle::{Engine, Oracle};
+use crate::wasm::ops::{self, Class};
+use crate::wasm::types::Heap;
+use crate::wasm::{Error, Features, Validator};
+
+const FEATURES: Features = Features::WASM3;
+
+/// What a fault may look at.
+struct Seen<'a> {
+    bytes: &'a [u8],
+    error: Option<&'a Error>,
+    /// The instruction that made an offending operand.
+    producer: Option<&'a str>,
+}
+
+/// It may overrule our verdict.
+type Fault = fn(&Seen<'_>) -> Option<Verdict>;
+
+struct Faulty(&'static [Fault], Validator);
+
+impl Oracle for Faulty {
+    fn judge(&mut self, input: Input<'_>) -> Verdict {
+        let error = self.1.validate(input.bytes).err();
+        let mismatch = error.as_ref().filter(|error| error.rule() == "type-mismatch");
+        let producer = mismatch.and_then(|error| self.1.producer(input.bytes, error)).map(|op| op.name);
+        let seen = Seen { bytes: input.bytes, error: error.as_ref(), producer };
+        let right = || error.as_ref().map_or(Verdict::Accept, |error| Verdict::Reject(error.message()));
+        self.0.iter().find_map(|fault| fault(&seen)).unwrap_or_else(right)
+    }
+}
+
+fn runner(faults: &'static [Fault]) -> Runner {
+    let engine = Engine::new("faulty", "1", FEATURES, move || Faulty(faults, Validator::new(FEATURES)));
+    Runner::start(&engine, &Interrupt::default()).unwrap()
+}
+
+fn stored(findings: &[Finding]) -> Vec<StoredCase> {
+    let store = |it: &Finding| StoredCase {
+        case: it.case.clone(),
+        signature: it.signature.clone(),
+        family: "faulty".to_owned(),
+        severity: Some(it.severity),
+    };
+    findings.iter().map(store).collect()
+}
+
+/// The findings of the checklist and of some thousand random cases.
+fn campaign(mut runner: Runner, corpus: Vec<StoredCase>) -> Vec<Finding> {
+    let choices = vec![FeatureChoice { most: FEATURES, varies: false }];
+    let generators = [Generator::Checklist, Generator::DeadCode, Generator::Mutate];
+    let plan = Plan::new(&generators, choices, Vec::new(), corpus.len() as u64, Shard::WHOLE).unwrap();
+    let (triage, mut findings) = (Triage::new(corpus, &[]).unwrap(), Vec::new());
+    for case in (0..plan.leading_batches() + 100).flat_map(|number| plan.batch(number).cases) {
+        let comparison = runner.compare(Input::of(&case));
+        let divergence = comparison.diverges.then(|| Divergence::new(&case, comparison));
+        if let Some(divergence) = divergence.and_then(|divergence| triage.select(&mut runner, divergence))
+            && let Outcome::New(finding) = triage.investigate(&mut runner, &divergence).unwrap()
+        {
+            findings.push(finding);
+        }
+    }
+    findings
+}
+
+fn causes(findings: &[Finding]) -> Vec<&str> {
+    let mut causes: Vec<&str> = findings.iter().map(|it| it.signature.strip_prefix("faulty/").unwrap()).collect();
+    causes.sort();
+    causes
+}
+
+#[track_caller]
+fn gives(faults: &'static [Fault], expected: &[&str]) -> Vec<Finding> {
+    let findings = campaign(runner(faults), Vec::new());
+    assert_eq!(causes(&findings), expected);
+    findings
+}
+
+fn accept_if(condition: bool) -> Option<Verdict> {
+    condition.then_some(Verdict::Accept)
+}
+
+fn has(seen: &Seen<'_>, wanted: impl Fn(&Node) -> bool) -> bool {
+    edit::parse(seen.bytes, Bodies::Parsed).descendants().any(wanted)
+}
+
+fn refuse(seen: &Seen<'_>, instruction: &str, message: &str) -> Option<Verdict> {
+    has(seen, |node| node.op().is_some_and(|op| op.name == instruction)).then(|| Verdict::Reject(message.to_owned()))
+}
+
+/// The verdict on the module as the engine misreads it.
+fn misread(seen: &Seen<'_>, mut change: impl FnMut(&mut Node)) -> Option<Verdict> {
+    let mut module = edit::parse(seen.bytes, Bodies::Parsed);
+    let code = module.children.iter_mut().filter(|node| node.section_id() == Some(crate::wasm::module::section::CODE));
+    code.for_each(|code| code.visit_mut(&mut change));
+    let error = Validator::new(FEATURES).validate(&module.encode()).err();
+    Some(error.map_or(Verdict::Accept, |error| Verdict::Reject(error.message())))
+}
+
+const NO_ALIGNMENT: Fault = |seen| accept_if(seen.error?.rule() == "alignment");
+const NO_DEAD_ALIGNMENT: Fault = |seen| NO_ALIGNMENT(seen).filter(|_| seen.error.is_some_and(Error::in_dead_code));
+const SKIPS_DEAD_CODE: Fault = |seen| accept_if(seen.error?.in_dead_code());
+const SKIPS_DEAD_IMMEDIATES: Fault = |seen| {
+    let error = seen.error?;
+    accept_if(
+        error.in_dead_code() && (error.rule().starts_with("unknown-") || ["alignment", "lane"].contains(&error.rule())),
+    )
+};
+const READS_ANY_LOCAL: Fault = |seen| accept_if(seen.error?.rule() == "uninitialized-local");
+const MISTYPES_DEAD_TEE: Fault = |seen| accept_if(seen.error?.in_dead_code() && seen.producer? == "local.tee");
+const TRUSTS_SELECT: Fault = |seen| accept_if(seen.producer.is_some() && seen.error?.instruction()? == "select");
+const TRUSTS_GLOBAL_SET: Fault = |seen| {
+    accept_if(
+        seen.error?.instruction()? == "global.set"
+            && ["type-mismatch", "stack-underflow"].contains(&seen.error?.rule()),
+    )
+};
+const IGNORES_NULL: Fault = |seen| {
+    let (found, expected) = seen.error?.unmatched_types()?;
+    accept_if(found.with_null(false) == expected)
+};
+const LOWERS_NULLS: Fault = |seen| {
+    misread(seen, |node| {
+        if let (Some(Class::RefNull), [heap]) = (node.op().map(|op| op.class), &mut node.children[..])
+            && matches!(heap.heap(), Some(Heap::ANY | Heap::EQ))
+        {
+            heap.value = type_code(Heap::NONE.code().unwrap());
+        }
+    })
+};
+const MISTYPES_CLZ: Fault = |seen| {
+    misread(seen, |node| {
+        if node.kind == Kind::Instruction(ops::named("i64.clz")) {
+            node.kind = Kind::Instruction(ops::named("i64.eqz"));
+        }
+    })
+};
+const REFUSES_BR_ON_NULL: Fault = |seen| refuse(seen, "br_on_null", "no");
+const REFUSES_TABLE_GROW: Fault = |seen| refuse(seen, "table.grow", "no");
+const REFUSES_PADDING: Fault = |seen| has(seen, |node| node.padding > 0).then(|| Verdict::Reject("no".to_owned()));
+const NEEDS_DEAD_OPERANDS: Fault = |seen| {
+    let mut validator = Validator::new(FEATURES);
+    validator.validate(seen.bytes).ok()?;
+    validator.dead_ops().iter().any(|op| !op.class.is_structural()).then(|| Verdict::Reject("empty stack".to_owned()))
+};
+const PANICS_TWICE: Fault = |seen| {
+    let none = || std::hint::black_box(None::<Verdict>);
+    refuse(seen, "select", "").map(|_| none().unwrap());
+    refuse(seen, "table.fill", "").map(|_| none().unwrap())
+};
+const DIES_SILENTLY: Fault = |seen| {
+    refuse(seen, "memory.fill", "").or(refuse(seen, "i64.rotl", "")).map(|_| Verdict::Crash("signal: 11".to_owned()))
+};
+
+#[test]
+fn a_missing_check_is_one_live_case_that_says_how_far_it_reaches() {
+    let findings = gives(&[NO_ALIGNMENT], &["accept/live/alignment"]);
+    assert_eq!(findings[0].severity, Severity::InvalidLiveCode);
+    let summary = &findings[0].summary;
+    assert!(
+        summary.contains("the rule alignment for 45 instructions") && summary.ends_with("in live code too."),
+        "{summary}"
+    );
+}
+
+#[test]
+fn a_dead_case_hides_no_live_form() {
+    let dead = gives(&[NO_DEAD_ALIGNMENT], &["accept/dead/alignment"]);
+    assert_eq!(dead[0].severity, Severity::InvalidDeadCode);
+    assert_eq!(causes(&campaign(runner(&[NO_ALIGNMENT]), stored(&dead))), ["accept/live/alignment"]);
+}
+
+#[test]
+fn unchecked_dead_code_is_one_case_and_hides_nothing_else() {
+    gives(&[SKIPS_DEAD_CODE, READS_ANY_LOCAL], &["accept/dead/unchecked", "accept/live/uninitialized-local"]);
+    gives(&[SKIPS_DEAD_IMMEDIATES, MISTYPES_DEAD_TEE], &["accept/dead/result-of:local.tee", "accept/dead/unchecked"]);
+}
+
+#[test]
+fn a_fault_that_has_spread_since_its_case_is_new() {
+    let narrow = campaign(runner(&[NO_DEAD_ALIGNMENT]), Vec::new());
+    assert_eq!(causes(&campaign(runner(&[SKIPS_DEAD_CODE]), stored(&narrow))), ["accept/dead/unchecked"]);
+}
+
+#[test]
+fn two_faults_under_one_rule_are_two_cases() {
+    gives(&[TRUSTS_SELECT, TRUSTS_GLOBAL_SET], &["accept/live/operand-of:global.set", "accept/live/operand-of:select"]);
+}
+
+#[test]
+fn a_fault_of_matching_is_one_cause_under_any_rule() {
+    gives(&[IGNORES_NULL, TRUSTS_SELECT], &["accept/live/operand-of:select", "accept/subtyping:nullability"]);
+}
+
+#[test]
+fn a_wrong_type_is_blamed_on_its_maker_and_not_on_what_passes_it_on() {
+    gives(&[LOWERS_NULLS], &["accept/live/result-of:ref.null"]);
+}
+
+#[test]
+fn a_wrong_accept_and_the_refusal_that_goes_with_it_are_one_case() {
+    gives(&[MISTYPES_CLZ], &["accept/live/result-of:[i64]->[i64]"]);
+}
+
+#[test]
+fn two_refusals_with_one_message_are_two_cases() {
+    gives(
+        &[REFUSES_BR_ON_NULL, REFUSES_TABLE_GROW],
+        &["reject/instructions:br_on_null", "reject/instructions:table.grow"],
+    );
+}
+
+#[test]
+fn a_refusal_is_as_wide_as_the_probes_show() {
+    gives(&[REFUSES_PADDING], &["reject/encoding/long:any"]);
+    gives(
+        &[NEEDS_DEAD_OPERANDS, REFUSES_TABLE_GROW],
+        &["reject/dead/instructions:any", "reject/instructions:table.grow"],
+    );
+}
+
+#[test]
+fn crashes_are_told_apart_by_their_place_or_else_by_their_trigger() {
+    let findings = campaign(runner(&[PANICS_TWICE]), Vec::new());
+    assert!(matches!(causes(&findings)[..], [one, other] if one.starts_with("crash/at:tests.rs:") && one != other));
+    gives(&[DIES_SILENTLY], &["crash/instructions:[i64,i64]->[i64]", "crash/instructions:memory.fill"]);
+}
+
+#[test]
+fn a_stored_case_stays_known_under_another_signature_and_message() {
+    const REWORDED: Fault = |seen| refuse(seen, "table.grow", "a later release says this");
+    let mut corpus = stored(&campaign(runner(&[REFUSES_TABLE_GROW, NO_ALIGNMENT]), Vec::new()));
+    for case in &mut corpus {
+        (case.signature, case.severity) = (format!("{}-as-it-once-was", case.signature), None);
+    }
+    assert_eq!(causes(&campaign(runner(&[REWORDED, NO_ALIGNMENT]), corpus)), [""; 0]);
+}
+
+#[test]
+fn chance_makes_no_case_and_loses_none() {
+    const SLIPS: Fault = |seen| {
+        thread_local!(static RANDOM: std::cell::RefCell<fastrand::Rng> = fastrand::Rng::with_seed(1).into());
+        let wrong = if seen.error.is_some() { Verdict::Accept } else { Verdict::Reject("by chance".to_owned()) };
+        (RANDOM.with_borrow_mut(|random| random.u8(..20)) == 0).then_some(wrong)
+    };
+    gives(&[SLIPS, NO_ALIGNMENT], &["accept/live/alignment"]);
+}
+
+#[test]
+fn a_bug_of_state_comes_with_the_module_that_sets_it_off() {
+    struct Poisoned(bool);
+    impl Oracle for Poisoned {
+        fn judge(&mut self, input: Input<'_>) -> Verdict {
+            let was = std::mem::replace(&mut self.0, false) || input.bytes == b"poison";
+            self.0 = was;
+            if was || Validator::new(FEATURES).validate(input.bytes).is_err() {
+                Verdict::Reject("no".into())
+            } else {
+                Verdict::Accept
+            }
+        }
+    }
+    let mut runner =
+        Runner::start(&Engine::new("faulty", "1", FEATURES, || Poisoned(false)), &Interrupt::default()).unwrap();
+    let cases = [&b"a"[..], b"b", b"poison", b"c", b"d", b"e", b"f", crate::oracle::VALID]
+        .map(|bytes| Case::wasm(bytes.to_vec(), FEATURES));
+    let divergence = Divergence::new(&cases[7], runner.compare_each(&cases).remove(7));
+    let outcome = Triage::new(Vec::new(), &[]).unwrap().investigate(&mut runner, &divergence).unwrap();
+    assert!(matches!(outcome, Outcome::Unrepeated(it) if it.is_stateful && it.before == cases[2..3]));
+    assert!(!runner.compare(Input::of(&cases[7])).diverges);
+}
+
+#[test]
+fn a_verdict_against_the_construction_is_a_finding_once() {
+    let case = Case::valid_wasm(wat::parse_str("(module (func drop))").unwrap(), FEATURES);
+    let triage = Triage::new(Vec::new(), &[]).unwrap();
+    let outcomes = [(); 2].map(|()| triage.investigate_own(&case, &Interrupt::default()));
+    assert!(
+        matches!(&outcomes, [Outcome::New(it), Outcome::Known] if it.signature == "wasm-verdict/reject/construction:stack-underflow")
+    );
+}

@@ -1,0 +1,72 @@
+//! An engine's message, without what depends on the module. It is the last resort for telling two causes apart.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::oracle::Comparison;
+use crate::wasm::ops;
+
+const MOST_WORDS: usize = 10;
+const TYPE_WORDS: &str = "ref null mut exact bot func extern any eq struct array exn none nofunc noextern noexn funcref \
+    externref anyref eqref structref arrayref exnref nullref nullfuncref nullexternref nullexnref";
+const PLACE_WORDS: &str = "at offset of in function implicit";
+
+/// The first words of a message that are no names, numbers, types, instructions or places.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(super) struct Wording(Vec<String>);
+
+impl Wording {
+    pub fn of(comparison: &Comparison) -> Wording {
+        Wording::new(comparison.verdict.message())
+    }
+
+    pub fn new(message: &str) -> Wording {
+        static VARYING: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+            TYPE_WORDS.split(' ').chain(PLACE_WORDS.split(' ')).chain(ops::ALL.iter().map(|op| op.name)).collect()
+        });
+        static TOKEN: LazyLock<Regex> =
+            LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\B'[^']*'|[$\w]+(\.\w+)*"#).expect("the pattern is valid"));
+        let message = message.to_ascii_lowercase();
+        let is_word = |token: &&str| {
+            token.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !VARYING.contains(token)
+        };
+        // A message may say one thing for each of several faults.
+        let mut seen = HashSet::new();
+        let words =
+            TOKEN.find_iter(&message).map(|token| token.as_str()).filter(is_word).filter(|word| seen.insert(*word));
+        Wording(words.take(MOST_WORDS).map(str::to_owned).collect())
+    }
+
+    /// Whether they share most of their words. A name that a message does not quote is one that they do not share.
+    pub fn is_like(&self, other: &Wording) -> bool {
+        let shared = self.0.iter().filter(|word| other.0.contains(word)).count();
+        3 * shared >= 2 * self.0.len().max(other.0.len())
+    }
+}
+
+impl fmt::Display for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0.join("-"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Wording;
+
+    #[test]
+    fn a_wording_is_the_same_for_any_module() {
+        let one = Wording::new(
+            "Compiling function #0:\"main\" failed: f64.neg[0] expected type f64, found br_if of type (ref null 3) @+25",
+        );
+        let other = Wording::new(
+            "Compiling function #12 failed: local.set[1] expected type anyref, found select of type i32 @+7",
+        );
+        assert_eq!((one.to_string().as_str(), &one), ("compiling-failed-expected-type-found", &other));
+        assert!(!one.is_like(&Wording::new("Compiling function #0 failed: invalid local index: 4")));
+        assert!(Wording::new("duplicate export name foo").is_like(&Wording::new("duplicate export name bar")));
+    }
+}
