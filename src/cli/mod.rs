@@ -8,6 +8,7 @@ mod fuzz;
 mod generate;
 mod options;
 mod oracles;
+mod probe;
 mod reduce;
 mod replay;
 mod report;
@@ -62,6 +63,8 @@ enum Command {
     Replay(replay::Args),
     /// Show which engines are installed, and how to get the rest
     Oracles,
+    /// Check that an engine is wired right, and print what its configuration should say
+    Probe(probe::Args),
     /// Write the findings and the last run as a page
     Report(report::Args),
     /// Print a completion script for a shell
@@ -121,6 +124,7 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
         Command::Generate(args) => generate::run(args),
         Command::Reduce(args) => reduce::run(args, &registry),
         Command::Artifact(args) => artifact::run(args, &registry),
+        Command::Probe(args) => probe::run(args, &registry),
         Command::Oracles => oracles::run(&registry),
         Command::Replay(args) => replay::run(args, &registry),
         Command::Report(args) => report::run(args),

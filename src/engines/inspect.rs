@@ -2,18 +2,9 @@
 
 use ::wasmparser::{ElementItems, ElementKind, Parser, Payload, TypeRef};
 
-/// Whether a 64-bit memory has a bound above `pages` that the specification allows.
-pub(super) fn has_memory64_above(pages: u64, module: &[u8]) -> bool {
-    let is_above = |size| size > pages && size <= 1 << 48;
-    tables_and_memories(module).iter().any(|ty| {
-        matches!(ty, TypeRef::Memory(memory)
-            if memory.memory64 && (is_above(memory.initial) || memory.maximum.is_some_and(is_above)))
-    })
-}
-
 /// Whether a 64-bit table has a bound that needs more than 32 bits.
 pub(super) fn has_huge_table(module: &[u8]) -> bool {
-    tables_and_memories(module).iter().any(|ty| {
+    tables(module).iter().any(|ty| {
         matches!(ty, TypeRef::Table(table)
             if table.table64 && table.initial.max(table.maximum.unwrap_or(0)) > u32::MAX.into())
     })
@@ -28,8 +19,8 @@ pub(super) fn declarative_segments(module: &[u8]) -> Vec<ElementItems<'_>> {
     segments.filter(|segment| matches!(segment.kind, ElementKind::Declared)).map(|segment| segment.items).collect()
 }
 
-/// The types of the imports, tables and memories of `module`, as far as it decodes.
-fn tables_and_memories(module: &[u8]) -> Vec<TypeRef> {
+/// The types of the imports and tables of `module`, as far as it decodes.
+fn tables(module: &[u8]) -> Vec<TypeRef> {
     let mut types = Vec::new();
     for payload in payloads(module) {
         match payload {
@@ -37,7 +28,6 @@ fn tables_and_memories(module: &[u8]) -> Vec<TypeRef> {
             Payload::TableSection(all) => {
                 types.extend(all.into_iter().map_while(Result::ok).map(|table| TypeRef::Table(table.ty)));
             }
-            Payload::MemorySection(all) => types.extend(all.into_iter().map_while(Result::ok).map(TypeRef::Memory)),
             _ => {}
         }
     }

@@ -3,22 +3,26 @@
 use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
-use super::{JS_WORKER, locate, probe, worker};
+use super::{JS_WORKER, js_api, locate, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
-const LIMITS: &[(&str, &str)] = &[
-    ("number of locals is too big", "limit: locals"),
+/// Those that the JavaScript API says nothing of.
+const OWN_LIMITS: &[(&str, &str)] = &[
     ("number of targets is too big", "limit: br_table targets"),
     ("number of catch targets is too big", "limit: catch clauses"),
+    ("both legacy exceptions and try_table", "unsupported: legacy and new exceptions together"),
+    ("struct layout is too big", "limit: fields"),
+];
+
+const API_LIMITS: &[(&str, &str)] = &[
+    ("number of locals is too big", "limit: locals"),
     ("argument count of Type", "limit: parameters"),
     ("return count of Type", "limit: results"),
     ("number of fields for struct type", "limit: fields"),
     ("there can be at most", "limit: memories"),
     ("exceeded the limits of", "limit: subtype depth"),
     ("array_new_fixed can take at most", "limit: array.new_fixed operands"),
-    ("both legacy exceptions and try_table", "unsupported: legacy and new exceptions together"),
-    ("struct layout is too big", "limit: fields"),
     ("count is too big", "limit: entries in a section"),
 ];
 
@@ -35,6 +39,6 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     )
 }
 
-fn known_limit(message: &str, _module: &[u8]) -> Option<&'static str> {
-    look_up(LIMITS, message)
+fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
+    look_up(OWN_LIMITS, message).or_else(|| js_api::limit(API_LIMITS, message, module))
 }

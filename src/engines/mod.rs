@@ -6,6 +6,7 @@ mod crash;
 mod fault;
 mod handshake;
 mod inspect;
+mod js_api;
 mod jsc;
 mod launch;
 mod linked;
@@ -34,6 +35,7 @@ mod worker;
 pub(crate) use fault::Fault;
 pub(crate) use launch::{Launch, Wait};
 pub(crate) use linked::serve_if_asked;
+pub(crate) use probe::{Refusal, Survey, check_declared};
 pub(crate) use process::Process;
 pub(crate) use registry::{DEFAULT, Registry};
 

@@ -3,23 +3,26 @@
 use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
-use super::{JS_WORKER, inspect, locate, probe, worker};
+use super::{JS_WORKER, js_api, locate, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
-const LIMITS: &[(&str, &str)] = &[
+/// Those that the JavaScript API says nothing of.
+const OWN_LIMITS: &[(&str, &str)] =
+    &[("br_table too big", "limit: br_table targets"), ("too many catches", "limit: catch clauses")];
+
+const API_LIMITS: &[(&str, &str)] = &[
     ("too many locals", "limit: locals"),
     ("too many arguments in signature", "limit: parameters"),
     ("too many returns in signature", "limit: results"),
     ("too many fields", "limit: fields"),
-    ("br_table too big", "limit: br_table targets"),
     ("too many array.new_fixed elements", "limit: array.new_fixed operands"),
-    ("too many catches", "limit: catch clauses"),
     ("too deep", "limit: subtype depth"),
     ("too many memories", "limit: memories"),
     ("too many table elements", "limit: table size"),
     ("function body too big", "limit: function size"),
     ("too many", "limit: entries in a section"),
+    ("memory size too big", "limit: memory size"),
 ];
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
@@ -34,12 +37,5 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
 }
 
 fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
-    // The same words serve for the specification's bounds.
-    if message.contains("memory size too big") {
-        return inspect::has_memory64_above((1 << 37) - 1, module).then_some("limit: memory size");
-    }
-    if message.contains("too many super types") {
-        return None;
-    }
-    look_up(LIMITS, message)
+    look_up(OWN_LIMITS, message).or_else(|| js_api::limit(API_LIMITS, message, module))
 }

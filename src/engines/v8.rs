@@ -3,19 +3,23 @@
 use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
-use super::{JS_WORKER, locate, message, probe, worker};
+use super::{JS_WORKER, js_api, locate, message, probe, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
 const MIXED_EXCEPTIONS: &str = "--wasm-allow-mixed-eh-for-testing";
 
-const LIMITS: &[(&str, &str)] = &[
+/// Those that the JavaScript API says nothing of.
+const OWN_LIMITS: &[(&str, &str)] = &[
     ("mix of legacy and new exception handling", "unsupported: legacy and new exceptions together"),
+    ("invalid table count (> max br_table size)", "limit: br_table targets"),
+];
+
+const API_LIMITS: &[(&str, &str)] = &[
     ("local count too large", "limit: locals"),
     ("param count of", "limit: parameters"),
     ("return count of", "limit: results"),
     ("field count of", "limit: fields"),
-    ("invalid table count (> max br_table size)", "limit: br_table targets"),
     ("for array.new_fixed too large", "limit: array.new_fixed operands"),
     ("subtyping depth is greater than allowed", "limit: subtype depth"),
     ("maximum function size", "limit: function size"),
@@ -24,7 +28,8 @@ const LIMITS: &[(&str, &str)] = &[
     ("exceeding the maximum of", "limit: entries in a section"),
     ("Exceeding maximum number of", "limit: entries in a section"),
     ("exceeds internal limit", "limit: entries in a section"),
-    ("invalid table count", "limit: catch clauses"),
+    ("pages) is larger than implementation limit", "limit: memory size"),
+    ("elements) is larger than implementation limit", "limit: table size"),
 ];
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
@@ -43,21 +48,6 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     probe::engine(name, message::tidy(&version), worker::prepare(worker, Refusals::new(known_limit, settings))?)
 }
 
-fn known_limit(message: &str, _module: &[u8]) -> Option<&'static str> {
-    // V8 words the specification's bounds as it words its own.
-    if let Some(limit) = number_after("larger than implementation limit (", message) {
-        return match number_after("memory size (", message) {
-            Some(pages) => (limit != 1 << 16 && pages <= 1 << 48).then_some("limit: memory size"),
-            None => Some("limit: table size"),
-        };
-    }
-    if message.contains("supertype") {
-        return None;
-    }
-    look_up(LIMITS, message)
-}
-
-/// The number that follows `phrase` in `message`.
-fn number_after(phrase: &str, message: &str) -> Option<u64> {
-    message.split_once(phrase)?.1.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
+    look_up(OWN_LIMITS, message).or_else(|| js_api::limit(API_LIMITS, message, module))
 }

@@ -1,7 +1,7 @@
 //! What every adapter must do.
 
 use super::{built_in, input, judge};
-use crate::engines::probe;
+use crate::engines::probe::modules::{assemble, for_feature};
 use crate::oracle::{Engine, Support, Verdict};
 use crate::oracle::{INVALID, VALID};
 use crate::wasm::{Feature, Features};
@@ -45,10 +45,6 @@ const BEYOND_THE_SPECIFICATION: &[(Feature, &str)] = &[
     (Feature::Memory64, "(memory i64 0 0x1_0000_0000_0001)"),
 ];
 
-fn assemble(fields: &str) -> Vec<u8> {
-    wat::parse_str(format!("(module {fields})")).unwrap()
-}
-
 fn conforms(engine: &Engine, at_least: Features) {
     let (Support::Switchable(features) | Support::Declared(features) | Support::Probed(features)) = engine.support
     else {
@@ -91,21 +87,15 @@ fn conforms(engine: &Engine, at_least: Features) {
     assert!(wrong.is_empty(), "{engine:?} mixes up limits and errors:\n{}", wrong.join("\n"));
 }
 
-/// Also shows that each witness needs its feature.
 fn switches_each_feature(engine: &Engine, features: Features) {
     for feature in features.iter() {
-        let witness = [probe::witness(feature).unwrap()];
-        assert_eq!(judge(engine, &witness, features), [Verdict::Accept], "{feature}");
-        // These build on one another, and the later one brings much of the earlier.
-        let without = match feature {
-            Feature::FunctionReferences => features.without(feature).without(Feature::Gc),
-            Feature::Simd => features.without(feature).without(Feature::RelaxedSimd),
-            Feature::ReferenceTypes => {
-                features.without(feature).without(Feature::FunctionReferences).without(Feature::Gc)
-            }
-            _ => features.without(feature),
-        };
-        assert_eq!(judge(engine, &witness, without)[0].word(), "reject", "without {feature}");
+        let modules: Vec<_> = for_feature(feature).iter().map(|fields| assemble(fields)).collect();
+        assert_eq!(judge(engine, &modules, features), vec![Verdict::Accept; modules.len()], "{feature}");
+        assert_eq!(
+            judge(engine, &modules, features.without(feature).coherent())[0].word(),
+            "reject",
+            "without {feature}"
+        );
     }
 }
 
@@ -146,6 +136,11 @@ fn linked_engines_report_the_versions_in_the_manifest() {
 #[ignore = "needs node 26"]
 fn real_v8_conforms() {
     conforms(&built_in("v8"), Features::BROWSER);
+    let word = |pages: u64| {
+        judge(&built_in("v8"), &[assemble(&format!("(memory i64 0 {pages})"))], Features::BROWSER)[0].word()
+    };
+    assert_ne!(word((1 << 37) - 1), "abstain", "the JavaScript API allows it");
+    assert_eq!(word(1 << 37), "abstain");
 }
 
 #[test]

@@ -1,0 +1,108 @@
+//! `wasm-verdict probe`
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::Outcome;
+use crate::engines::{Refusal, Registry, Survey};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Support};
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// The oracle, as in [oracle.NAME]
+    name: String,
+    /// Print one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    let mut out = io::stdout().lock();
+    let (engine, survey) = match survey(&args.name, registry) {
+        Err(error) if args.json => {
+            writeln!(out, "{:#}", json!({ "name": args.name, "wired": false, "error": format!("{error:#}") }))?;
+            return Err(error);
+        }
+        found => found?,
+    };
+    let is_declared = matches!(engine.support, Support::Declared(_));
+    let mismatch = survey.feature_mismatch().filter(|_| is_declared);
+    // A built-in engine has its limits in its adapter, so what it rejects is a finding.
+    let should_change = is_declared && (mismatch.is_some() || survey.false_rejections().next().is_some());
+    let features = if is_declared { survey.best_features() } else { survey.declared }.shortest_list();
+    let mut abstain = registry.config.oracles.get(&engine.name).map(|it| it.abstain.clone()).unwrap_or_default();
+    abstain.extend(survey.phrases().into_iter().filter(|_| is_declared).map(str::to_owned));
+    let table = is_declared.then(|| table(&engine.name, &features, &abstain, registry));
+    let warnings = if is_declared { survey.warnings() } else { Vec::new() };
+    let partial: Vec<_> = survey.features.iter().filter(|support| support.is_partial()).collect();
+
+    if args.json {
+        let report = json!({
+            "name": engine.name, "version": engine.version, "wired": true, "should_change": should_change,
+            "declared": survey.declared.shortest_list(), "features": features,
+            "partial": partial.iter().map(|support| support.feature.name()).collect::<Vec<_>>(),
+            "limits": survey.limits, "instantiation": survey.instantiation,
+            "abstain": abstain, "warnings": warnings, "toml": table,
+        });
+        writeln!(out, "{report:#}")?;
+        return Ok(Outcome::of(should_change));
+    }
+    let mut lines = vec![format!("{} (version {}) is wired right.", engine.name, engine.version), String::new()];
+    lines.push(format!("Features: {features}"));
+    lines.extend(mismatch.map(|mismatch| format!("  the configuration is wrong: {mismatch}")));
+    lines.extend(partial.iter().map(|it| {
+        format!("  {} is partial: it accepts {} of {} modules", it.feature, it.accepted, it.accepted + it.refused.len())
+    }));
+    lines.push(format!("Limits:{}", if survey.limits.is_empty() { " none found" } else { "" }));
+    lines.extend(survey.limits.iter().map(|limit| match limit.largest {
+        Some(largest) => describe(&format!("at most {largest} "), limit),
+        None => describe("very many ", limit),
+    }));
+    lines.push(format!(
+        "Instantiation:{}",
+        if survey.instantiation.is_empty() { " none; it only validates" } else { "" }
+    ));
+    lines.extend(survey.instantiation.iter().map(|step| describe("it ", step)));
+    lines.extend(warnings.iter().map(|warning| format!("warning: it {warning}")));
+    if let Some(table) = table {
+        let heading = if should_change { "The configuration should change:" } else { "The configuration is right:" };
+        lines.extend(["", heading, ""].into_iter().chain(table.lines()).map(str::to_owned));
+    }
+    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    Ok(Outcome::of(should_change))
+}
+
+fn survey(name: &str, registry: &Registry) -> Result<(Engine, Survey)> {
+    anyhow::ensure!(!["all", ""].contains(&&*name.trim().to_ascii_lowercase()), "name one oracle");
+    let engine = registry.resolve(&[name.to_owned()])?.remove(0);
+    let survey = Survey::of(&engine, true, &Interrupt::default())?;
+    anyhow::ensure!(!survey.accepts_anything, "the oracle {name} accepts plainly invalid modules");
+    Ok((engine, survey))
+}
+
+fn describe(prefix: &str, refusal: &Refusal) -> String {
+    format!("  {prefix}{} ({})", refusal.name, format!("{} {}", refusal.verdict, refusal.message).trim_end())
+}
+
+/// The engine's whole table, to stand in place of the present one.
+fn table(name: &str, features: &str, abstain: &[String], registry: &Registry) -> String {
+    let settings = registry.config.oracles.get(name).cloned().unwrap_or_default();
+    let list = |words: &[String]| toml::Value::from(words.to_vec());
+    let keys = [
+        ("worker", settings.worker.as_deref().map(list)),
+        ("command", settings.command.as_deref().map(list)),
+        (if settings.defines_oracle() { "features" } else { "# for Engine::new: features" }, Some(features.into())),
+        ("version", settings.version.map(Into::into)),
+        ("family", settings.family.map(Into::into)),
+        ("timeout", settings.timeout.map(|time| humantime::format_duration(time).to_string().into())),
+        ("memory", settings.memory.map(|bytes| format!("{}MiB", bytes as f64 / f64::from(1 << 20)).into())),
+        ("abstain", (!abstain.is_empty()).then(|| list(abstain))),
+    ];
+    let key = if name.contains('.') { format!("{name:?}") } else { name.to_owned() };
+    let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
+    format!("[oracle.{key}]\n{}", lines.collect::<String>())
+}

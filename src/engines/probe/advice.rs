@@ -1,0 +1,106 @@
+//! What a survey means for an engine's configuration.
+
+use anyhow::{Result, bail};
+
+use super::{FeatureSupport, Refusal, Survey};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Support, Verdict};
+use crate::wasm::Features;
+
+/// Fails if a user's engine wholly refuses a feature that it is declared to have, or wholly has another. Returns
+/// warnings about what else would give false findings.
+pub(crate) fn check_declared(engine: &Engine, interrupt: &Interrupt) -> Result<Vec<String>> {
+    if !matches!(engine.support, Support::Declared(_)) {
+        return Ok(Vec::new());
+    }
+    let (name, survey) = (&engine.name, Survey::of(engine, false, interrupt)?);
+    if let Some(mismatch) = survey.feature_mismatch() {
+        bail!(
+            "the features of the oracle {name} are wrong: {mismatch}. Write features = \"{}\" in [oracle.{name}], or \
+             give those to Engine::new; `wasm-verdict probe {name}` tells more",
+            survey.best_features().shortest_list()
+        );
+    }
+    Ok(survey.warnings().iter().map(|warning| format!("the oracle {name} {warning}")).collect())
+}
+
+impl Survey {
+    /// The features to declare. A partial one stays as it is in a declaration that is otherwise right.
+    pub fn best_features(&self) -> Features {
+        if self.feature_mismatch().is_none() {
+            return self.declared;
+        }
+        let has = |it: &&FeatureSupport| it.accepted > it.refused.len();
+        self.features.iter().filter(has).map(|it| it.feature).collect()
+    }
+
+    /// How the declared features are wrong, if they are.
+    pub fn feature_mismatch(&self) -> Option<String> {
+        let names = |is_declared, test: &dyn Fn(&FeatureSupport) -> bool| {
+            let wrong = self.features.iter().filter(|it| self.declared.has(it.feature) == is_declared && test(it));
+            wrong.map(|it| it.feature.name()).collect::<Vec<_>>().join(", ")
+        };
+        let lacking = names(true, &|it| it.is_absent() && !it.only_abstains());
+        let extra = names(false, &|it| it.is_whole() && !self.accepts_anything);
+        let parts = [("it refuses every module with", lacking), ("it also implements", extra)];
+        let parts =
+            parts.iter().filter(|(_, names)| !names.is_empty()).map(|(words, names)| format!("{words} {names}"));
+        let mismatch = parts.collect::<Vec<_>>().join("; and ");
+        (!mismatch.is_empty()).then(|| format!("it is taken to have {}, but {mismatch}", self.declared.shortest_list()))
+    }
+
+    /// The refusals that would be reported as divergences, although they are no verdicts on validity.
+    pub fn false_rejections(&self) -> impl Iterator<Item = &Refusal> {
+        self.instantiation.iter().chain(&self.limits).filter(|refusal| refusal.verdict == "reject")
+    }
+
+    /// The phrases to add to `abstain`.
+    pub fn phrases(&self) -> Vec<&str> {
+        let mut phrases: Vec<&str> = self.false_rejections().filter_map(|refusal| refusal.phrase.as_deref()).collect();
+        phrases.sort_unstable();
+        phrases.dedup();
+        let is_needed = |phrase: &&str| !phrases.iter().any(|other| other != phrase && phrase.contains(other));
+        phrases.iter().copied().filter(is_needed).collect()
+    }
+
+    /// Each follows the engine's name.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        let features = self.best_features();
+        for support in &self.features {
+            let (feature, is_on) = (support.feature, features.has(support.feature));
+            match support.refused.iter().find(|(_, verdict)| !matches!(verdict, Verdict::Abstain(_))) {
+                Some((fields, verdict)) if is_on && support.is_partial() => {
+                    let fields = fields.split_whitespace().collect::<Vec<_>>().join(" ");
+                    warnings.push(format!("has only part of {feature}: given {fields}, it {}", verdict.describe()));
+                }
+                _ if !is_on && support.is_partial() => {
+                    warnings.push(format!("accepts part of {feature}, which is not among its features"));
+                }
+                _ if is_on && support.is_absent() => warnings.push(format!("abstains on all of {feature}")),
+                _ => {}
+            }
+        }
+        let names = |refusals: &[Refusal], verdicts: &[&str]| {
+            let found = refusals.iter().filter(|refusal| verdicts.contains(&refusal.verdict));
+            Some(found.map(|refusal| refusal.name).collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
+        };
+        let steps = names(&self.instantiation, &["reject", "crash", "timeout"]);
+        warnings.extend(steps.map(|steps| format!("seems to instantiate, where it should only validate: it {steps}")));
+        warnings.extend(names(&self.limits, &["reject"]).map(|names| format!("rejects for a limit on {names}")));
+        warnings.extend(names(&self.limits, &["crash", "timeout"]).map(|names| format!("fails on very many {names}")));
+        if let phrases @ [_, ..] = &self.phrases()[..] {
+            warnings.push(format!("would be spared false findings by adding {phrases:?} to its `abstain`"));
+        }
+        if self.false_rejections().any(|refusal| refusal.phrase.is_none()) {
+            warnings.push("words some of those refusals like any other, so `abstain` cannot tell them".to_owned());
+        }
+        warnings
+    }
+}
+
+impl FeatureSupport {
+    fn only_abstains(&self) -> bool {
+        self.refused.iter().all(|(_, verdict)| matches!(verdict, Verdict::Abstain(_)))
+    }
+}

@@ -1,0 +1,203 @@
+//! Finds out what an engine does, with tiny modules: its features, its limits, and whether it only validates.
+
+mod advice;
+mod limits;
+pub(super) mod modules;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use anyhow::{Result, bail};
+use serde::Serialize;
+
+pub(crate) use self::advice::check_declared;
+use self::limits::{DIMENSIONS, Dimension};
+use self::modules::assemble;
+use super::fault::is_interrupted;
+use crate::case::Dialect;
+use crate::interrupt::Interrupt;
+use crate::oracle::{Adapter, Engine, Incident, Input, Start, Support, Verdict};
+use crate::wasm::{Feature, Features};
+
+/// How long a quick survey spends on what can only give a warning.
+const QUICK: Duration = Duration::from_millis(700);
+
+/// What probing found.
+#[derive(Debug)]
+pub(crate) struct Survey {
+    /// The features that it is compared under now.
+    pub declared: Features,
+    pub features: Vec<FeatureSupport>,
+    pub limits: Vec<Refusal>,
+    /// What it does beyond validating.
+    pub instantiation: Vec<Refusal>,
+    /// Whether it accepted every plainly invalid module, so that its accepting shows nothing.
+    pub accepts_anything: bool,
+}
+
+#[derive(Debug)]
+pub(crate) struct FeatureSupport {
+    pub feature: Feature,
+    pub accepted: usize,
+    /// The fields of each module that it did not accept, with its verdict.
+    pub refused: Vec<(&'static str, Verdict)>,
+    /// Whether every module of the feature was answered.
+    pub is_complete: bool,
+}
+
+/// A valid module that the engine does not accept.
+#[derive(Debug, Serialize)]
+pub(crate) struct Refusal {
+    /// The dimension of a limit, or the step of instantiation.
+    pub name: &'static str,
+    /// The largest size that it accepts, where that was searched for.
+    pub largest: Option<u64>,
+    pub verdict: &'static str,
+    pub message: String,
+    /// What to put in `abstain`, if it rejects with a message of its own.
+    pub phrase: Option<String>,
+}
+
+struct Prober {
+    adapter: Box<dyn Adapter>,
+    features: Features,
+    /// What it says of plainly invalid modules.
+    ordinary: Vec<String>,
+}
+
+impl Prober {
+    /// None if the interrupt came first.
+    fn ask(&mut self, fields: &str, interrupt: &Interrupt) -> Option<Verdict> {
+        if interrupt.is_due() {
+            return None;
+        }
+        let input = Input { bytes: &assemble(fields), dialect: Dialect::Wasm(self.features) };
+        let answer = self.adapter.ask(&[input], interrupt).pop()?;
+        let is_unanswered = matches!(answer.incident.as_deref(), Some(Incident::Overdue | Incident::CannotStart));
+        (!is_unanswered && !is_interrupted(&answer)).then_some(answer.verdict)
+    }
+
+    /// Goes on with the modules of a feature, for as long as `goes_on` holds.
+    fn ask_feature(&mut self, of: &mut FeatureSupport, goes_on: impl Fn(&FeatureSupport) -> bool, until: &Interrupt) {
+        for fields in &modules::for_feature(of.feature)[of.accepted + of.refused.len()..] {
+            match goes_on(of).then(|| self.ask(fields, until)).flatten() {
+                Some(Verdict::Accept) => of.accepted += 1,
+                Some(verdict) => of.refused.push((fields, verdict)),
+                None => return,
+            }
+        }
+        of.is_complete = true;
+    }
+
+    fn refusal(&mut self, name: &'static str, fields: &str, interrupt: &Interrupt) -> Option<Refusal> {
+        let verdict = self.ask(fields, interrupt).filter(|verdict| *verdict != Verdict::Accept)?;
+        let message = verdict.message().to_owned();
+        let phrase = limits::phrase(&message, &self.ordinary).filter(|_| matches!(verdict, Verdict::Reject(_)));
+        Some(Refusal { name, largest: None, verdict: verdict.word(), message, phrase })
+    }
+
+    fn limit(&mut self, dimension: &Dimension, searches: bool, interrupt: &Interrupt) -> Option<Refusal> {
+        let Dimension { name, most, fields, .. } = *dimension;
+        let refusal = self.refusal(name, &fields(most), interrupt)?;
+        // Otherwise it lacks the construct, whatever its size.
+        self.ask(&fields(1), interrupt).filter(|verdict| *verdict == Verdict::Accept)?;
+        // Each crash or hang takes long.
+        if !searches || !["reject", "abstain"].contains(&refusal.verdict) {
+            return Some(refusal);
+        }
+        let (mut accepted, mut refused) = (1, most);
+        while refused - accepted > 1 {
+            let size = accepted.midpoint(refused);
+            match self.ask(&fields(size), interrupt)? {
+                Verdict::Accept => accepted = size,
+                verdict if verdict.is_failure() => return Some(refusal),
+                _ => refused = size,
+            }
+        }
+        Some(Refusal { largest: Some(accepted), ..refusal })
+    }
+}
+
+impl FeatureSupport {
+    fn unknown(feature: Feature) -> FeatureSupport {
+        FeatureSupport { feature, accepted: 0, refused: Vec::new(), is_complete: false }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.is_complete && self.refused.is_empty()
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.is_complete && self.accepted == 0
+    }
+
+    pub fn is_partial(&self) -> bool {
+        self.accepted > 0 && !self.refused.is_empty()
+    }
+}
+
+impl Survey {
+    /// Unless it `is_thorough`, this makes sure only of whether the declared features are right.
+    pub fn of(engine: &Engine, is_thorough: bool, interrupt: &Interrupt) -> Result<Survey> {
+        let (Support::Switchable(declared) | Support::Declared(declared) | Support::Probed(declared)) = engine.support
+        else {
+            bail!("it validates SPIR-V, and only WebAssembly engines can be probed");
+        };
+        let mut prober = Prober { adapter: (engine.start)()?, features: declared, ordinary: Vec::new() };
+        let on_invalid: Vec<_> = modules::INVALID.iter().filter_map(|fields| prober.ask(fields, interrupt)).collect();
+        prober.ordinary = on_invalid.iter().map(|verdict| verdict.message().to_owned()).collect();
+
+        let mut features: Vec<_> = Features::ALL.iter().map(FeatureSupport::unknown).collect();
+        let may_be_wrong = |it: &FeatureSupport| match declared.has(it.feature) {
+            true => it.accepted == 0,
+            false => it.refused.is_empty(),
+        };
+        features.iter_mut().for_each(|support| prober.ask_feature(support, may_be_wrong, interrupt));
+
+        let is_wrong = features.iter().any(|support| support.is_complete && may_be_wrong(support));
+        let rest = &if is_thorough || is_wrong { interrupt.clone() } else { interrupt.within(QUICK) };
+        let steps = modules::NOT_INSTANTIABLE.iter();
+        let mut instantiation: Vec<_> = steps.filter_map(|(name, fields)| prober.refusal(name, fields, rest)).collect();
+        features.iter_mut().for_each(|support| prober.ask_feature(support, |_| true, rest));
+        if instantiation.iter().any(|step| step.name.contains("imported")) {
+            features.iter_mut().for_each(|support| support.refused.retain(|(fields, _)| !fields.contains("(import")));
+        }
+
+        let rest = &if is_thorough { interrupt.clone() } else { rest.within(QUICK) };
+        let has = |feature| features.iter().any(|support| support.feature == feature && support.accepted > 0);
+        // An engine that instantiates would take gigabytes for a large minimum.
+        let is_tried = |it: &&Dimension| is_thorough || instantiation.is_empty() || !it.name.contains("minimum");
+        let dimensions = DIMENSIONS.iter().filter(|it| it.needs.is_none_or(has) && !rest.is_due()).filter(is_tried);
+        let mut limits: Vec<_> = dimensions.filter_map(|it| prober.limit(it, is_thorough, rest)).collect();
+        for (dimension, name) in
+            [(limits::MEMORY_MINIMUM, "allocates memories"), (limits::TABLE_MINIMUM, "allocates tables")]
+        {
+            let allocation = limits.extract_if(.., |it| {
+                it.name == dimension && it.message.contains("alloc") | it.message.contains("out of memory")
+            });
+            instantiation.extend(allocation.map(|refusal| Refusal { name, largest: None, ..refusal }));
+        }
+        let accepts_anything = on_invalid.iter().all(|verdict| *verdict == Verdict::Accept);
+        Ok(Survey { declared, features, limits, instantiation, accepts_anything })
+    }
+}
+
+/// The features of a built-in engine: those of which it refuses at most one module in four.
+pub(super) fn features(start: &Start) -> Result<Features> {
+    let mut prober = Prober { adapter: start()?, features: Features::ALL, ordinary: Vec::new() };
+    let has = |&feature: &Feature| {
+        let mut support = FeatureSupport::unknown(feature);
+        let allowed = modules::for_feature(feature).len() / 4;
+        // One that takes the first module has the late additions, so the others need not be asked.
+        let is_open = |it: &FeatureSupport| it.refused.len() <= allowed && (it.accepted == 0 || !it.refused.is_empty());
+        prober.ask_feature(&mut support, is_open, &Interrupt::default());
+        support.accepted > 0 && support.refused.len() <= allowed
+    };
+    Ok(Features::ALL.iter().filter(has).collect())
+}
+
+/// An external engine that is a family of its own, with the features that probing finds.
+pub(super) fn engine(name: &str, version: String, start: Arc<Start>) -> Result<Engine> {
+    let support = Support::Probed(features(&*start)?);
+    Ok(Engine { name: name.to_owned(), family: name.to_owned(), version, support, in_process: false, start })
+}
