@@ -1,6 +1,6 @@
 //! The features that a module's bytes use, whether it is valid or not.
 
-use super::{Bodies, Flag, Kind, Node, Number, Part, Place, Region, scan, type_code};
+use super::{Flag, Kind, Node, Number, Part, Place, Region, Scope, scan, type_code};
 use crate::wasm::module::section;
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Heap, Space, ValType};
@@ -18,7 +18,7 @@ struct Usage {
 /// The features of all the sections, types and instructions that decode, also after a fault. None if it had to stop.
 pub(crate) fn used_features(bytes: &[u8], must_stop: &dyn Fn() -> bool) -> Option<Features> {
     let mut usage = Usage::default();
-    scan(bytes, Bodies::Parsed, must_stop, &mut |item, id| item.own_nodes(&mut |node| usage.add(node, id)))?;
+    scan(bytes, Scope::All, must_stop, &mut |item, id| item.own_nodes(&mut |node| usage.add(node, id)))?;
     Some(usage.features.into_iter().collect())
 }
 

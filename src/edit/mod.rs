@@ -19,7 +19,7 @@ pub(crate) use encode::{write_signed, write_type, write_unsigned};
 pub(crate) use features::used_features;
 pub(crate) use parse::{Bodies, parse};
 pub(crate) use remove::{Removal, SPACES};
-pub(crate) use stream::{rewrite, scan};
+pub(crate) use stream::{Scope, rewrite, scan};
 
 use crate::wasm::ops::Op;
 use crate::wasm::types::{Heap, Space, ValType};

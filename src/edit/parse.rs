@@ -155,9 +155,10 @@ impl<'a> Parser<'a> {
 
     fn section(&mut self) -> Option<Node> {
         let id = self.reader.byte().ok()?;
-        self.stream.iter_mut().for_each(|stream| stream.section = id);
+        let is_parsed = self.stream.as_mut().is_none_or(|stream| stream.enter(id));
         self.sized(Region::Section(id), |parser| {
             Some(vec![match id {
+                _ if !is_parsed => None,
                 section::CUSTOM => parser.name(),
                 section::TYPE => parser.partial_list(Self::rec_group),
                 section::IMPORT => parser.partial_list(Self::import),

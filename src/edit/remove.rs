@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Region, code, rewrite, scan, type_code};
+use super::{Flag, Kind, NULLABLE, Node, Number, Part, Region, Scope, code, rewrite, scan, type_code};
 use crate::wasm::module::section;
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Heap, Space};
@@ -55,7 +55,7 @@ impl<'a> Removal<'a> {
         let mut removal =
             Removal { bytes, must_stop, doomed: PerSpace::default(), imported_functions: 0, above: Vec::new() };
         let mut supertype = None;
-        scan(bytes, Bodies::Raw, must_stop, &mut |item, id| match item.kind {
+        scan(bytes, Scope::Declarations, must_stop, &mut |item, id| match item.kind {
             Kind::Index(Space::Type) => supertype = Some(item.value as usize),
             Kind::Group(Part::Defines(space)) => {
                 removal.doomed.get(space).into_iter().for_each(|flags| flags.push(is_doomed(space, flags.len())));
@@ -79,7 +79,7 @@ impl<'a> Removal<'a> {
             (removal.imported_functions, PerSpace::<u32>::default(), false);
         // What the definitions refer to, and for each definition where its part of that begins.
         let (mut targets, mut owners, mut first_target) = (Vec::new(), Vec::new(), 0);
-        scan(bytes, Bodies::Parsed, must_stop, &mut |item, id| {
+        scan(bytes, Scope::All, must_stop, &mut |item, id| {
             let is_entry = matches!(item.kind, Kind::Group(Part::Defines(_))) || item.op().is_some();
             item.own_nodes(&mut |node| {
                 let implied = match node.kind {
@@ -132,7 +132,7 @@ impl<'a> Removal<'a> {
         loop {
             let (bytes, must_stop) = (self.bytes, self.must_stop);
             let mut pass = Pass::new(&mut self);
-            let module = rewrite(bytes, Bodies::Parsed, must_stop, &mut |item, id| pass.keeps(item, id))?;
+            let module = rewrite(bytes, Scope::All, must_stop, &mut |item, id| pass.keeps(item, id))?;
             // The new indices are right only if all that goes was known at the start.
             if !pass.has_doomed_more {
                 return Some(module);

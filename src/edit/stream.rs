@@ -5,6 +5,7 @@
 
 use super::parse::Parser;
 use super::{Bodies, Kind, Node};
+use crate::wasm::module::section;
 
 /// The bytes of input after which a sequence's items are encoded, and `must_stop` is asked.
 const CHUNK: usize = 4096;
@@ -12,12 +13,39 @@ const CHUNK: usize = 4096;
 /// Changes an item of the section with this id, and says whether it stays.
 pub(crate) type Edit<'a> = &'a mut dyn FnMut(&mut Node, u8) -> bool;
 
+/// What is taken apart into items. The sections themselves always are, and the less else, the faster.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scope {
+    Sections,
+    /// The entries of the section with this id. A function's body is one item.
+    Entries(u8),
+    /// The code section, down to its instructions.
+    Code,
+    /// All but the contents of function bodies.
+    Declarations,
+    All,
+}
+
 pub(super) struct Stream<'a> {
     edit: Edit<'a>,
     must_stop: &'a dyn Fn() -> bool,
+    scope: Scope,
     has_output: bool,
     pub has_stopped: bool,
-    pub section: u8,
+    section: u8,
+}
+
+impl Stream<'_> {
+    /// Begins a section, and says whether its contents are to be parsed.
+    pub fn enter(&mut self, id: u8) -> bool {
+        self.section = id;
+        match self.scope {
+            Scope::Sections => false,
+            Scope::Entries(only) => id == only,
+            Scope::Code => id == section::CODE,
+            Scope::Declarations | Scope::All => true,
+        }
+    }
 }
 
 /// The items of one list, expression or module so far.
@@ -55,22 +83,23 @@ impl Sequence {
     }
 }
 
-fn run(bytes: &[u8], bodies: Bodies, must_stop: &dyn Fn() -> bool, has_output: bool, edit: Edit<'_>) -> Option<Node> {
-    let stream = Stream { edit, must_stop, has_output, has_stopped: false, section: 0 };
+fn run(bytes: &[u8], scope: Scope, must_stop: &dyn Fn() -> bool, has_output: bool, edit: Edit<'_>) -> Option<Node> {
+    let stream = Stream { edit, must_stop, scope, has_output, has_stopped: false, section: 0 };
+    let bodies = if matches!(scope, Scope::Code | Scope::All) { Bodies::Parsed } else { Bodies::Raw };
     let mut parser = Parser::new(bytes, bodies, Some(stream));
     let module = parser.module();
     (!parser.has_stopped()).then_some(module)
 }
 
 /// The module as `edit` leaves it. None if it had to stop.
-pub(crate) fn rewrite(bytes: &[u8], bodies: Bodies, must_stop: &dyn Fn() -> bool, edit: Edit<'_>) -> Option<Vec<u8>> {
-    run(bytes, bodies, must_stop, true, edit).map(|module| module.encode())
+pub(crate) fn rewrite(bytes: &[u8], scope: Scope, must_stop: &dyn Fn() -> bool, edit: Edit<'_>) -> Option<Vec<u8>> {
+    run(bytes, scope, must_stop, true, edit).map(|module| module.encode())
 }
 
 /// Shows `visit` each item, with the id of its section. None if it had to stop.
 pub(crate) fn scan(
     bytes: &[u8],
-    bodies: Bodies,
+    scope: Scope,
     must_stop: &dyn Fn() -> bool,
     visit: &mut dyn FnMut(&mut Node, u8),
 ) -> Option<()> {
@@ -78,7 +107,7 @@ pub(crate) fn scan(
         visit(item, section);
         true
     };
-    run(bytes, bodies, must_stop, false, &mut keep).map(drop)
+    run(bytes, scope, must_stop, false, &mut keep).map(drop)
 }
 
 impl Node {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::Problem;
 use super::shape::LONG;
-use crate::edit::{self, Bodies, Kind, Node, Region};
+use crate::edit::{self, Kind, Node, Region, Scope};
 use crate::wasm::module::HEADER;
 
 /// Past this size, bytes go only from names, data and what does not decode, and from the end of the module.
@@ -21,7 +21,7 @@ fn rewrite_runs(bytes: &[u8], must_stop: &dyn Fn() -> bool, mut change: impl FnM
             *last = Node::raw(&run);
         }
     };
-    edit::rewrite(bytes, Bodies::Parsed, must_stop, &mut |item, _| {
+    edit::rewrite(bytes, Scope::All, must_stop, &mut |item, _| {
         item.own_nodes(&mut |node| match (&node.kind, &mut node.children[..]) {
             (Kind::Sized(Region::Body), [_, code]) => change_last(code),
             (Kind::Sized(_), _) => change_last(node),

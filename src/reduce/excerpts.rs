@@ -1,7 +1,7 @@
 //! Cuts small modules out of a large one.
 
 use super::items::without_unused;
-use crate::edit::{self, Bodies, Kind, Region, code};
+use crate::edit::{self, Kind, Region, Scope, code};
 use crate::wasm::{Features, Validator, module};
 
 /// A module up to this size is small enough to mutate as it is, and no excerpt is larger.
@@ -10,9 +10,9 @@ const EXCERPTS: usize = 32;
 const LARGEST_BODY: usize = 4096;
 
 /// The module with only the bodies for whose numbers `is_kept` holds, and with what those need.
-pub(crate) fn excerpt(bytes: &[u8], is_kept: impl Fn(usize) -> bool, must_stop: &dyn Fn() -> bool) -> Option<Vec<u8>> {
+fn excerpt(bytes: &[u8], is_kept: impl Fn(usize) -> bool, must_stop: &dyn Fn() -> bool) -> Option<Vec<u8>> {
     let mut numbers = 0..;
-    let stubbed = edit::rewrite(bytes, Bodies::Raw, must_stop, &mut |item, _| {
+    let stubbed = edit::rewrite(bytes, Scope::Entries(module::section::CODE), must_stop, &mut |item, _| {
         if item.kind == Kind::Sized(Region::Body) && !numbers.next().is_some_and(&is_kept) {
             *item = code::stub_body();
         }

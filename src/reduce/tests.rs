@@ -79,7 +79,7 @@ fn wasm(text: &str) -> Case {
 
 fn count(bytes: &[u8], wanted: impl Fn(&Node) -> bool) -> usize {
     let mut count = 0;
-    edit::scan(bytes, Bodies::Parsed, &|| false, &mut |item, _| count += usize::from(wanted(item)));
+    edit::scan(bytes, edit::Scope::All, &|| false, &mut |item, _| count += usize::from(wanted(item)));
     count
 }
 
@@ -237,9 +237,8 @@ fn a_size_shrinks_to_its_threshold_in_a_logarithmic_number_of_tests() {
         for threshold in [64usize, 128, 1024, largest] {
             let case = wasm(&format!("(module {})", build(threshold + threshold / 4 + 7)));
             let (reduced, asked) = reduce_for(&case, |bytes| measure(bytes) >= threshold);
-            println!("{name} {threshold}: {} in {asked} tests, {} bytes", measure(&reduced.bytes), reduced.bytes.len());
             if measure(&reduced.bytes) != threshold || asked > 25 * threshold.ilog2() as usize {
-                failures.push((name, threshold));
+                failures.push((name, threshold, measure(&reduced.bytes), asked));
             }
         }
     }
@@ -293,16 +292,32 @@ fn the_features_that_a_valid_module_uses_are_enough_for_its_bytes() {
 #[test]
 fn a_large_module_is_read_in_pieces_between_which_it_can_stop() {
     let case = classes(2000, "");
-    let copy = edit::rewrite(&case.bytes, Bodies::Parsed, &|| false, &mut |_, _| true);
+    let copy = edit::rewrite(&case.bytes, edit::Scope::All, &|| false, &mut |_, _| true);
     assert_eq!(copy.as_ref(), Some(&case.bytes));
     let (seen, mut most_nodes) = (Cell::new(0), 0);
-    edit::scan(&case.bytes, Bodies::Parsed, &|| false, &mut |item, _| {
+    edit::scan(&case.bytes, edit::Scope::All, &|| false, &mut |item, _| {
         most_nodes = most_nodes.max(item.count(&|_| true))
     });
-    let stopped = edit::scan(&case.bytes, Bodies::Parsed, &|| seen.get() > 0, &mut |_, _| seen.set(seen.get() + 1));
+    let stopped = edit::scan(&case.bytes, edit::Scope::All, &|| seen.get() > 0, &mut |_, _| seen.set(seen.get() + 1));
     assert!(case.bytes.len() > 150_000 && most_nodes < 10_000 && stopped.is_none() && seen.get() < 5_000);
     for case in cases(Generator::Mutate, 8) {
-        assert_eq!(edit::rewrite(&case.bytes, Bodies::Parsed, &|| false, &mut |_, _| true), Some(case.bytes));
+        assert_eq!(edit::rewrite(&case.bytes, edit::Scope::All, &|| false, &mut |_, _| true), Some(case.bytes));
+    }
+}
+
+#[test]
+fn a_module_too_large_for_a_tree_shrinks_wherever_its_bulk_is() {
+    let header = &crate::wasm::module::HEADER[..];
+    let bulky = [
+        wasm(&format!("(module (func {} i32.eqz))", "i64.const 0x7fffffffffffffff drop ".repeat(23_000))).bytes,
+        wasm(&format!("(module (data (i32.const 0) \"{}\"))", "x".repeat(300_000))).bytes,
+        [header, &[0xff; 300_000]].concat(),
+        vec![b'x'; 300_000],
+    ];
+    for bytes in bulky {
+        assert!(bytes.len() > super::wasm::LARGEST_TREE);
+        let (reduced, asked) = reduce_for(&Case::wasm(bytes, Features::ALL), |_| true);
+        assert!(reduced.bytes.len() < 30 && asked < 40, "{} bytes, {asked} tests", reduced.bytes.len());
     }
 }
 

@@ -11,7 +11,7 @@ use crate::wasm::ops::{Class, Op};
 /// Passes that try something for every node wait until a module is this small, or until nothing else helps.
 const SMALL: usize = 2048;
 /// A larger module is never held as a tree.
-const LARGEST_TREE: usize = 256 << 10;
+pub(super) const LARGEST_TREE: usize = 256 << 10;
 
 #[derive(Clone, Copy)]
 enum Pass {
@@ -26,6 +26,7 @@ use Pass::{Stream, Tree};
 const REMOVING: &[Pass] = &[
     Stream(shortcut::follow_own_verdict),
     Stream(items::stub_bodies),
+    Stream(items::remove_large_sections),
     Stream(items::remove_unused),
     Stream(items::blank_instructions),
     Stream(items::unwrap_blocks),
