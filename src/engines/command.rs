@@ -2,7 +2,7 @@
 
 use std::io::Write;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::{Result, bail};
 
@@ -76,7 +76,7 @@ impl Command {
     fn attempt(&mut self, module: &[u8], interrupt: &Interrupt) -> Answer {
         let wait = Wait::new(self.launch.timeout_for(module.len()), interrupt);
         let verdict = self.run(module, wait).and_then(|finished| self.verdict(finished));
-        let time: Duration = wait.elapsed();
+        let time = wait.elapsed();
         match verdict {
             Ok(verdict) if self.usual.record(time, module.len()) => Answer::with(verdict, Incident::Slow(time)),
             Ok(verdict) => verdict.into(),

@@ -109,7 +109,9 @@ fn zig(text: &str) -> Option<Report> {
 /// Those of the C libraries, Emscripten, LLVM, glog and the browsers.
 fn assertion(text: &str) -> Option<Report> {
     let failed = regex!(concat!(
-        r"Assertion [`'].*' failed|(Assertion fail(ed|ure)|ASSERTION FAILED|[Cc]heck failed): .*|MOZ_CRASH\(.*",
+        r"(?m)Assertion [`'].*' failed|(Assertion fail(ed|ure)|ASSERTION FAILED): .*|MOZ_CRASH\(.*",
+        // A validator may well say "type check failed" of a module.
+        r"|(^# |\d\] )(Debug c|C)heck failed: .*",
         r"|UNREACHABLE executed.*|# Fatal error in .*, line [1-9].*"
     ));
     let found = failed.find_iter(text).last()?;
@@ -120,7 +122,8 @@ fn assertion(text: &str) -> Option<Report> {
     let place = near.find_map(|line| places.captures(line)).map(|place| format!("{}:{}", &place[1], &place[2]));
     // What follows the condition may hold values from the module.
     let condition = regex!(r" \(.* vs\.? .*|,? (at:?|function|in) .*| \(\S+: \S+: \d+\)").replace(found.as_str(), "");
-    let site = scrub(&condition) + &place.map(|place| format!(" at {place}")).unwrap_or_default();
+    let condition = condition.trim_start_matches(|c: char| !c.is_alphabetic());
+    let site = scrub(condition) + &place.map(|place| format!(" at {place}")).unwrap_or_default();
     Some(Report { kind: "assertion".to_owned(), site: Some(site) })
 }
 

@@ -87,7 +87,7 @@ impl Worker {
         // The answers so far may be out of step, so they are asked for again.
         let mut answers = self.batch(&inputs[..first], interrupt);
         answers.push(self.alone(inputs[first], interrupt));
-        if answers[first].verdict.is_failure() || is_old_age(fault) {
+        if answers[first].verdict.is_failure() {
             return answers;
         }
         let failure = fault.answer(0).verdict;
@@ -102,7 +102,7 @@ impl Worker {
             is_explained = explains(&answer);
             answers.push(answer);
         }
-        if !is_explained {
+        if !is_explained && !is_old_age(fault) {
             let unanswered = answers[first..].iter().position(is_interrupted).map(|nth| first + nth);
             match unanswered {
                 Some(next) => answers[next + self.find_overdue(&inputs[next..])] = fault::overdue(),

@@ -129,7 +129,7 @@ pub struct Engine {
     pub(crate) family: String,
     pub(crate) version: String,
     pub(crate) support: Support,
-    /// Whether it answers within this process, at about the speed of the generators.
+    /// Whether it answers at about the speed of the generators, in this process or in a copy of it.
     pub(crate) in_process: bool,
     pub(crate) start: Arc<Start>,
 }

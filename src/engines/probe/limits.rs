@@ -10,9 +10,6 @@ pub(super) struct Dimension {
     pub fields: fn(size: u64) -> String,
 }
 
-pub(super) const MEMORY_MINIMUM: &str = "pages in a memory's minimum";
-pub(super) const TABLE_MINIMUM: &str = "elements in a table's minimum";
-
 const fn dimension(name: &'static str, needs: Option<Feature>, most: u64, fields: fn(u64) -> String) -> Dimension {
     Dimension { name, needs, most, fields }
 }
@@ -56,8 +53,8 @@ pub(super) const DIMENSIONS: &[Dimension] = {
         dimension("functions", None, 10_000, |n| times(n, "(func)")),
         dimension("globals", None, 10_000, |n| times(n, "(global i32 i32.const 0)")),
         dimension("data segments", None, 10_000, |n| format!("(memory 1) {}", times(n, "(data (i32.const 0) \"\")"))),
-        dimension(MEMORY_MINIMUM, None, 1 << 16, |n| format!("(memory {n})")),
-        dimension(TABLE_MINIMUM, None, u32::MAX as u64, |n| format!("(table {n} funcref)")),
+        dimension("pages in a memory's minimum", None, 1 << 16, |n| format!("(memory {n})")),
+        dimension("elements in a table's minimum", None, u32::MAX as u64, |n| format!("(table {n} funcref)")),
         dimension("pages in a 64-bit memory's minimum", Some(Memory64), 1 << 48, |n| format!("(memory i64 {n})")),
     ]
 };

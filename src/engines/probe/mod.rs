@@ -118,6 +118,16 @@ impl Prober {
     }
 }
 
+impl Refusal {
+    /// The step of instantiation, if this limit on a minimum size comes from running out of memory.
+    fn allocation(&self) -> Option<&'static str> {
+        let message = self.message.to_lowercase();
+        let is_out = ["alloc", "out of memory", "outofmemory", "mmap"].iter().any(|word| message.contains(word));
+        let name = if self.name.contains("table") { "allocates tables" } else { "allocates memories" };
+        (is_out && self.name.contains("minimum")).then_some(name)
+    }
+}
+
 impl FeatureSupport {
     fn unknown(feature: Feature) -> FeatureSupport {
         FeatureSupport { feature, accepted: 0, refused: Vec::new(), is_complete: false }
@@ -169,14 +179,11 @@ impl Survey {
         let is_tried = |it: &&Dimension| is_thorough || instantiation.is_empty() || !it.name.contains("minimum");
         let dimensions = DIMENSIONS.iter().filter(|it| it.needs.is_none_or(has) && !rest.is_due()).filter(is_tried);
         let mut limits: Vec<_> = dimensions.filter_map(|it| prober.limit(it, is_thorough, rest)).collect();
-        for (dimension, name) in
-            [(limits::MEMORY_MINIMUM, "allocates memories"), (limits::TABLE_MINIMUM, "allocates tables")]
-        {
-            let allocation = limits.extract_if(.., |it| {
-                it.name == dimension && it.message.contains("alloc") | it.message.contains("out of memory")
-            });
-            instantiation.extend(allocation.map(|refusal| Refusal { name, largest: None, ..refusal }));
-        }
+        instantiation.extend(
+            limits
+                .extract_if(.., |it| it.allocation().is_some())
+                .filter_map(|refusal| Some(Refusal { name: refusal.allocation()?, largest: None, ..refusal })),
+        );
         let accepts_anything = on_invalid.iter().all(|verdict| *verdict == Verdict::Accept);
         Ok(Survey { declared, features, limits, instantiation, accepts_anything })
     }

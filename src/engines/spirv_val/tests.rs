@@ -115,7 +115,13 @@ fn real_spirv_as_reads_our_text_as_the_same_instructions() {
     for case in generated(6, 1500).into_iter().filter(|case| case.known_valid == Some(true)) {
         let source = text::disassemble(&case.bytes);
         // It refuses some of the probes, which are ill-typed, and writes only one byte order.
-        if !source.contains("Endian") && assembler.run(source.as_bytes(), Wait::new(assembler.timeout, &Interrupt::default())).unwrap().status.success() {
+        if !source.contains("Endian")
+            && assembler
+                .run(source.as_bytes(), Wait::new(assembler.timeout, &Interrupt::default()))
+                .unwrap()
+                .status
+                .success()
+        {
             assert!(fs::read(output.path()).unwrap()[20..] == case.bytes[20..], "{source}");
             compared += 1;
         }

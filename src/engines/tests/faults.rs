@@ -57,11 +57,6 @@ fn endless_logging_is_a_timeout() {
 }
 
 #[test]
-fn a_fault_that_does_not_repeat_is_forgotten() {
-    assert_eq!(verdict_when("mkdir once && exit 9; echo accept", "20s"), Verdict::Accept);
-}
-
-#[test]
 fn a_worker_that_dies_of_old_age_blames_no_module() {
     let modules: Vec<String> = (0..20).map(|n| format!("m{n}")).collect();
     let mock = Mock::worker(r#"m*) age=$((age + 1)); [ $age -gt 3 ] && exit 9; echo "reject $text" ;;"#, "20s");

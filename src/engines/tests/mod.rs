@@ -1,8 +1,11 @@
 //! Tests across the adapters. Those of real engines are ignored unless asked for: `cargo test real_ -- --ignored`.
 
 mod conformance;
+mod crashes;
 mod faults;
+mod incidents;
 mod lifetime;
+mod linked;
 mod registry;
 
 use std::path::Path;
