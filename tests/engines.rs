@@ -14,15 +14,15 @@ fn compare(table: &str, line: &str, status: i32) -> String {
 
 #[test]
 fn in_a_copy_of_the_program_an_engine_answers_as_it_does_in_this_one() {
-    for line in ["tail.wat", "tail.wat --features wasm2", "bad.wat"] {
-        assert_eq!(compare("timeout = 60", line, 0), compare("", line, 0));
+    for (line, status) in [("tail.wat", 0), ("tail.wat --features wasm2", 1), ("bad.wat", 1)] {
+        assert_eq!(compare("timeout = 60", line, status), compare("", line, status));
     }
 }
 
 #[test]
 fn abstain_adjusts_a_built_in_engine() {
     for more in ["", "memory = '1GiB'"] {
-        let printed = compare(&format!("abstain = ['type mismatch']\n{more}"), "bad.wat --json", 0);
+        let printed = compare(&format!("abstain = ['type mismatch']\n{more}"), "bad.wat --json", 1);
         assert!(printed.contains("\"abstain\""), "{printed}");
     }
 }

@@ -131,7 +131,8 @@ impl UsualTime {
     /// Takes in the time of an answer, and returns whether that was slow for a module of `size` bytes.
     pub fn record(&mut self, time: Duration, size: usize) -> bool {
         let is_slow = time > SLOW && time > scaled(SLOW.max(self.0 * UNUSUAL), size);
-        self.0 = (self.0 * 63 + time) / 64;
+        // One slow answer must not make the next look usual.
+        self.0 = (self.0 * 63 + if is_slow { SLOW.max(self.0) } else { time }) / 64;
         is_slow
     }
 
@@ -155,5 +156,7 @@ mod tests {
     fn slowness_is_relative_to_the_engine_and_the_module() {
         let is_slow = |usual, size| UsualTime(Duration::from_millis(usual)).record(Duration::from_secs(2), size);
         assert_eq!([is_slow(1, 100), is_slow(500, 100), is_slow(1, 30 << 20)], [true, false, false]);
+        let mut usual = UsualTime::default();
+        assert!((0..10).all(|_| usual.record(Duration::from_secs(5), 100)));
     }
 }

@@ -166,7 +166,9 @@ mod tests {
     #[test]
     fn a_module_needs_its_feature_and_no_unrelated_one() {
         for feature in Features::ALL.iter() {
-            let is_needed = |other: &Feature| !Features::ALL.without(*other).coherent().has(feature);
+            // Tags and `throw` come with the newer proposal.
+            let base = if feature == Feature::LegacyExceptions { Feature::Exceptions } else { feature };
+            let is_needed = |&other: &Feature| other == feature || !Features::ALL.without(other).coherent().has(base);
             let least: Features = Features::ALL.iter().filter(is_needed).collect();
             for fields in for_feature(feature) {
                 assert!(is_valid(fields, least), "{fields} under {least}");

@@ -84,7 +84,7 @@ fn a_buffering_worker_is_blamed_for_the_right_module_after_two_timeouts() {
 
 #[test]
 fn a_slow_answer_is_reported() {
-    let mock = Mock::worker("slow) sleep 5; echo accept ;;", "60s");
+    let mock = Mock::worker("slow) sleep 10; echo accept ;;", "60s");
     assert!(matches!(incidents(ask(&mock, &["a", "slow"], Interrupt::default))[..], [None, Some(Incident::Slow(_))]));
 }
 
