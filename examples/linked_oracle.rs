@@ -13,7 +13,7 @@ struct OldWasmparser;
 
 impl Oracle for OldWasmparser {
     fn judge(&mut self, input: Input<'_>) -> Verdict {
-        old_wasmparser::judge(input.bytes())
+        old_wasmparser::validate(input.bytes())
     }
 }
 

@@ -20,7 +20,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         let length: usize = header.trim().parse()?;
         let mut frame = vec![0; length + 1];
         input.read_exact(&mut frame)?;
-        match old_wasmparser::judge(&frame[..length]) {
+        match old_wasmparser::validate(&frame[..length]) {
             Verdict::Accept => writeln!(output, "accept")?,
             Verdict::Reject(message) => writeln!(output, "reject {}", message.replace(['\r', '\n'], " "))?,
             Verdict::Abstain(reason) => writeln!(output, "abstain {reason}")?,

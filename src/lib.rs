@@ -2,6 +2,7 @@
 //!
 //! - [`wasm`] is a validator for Wasm 3.0, and [`spirv`] has instruction-level checks for SPIR-V. With
 //!   `default-features = false` the crate is just these two, with no dependencies.
+//! - `harness` tests a validator from its own tests and cargo-fuzz targets. It needs only the feature `harness`.
 //! - `oracle` and `main_with` put a validator written in Rust behind the whole command line.
 //!
 //! ```
@@ -17,44 +18,50 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+// The command line uses more of the shared modules than the harness does.
+#![cfg_attr(not(feature = "pipeline"), allow(dead_code, unused_imports))]
 
 pub mod spirv;
 pub mod wasm;
 
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod campaign;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod case;
 #[cfg(feature = "pipeline")]
 mod cli;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod config;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod corpus;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod edit;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod engines;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 #[doc(hidden)]
 pub mod fuzzing;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod generate;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
+pub mod harness;
+#[cfg(feature = "harness")]
 mod hash;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod interrupt;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 pub mod oracle;
 #[cfg(feature = "pipeline")]
+mod overnight;
+#[cfg(feature = "harness")]
 mod reduce;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod replay;
 #[cfg(feature = "pipeline")]
 mod report;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod text;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod triage;
 
 #[cfg(feature = "pipeline")]

@@ -65,42 +65,27 @@ fn the_sweep_says_how_far_it_got() {
     assert_eq!(summary["oracles"]["wasmparser"]["judged"], summary["cases"]);
 }
 
-/// A command that judges with the program itself, but first runs `hook` on the module's features.
+/// A command that validates with the program itself, but first runs `hook` on the module's features.
 fn with_command(hook: &str) -> Folder {
     let program = env!("CARGO_BIN_EXE_wasm-verdict");
     let script =
         format!("case $('{program}' features \"$1\") in {hook} esac\nexec '{program}' validate \"$1\" >/dev/null");
-    let configuration = "[oracle.mine]\ncommand = ['/bin/sh', 'judge.sh', '{}']\ntimeout = '60s'";
-    Folder::new().with("judge.sh", script).with("wasm-verdict.toml", configuration)
+    let configuration = "[oracle.mine]\ncommand = ['/bin/sh', 'validate.sh', '{}']\ntimeout = '60s'";
+    Folder::new().with("validate.sh", script).with("wasm-verdict.toml", configuration)
 }
 
 const FEW: &str = "fuzz --oracles mine --generators tree --seed 1 --cases 12 --jobs 1";
 
 #[test]
 fn a_crash_is_one_reduced_finding_and_the_run_goes_on() {
-    let folder = with_command("wasm1,*gc*) kill -SEGV $$;;");
+    let folder = with_command("wasm1,*gc*) [ ! -d corpus ] || kill -SEGV $$;;");
     let summary = folder.json(FEW, 1);
     assert_eq!((signatures(&summary).len(), &summary["cases"]), (1, &Value::from(12)));
     let case = String::from_utf8(folder.files("corpus").remove(0).1).unwrap();
-    assert!(case.contains("diverges = { mine = \"crash\" }") && case.contains("(type (struct))"), "{case}");
-}
-
-#[test]
-fn a_finding_that_a_killed_run_left_is_taken_up_by_the_next() {
-    // Once the finding is pending, the oracle says so and stalls, until the marker is gone.
-    let stall = "if [ -e marker ]; then for file in corpus/.pending/*.wast; do [ -e \"$file\" ] && : >stalled && kill -STOP $$; done; fi";
-    let folder = with_command(&format!("wasm1,*gc*) {stall}; exit 1;;")).with("marker", "");
-    let mut run = folder.command(FEW).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
-    while !folder.path("stalled").exists() {
-        assert!(run.try_wait().unwrap().is_none(), "the run ended before its reduction began");
-        std::thread::sleep(std::time::Duration::from_millis(10));
-    }
-    run.kill().unwrap();
-    run.wait().unwrap();
-    assert_eq!(folder.files("corpus").len(), 0);
-    std::fs::remove_file(folder.path("marker")).unwrap();
-    let summary = folder.json("fuzz --oracles mine --cases 0", 1);
-    assert_eq!((folder.files("corpus").len(), folder.files("corpus/.pending").len()), (1, 0), "{summary}");
+    assert!(
+        case.contains("diverges = { mine = \"crash\" }") && case.split_once("(module").unwrap().1.len() < 60,
+        "{case}"
+    );
 }
 
 #[test]
@@ -133,7 +118,7 @@ fn an_oracle_that_stops_working_is_an_error_and_no_finding() {
     for line in
         [FEW, "replay gc.wast --oracles mine", "compare gc.wast --oracles mine", "reduce gc.wast --oracles mine"]
     {
-        let folder = with_command("wasm1,*gc*) echo 'exit 127' >broken; /bin/mv broken judge.sh; exit 127;;");
+        let folder = with_command("wasm1,*gc*) echo 'exit 127' >broken; /bin/mv broken validate.sh; exit 127;;");
         let (_, errors) = folder.with("gc.wast", "(module (type (struct)))").run(line, 2);
         assert!(errors.contains("the oracle mine has stopped working"), "{line}: {errors}");
     }

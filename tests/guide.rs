@@ -40,7 +40,9 @@ fn a_worker_finds_a_bug_and_replays_it() {
     let config = GUIDE.split("```").find_map(|block| block.strip_prefix("toml\n# wasm-verdict.toml")).unwrap();
     std::fs::write(dir.path().join("wasm-verdict.toml"), config).unwrap();
     std::os::unix::fs::symlink(example("old_wasmparser_worker"), dir.path().join("my-worker")).unwrap();
-    finds_a_bug_and_replays_it(dir.path(), ("wasm-verdict ", env!("CARGO_BIN_EXE_wasm-verdict")), "mine");
+    let program = ("wasm-verdict ", env!("CARGO_BIN_EXE_wasm-verdict"));
+    run(dir.path(), program, "probe", 0);
+    finds_a_bug_and_replays_it(dir.path(), program, "mine");
 }
 
 #[test]
@@ -50,7 +52,14 @@ fn a_linked_oracle_finds_a_bug_and_replays_it() {
 }
 
 #[test]
-fn the_guide_quotes_the_example() {
-    let quoted = GUIDE.split("```").find_map(|block| block.strip_prefix("rust\n")).unwrap();
-    assert!(include_str!("../examples/linked_oracle.rs").contains(quoted));
+fn the_guide_quotes_the_examples() {
+    let examples = [
+        include_str!("../examples/wain/src/lib.rs"),
+        include_str!("../examples/wain/tests/verdict.rs"),
+        include_str!("../examples/wain/src/fuzz_target.rs"),
+        include_str!("../examples/linked_oracle.rs"),
+    ];
+    let quoted: Vec<&str> = GUIDE.split("```").filter_map(|block| block.strip_prefix("rust\n")).collect();
+    assert_eq!(quoted.len(), examples.len());
+    examples.iter().zip(quoted).for_each(|(example, quoted)| assert!(example.contains(quoted), "{quoted}"));
 }

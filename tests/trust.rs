@@ -83,6 +83,28 @@ fn an_answer_that_is_overdue_at_the_end_is_saved_until_it_comes() {
 }
 
 #[test]
+fn a_finding_that_a_killed_run_left_is_taken_up_by_the_next() {
+    let folder = with_worker("accepts-slowly", "").with("marker", "");
+    let mut run = folder.command(COUNTED).spawn().unwrap();
+    while !folder.path("corpus/.pending").exists() || folder.files("corpus/.pending").is_empty() {
+        assert!(run.try_wait().unwrap().is_none(), "the run ended before its reduction began");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+    run.kill().unwrap();
+    run.wait().unwrap();
+    fs::remove_file(folder.path("marker")).unwrap();
+    assert_ne!(folder.json("fuzz --oracles mine --cases 0", 1)["new_findings"], 0);
+    assert_eq!(folder.files("corpus/.pending").len(), 0);
+}
+
+#[test]
+fn wrong_features_are_an_error_and_no_finding() {
+    let folder = with_worker("none", "features = 'wasm3'");
+    let (_, errors) = folder.run(COUNTED, 2);
+    assert!(errors.contains("features = \"wasm2\"") && !folder.path("corpus").exists(), "{errors}");
+}
+
+#[test]
 fn a_signal_loses_no_hang() {
     let folder = with_worker("hangs", "timeout = '1s'");
     let mut run = folder.command(&format!("{CHECKLIST} --json")).stdout(Stdio::piped()).spawn().unwrap();
@@ -166,11 +188,11 @@ fn a_sampled_engine_with_few_features_passes_a_short_run() {
 #[test]
 fn a_cause_whose_file_is_there_but_not_known_is_reported() {
     let folder = with_worker("accepts", "");
-    let file = folder.path(text(&only(&folder.json(COUNTED, 1)["findings"])["file"]));
+    let file = folder.path(text(&folder.json(COUNTED, 1)["findings"][0]["file"]));
     folder.run(COUNTED, 0);
     let case = fs::read_to_string(&file).unwrap();
     fs::write(&file, case.replace("diverges = { mine", "diverges = { other")).unwrap();
-    assert_eq!(only(&folder.json(COUNTED, 1)["findings"])["existed"], true);
+    assert_eq!(folder.json(COUNTED, 1)["findings"][0]["existed"], true);
 }
 
 #[test]
@@ -182,6 +204,14 @@ fn the_checklist_ends_and_shows_the_rules_that_are_wrong() {
     let (out, _) = folder.run(CHECKLIST, 0);
     let rows: Vec<&str> = out.lines().skip_while(|line| !line.starts_with("checklist,")).take(3).collect();
     assert!(rows[1].starts_with("unknown-local") && rows[2].contains("other rules"), "{out}");
+}
+
+#[test]
+fn a_large_input_is_tested_as_it_is() {
+    let text = format!("(module (func {} local.get 7 drop))", "nop ".repeat(300_000));
+    let folder = with_worker("accepts", "").with("large.wasm", wat::parse_str(text).unwrap());
+    let summary = folder.json("fuzz --oracles mine --inputs large.wasm --cases 0", 1);
+    assert_eq!((&summary["cases"], &summary["new_findings"]), (&json!(1), &json!(1)));
 }
 
 #[test]

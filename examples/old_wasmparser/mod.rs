@@ -4,7 +4,7 @@ use wasm_verdict::oracle::Verdict;
 use wasmparser_0_120::{Validator, WasmFeatures};
 
 /// Refusals that say nothing about validity, and the reason to give instead. Abstentions are counted by reason.
-const EXCUSES: &[(&str, &str)] = &[
+const LIMITS: &[(&str, &str)] = &[
     ("locals exceed maximum", "limit: locals"),
     ("function params size is out of bounds", "limit: parameters"),
     ("function returns size is out of bounds", "limit: results"),
@@ -21,7 +21,7 @@ const EXCUSES: &[(&str, &str)] = &[
     ("count exceeds limit", "limit: entries in a section"),
 ];
 
-pub fn judge(module: &[u8]) -> Verdict {
+pub fn validate(module: &[u8]) -> Verdict {
     let features = WasmFeatures {
         relaxed_simd: true,
         threads: true,
@@ -42,7 +42,7 @@ pub fn judge(module: &[u8]) -> Verdict {
     if error.message().contains("table resizable limits flags") && matches!(module.get(error.offset()), Some(4 | 5)) {
         return Verdict::Abstain("unsupported: 64-bit tables".to_owned());
     }
-    match EXCUSES.iter().find(|(phrase, _)| error.message().contains(phrase)) {
+    match LIMITS.iter().find(|(phrase, _)| error.message().contains(phrase)) {
         Some(&(_, reason)) => Verdict::Abstain(reason.to_owned()),
         None => Verdict::Reject(error.to_string()),
     }

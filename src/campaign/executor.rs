@@ -71,9 +71,9 @@ impl<'a> Executor<'a> {
                 if let Some(fault) = fault.filter(|fault| !faults.contains(fault)) {
                     faults.push(fault);
                     let divergence = Divergence::new(case, comparison.clone());
-                    let is_known = comparison.verdict != Verdict::Timeout
-                        && within(runner, self.turn, |runner| shared.triage.is_known(runner, &divergence))
-                            == Some(true);
+                    // Telling whether a hang is known may take more of them.
+                    let is_known =
+                        comparison.verdict != Verdict::Timeout && shared.triage.is_known(runner, &divergence);
                     found.extend((!is_known).then_some(Evidence::Diverged(divergence)));
                 }
                 for evidence in found {
@@ -144,7 +144,7 @@ impl<'a> Executor<'a> {
     ) -> Result<()> {
         let (shared, budget) = (&*self.shared, self.shared.interrupt.within(turn));
         let outcome = match self.runners.iter_mut().find(|(runner, _)| runner.engine.name == oracle) {
-            _ if budget.is_due() => None,
+            _ if budget.is_due() && !matches!(evidence, Evidence::Diverged(_)) => None,
             None => Some(shared.triage.investigate_own(evidence.case(), &budget)),
             Some((runner, _)) => {
                 let whole_run = std::mem::replace(&mut runner.interrupt, budget);
@@ -181,7 +181,7 @@ fn follow(shared: &Shared<'_>, runner: &mut Runner, evidence: &Evidence) -> Resu
         Evidence::Diverged(divergence) => {
             // An earlier candidate may have had the same cause.
             match shared.triage.select(runner, divergence.clone()) {
-                _ if runner.interrupt.is_due() => Ok(Some(Outcome::Unfinished(divergence.clone()))),
+                Some(divergence) if runner.interrupt.is_due() => Ok(Some(Outcome::Unfinished(divergence))),
                 Some(divergence) => shared.triage.investigate(runner, &divergence).map(Some),
                 None => Ok(Some(Outcome::Known)),
             }
@@ -209,15 +209,4 @@ fn follow(shared: &Shared<'_>, runner: &mut Runner, evidence: &Evidence) -> Resu
             }
         }
     }
-}
-
-/// What `work` gives, unless time ran out, which may have changed it.
-fn within<T>(runner: &mut Runner, time: Duration, work: impl FnOnce(&mut Runner) -> T) -> Option<T> {
-    let budget = runner.interrupt.within(time);
-    if budget.is_due() {
-        return None;
-    }
-    let whole_run = std::mem::replace(&mut runner.interrupt, budget);
-    let result = work(runner);
-    (!std::mem::replace(&mut runner.interrupt, whole_run).is_due()).then_some(result)
 }

@@ -28,6 +28,7 @@ use self::recorder::{Recorder, stored_cases};
 use self::run::{AHEAD, Run};
 use self::shared::{Shared, lock};
 use self::summary::{Moment, Summary, SweepReach};
+use crate::case::Case;
 use crate::corpus::{self, Record, Store};
 use crate::engines::Registry;
 use crate::generate::{BATCH, FeatureChoice, Generator, Plan};
@@ -49,6 +50,8 @@ pub(crate) struct Campaign<'a> {
     pub plan: Plan,
     /// Whether the plan is one part of a run.
     pub is_shard: bool,
+    /// Modules that every engine gets first, as they are.
+    pub given: Vec<Case>,
     pub engines: Vec<Engine>,
     /// Has the declared classes, and the other engines to ask about each new case.
     pub registry: Option<&'a Registry>,
@@ -127,7 +130,9 @@ impl Campaign<'_> {
                 if has_lasted(&mut due, shared.interrupt.is_due(), STUCK) {
                     run.is_cut_short.store(true, Ordering::Relaxed);
                     let (summary, outcome) = self.conclude(run, &shared, timeline.clone());
-                    observe(Event::Stuck(&summary, outcome));
+                    let unknown =
+                        || anyhow!("a validator or a generator did not stop at the end of the run: it may hang");
+                    observe(Event::Stuck(&summary, outcome.and(summary.has_found().then_some(()).ok_or_else(unknown))));
                     due = None;
                 }
             }

@@ -100,7 +100,7 @@ impl<'a> Run<'a> {
             let oracles = self.campaign.engines.iter().map(Some).chain([None]);
             let late =
                 oracles.map(|engine| scope.spawn(move || self.guard(|| self.take_up(engine, is_fuzzed)))).collect();
-            let jobs = (0..self.campaign.jobs).map(|_| scope.spawn(|| self.guard(|| self.job())));
+            let jobs = (0..self.campaign.jobs).map(|job| scope.spawn(move || self.guard(|| self.job(job == 0))));
             let samples = self.samples.iter().map(|sample| scope.spawn(|| self.guard(|| self.sample(sample))));
             let fuzzed = join(jobs.chain(samples).collect());
             is_fuzzed.store(true, Ordering::Release);
@@ -182,8 +182,21 @@ impl<'a> Run<'a> {
         })
     }
 
-    fn job(&self) -> Result<()> {
+    /// One at a time, since they are large.
+    fn execute_given(&self, paced: &mut Paced<'_>, is_fresh: bool) -> Result<()> {
+        for case in self.campaign.given.iter().take_while(|_| self.goes_on()) {
+            let cases = Validated::all(&mut InHouse::default(), None, vec![case.clone()]);
+            let candidates = paced.executor.execute(&cases, is_fresh)?;
+            paced.executor.triage(candidates)?;
+        }
+        Ok(())
+    }
+
+    fn job(&self, is_first: bool) -> Result<()> {
         let mut paced = self.start(&self.direct)?;
+        if is_first {
+            self.execute_given(&mut paced, true)?;
+        }
         let mut execute = |(ticket, cases): (Ticket<'_>, Vec<Validated>)| {
             if ticket.number >= self.campaign.plan.leading_batches() {
                 self.samples.iter().for_each(|sample| sample.offer(&cases));
@@ -208,6 +221,7 @@ impl<'a> Run<'a> {
 
     fn sample(&self, sample: &SampleQueue) -> Result<()> {
         let (mut paced, mut in_house) = (self.start(slice::from_ref(&sample.engine))?, InHouse::default());
+        self.execute_given(&mut paced, false)?;
         for number in (0..self.campaign.plan.leading_batches()).take_while(|_| self.goes_on()) {
             let cases = self.batch(&mut in_house, number).unwrap_or_default();
             let candidates = paced.execute(&cases, false, || self.goes_on() && !self.is_late_for(number))?;

@@ -22,7 +22,7 @@ use crate::triage::{self, Triage};
 use crate::wasm::Features;
 
 /// A panic ends the run, and what was counted until then is still wanted.
-pub(super) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -2,7 +2,7 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
@@ -14,9 +14,9 @@ use super::{Outcome, note, print_error, stop_on_signal, summary};
 use crate::campaign::detached::until;
 use crate::campaign::summary::Summary;
 use crate::campaign::{Campaign, Event, GRACE, feature_choices};
-use crate::case::Dialect;
+use crate::case::{Case, Dialect};
 use crate::corpus::Store;
-use crate::engines::Registry;
+use crate::engines::{Registry, check_declared};
 use crate::generate::{Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
@@ -24,8 +24,10 @@ use crate::text::printable;
 
 /// Between lines of progress in a log.
 const LOG_SECONDS: u64 = 10;
+/// The check of the engines' declared features gets a third of a timed run, up to this.
+const LONGEST_CHECK: Duration = Duration::from_secs(60);
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(super) struct Args {
     /// Stop after this long, such as 60s or 8h [default: on Ctrl-C]
     #[arg(long, value_name = "DURATION", value_parser = super::options::duration)]
@@ -56,8 +58,16 @@ pub(super) struct Args {
     json: bool,
 }
 
+impl Args {
+    /// A timed run against every engine that is installed.
+    pub fn against_all(time: Duration, jobs: Option<NonZeroUsize>, corpus: &Path) -> Args {
+        let oracles = OracleOption { oracles: vec!["all".to_owned()] };
+        Args { time: Some(time), jobs, oracles, corpus: corpus.to_owned(), ..Args::default() }
+    }
+}
+
 /// Starts and checks the engines, and reads the inputs.
-fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result<(Vec<Engine>, Plan)> {
+fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result<(Vec<Engine>, Plan, Vec<Case>)> {
     let named = &mut args.generators.generators;
     if args.sweep_length.is_some() {
         ensure!(
@@ -76,15 +86,32 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
     };
     engines.retain(|engine| makes(engine.support == Support::Spirv));
     ensure!(!engines.is_empty(), "none of the oracles is for the format that these generators make");
+    let patience = interrupt.within(args.time.map_or(LONGEST_CHECK, |time| (time / 3).min(LONGEST_CHECK)));
+    for engine in &engines {
+        check_declared(engine, &patience)?.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        if patience.is_due() && matches!(engine.support, Support::Declared(_)) {
+            note(&format!("warning: no time to check all features of {0}; `wasm-verdict probe {0}` does", engine.name));
+        }
+    }
     let choices = feature_choices(&engines, args.features.features);
-    Ok((engines, args.generators.plan(choices, args.shard.unwrap_or(Shard::WHOLE))?))
+    let (plan, large) = args.generators.plan_and_large_inputs(choices, args.shard.unwrap_or(Shard::WHOLE))?;
+    let case = |bytes: Vec<u8>| {
+        let dialect = if crate::spirv::is_spirv(&bytes) { spirv } else { Dialect::Wasm(plan.features()) };
+        Case { bytes, dialect, known_valid: None }
+    };
+    let given = large.into_iter().map(case).collect();
+    Ok((engines, plan, given))
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let (started, interrupt) = (Instant::now(), stop_on_signal()?);
+    run_until(args, registry, stop_on_signal()?)
+}
+
+pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -> Result<Outcome> {
+    let started = Instant::now();
     let budget = interrupt.within(args.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE)));
-    let given = (args.clone(), registry.clone(), budget.clone());
-    let (engines, plan) = until(&budget, move || prepare(given.0, &given.1, &given.2))
+    let own = (args.clone(), registry.clone(), budget.clone());
+    let (engines, plan, given) = until(&budget, move || prepare(own.0, &own.1, &own.2))
         .context("the run ended before its oracles had started and its inputs were read, so nothing was tested")??;
     let cases = args
         .sweep_length
@@ -95,6 +122,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     note(&format!("fuzzing against {} with --seed {}", names.join(", "), plan.seed));
     let campaign = Campaign {
         plan,
+        given,
         is_shard: args.shard.is_some(),
         engines,
         registry: Some(registry),

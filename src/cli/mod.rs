@@ -8,6 +8,7 @@ mod fuzz;
 mod generate;
 mod options;
 mod oracles;
+mod overnight;
 mod probe;
 mod reduce;
 mod replay;
@@ -53,6 +54,8 @@ enum Command {
     Compare(compare::Args),
     /// Generate modules, compare verdicts, and keep one reduced case for each cause of divergence
     Fuzz(fuzz::Args),
+    /// In a checkout: run the cargo-fuzz targets and a campaign side by side, and write the report
+    Overnight(overnight::Args),
     /// Write generated modules to a folder
     Generate(generate::Args),
     /// Shrink a module on which an oracle diverges
@@ -121,6 +124,7 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
         Command::Features(args) => features::run(args),
         Command::Compare(args) => compare::run(args, &registry),
         Command::Fuzz(args) => fuzz::run(args, &registry),
+        Command::Overnight(args) => overnight::run(args, &registry),
         Command::Generate(args) => generate::run(args),
         Command::Reduce(args) => reduce::run(args, &registry),
         Command::Artifact(args) => artifact::run(args, &registry),

@@ -11,21 +11,25 @@ use crate::engines::{self, Registry};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::oracle::Engine;
 use crate::spirv::{self, TargetEnv};
+use crate::text::note;
 use crate::wasm::Features;
+
+/// A batch of mutants takes 64 times the module's size, and its tree more. That must fit in a moment.
+const LARGEST_EDITED: usize = 256 << 10;
 
 /// A bare number is seconds.
 pub(super) fn duration(text: &str) -> Result<Duration> {
     Ok(text.parse().map(Duration::from_secs).or_else(|_| humantime::parse_duration(text))?)
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(super) struct FeatureOption {
     /// Features, as wasm-tools spells them: wasm2,gc,-simd or all. A list starts from wasm3,threads,legacy-exceptions
     #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
     pub features: Option<Features>,
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(super) struct DialectOptions {
     #[command(flatten)]
     features: FeatureOption,
@@ -46,7 +50,7 @@ impl DialectOptions {
     }
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(super) struct OracleOption {
     /// The engines to compare with, or `all` that are installed [default: wasmparser,wasmtime]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
@@ -73,7 +77,7 @@ impl OracleOption {
     }
 }
 
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(super) struct GeneratorOptions {
     /// The generators to mix [default: all but spirv]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
@@ -88,12 +92,27 @@ pub(super) struct GeneratorOptions {
 
 impl GeneratorOptions {
     pub fn plan(&self, choices: Vec<FeatureChoice>, shard: Shard) -> Result<Plan> {
-        let mut modules = Vec::new();
+        Ok(self.plan_and_large_inputs(choices, shard)?.0)
+    }
+
+    /// The inputs that are too large to edit are no part of the plan.
+    pub fn plan_and_large_inputs(&self, choices: Vec<FeatureChoice>, shard: Shard) -> Result<(Plan, Vec<Vec<u8>>)> {
+        let (mut modules, mut large) = (Vec::new(), Vec::new());
         for path in &self.inputs {
             let found = corpus::modules_in(path)?;
             ensure!(!found.is_empty(), "there is no module in {}", path.display());
-            modules.extend(found);
+            let (small, too_large): (Vec<_>, Vec<_>) =
+                found.into_iter().partition(|bytes| bytes.len() <= LARGEST_EDITED);
+            if !too_large.is_empty() {
+                let (count, path, limit) = (too_large.len(), path.display(), LARGEST_EDITED >> 10);
+                note(&format!(
+                    "warning: {path}: {count} over {limit} KiB; such a module is not edited, but `fuzz` tests it as it is"
+                ));
+            }
+            modules.extend(small);
+            large.extend(too_large);
         }
-        Plan::new(&self.generators, choices, modules, self.seed.unwrap_or_else(|| fastrand::u32(..).into()), shard)
+        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
+        Ok((Plan::new(&self.generators, choices, modules, seed, shard)?, large))
     }
 }

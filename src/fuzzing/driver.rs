@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
+use arbitrary::Unstructured;
 
 use crate::campaign::Event;
 use crate::campaign::batch::Validated;
@@ -15,7 +16,8 @@ use crate::campaign::summary::Finding;
 use crate::case::Case;
 use crate::config::KnownClass;
 use crate::corpus::{Record, Store};
-use crate::generate::Generator;
+use crate::generate::{FeatureChoice, Generator};
+use crate::hash::stable_hash;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, InHouse};
 use crate::text::note;
@@ -46,7 +48,6 @@ impl Driver {
     }
 
     /// Gives a turn to each finding that an earlier run left unfinished, and returns what they come to.
-    #[cfg(feature = "pipeline")]
     pub fn take_up_pending(&mut self, engines: &[Engine]) -> Result<Vec<Finding>> {
         self.shared.load_pending(engines);
         for finding in self.shared.found().unfinished {
@@ -77,6 +78,18 @@ impl Driver {
         found.unfinished.retain(|_| with_unfinished);
         Ok(found.all_findings().into_iter().filter(|finding| self.reported.insert(finding.signature.clone())).collect())
     }
+}
+
+/// The cases that an input of libFuzzer stands for. It is taken to be long enough for `batches` runs of them.
+pub(crate) fn cases_of(generator: Generator, input: &[u8], choice: FeatureChoice, batches: usize) -> Vec<Case> {
+    let (mut choices, mut cases, length) = (input.to_vec(), Vec::new(), generator.input_length() * batches);
+    // The others build one costly context for many cheap modules, and a short input would end before the modules.
+    if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < length {
+        choices.resize(length, 0);
+        fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
+    }
+    generator.generate(&mut Unstructured::new(&choices), choice, &[], &mut cases);
+    cases
 }
 
 fn warn(event: Event<'_>) {

@@ -5,11 +5,11 @@ use std::fmt;
 use arbitrary::Unstructured;
 use clap::ValueEnum;
 
+use super::driver::cases_of;
 use crate::case::{Case, Dialect};
 use crate::corpus::listing;
 use crate::engines;
 use crate::generate::{self, FeatureChoice, Generator};
-use crate::hash::stable_hash;
 use crate::wasm::{Feature, Features};
 
 /// libFuzzer's own work on one input takes as long as a dozen of these modules.
@@ -73,16 +73,8 @@ impl Target {
         let Some(generator) = self.generator(input) else {
             return [Features::ALL, fewer_features(input)].map(|features| Case::wasm(input.to_vec(), features)).into();
         };
-        let mut choices = input.to_vec();
-        // These build one costly context for many cheap modules, and a short input would end before the modules.
-        let length = generator.input_length() * if self == Target::DeadCode { DEAD_CODE_BATCHES } else { 1 };
-        if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < length {
-            choices.resize(length, 0);
-            fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
-        }
-        let (choice, mut cases) = (FeatureChoice { most: Features::ALL, varies: true }, Vec::new());
-        generator.generate(&mut Unstructured::new(&choices), choice, &[], &mut cases);
-        cases
+        let batches = if self == Target::DeadCode { DEAD_CODE_BATCHES } else { 1 };
+        cases_of(generator, input, FeatureChoice { most: Features::ALL, varies: true }, batches)
     }
 
     /// The cases of an input as text. They mostly share a context, which is shown once.
@@ -148,7 +140,7 @@ mod tests {
     }
 
     #[test]
-    fn raw_modules_are_judged_without_each_feature() {
+    fn raw_modules_are_validated_without_each_feature() {
         let sets: Vec<Features> = (0..4 * Feature::ALL.len()).map(|length| fewer_features(&vec![0; length])).collect();
         assert!(Feature::ALL.iter().all(|&feature| sets.contains(&Features::ALL.without(feature))));
     }

@@ -2,6 +2,7 @@
 
 mod check;
 #[cfg(feature = "pipeline")]
+#[cfg(feature = "pipeline")]
 mod junit;
 mod migration;
 mod outcome;

@@ -46,7 +46,7 @@ pub(crate) enum Operand {
     Many(&'static [Operand]),
 }
 
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 impl Operand {
     /// The enumeration that this operand is of, however often it may appear.
     pub fn kind(self) -> Option<Kind> {

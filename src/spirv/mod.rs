@@ -14,10 +14,10 @@
 //! ```
 
 mod check;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 mod coverage;
 pub(crate) mod decode;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 pub(crate) mod edit;
 mod enabled;
 mod error;
@@ -28,18 +28,18 @@ mod requirements;
 mod table;
 #[cfg(all(test, feature = "pipeline"))]
 pub(crate) mod tests;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 pub(crate) mod text;
 
 use std::fmt;
 use std::str::FromStr;
 
 pub use check::{Report, check};
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 pub(crate) use coverage::Coverage;
 pub use decode::{decode, is_spirv};
 pub use error::Error;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 pub(crate) use error::{RULES, Rule};
 pub use limits::Limits;
 pub use requirements::{Requirements, requirements};

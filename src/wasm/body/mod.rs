@@ -14,7 +14,7 @@ mod storage;
 mod trace;
 
 pub(crate) use constant::check_constant;
-#[cfg(feature = "pipeline")]
+#[cfg(feature = "harness")]
 pub(crate) use trace::Step;
 pub(crate) use trace::{Trace, trace};
 

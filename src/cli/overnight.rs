@@ -1,0 +1,96 @@
+//! `overnight`: runs the cargo-fuzz targets and a campaign side by side, unattended.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf, absolute};
+use std::time::Duration;
+use std::{fs, thread};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Outcome, fuzz, note, print_error, stop_on_signal};
+use crate::corpus::{Store, records_in};
+use crate::engines::Registry;
+use crate::fuzzing::Target;
+use crate::overnight::{Overnight, Totals};
+use crate::report::Report;
+use crate::text::printable;
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// How long to fuzz, such as 90s or 1h30m, not counting the build and the tidying up
+    #[arg(default_value = "8h", value_parser = super::options::duration)]
+    duration: Duration,
+    /// The checkout of wasm-verdict whose targets are run. It must be of this version
+    #[arg(long, value_name = "DIR", default_value = ".")]
+    checkout: PathBuf,
+    /// Where the cases are kept [default: $WASM_VERDICT_CORPUS, or the checkout's corpus/]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// The page to write [default: the checkout's report.html]
+    #[arg(long, value_name = "FILE")]
+    report: Option<PathBuf>,
+    /// For libFuzzer's corpora and artifacts, and the logs [default: the checkout's fuzz/overnight/]
+    #[arg(long, value_name = "DIR")]
+    work: Option<PathBuf>,
+    /// The targets; wasmtime_compile builds Cranelift
+    #[arg(
+        long,
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "dead_code,mutate,bytes,laws,tree,smith,spirv"
+    )]
+    targets: Vec<Target>,
+    /// The cores to use [default: all]
+    #[arg(long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Build the targets with AddressSanitizer, which needs nightly Rust and is several times slower
+    #[arg(long)]
+    asan: bool,
+}
+
+fn case_files(corpus: &Path) -> BTreeSet<PathBuf> {
+    records_in(corpus).0.into_iter().map(|(path, _)| path).collect()
+}
+
+pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
+    ensure!(!args.duration.is_zero(), "the duration must be more than zero");
+    let checkout = absolute(&args.checkout)?;
+    let path = |given: Option<PathBuf>, default: &str| given.map_or(Ok(checkout.join(default)), absolute);
+    let from_variable = std::env::var_os("WASM_VERDICT_CORPUS").filter(|dir| !dir.is_empty()).map(PathBuf::from);
+    let (corpus, report) = (path(args.corpus.or(from_variable), "corpus")?, path(args.report, "report.html")?);
+    let work = path(args.work, "fuzz/overnight")?;
+    let night =
+        Overnight { checkout, corpus, work, targets: args.targets, has_asan: args.asan, stop: stop_on_signal()? };
+    note(&format!("building the targets; the logs are in {}", night.work.join("logs").display()));
+    night.build()?;
+    let (before, cores) = (case_files(Store::open(&night.corpus)?.dir()), super::jobs(args.jobs));
+
+    // Half the cores go to the campaign and its engines.
+    let campaign = fuzz::Args::against_all(args.duration, NonZeroUsize::new((cores / 2).max(1)), &night.corpus);
+    let (mut problems, campaign) = thread::scope(|scope| {
+        let campaign = scope.spawn(|| fuzz::run_until(campaign, registry, night.stop.clone()).inspect_err(print_error));
+        (night.fuzz(args.duration, cores.div_ceil(2)), campaign.join())
+    });
+    let campaign = campaign.ok().and_then(Result::ok);
+    problems.extend(campaign.is_none().then(|| anyhow!("the campaign failed; see above")));
+    problems.extend(night.tidy());
+    if night.stop.is_raised() {
+        note("stopped; the next run takes up any artifact that is left");
+    }
+    let page = Report::read(&night.corpus).and_then(|mut read| Ok(fs::write(&report, read.render_html()?)?));
+    problems.extend(page.with_context(|| format!("cannot write {}", report.display())).err());
+    problems.iter().for_each(print_error);
+
+    let mut out = io::stdout();
+    for &target in &night.targets {
+        let Totals { modules, seconds, artifacts } = night.totals(target);
+        writeln!(out, "{:17} {modules:12} modules in {seconds:6} s, {artifacts} artifacts", target.to_string())?;
+    }
+    let new: Vec<String> =
+        case_files(&night.corpus).difference(&before).map(|path| printable(&path.to_string_lossy())).collect();
+    writeln!(out, "\nnew cases:\n{}", if new.is_empty() { "none".to_owned() } else { new.join("\n") })?;
+    ensure!(problems.is_empty(), "a part of the run failed");
+    Ok(Outcome::of(!new.is_empty() || campaign == Some(Outcome::Found)))
+}
