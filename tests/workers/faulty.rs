@@ -41,7 +41,7 @@ fn main() -> io::Result<()> {
             "slow" if is_trigger && is_fuzzed => thread::sleep(Duration::from_millis(1200)),
             "slow-always" if is_fuzzed => thread::sleep(Duration::from_millis(400)),
             "stateful" => accepts |= is_trigger && is_poisoned,
-            "abstains" if is_fuzzed && module.len() != 27 && module.len() % 100 != 0 => {
+            "abstains" if is_fuzzed && module.len() != 27 && !module.len().is_multiple_of(100) => {
                 writeln!(output, "abstain too odd")?;
                 continue;
             }
