@@ -43,7 +43,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         // An older node refuses the flag.
         Err(_) => locate::output(&node, &["-p", about])?,
     };
-    // Handing a small module to V8's helper threads costs more than judging it.
+    // Handing a small module to V8's helper threads costs more than validating it.
     let worker = node.args(["--single-threaded", "-e", JS_WORKER]);
     probe::engine(name, message::tidy(&version), worker::prepare(worker, Refusals::new(known_limit, settings))?)
 }

@@ -7,7 +7,7 @@
  * @property {(into: Uint8Array) => number} read Blocks for standard input; 0 at its end.
  * @property {(line: string) => void} write
  */
-/** @typedef {(module: Uint8Array<ArrayBuffer>) => string} Judge */
+/** @typedef {(module: Uint8Array<ArrayBuffer>) => string} Validate */
 
 const NEWLINE = 10;
 const ZERO = 48;
@@ -28,8 +28,8 @@ function xpcshellHost() {
   return { read: (into) => read(0, into, into.length), write: dump };
 }
 
-/** @type {Judge} */
-function judgeWithEngine(module) {
+/** @type {Validate} */
+function validateWithEngine(module) {
   try {
     if (WebAssembly.validate(module)) return "accept";
     // Only compiling says what is wrong.
@@ -45,9 +45,9 @@ function judgeWithEngine(module) {
 /**
  * @param {string} library The path of Binaryen's `index.js`.
  * @param {string[]} features Names in its `Features`.
- * @returns {Promise<Judge>}
+ * @returns {Promise<Validate>}
  */
-async function binaryenJudge(library, features) {
+async function binaryenValidator(library, features) {
   // Binaryen explains itself only on the console, and binds these two as it loads.
   let printed = "";
   console.log = console.error = (line) => void (printed += printed.length < 2000 ? `${line}\n` : "");
@@ -88,10 +88,10 @@ async function binaryenJudge(library, features) {
 
 /**
  * @param {Host} host
- * @param {Judge} judge
- * @param {number} patience How many answers may wait for one write, which costs more than judging a small module.
+ * @param {Validate} validate
+ * @param {number} patience How many answers may wait for one write, which costs more than validating a small module.
  */
-function serve(host, judge, patience) {
+function serve(host, validate, patience) {
   const buffer = new Uint8Array(1 << 16);
   let start = 0;
   let end = 0;
@@ -125,15 +125,15 @@ function serve(host, judge, patience) {
       frame = frame.subarray(0, length);
     }
     // Messages quote names from the module, which may hold anything.
-    answers.push(`${judge(frame).slice(0, 1 << 16).replace(/[^ -~]+/g, " ")}\n`);
+    answers.push(`${validate(frame).slice(0, 1 << 16).replace(/[^ -~]+/g, " ")}\n`);
     if (answers.length >= patience) flush();
   }
 }
 
 if (typeof process === "undefined") {
-  serve(xpcshellHost(), judgeWithEngine, 100);
+  serve(xpcshellHost(), validateWithEngine, 100);
 } else if (process.argv[1] === "binaryen") {
-  binaryenJudge(process.argv[2], process.argv.slice(3)).then((judge) => serve(nodeHost(), judge, 1));
+  binaryenValidator(process.argv[2], process.argv.slice(3)).then((validate) => serve(nodeHost(), validate, 1));
 } else {
-  serve(nodeHost(), judgeWithEngine, 100);
+  serve(nodeHost(), validateWithEngine, 100);
 }
