@@ -15,15 +15,43 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast: 0x80 is not a cast's flags (at offset 0x25, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "blocks, loops, and ifs may only produce a resulttype when multi-value is not enabled (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "blocks, loops, and ifs may only produce a resulttype when multi-value is not enabled (at offset 0x1c)" }
-;; (module
-;;   (type (func))
-;;   (type (func (param i32) (result i32)))
-;;   (func (type 1) (param i32) (result i32)
-;;     block (type 0)
-;;       unreachable
-;;     end
-;;     block (type 1) (param i32) (result i32)
-;;       unreachable
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  01 09                     type section of size 9
+;;   0x000a  02                          count 2
+;;   0x000b  60                          form 0x60
+;;   0x000c  00                          count 0
+;;   0x000d  00                          count 0
+;;   0x000e  60                          form 0x60
+;;   0x000f  01                          count 1
+;;   0x0010  7f                          type i32
+;;   0x0011  01                          count 1
+;;   0x0012  7f                          type i32
+;;   0x0013  03 02                     function section of size 2
+;;   0x0015  01                          count 1
+;;   0x0016  01                          type index 1
+;;   0x0017  0a 13                     code section of size 19
+;;   0x0019  01                          count 1
+;;   0x001a  11                          body of size 17
+;;   0x001b  00                            count 0
+;;   0x001c  02                            block
+;;   0x001d  00                            block type index 0
+;;   0x001e  00                            unreachable
+;;   0x001f  0b                            end
+;;   0x0020  02                            block
+;;   0x0021  01                            block type index 1
+;;   0x0022  00                            unreachable
+;;   0x0023  fb 18                         br_on_cast
+;;   0x0025  80 00                         cast flags 0x00
+;;   0x0027  00                            label index 0
+;;   0x0028  70                            heap type func
+;;   0x0029  7f                            heap type i32
+;;   0x002a  0b                            end
+;;   0x002b  0b                            end
+;; Odd bytes:
+;;   0x0025  80 00: cast flags 0x00, with 1 byte of padding; usually 00
+;; The fault is at 0x0025 (byte 80): br_on_cast: 0x80 is not a cast's flags.
+;; The flags of br_on_cast are a byte from 0 to 3.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\09\02\60\00\00\60\01"

@@ -15,9 +15,30 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "try_table: 0x80 is not a kind of catch clause (at offset 0x1a, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid leading byte (0x80) for catch (at offset 0x1a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid leading byte (0x80) for catch (at offset 0x1a)" }
-;; (module
-;;   (type (func))
-;;   (func (type 0)
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  01 04                     type section of size 4
+;;   0x000a  01                          count 1
+;;   0x000b  60                          form 0x60
+;;   0x000c  00                          count 0
+;;   0x000d  00                          count 0
+;;   0x000e  03 02                     function section of size 2
+;;   0x0010  01                          count 1
+;;   0x0011  00                          type index 0
+;;   0x0012  0a 0a                     code section of size 10
+;;   0x0014  01                          count 1
+;;   0x0015  08                          body of size 8
+;;   0x0016  00                            count 0
+;;   0x0017  1f                            try_table
+;;   0x0018  40                            block type none
+;;   0x0019  01                            count 1
+;;   0x001a  80 00                         catch kind 0x00
+;;   0x001c  0b                            tag index 11
+;;   0x001d  0b                            label index 11
+;; Odd bytes:
+;;   0x001a  80 00: catch kind 0x00, with 1 byte of padding; usually 00
+;; The fault is at 0x001a (byte 80): try_table: 0x80 is not a kind of catch clause.
+;; The kind of a catch clause is a byte from 0 to 3.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\03\02"

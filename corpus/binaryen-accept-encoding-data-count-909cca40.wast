@@ -15,7 +15,12 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "the data count is 1, but there are 0 segments (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "data count is non-zero but data section is absent (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "data count is non-zero but data section is absent (at offset 0xb)" }
-;; (module
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  0c 01                     data-count section of size 1
+;;   0x000a  01                          count 1
+;; The fault is at 0x000b (the end): the data count is 1, but there are 0 segments.
+;; The data count section gives the number of data segments.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\0c\01\01")

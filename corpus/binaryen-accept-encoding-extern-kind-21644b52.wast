@@ -15,8 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x83 is not a kind of import or export (at offset 0x14)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid leading byte (0x83) for external kind (at offset 0x14)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid leading byte (0x83) for external kind (at offset 0x14)" }
+;; With the usual bytes, it would read:
 ;; (module
 ;;   (global i32 i32.const 0)
+;;   (export "" (global 0))
+;; )
+;; Odd bytes:
+;;   0x0014  83 00: import or export kind 0x03, with 1 byte of padding; usually 03
+;; The fault is at 0x0014 (byte 83): 0x83 is not a kind of import or export.
+;; The kind of an import or export is a byte from 0 to 4.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\06\06\01\7f\00\41\00\0b"

@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "an integer does not fit in 33 bits (at offset 0x13)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x13)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x13)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (type (func (result (ref null 0))))
+;; )
+;; Odd bytes:
+;;   0x000e  63 80 80 80 80 10: type (ref null index 4294967296), out of range; usually 63 00
+;; The fault is at 0x0013 (byte 10): an integer does not fit in 33 bits.
+;; The unused bits of an integer's last byte are zero, or copies of the sign.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\0a\01\60\00\01\63\80"

@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x10 is not a memory's flags (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid memory limits flags (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid memory limits flags (at offset 0xb)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (memory 0)
+;; )
+;; Odd bytes:
+;;   0x000b  10: limits flags 0x10, out of range; usually 00
+;; The fault is at 0x000b (byte 10): 0x10 is not a memory's flags.
+;; The flags of limits are one byte, with known bits only.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\05\03\01\10\00")

@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x80 is not a mutability (at offset 0xd)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "malformed mutability byte for field type (at offset 0xe)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "malformed mutability byte for field type (at offset 0xe)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (type (array i32))
+;; )
+;; Odd bytes:
+;;   0x000d  80 00: mutability 0x00, with 1 byte of padding; usually 00
+;; The fault is at 0x000d (byte 80): 0x80 is not a mutability.
+;; Mutability is the byte 0 or 1.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\05\01\5e\7f\80\00")

@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "the memory section is repeated or out of order (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "exceptions proposal not enabled (at offset 0xa)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "exceptions proposal not enabled (at offset 0xa)" }
-;; (module)
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  0d 01                     tag section of size 1
+;;   0x000a  00                          count 0
+;;   0x000b  05 01                     memory section of size 1
+;;   0x000d  00                          count 0
+;; The fault is at 0x000b (byte 05): the memory section is repeated or out of order.
+;; Sections other than custom ones appear at most once, in a fixed order.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\0d\01\00\05\01\00")

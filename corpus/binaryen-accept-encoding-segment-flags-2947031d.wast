@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "33 is not a kind of segment (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid flags byte in element segment (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid flags byte in element segment (at offset 0xb)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (elem func)
+;; )
+;; Odd bytes:
+;;   0x000b  21: segment flags 33, out of range; usually 01
+;; The fault is at 0x000b (byte 21): 33 is not a kind of segment.
+;; An element segment's flags are at most 7, and a data segment's at most 2.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\09\04\01\21\00\00")

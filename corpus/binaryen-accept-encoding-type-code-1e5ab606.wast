@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0xfb is not a value type (at offset 0xd)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid value type (at offset 0xd)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid value type (at offset 0xd)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (type (struct (field v128)))
+;; )
+;; Odd bytes:
+;;   0x000d  fb 7f: type v128, with 1 byte of padding; usually 7b
+;; The fault is at 0x000d (byte fb): 0xfb is not a value type.
+;; A value or heap type is one of the single-byte codes, or a type index that is not negative.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\06\01\5f\01\fb\7f\00")

@@ -15,8 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x01 is not the zero byte that belongs here (at offset 0x11)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "exceptions proposal not enabled (at offset 0x10)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "exceptions proposal not enabled (at offset 0x10)" }
+;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func))
+;;   (tag (type 0))
+;; )
+;; Odd bytes:
+;;   0x0011  01: reserved byte 0x01, out of range; usually 00
+;; The fault is at 0x0011 (byte 01): 0x01 is not the zero byte that belongs here.
+;; A tag's attribute, an element kind and the bytes after atomic.fence and a table's 0x40 are zero.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\0d\03"

@@ -17,6 +17,8 @@
 ;; (module
 ;;   (table 0 funcref)
 ;; )
+;; Odd bytes:
+;;   0x000d  80 80 80 80 80 00: limit 0, with 5 bytes of padding; usually 00
 (module definition binary
   "\00\61\73\6d\01\00\00\00\04\09\01\70\00\80\80\80"
   "\80\80\00")

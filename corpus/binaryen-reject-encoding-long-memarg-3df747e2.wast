@@ -23,6 +23,8 @@
 ;;     unreachable
 ;;   )
 ;; )
+;; Odd bytes:
+;;   0x001f  80 80 81 80 80 00: offset 16384, with 3 bytes of padding; usually 80 80 01
 (module definition binary
   "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\03\02"
   "\01\00\05\03\01\00\00\0a\0e\01\0c\00\00\28\00\80"

@@ -15,7 +15,12 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "the data count is 2147483647, but there are 0 segments (at offset 0xf)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "abstain", message = "limit: data segments" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "limit: data segments" }
-;; (module
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  0c 05                     data-count section of size 5
+;;   0x000a  ff ff ff ff 07              count 2147483647
+;; The fault is at 0x000f (the end): the data count is 2147483647, but there are 0 segments.
+;; The data count section gives the number of data segments.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\0c\05\ff\ff\ff\ff\07")

@@ -15,10 +15,19 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "block: a 33-bit integer has too many bytes (at offset 0x20, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "reference types support is not enabled (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "reference types support is not enabled (at offset 0xb)" }
+;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func (param anyref) (result anyref)))
 ;;   (func (type 0) (param anyref) (result anyref)
 ;;     ref.null none
+;;     block (type 0) (param anyref) (result anyref)
+;;     end
+;;   )
+;; )
+;; Odd bytes:
+;;   0x001c  80 80 80 80 80 00: block type index 0, with 5 bytes of padding; usually 00
+;; The fault is at 0x0020 (byte 80): block: a 33-bit integer has too many bytes.
+;; An N-bit LEB128 integer has at most ceil(N/7) bytes.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\06\01\60\01\6e\01\6e"

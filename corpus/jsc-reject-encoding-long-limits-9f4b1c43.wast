@@ -17,6 +17,8 @@
 ;; (module
 ;;   (memory 0)
 ;; )
+;; Odd bytes:
+;;   0x000c  80 80 80 80 80 00: limit 0, with 5 bytes of padding; usually 00
 (module definition binary
   "\00\61\73\6d\01\00\00\00\05\08\01\00\80\80\80\80"
   "\80\00")

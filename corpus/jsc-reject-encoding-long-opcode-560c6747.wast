@@ -17,6 +17,8 @@
 ;; (module
 ;;   (global v128 v128.const i32x4 0x00000000 0x00000000 0x00000000 0x00000000)
 ;; )
+;; Odd bytes:
+;;   0x000d  fd 8c 00: v128.const, with 1 byte of padding; usually fd 0c
 (module definition binary
   "\00\61\73\6d\01\00\00\00\06\17\01\7b\00\fd\8c\00"
   "\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00\00"

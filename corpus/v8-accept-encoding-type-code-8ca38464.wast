@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a type index is negative (at offset 0xf)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid value type (at offset 0xf)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid value type (at offset 0xf)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (type (func (result (ref eq))))
+;; )
+;; Odd bytes:
+;;   0x000e  64 ed 7f: type (ref eq), with 1 byte of padding; usually 64 6d
+;; The fault is at 0x000f (byte ed): a type index is negative.
+;; A value or heap type is one of the single-byte codes, or a type index that is not negative.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\07\01\60\00\01\64\ed"

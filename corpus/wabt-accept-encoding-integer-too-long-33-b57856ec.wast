@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a 33-bit integer has too many bytes (at offset 0x10)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x10)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x10)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (table 0 funcref)
+;; )
+;; Odd bytes:
+;;   0x000b  63 f0 ff ff ff ff 7f: type (ref null func), with 5 bytes of padding and in its long form; usually 70
+;; The fault is at 0x0010 (byte ff): a 33-bit integer has too many bytes.
+;; An N-bit LEB128 integer has at most ceil(N/7) bytes.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\04\0a\01\63\f0\ff\ff\ff"

@@ -15,13 +15,34 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "catch: no open block can continue with it (at offset 0x20, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "`catch` found outside `LegacyTry` block (at offset 0x21)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "legacy_exceptions feature required for try instruction (at offset 0x1d)" }
-;; (module
-;;   (type (func))
-;;   (tag (type 0))
-;;   (func (type 0)
-;;     unreachable
-;;     try
-;;     catch_all
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  01 04                     type section of size 4
+;;   0x000a  01                          count 1
+;;   0x000b  60                          form 0x60
+;;   0x000c  00                          count 0
+;;   0x000d  00                          count 0
+;;   0x000e  03 02                     function section of size 2
+;;   0x0010  01                          count 1
+;;   0x0011  00                          type index 0
+;;   0x0012  0d 03                     tag section of size 3
+;;   0x0014  01                          count 1
+;;   0x0015  00                          reserved byte 0x00
+;;   0x0016  00                          type index 0
+;;   0x0017  0a 0b                     code section of size 11
+;;   0x0019  01                          count 1
+;;   0x001a  09                          body of size 9
+;;   0x001b  00                            count 0
+;;   0x001c  00                            unreachable
+;;   0x001d  06                            try
+;;   0x001e  40                            block type none
+;;   0x001f  19                            catch_all
+;;   0x0020  07                            catch
+;;   0x0021  00                            tag index 0
+;;   0x0022  0b                            end
+;;   0x0023  0b                            end
+;; The fault is at 0x0020 (byte 07): catch: no open block can continue with it.
+;; else belongs to an if, once; catch, catch_all and delegate belong to a try, in that order.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\03\02"

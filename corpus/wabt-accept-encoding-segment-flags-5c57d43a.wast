@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "5 is not a kind of segment (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid flags byte in data segment (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid flags byte in data segment (at offset 0xb)" }
-;; (module
+;; It has no text. Its fields are:
+;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
+;;   0x0008  0b 03                     data section of size 3
+;;   0x000a  01                          count 1
+;;   0x000b  05                          segment flags 5
+;;   0x000c  00                          data of size 0
+;; The fault is at 0x000b (byte 05): 5 is not a kind of segment.
+;; An element segment's flags are at most 7, and a data segment's at most 2.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\0b\03\01\05\00")

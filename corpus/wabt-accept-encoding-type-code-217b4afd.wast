@@ -15,7 +15,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0xef is not a reference type (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "malformed reference type (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "malformed reference type (at offset 0xb)" }
+;; With the usual bytes, it would read:
 ;; (module
+;;   (table 0 externref)
+;; )
+;; Odd bytes:
+;;   0x000b  ef 7f: type extern, with 1 byte of padding; usually 6f
+;; The fault is at 0x000b (byte ef): 0xef is not a reference type.
+;; A value or heap type is one of the single-byte codes, or a type index that is not negative.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\04\05\01\ef\7f\00\00")

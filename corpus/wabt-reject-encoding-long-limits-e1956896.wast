@@ -17,6 +17,8 @@
 ;; (module
 ;;   (table 128 funcref)
 ;; )
+;; Odd bytes:
+;;   0x000d  80 81 80 80 80 00: limit 128, with 4 bytes of padding; usually 80 01
 (module definition binary
   "\00\61\73\6d\01\00\00\00\04\09\01\70\00\80\81\80"
   "\80\80\00")

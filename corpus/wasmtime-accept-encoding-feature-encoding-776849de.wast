@@ -16,6 +16,10 @@
 ;; (module
 ;;   (memory 0)
 ;; )
+;; Odd bytes:
+;;   0x000c  80 80 80 80 80 00: limit 0, with 5 bytes of padding; usually 00
+;; The fault is at 0x000c (byte 80): a 64-bit size or offset requires the memory64 feature (Wasm 3.0).
+;; An encoding that a feature introduced is malformed while that feature is off.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\05\08\01\00\80\80\80\80"

@@ -1,5 +1,5 @@
 ;;! format = 1
-;;! features = "wasm1,reference-types,function-references,gc"
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
 ;;! status = "confirmed"
 ;;! signature = "wasmtime/accept/feature:exceptions"
 ;;! diverges = { wasmtime = "accept" }
@@ -23,6 +23,8 @@
 ;;     unreachable
 ;;   )
 ;; )
+;; The fault is at 0x001a (byte 69): ref.test: an exception reference requires the exceptions feature (Wasm 3.0).
+;; A module uses only the features that are on.
 (assert_malformed
   (module binary
     "\00\61\73\6d\01\00\00\00\01\04\01\60\00\00\03\02"

@@ -235,9 +235,9 @@ fn a_named_oracle_that_gives_no_verdicts_is_no_pass() {
     // What its features rule out does not count against it. What it merely passes on does.
     let lacked = "(module (func try end))\n".repeat(20) + RIGHT;
     Project::with(&[("a.wast", &lacked)]).replay(&["--oracles", "wasmtime"], 0);
-    let passed =
-        r#"(assert_malformed (module binary "\00asm\01\00\00\00\0c\05\ff\ff\ff\ff\07") "")"#.repeat(20) + RIGHT;
-    let printed = Project::with(&[("a.wast", &passed)]).replay(&["--oracles", "wasmparser"], 2);
+    let project = Project::with(&[("a.wast", &(RIGHT.repeat(20) + "(module)"))]);
+    fs::write(project.0.path().join("wasm-verdict.toml"), "[oracle.wasmparser]\nabstain = ['type mismatch']").unwrap();
+    let printed = project.replay(&["--oracles", "wasmparser"], 2);
     assert_has(&printed, "gave a verdict on only 1 of 21 modules");
 }
 

@@ -3,6 +3,7 @@
 mod artifact;
 mod compare;
 mod explain;
+mod export;
 mod features;
 mod fuzz;
 mod generate;
@@ -70,6 +71,8 @@ enum Command {
     Probe(probe::Args),
     /// Write the findings and the last run as a page
     Report(report::Args),
+    /// Write cases as plain .wasm and .wast files, for any other test runner
+    Export(export::Args),
     /// Print a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -132,6 +135,7 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
         Command::Oracles => oracles::run(&registry),
         Command::Replay(args) => replay::run(args, &registry),
         Command::Report(args) => report::run(args),
+        Command::Export(args) => export::run(args, &registry),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "wasm-verdict", &mut script);

@@ -1,6 +1,8 @@
 //! Regression cases: their format, and the folder that holds them.
 
+pub(crate) mod comment;
 pub(crate) mod escape;
+pub(crate) mod fields;
 mod forms;
 pub(crate) mod header;
 pub(crate) mod input;

@@ -137,7 +137,7 @@ impl Record {
     /// The text below the header.
     pub fn body(&self) -> String {
         match self.dialect {
-            Dialect::Wasm(_) => wast_text::directive(&self.module, &self.assertion),
+            Dialect::Wasm(features) => wast_text::directive(&self.module, &self.assertion, features),
             Dialect::Spirv(_) => spirv::text::disassemble(&self.module),
         }
     }

@@ -131,6 +131,30 @@ fn a_module_that_could_fail_to_instantiate_is_only_defined() {
 }
 
 #[test]
+fn a_binary_module_is_shown_whole_with_its_odd_bytes() {
+    let comment = |sections: &[u8]| comment::comment(&[b"\0asm\x01\0\0\0", sections].concat(), Features::WASM3);
+    let expected = "\
+;; With the usual bytes, it would read:
+;; (module
+;;   (type (array i32))
+;;   (memory 0)
+;; )
+;; Odd bytes:
+;;   0x000d  02: mutability 0x02, out of range; usually 00
+;;   0x000e  05 83 00: memory section of size 3, with 1 byte of padding; usually 05 03
+;; The fault is at 0x000d (byte 02): 0x02 is not a mutability.
+;; Mutability is the byte 0 or 1.
+";
+    assert_eq!(comment(b"\x01\x04\x01\x5e\x7f\x02\x05\x83\0\x01\0\0"), expected);
+    for (sections, part) in [
+        (&b"\x0d\x01\0\x05\x01\0"[..], "memory section of size 1"),
+        (b"\x05\x01\0", "0x0008  05 01 00: the memory section; the text assembles without it"),
+    ] {
+        assert!(comment(sections).contains(part), "{}", comment(sections));
+    }
+}
+
+#[test]
 fn a_spirv_case_is_assembly() {
     let module = spirv::text::assemble("OpMemoryModel Logical GLSL450").unwrap();
     let record =

@@ -5,14 +5,16 @@ use std::sync::LazyLock;
 use regex::Regex;
 use wasmparser::{Parser, Payload};
 
+use super::comment::comment;
 use super::escape::wast_string;
 use super::forms;
 use super::listing::listing;
 use super::record::Assertion;
 use super::script::Script;
+use crate::wasm::Features;
 
 /// The most readable directive that gives back exactly these bytes.
-pub(super) fn directive(module: &[u8], assertion: &Assertion) -> String {
+pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features) -> String {
     let head = match assertion {
         Assertion::Valid if !surely_instantiates(module) => "(module definition",
         _ => "(module",
@@ -22,26 +24,26 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion) -> String {
         Script::parse(text).is_ok_and(|script| matches!(&script.modules[..], [only] if only.bytes == module))
     };
     // A malformed module in text would be a test of the text's parser.
-    let texts = if let Assertion::Malformed(_) = assertion {
-        vec![]
-    } else {
-        vec![implicit_types(&explicit), explicit.clone()]
-    };
+    let texts =
+        if let Assertion::Malformed(_) = assertion { vec![] } else { vec![implicit_types(&explicit), explicit] };
     let mut texts = texts.into_iter().map(|lines| wrap(&lines.join("\n").replacen("(module", head, 1), assertion));
     texts.find(assembles).unwrap_or_else(|| {
-        let comment: String = explicit.iter().map(|line| format!(";; {line}\n")).collect();
-        let row =
-            |bytes: &[u8]| format!("\n  \"{}\"", bytes.iter().map(|byte| format!("\\{byte:02x}")).collect::<String>());
-        let rows: String = if module.is_empty() { " \"\"".to_owned() } else { module.chunks(16).map(row).collect() };
-        comment + &wrap(&format!("{head} binary{rows})"), assertion)
+        comment(module, features) + &wrap(&format!("{head} binary{})", binary_strings(module)), assertion)
     })
 }
 
+/// What follows `binary`, on indented lines.
+pub(crate) fn binary_strings(module: &[u8]) -> String {
+    let row =
+        |bytes: &[u8]| format!("\n  \"{}\"", bytes.iter().map(|byte| format!("\\{byte:02x}")).collect::<String>());
+    if module.is_empty() { " \"\"".to_owned() } else { module.chunks(16).map(row).collect() }
+}
+
 /// The text of a case with one directive, with that directive replaced. Comments within it move above it.
-pub(crate) fn with_assertion(text: &str, module: &[u8], assertion: &Assertion) -> Option<String> {
+pub(crate) fn with_assertion(text: &str, module: &[u8], assertion: &Assertion, features: Features) -> Option<String> {
     let forms = forms::split(text);
     let old = forms.iter().find(|form| form.keywords.contains(&"module"))?;
-    let new = directive(module, assertion);
+    let new = directive(module, assertion, features);
     // A binary module has its listing above it already.
     let is_kept = |line: &&str| !line.starts_with(";;") || !old.keywords.contains(&"binary");
     let lines: Vec<&str> =

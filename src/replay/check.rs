@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, ensure};
 
-use super::migration::{Migration, editions_differ, is_of_first_release};
+use super::migration::{editions_differ, is_of_first_release, migrate};
 use super::outcome::{Failure, FileOutcome, Tally};
 use super::proposals::COMPONENTS;
 use crate::case::Dialect;
@@ -55,23 +55,15 @@ impl FileCheck {
             Ok(script) => script,
             Err(error) => return (FileCheck::unusable(path, &error), Vec::new()),
         };
-        let mut file = FileCheck { dialect: script.dialect(features), ..FileCheck::new(path) };
+        let mut file = FileCheck { is_of_first_release: is_of_first_release(&script), ..FileCheck::new(path) };
+        file.outcome.migration = migrate(&mut script);
+        file.outcome.outdated = file.outcome.migration.as_ref().map(|migration| migration.reason.clone());
+        file.dialect = script.dialect(features);
         file.outcome.problem = (!script.damage.is_empty()).then(|| script.damage.join("\n"));
         file.outcome.skipped = script.skipped;
         script.components.iter().for_each(|_| file.outcome.skip(COMPONENTS));
         let Some(header) = script.header else { return (file, script.modules) };
         file.outcome.status = Some(header.status);
-        if let ([module], Some(features)) = (&mut script.modules[..], header.features)
-            && is_of_first_release(&header, &module.assertion)
-        {
-            file.is_of_first_release = true;
-            if let Some(migration) = Migration::of(module, features, header.rule.as_deref()) {
-                file.dialect = Dialect::Wasm(migration.features.unwrap_or(features));
-                module.assertion = migration.assertion.clone().unwrap_or(module.assertion.clone());
-                file.outcome.outdated = Some(migration.reason.clone());
-                file.outcome.migration = Some(migration);
-            }
-        }
         // A fixed case guards against the fault's return, whatever it still lists.
         if header.status != Status::Fixed {
             file.listed = header.diverges;

@@ -5,15 +5,14 @@
 
 use crate::case::Dialect;
 use crate::corpus::Assertion;
-use crate::corpus::header::Header;
-use crate::corpus::script::AssertedModule;
+use crate::corpus::script::{AssertedModule, Script};
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
 use crate::wasm::rule::Rule;
 use crate::wasm::{Feature, Features, Validator};
 
 /// What changes in a case.
 #[derive(Debug)]
-pub(super) struct Migration {
+pub(crate) struct Migration {
     pub reason: String,
     pub features: Option<Features>,
     pub assertion: Option<Assertion>,
@@ -22,12 +21,44 @@ pub(super) struct Migration {
 }
 
 /// Whether the first release may have written this case, with the assertion that it still has.
-pub(super) fn is_of_first_release(header: &Header, assertion: &Assertion) -> bool {
+pub(super) fn is_of_first_release(script: &Script) -> bool {
+    let (Some(header), [AssertedModule { assertion, .. }]) = (&script.header, &script.modules[..]) else {
+        return false;
+    };
     let is_as_written = match header.oracles.get(OUR_NAME) {
         Some(recorded) => recorded.verdict == assertion.verdict(),
         None => !header.signature.is_empty(),
     };
     is_as_written && header.severity.is_none() && !header.diverges.contains_key(OUR_NAME)
+}
+
+/// Makes an outdated case say what it must today, in memory.
+pub(crate) fn migrate(script: &mut Script) -> Option<Migration> {
+    let (true, Some(header), [module]) = (is_of_first_release(script), &mut script.header, &mut script.modules[..])
+    else {
+        return None;
+    };
+    let recorded = header.features?;
+    // Some engines cannot be set to a feature without those that it builds on, which that release could leave out.
+    let coherent = least_features(recorded, Features::is_coherent)?;
+    let under =
+        |features| InHouse::default().validate(Input { bytes: &module.bytes, dialect: Dialect::Wasm(features) });
+    let (before, ours) = (under(recorded), under(coherent));
+    let is_widened = coherent != recorded && (before.class(), before.rule()) == (ours.class(), ours.rule());
+    let widened = is_widened.then_some(coherent);
+    let migration = match Migration::of(module, widened.unwrap_or(recorded), header.rule.as_deref()) {
+        Some(migration) => Migration { features: migration.features.or(widened), ..migration },
+        None if is_widened && ours.class() == module.assertion.class() => {
+            let reason = "its features lack one that another builds on".to_owned();
+            Migration { reason, features: widened, assertion: None, ours }
+        }
+        None => return None,
+    };
+    header.features = migration.features.or(header.features);
+    if let Some(assertion) = &migration.assertion {
+        module.assertion = assertion.clone();
+    }
+    Some(migration)
 }
 
 /// Whether an engine with these features may accept the module as well as refuse it.
@@ -42,7 +73,7 @@ pub(super) fn editions_differ(module: &[u8], dialect: Dialect, ours: &Validation
 
 impl Migration {
     /// For a case of the first release. None if it is right as it stands, or wrong for another reason.
-    pub fn of(module: &AssertedModule, features: Features, recorded_rule: Option<&str>) -> Option<Migration> {
+    fn of(module: &AssertedModule, features: Features, recorded_rule: Option<&str>) -> Option<Migration> {
         let AssertedModule { bytes, assertion, .. } = module;
         let mut in_house = InHouse::default();
         let mut under = |features| in_house.validate(Input { bytes, dialect: Dialect::Wasm(features) });

@@ -21,6 +21,7 @@ use crate::oracle::{Differential, Engine, Input, Validation};
 use crate::wasm::Features;
 
 use check::FileCheck;
+pub(crate) use migration::migrate;
 use outcome::Tally;
 pub(crate) use outcome::{FileOutcome, Replay};
 use proposals::Proposals;

@@ -34,8 +34,9 @@ fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
     let (bom, text) = old.split_at(old.len() - header::without_bom(&old).len());
     let mut text = with_header(text, &updated_header(text, file)?);
     if let Some(Migration { assertion: Some(assertion), .. }) = &file.migration {
-        let module = Script::parse(&text)?.modules.pop().context(CHANGED)?.bytes;
-        text = with_assertion(&text, &module, assertion).context(CHANGED)?;
+        let mut script = Script::parse(&text)?;
+        let (module, header) = script.modules.pop().zip(script.header).context(CHANGED)?;
+        text = with_assertion(&text, &module.bytes, assertion, header.features.unwrap_or_default()).context(CHANGED)?;
     }
     let header = Script::parse(&text)?.header;
     write_atomically(&file.path, format!("{bom}{text}").as_bytes())?;

@@ -1,7 +1,8 @@
-//! The corpus and the last run as a page to read.
+//! The corpus and the last run as a page to read, and cases as files for other runners.
 
 mod bug;
 mod chart;
+mod export;
 mod finding;
 mod html;
 mod markdown;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, bail, ensure};
 use crate::corpus::{Status, cases_in};
 use crate::oracle::InHouse;
 
+pub(crate) use export::Export;
 use finding::Finding;
 
 /// The findings of a corpus, the gravest first.

@@ -1,0 +1,171 @@
+//! Cases and the checklist as files that any engine's own runner takes.
+
+mod message;
+mod script;
+
+use std::collections::{BTreeSet, HashSet};
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Error, Result};
+use serde::Serialize;
+
+use crate::case::Dialect;
+use crate::corpus::header::Header;
+use crate::corpus::input::{CASE_EXTENSIONS, cannot_read, read_text};
+use crate::corpus::script::Script;
+use crate::corpus::walk::Walk;
+use crate::corpus::{Assertion, Status, write_atomically};
+use crate::generate::checklist;
+use crate::oracle::{Differential, Engine, Input, Validation};
+use crate::replay::migrate;
+use crate::wasm::{Features, Validator};
+
+/// Modules to a round trip with a worker.
+const BATCH: usize = 256;
+/// With a number and an extension, a name still fits any file system.
+const LONGEST_NAME: usize = 200;
+
+/// One module to write.
+struct Item {
+    name: String,
+    module: Vec<u8>,
+    features: Features,
+    assertion: Assertion,
+    header: Option<Header>,
+    /// For the top of its script.
+    remarks: Vec<String>,
+}
+
+#[derive(Serialize)]
+struct ManifestEntry<'a> {
+    name: String,
+    wasm: String,
+    wast: String,
+    expect: &'static str,
+    features: String,
+    signature: &'a str,
+}
+
+#[derive(Default)]
+pub(crate) struct Export {
+    items: Vec<Item>,
+    /// What could not be read, and so is left out.
+    pub problems: Vec<Error>,
+    /// How many SPIR-V cases are left out, as they have no such form.
+    pub spirv_cases: usize,
+}
+
+impl Export {
+    /// Adds the modules of a case or script, or of those in a folder. `features` is for a file that names none.
+    pub fn add_cases(&mut self, path: &Path, features: Features) -> Result<()> {
+        let (files, problems) = Walk::of(path, CASE_EXTENSIONS)?.split();
+        self.problems.extend(problems);
+        for file in files {
+            match read_text(&file).and_then(|text| Script::parse(&text)) {
+                Ok(script) => self.add_script(&file, script, features),
+                Err(error) => self.problems.push(error.context(cannot_read(&file))),
+            }
+        }
+        Ok(())
+    }
+
+    fn add_script(&mut self, file: &Path, mut script: Script, features: Features) {
+        self.problems.extend(script.problems_in(file));
+        migrate(&mut script);
+        let Dialect::Wasm(features) = script.dialect(features) else { return self.spirv_cases += 1 };
+        let (stem, is_alone) = (file.file_stem().unwrap_or_default().to_string_lossy(), script.modules.len() == 1);
+        let remarks = script.header.iter().flat_map(|header| [&header.summary, &header.note]).flatten();
+        let remarks: Vec<String> = remarks.flat_map(|remark| remark.lines()).map(str::to_owned).collect();
+        self.items.extend(script.modules.into_iter().map(|module| Item {
+            name: if is_alone { stem.to_string() } else { format!("{stem}-line{}", module.line) },
+            module: module.bytes,
+            features,
+            assertion: module.assertion,
+            header: script.header.clone(),
+            remarks: remarks.clone(),
+        }));
+    }
+
+    pub fn add_checklist(&mut self, features: Features) {
+        let mut validator = Validator::new(features);
+        self.items.extend(checklist::probes(features).into_iter().enumerate().map(|(nth, probe)| Item {
+            name: format!("checklist-{nth:05}-{}", probe.name()),
+            assertion: Assertion::of(validator.validate(&probe.case.bytes).err().as_ref()),
+            module: probe.case.bytes,
+            features,
+            header: None,
+            remarks: vec![format!("A test of the rule {}.", probe.rule.name())],
+        }));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.items.is_empty()
+    }
+
+    /// The oracles whose verdicts are on record, if every module is a case. They need not be asked, nor installed.
+    pub fn recorded_oracles(&self) -> BTreeSet<String> {
+        let headers: Option<Vec<&Header>> = self.items.iter().map(|item| item.header.as_ref()).collect();
+        headers
+            .iter()
+            .flatten()
+            .flat_map(|header| header.oracles.keys().chain(header.diverges.keys()))
+            .cloned()
+            .collect()
+    }
+
+    /// Keeps the cases that list an oracle that `is_named`, and the modules on which one of the `engines` diverges now.
+    pub fn keep_diverging(&mut self, is_named: impl Fn(&str) -> bool, engines: &[Engine]) -> Result<()> {
+        let lists_one =
+            |header: &Header| header.status != Status::Fixed && header.diverges.keys().any(|name| is_named(name));
+        let mut keep: Vec<bool> = self.items.iter().map(|item| item.header.as_ref().is_some_and(lists_one)).collect();
+        let Differential { mut in_house, mut runners } = Differential::start(engines, &Default::default())?;
+        for (items, keep) in self.items.chunks(BATCH).zip(keep.chunks_mut(BATCH)) {
+            let inputs = items.iter().map(|item| Input { bytes: &item.module, dialect: Dialect::Wasm(item.features) });
+            let ours: Vec<Validation> = inputs.clone().map(|input| in_house.validate(input)).collect();
+            let cases: Vec<_> = inputs.zip(&ours).collect();
+            for runner in &mut runners {
+                keep.iter_mut()
+                    .zip(runner.compare_all(&cases))
+                    .for_each(|(keep, comparison)| *keep |= comparison.diverges);
+                runner.check()?;
+            }
+        }
+        let mut keep = keep.into_iter();
+        self.items.retain(|_| keep.next() == Some(true));
+        Ok(())
+    }
+
+    /// Writes two files for each module, and the manifest last. Returns the number of modules.
+    pub fn write(&self, dir: &Path) -> Result<usize> {
+        fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
+        let (mut manifest, mut taken) = (Vec::new(), HashSet::new());
+        for item in &self.items {
+            let name = free_name(&item.name, &mut taken);
+            let (wasm, wast) = (format!("{name}.wasm"), format!("{name}.wast"));
+            for (file, contents) in [(&wasm, &item.module), (&wast, &script::script(item).into_bytes())] {
+                let path = dir.join(file);
+                fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))?;
+            }
+            let signature = item.header.as_ref().map_or("", |header| &header.signature);
+            let (expect, features) = (item.assertion.class(), item.features.to_string());
+            manifest.push(ManifestEntry { name, wasm, wast, expect, features, signature });
+        }
+        write_atomically(&dir.join("manifest.json"), (serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())?;
+        Ok(manifest.len())
+    }
+}
+
+/// A name that is safe in a shell, and that no other has even where letter case does not count.
+fn free_name(wanted: &str, taken: &mut HashSet<String>) -> String {
+    let plain = |c: char| if c.is_ascii_alphanumeric() || "-_.".contains(c) { c } else { '_' };
+    let stem: String = wanted.trim_start_matches(['-', '.']).chars().take(LONGEST_NAME).map(plain).collect();
+    let mut name = stem.clone();
+    // Counting from the number of names keeps many equal ones from taking quadratic time.
+    let mut number = taken.len();
+    while name.is_empty() || !taken.insert(name.to_ascii_lowercase()) {
+        number += 1;
+        name = format!("{stem}_{number}");
+    }
+    name
+}
