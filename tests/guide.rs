@@ -54,9 +54,9 @@ fn a_linked_oracle_finds_a_bug_and_replays_it() {
 #[test]
 fn the_guide_quotes_the_examples() {
     let examples = [
-        include_str!("../examples/wain/src/lib.rs"),
-        include_str!("../examples/wain/tests/verdict.rs"),
-        include_str!("../examples/wain/src/fuzz_target.rs"),
+        include_str!("../examples/wasmi/src/lib.rs"),
+        include_str!("../examples/wasmi/tests/verdict.rs"),
+        include_str!("../examples/wasmi/src/fuzz_target.rs"),
         include_str!("../examples/linked_oracle.rs"),
     ];
     let quoted: Vec<&str> = GUIDE.split("```").filter_map(|block| block.strip_prefix("rust\n")).collect();

@@ -47,9 +47,9 @@ impl Evidence {
         }
     }
 
-    /// Whether each step of its triage may take a whole timeout.
-    pub fn is_hang(&self) -> bool {
-        self.verdict(&Validation::Valid) == Verdict::Timeout
+    /// Whether each step of its triage may take long.
+    pub fn is_costly(&self) -> bool {
+        !matches!(self, Evidence::FailedOnce(..)) && is_costly(&self.verdict(&Validation::Valid))
     }
 
     /// A signature that needs no experiment. It is coarse, so that one cause has few.
@@ -105,6 +105,14 @@ impl Evidence {
             oracles: [(oracle.to_owned(), said)].into(),
             ..base_record(self.case(), &ours, None)
         }
+    }
+}
+
+/// Whether the engine takes long to give this verdict: it hangs, or fills its memory first.
+pub(super) fn is_costly(verdict: &Verdict) -> bool {
+    match verdict {
+        Verdict::Crash(cause) => cause.starts_with("out of memory"),
+        other => *other == Verdict::Timeout,
     }
 }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 
 use super::batch::Validated;
-use super::candidate::{Candidate, Evidence};
+use super::candidate::{Candidate, Evidence, is_costly};
 use super::shared::{Shared, lock};
 use super::slow::SlowShapes;
 use crate::case::Case;
@@ -72,8 +72,7 @@ impl<'a> Executor<'a> {
                     faults.push(fault);
                     let divergence = Divergence::new(case, comparison.clone());
                     // Telling whether a hang is known may take more of them.
-                    let is_known =
-                        comparison.verdict != Verdict::Timeout && shared.triage.is_known(runner, &divergence);
+                    let is_known = !is_costly(&comparison.verdict) && shared.triage.is_known(runner, &divergence);
                     found.extend((!is_known).then_some(Evidence::Diverged(divergence)));
                 }
                 for evidence in found {
@@ -103,7 +102,7 @@ impl<'a> Executor<'a> {
         lock(&self.shared.counters).count_answers(&runner.engine, asked(), reasons.iter().flatten(), started.elapsed());
         for (case, comparison) in asked() {
             let time = match (&comparison.verdict, comparison.incident.as_deref()) {
-                (Verdict::Timeout, _) => None,
+                (verdict, _) if is_costly(verdict) => None,
                 (_, Some(&Incident::Slow(time))) => Some(time),
                 _ => continue,
             };
@@ -116,8 +115,7 @@ impl<'a> Executor<'a> {
     /// Reduces each candidate and writes the new ones to the corpus. Hangs, and any that take long, are postponed.
     pub fn triage(&mut self, candidates: Vec<Candidate>) -> Result<()> {
         for candidate in candidates {
-            let is_hang = candidate.evidence.is_hang() && !matches!(candidate.evidence, Evidence::FailedOnce(..));
-            if is_hang || lock(&self.shared.pending).has_queue(&candidate) {
+            if candidate.evidence.is_costly() || lock(&self.shared.pending).has_queue(&candidate) {
                 lock(&self.shared.pending).postpone(candidate, false)?;
             } else {
                 self.investigate(candidate, self.turn)?;

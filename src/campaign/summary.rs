@@ -119,7 +119,7 @@ pub(crate) struct SlowShape {
     pub shape: String,
     /// Whether the oracle was given no more of them.
     pub avoided: bool,
-    /// What the module in `file` took; none if the oracle hung.
+    /// What the module in `file` took; none if the oracle hung or ran out of memory.
     pub seconds: Option<f64>,
     pub file: String,
 }

@@ -98,7 +98,7 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
 }
 
 fn slow(SlowShape { oracle, shape, avoided, seconds, file }: &SlowShape) -> String {
-    let time = seconds.map_or("it hung".to_owned(), |seconds| format!("{seconds:.2} s"));
+    let time = seconds.map_or("no answer".to_owned(), |seconds| format!("{seconds:.2} s"));
     format!(
         "slow: {oracle} on {shape} ({time} on {file}){}",
         if *avoided { "; it was given no more of them" } else { "" }
