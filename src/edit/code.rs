@@ -2,26 +2,15 @@
 
 use std::ops::Range;
 
-use super::{EMPTY_BLOCK, Flag, Kind, Node, Number, Part, Place, Region, type_code};
+use super::parse::Parser;
+use super::{Bodies, Kind, Node, Number, Part, Region};
 use crate::wasm::ops::{self, Class, Immediate, Op};
 use crate::wasm::types::Space;
 
-/// `op` with the simplest immediates: zeros, and empty or `func` types.
+/// `op` with the simplest immediates.
 pub(crate) fn instruction(op: &'static Op) -> Node {
-    let tuple = |children| Node::parent(Kind::Group(Part::Tuple), children);
-    let zero = |kind| Node::leaf(kind, 0);
-    let simplest = |immediate: &Immediate| match *immediate {
-        Immediate::Index(space) | Immediate::LateIndex(space) => Node::index(space, 0),
-        Immediate::Count => zero(Kind::Unsigned(Number::Count)),
-        Immediate::BlockType => Node::leaf(Kind::Type { place: Place::Block, prefix: None }, EMPTY_BLOCK),
-        Immediate::HeapType => Node::leaf(Kind::Type { place: Place::Heap, prefix: None }, type_code(0x70)),
-        Immediate::Labels | Immediate::ValueTypes | Immediate::Catches => Node::list(Vec::new()),
-        Immediate::MemArg => tuple(vec![zero(Kind::Unsigned(Number::Alignment)), zero(Kind::Unsigned(Number::Offset))]),
-        Immediate::CastFlags => zero(Kind::Byte(Flag::Cast)),
-        Immediate::Ordering => zero(Kind::Byte(Flag::Zero)),
-        Immediate::Signed(_) => zero(Kind::Signed),
-        Immediate::Bytes(length) => Node::raw(&vec![0; length.into()]),
-        Immediate::Lanes(count) => tuple(vec![zero(Kind::Byte(Flag::Lane)); count.into()]),
+    let simplest = |&immediate: &Immediate| {
+        Parser::new(immediate.simplest(), Bodies::Parsed, None).immediate(immediate).expect("it is well-formed")
     };
     Node::parent(Kind::Instruction(op), op.class.immediates().iter().map(simplest).collect())
 }
@@ -132,13 +121,4 @@ impl Unwrapper {
         }
         !(is_in_doomed && has_class(node, Class::is_structural))
     }
-}
-
-/// Which instruction of `code` holds the byte that is `distance` bytes before the end of `code`.
-pub(crate) fn position_from_end(code: &[Node], distance: usize) -> Option<usize> {
-    let mut tail = Vec::new();
-    code.iter().rposition(|node| {
-        node.write(&mut tail);
-        tail.len() >= distance
-    })
 }

@@ -1,6 +1,7 @@
 //! From nodes back to bytes.
 
 use super::{Kind, NON_NULL, NULLABLE, Node, Region, type_code};
+use crate::wasm::ops::Op;
 use crate::wasm::types::ValType;
 
 /// Writes `value` in LEB128 with `padding` bytes more than it needs.
@@ -12,7 +13,15 @@ pub(crate) fn write_signed(out: &mut Vec<u8>, value: i64, padding: u8) {
     write_groups(out, value.into(), signed_length(value) + u32::from(padding));
 }
 
-pub(super) fn unsigned_length(value: u64) -> u32 {
+pub(crate) fn write_opcode(out: &mut Vec<u8>, op: &Op, padding: u8) {
+    if op.prefix == 0 {
+        return out.push(op.code as u8);
+    }
+    out.push(op.prefix);
+    write_unsigned(out, op.code.into(), padding);
+}
+
+pub(crate) fn unsigned_length(value: u64) -> u32 {
     (u64::BITS - value.leading_zeros()).div_ceil(7).max(1)
 }
 
@@ -29,7 +38,7 @@ fn write_groups(out: &mut Vec<u8>, mut value: i128, length: u32) {
 }
 
 /// The prefix and the value of a type's shortest encoding.
-pub(super) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
+pub(crate) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
     let Some(heap) = ty.heap() else { return Some((None, type_code(ty.code()?))) };
     let prefix = if ty.is_nullable() { NULLABLE } else { NON_NULL };
     match heap.index() {
@@ -64,11 +73,7 @@ impl Node {
                 out.extend(prefix);
                 write_signed(out, self.value, self.padding);
             }
-            Kind::Instruction(op) if op.prefix == 0 => out.push(op.code as u8),
-            Kind::Instruction(op) => {
-                out.push(op.prefix);
-                write_unsigned(out, op.code.into(), self.padding);
-            }
+            Kind::Instruction(op) => write_opcode(out, op, self.padding),
             Kind::Group(_) => {}
             Kind::List => write_unsigned(out, declared(self.children.len()), self.padding),
             Kind::Sized(region) => {

@@ -15,7 +15,7 @@ mod stream;
 
 use std::sync::Arc;
 
-pub(crate) use encode::{write_signed, write_type, write_unsigned};
+pub(crate) use encode::{type_parts, unsigned_length, write_opcode, write_signed, write_type, write_unsigned};
 pub(crate) use features::used_features;
 pub(crate) use parse::{Bodies, parse};
 pub(crate) use remove::{Removal, SPACES};

@@ -317,7 +317,7 @@ impl<'a> Parser<'a> {
         Some(Node { kind: Kind::Instruction(op), value: 0, padding, children })
     }
 
-    fn immediate(&mut self, immediate: Immediate) -> Option<Node> {
+    pub fn immediate(&mut self, immediate: Immediate) -> Option<Node> {
         match immediate {
             Immediate::Index(space) | Immediate::LateIndex(space) => self.index(space),
             Immediate::Count => self.number(Number::Count),

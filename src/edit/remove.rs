@@ -3,6 +3,7 @@
 use std::mem::take;
 
 use super::{Flag, Kind, NULLABLE, Node, Number, Part, Region, Scope, code, rewrite, scan, type_code};
+use crate::wasm::defined;
 use crate::wasm::module::section;
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Heap, Space};
@@ -143,11 +144,8 @@ impl<'a> Removal<'a> {
 
 fn abstract_type(definition: &Node) -> i32 {
     let form = definition.children.iter().rfind(|node| node.kind == Kind::Byte(Flag::Form));
-    let heap = match form.map(|form| form.value) {
-        Some(0x60) => Heap::FUNC,
-        Some(0x5e) => Heap::ARRAY,
-        _ => Heap::STRUCT,
-    };
+    let heap =
+        form.and_then(|form| defined::Kind::from_code(form.value as u8)).map_or(Heap::STRUCT, defined::Kind::heap);
     heap.code().map_or(0, type_code) as i32
 }
 

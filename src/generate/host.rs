@@ -1,6 +1,6 @@
 //! A valid module whose last function takes one generated body after another.
 
-use crate::edit::{Node, write_unsigned};
+use crate::edit::{Node, unsigned_length, write_unsigned};
 use crate::wasm::context::Context;
 use crate::wasm::module::section;
 use crate::wasm::{Features, ValType, Validator};
@@ -56,7 +56,7 @@ impl Host {
         let mut module = Vec::with_capacity(self.before.len() + self.other_bodies.len() + size + self.after.len() + 8);
         module.extend(&self.before);
         module.push(section::CODE);
-        let size_length = (size.max(1).ilog2() / 7 + 1) as usize;
+        let size_length = unsigned_length(size as u64) as usize;
         write_unsigned(&mut module, (self.other_bodies.len() + size_length + size) as u64, 0);
         module.extend(&self.other_bodies);
         write_unsigned(&mut module, size as u64, 0);

@@ -2,8 +2,9 @@
 
 use arbitrary::{Result, Unstructured};
 use wasm_smith::{Config, InstructionKind, InstructionKinds};
-use wasmparser::BinaryReader;
 
+use crate::edit::{self, Bodies, Kind, Node, Region, unsigned_length};
+use crate::wasm::module::section;
 use crate::wasm::{Feature, Features};
 
 /// How large a module to make.
@@ -21,10 +22,6 @@ pub(crate) enum Size {
 const ATTEMPTS: usize = 4;
 /// V8 refuses a 64-bit memory of more than 262,144 pages.
 const MAX_MEMORY64_BYTES: u128 = 262_144 << 16;
-const HEADER_LENGTH: usize = 8;
-const CUSTOM_SECTION: u8 = 0;
-const EXPORT_SECTION: u8 = 7;
-const CODE_SECTION: u8 = 10;
 
 /// A module that is valid under `features`, whatever prerequisites the set lacks.
 pub(crate) fn module(u: &mut Unstructured, features: Features, size: Size) -> Option<Vec<u8>> {
@@ -35,12 +32,14 @@ pub(crate) fn module(u: &mut Unstructured, features: Features, size: Size) -> Op
         let framing_length = if size == Size::Varied && rarely(u, 4) { u.len().min(64) } else { 0 };
         let mut framing = Unstructured::new(u.bytes(framing_length).ok()?);
         let Ok(module) = wasm_smith::Module::new(config, u) else { continue };
-        let plain = module.to_bytes();
-        let mut sections = sections(&plain)?;
+        let mut module = edit::parse(&module.to_bytes(), Bodies::Raw);
         // Even when asked for no exports, wasm-smith exports the mutable globals into which it folds unused values.
-        sections.retain(|&(id, _)| id != EXPORT_SECTION || features.has(Feature::MutableGlobal));
-        let bytes = reframe(&mut framing, &plain[..HEADER_LENGTH], &sections)?;
-        if sections.iter().any(|&(id, _)| id == CODE_SECTION) {
+        module.children.retain(|it| it.section_id() != Some(section::EXPORT) || features.has(Feature::MutableGlobal));
+        if !framing.is_empty() {
+            reframe(&mut framing, &mut module);
+        }
+        let bytes = module.encode();
+        if module.children.iter().any(|it| it.section_id() == Some(section::CODE)) {
             return Some(bytes);
         }
         without_code = Some(bytes);
@@ -143,74 +142,48 @@ fn instruction_kinds(u: &mut Unstructured) -> InstructionKinds {
     InstructionKinds::new(&kinds)
 }
 
-/// The id and the contents of each section.
-fn sections(module: &[u8]) -> Option<Vec<(u8, &[u8])>> {
-    let mut reader = BinaryReader::new(module.get(HEADER_LENGTH..)?, 0);
-    let mut sections = Vec::new();
-    while !reader.eof() {
-        sections.push((reader.read_u8().ok()?, read_sized(&mut reader)?));
-    }
-    Some(sections)
-}
-
-fn read_sized<'a>(reader: &mut BinaryReader<'a>) -> Option<&'a [u8]> {
-    let length = reader.read_var_u32().ok()?;
-    reader.read_bytes(length as usize).ok()
-}
-
 /// Pads sizes and counts and adds custom sections, as linkers do. wasm-smith's options for both have no effect.
-fn reframe(u: &mut Unstructured, header: &[u8], sections: &[(u8, &[u8])]) -> Option<Vec<u8>> {
-    let mut module = header.to_vec();
-    for &(id, contents) in sections {
-        maybe_write_custom_section(u, &mut module);
-        let mut reader = BinaryReader::new(contents, 0);
-        let mut padded = Vec::new();
+fn reframe(u: &mut Unstructured, module: &mut Node) {
+    for mut section in module.children.split_off(1) {
+        module.children.extend(custom_section(u));
         // Every section starts with a count or an index.
-        write_padded(u, reader.read_var_u32().ok()?, &mut padded);
-        while id == CODE_SECTION && !reader.eof() {
-            write_sized(u, read_sized(&mut reader)?, &mut padded);
+        if let Some(first) = section.children.first_mut() {
+            pad(u, first);
+            first.children.iter_mut().filter(|it| it.kind == Kind::Sized(Region::Body)).for_each(|body| pad(u, body));
         }
-        padded.extend(&contents[reader.current_position()..]);
-        module.push(id);
-        write_sized(u, &padded, &mut module);
+        pad(u, &mut section);
+        module.children.push(section);
     }
-    maybe_write_custom_section(u, &mut module);
-    Some(module)
+    module.children.extend(custom_section(u));
 }
 
-fn maybe_write_custom_section(u: &mut Unstructured, module: &mut Vec<u8>) {
+fn custom_section(u: &mut Unstructured) -> Option<Node> {
     // No name that an engine interprets: some refuse a module whose `name` section is malformed.
     const SECTIONS: [(&str, &[u8]); 4] =
         [("", b""), ("note", b"\xff\x80"), ("\0", b"\0asm"), ("\u{e9}\u{feff}\u{10ffff}", b"\x0b")];
-    if rarely(u, 5) {
-        let (name, data) = u.choose(&SECTIONS).unwrap_or(&SECTIONS[0]);
-        let mut contents = Vec::new();
-        write_sized(u, name.as_bytes(), &mut contents);
-        contents.extend(*data);
-        module.push(CUSTOM_SECTION);
-        write_sized(u, &contents, module);
-    }
+    let (name, data) = rarely(u, 5).then(|| u.choose(&SECTIONS).unwrap_or(&SECTIONS[0]))?;
+    let mut name = Node::parent(Kind::Sized(Region::Name), vec![Node::raw(name.as_bytes())]);
+    pad(u, &mut name);
+    let mut section = Node::parent(Kind::Sized(Region::Section(section::CUSTOM)), vec![name, Node::raw(data)]);
+    pad(u, &mut section);
+    Some(section)
 }
 
-fn write_sized(u: &mut Unstructured, bytes: &[u8], out: &mut Vec<u8>) {
-    write_padded(u, bytes.len() as u32, out);
-    out.extend(bytes);
-}
-
-fn write_padded(u: &mut Unstructured, mut value: u32, out: &mut Vec<u8>) {
-    let mut spare_bytes: u8 = u.int_in_range(0..=4).unwrap_or(0);
-    while value >= 0x80 || spare_bytes > 0 {
-        out.push(value as u8 | 0x80);
-        value >>= 7;
-        spare_bytes = spare_bytes.saturating_sub(1);
-    }
-    out.push(value as u8);
+/// Gives a size, a count or an index up to five bytes.
+fn pad(u: &mut Unstructured, node: &mut Node) {
+    let number = match node.kind {
+        Kind::Sized(_) => node.children.iter().map(|child| child.encode().len()).sum(),
+        Kind::List => node.children.len(),
+        _ => node.value as usize,
+    };
+    node.padding = (1 + u.int_in_range(0..=4u8).unwrap_or(0)).saturating_sub(unsigned_length(number as u64) as u8);
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
     use crate::generate::test_support::{assert_valid, random_bytes, random_features};
+    use crate::wasm::module::{HEADER, sections};
 
     #[test]
     fn every_module_is_valid_under_any_set_of_features() {
@@ -247,21 +220,21 @@ mod tests {
     }
 
     fn count_with_section(modules: &[Vec<u8>], wanted: u8) -> usize {
-        modules.iter().filter(|module| sections(module).unwrap().iter().any(|&(id, _)| id == wanted)).count()
+        modules.iter().filter(|module| sections(module, Features::ALL).any(|(id, _)| id == wanted)).count()
     }
 
     #[test]
     fn small_modules_are_small_and_have_code() {
         let modules = sample(Size::Small);
-        assert!(count_with_section(&modules, CODE_SECTION) > 285);
+        assert!(count_with_section(&modules, section::CODE) > 285);
         assert!(modules.iter().filter(|module| module.len() <= 500).count() > 240);
     }
 
     #[test]
     fn some_varied_modules_have_custom_sections_and_padding() {
         let modules = sample(Size::Varied);
-        assert!(count_with_section(&modules, CODE_SECTION) > 285);
-        assert!(count_with_section(&modules, CUSTOM_SECTION) > 10);
-        assert!(modules.iter().any(|module| module[HEADER_LENGTH + 2..].starts_with(&[0x80, 0x80, 0x80, 0])));
+        assert!(count_with_section(&modules, section::CODE) > 285);
+        assert!(count_with_section(&modules, section::CUSTOM) > 10);
+        assert!(modules.iter().any(|module| module[HEADER.len() + 2..].starts_with(&[0x80, 0x80, 0x80, 0])));
     }
 }

@@ -24,9 +24,9 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 pub(crate) use self::excerpts::excerpts;
-pub(crate) use self::wasm::telling_instructions;
 use crate::case::{Case, Dialect};
 use crate::oracle::Input;
+use crate::wasm::ops::{Class, Op};
 
 struct Problem<'a> {
     best: Vec<u8>,
@@ -42,6 +42,13 @@ struct Problem<'a> {
     is_thorough: bool,
     has_skipped: bool,
     may_take_shortcut: bool,
+}
+
+/// Whether a reduction may leave the instruction, or put it in, only to hold the others together.
+pub(crate) fn is_scaffolding(op: &Op) -> bool {
+    use Class::*;
+    matches!(op.class, Unreachable | Drop | Block | Else | End | Const(_) | RefNull | LocalGet | LocalSet)
+        || matches!(op.name, "nop" | "i32.eqz" | "i64.eqz")
 }
 
 fn size(bytes: &[u8], dialect: Dialect) -> (usize, usize) {

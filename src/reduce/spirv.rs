@@ -131,7 +131,7 @@ impl Shrinker<'_> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::spirv::tests::{generated, judge};
+    use crate::spirv::tests::{check_case, generated};
     use crate::spirv::{Limits, TargetEnv, check, text};
 
     fn reduce(mut best: Vec<u8>, rule: &str) -> Vec<u8> {
@@ -154,7 +154,8 @@ mod tests {
     }
 
     fn reduced_cases(rule: &str) -> BTreeSet<String> {
-        let cases = generated(4, 6000).into_iter().filter(|case| judge(case).is_err_and(|error| error.rule() == rule));
+        let cases =
+            generated(4, 6000).into_iter().filter(|case| check_case(case).is_err_and(|error| error.rule() == rule));
         cases.take(8).map(|case| text::disassemble(&reduce(case.bytes, rule))).collect()
     }
 

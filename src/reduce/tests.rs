@@ -32,7 +32,7 @@ fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
     let mut in_house = InHouse::default();
     let mut keeps = |input: Input<'_>| {
         let module = edit::parse(input.bytes, Bodies::Parsed);
-        telling_instructions(&module).any(|op| op.name == "array.len")
+        wasm::telling_instructions(&module).any(|op| op.name == "array.len")
             && in_house.validate(input).validity() == Some(true)
     };
     let inputs: Vec<Case> =

@@ -3,10 +3,10 @@
 use std::cmp::Ordering;
 
 use super::tree::Shrinker;
-use super::{Problem, bodies, bytes, declarations, items, shortcut, simplify};
+use super::{Problem, bodies, bytes, declarations, is_scaffolding, items, shortcut, simplify};
 use crate::edit::{self, Bodies, Node};
 use crate::wasm::module::section;
-use crate::wasm::ops::{Class, Op};
+use crate::wasm::ops::Op;
 
 /// Passes that try something for every node wait until a module is this small, or until nothing else helps.
 const SMALL: usize = 2048;
@@ -93,15 +93,14 @@ pub(super) fn shrink(problem: &mut Problem<'_>) {
     }
 }
 
-fn is_telling(op: &Op) -> bool {
-    use Class::*;
-    !matches!(op.class, Unreachable | Drop | Block | Else | End | Const(_) | RefNull | LocalGet | LocalSet)
-        && !matches!(op.name, "nop" | "i32.eqz" | "i64.eqz")
-}
-
-/// The instructions in a module's bodies, but for those that the passes leave or put around the ones that matter.
-pub(crate) fn telling_instructions(module: &Node) -> impl Iterator<Item = &'static Op> {
-    module.entries(section::CODE).iter().flat_map(Node::descendants).filter_map(Node::op).filter(|op| is_telling(op))
+/// The instructions in a module's bodies, but for the scaffolding.
+pub(super) fn telling_instructions(module: &Node) -> impl Iterator<Item = &'static Op> {
+    module
+        .entries(section::CODE)
+        .iter()
+        .flat_map(Node::descendants)
+        .filter_map(Node::op)
+        .filter(|op| !is_scaffolding(op))
 }
 
 /// Its telling instructions, which count only in a small module, and then its bytes.

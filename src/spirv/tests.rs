@@ -18,7 +18,7 @@ pub(crate) fn generated(seed: u64, count: usize) -> Vec<Case> {
     cases
 }
 
-pub(crate) fn judge(case: &Case) -> Result<Report, Error> {
+pub(crate) fn check_case(case: &Case) -> Result<Report, Error> {
     let Dialect::Spirv(env) = case.dialect else { panic!("not a SPIR-V case") };
     check(&case.bytes, env, &Limits::default())
 }
@@ -169,7 +169,7 @@ fn damage_gets_an_error_within_the_module_and_never_a_panic() {
         }
         let decoded = decode(&case.bytes);
         assert_eq!(requirements(&case.bytes).err(), decoded.clone().err());
-        assert_eq!(judge(&case).err().filter(|error| error.verdict() == "malformed"), decoded.err());
-        assert!(judge(&case).err().is_none_or(|error| error.offset() <= case.bytes.len()));
+        assert_eq!(check_case(&case).err().filter(|error| error.verdict() == "malformed"), decoded.err());
+        assert!(check_case(&case).err().is_none_or(|error| error.offset() <= case.bytes.len()));
     }
 }

@@ -14,6 +14,7 @@ pub(crate) struct MemArg {
     pub offset: u64,
 }
 
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct CatchClause {
     pub tag: Option<u32>,
     pub passes_exception: bool,

@@ -16,6 +16,25 @@ pub(crate) enum Kind {
     Array,
 }
 
+/// For each kind in order: its code, its name, and the abstract heap type directly above it.
+const KINDS: [(Kind, u8, &str, Heap); 3] = [
+    (Kind::Function, 0x60, "a function", Heap::FUNC),
+    (Kind::Struct, 0x5f, "a struct", Heap::STRUCT),
+    (Kind::Array, 0x5e, "an array", Heap::ARRAY),
+];
+
+impl Kind {
+    #[inline]
+    pub fn from_code(code: u8) -> Option<Kind> {
+        KINDS.iter().find(|row| row.1 == code).map(|row| row.0)
+    }
+
+    #[inline]
+    pub fn heap(self) -> Heap {
+        KINDS[self as usize].3
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Defined {
     pub kind: Kind,
@@ -110,7 +129,7 @@ impl DefinedTypes {
     #[inline]
     pub fn of_kind(&self, index: u32, kind: Kind) -> Result<&Defined> {
         let defined = self.get(index)?;
-        let name = ["a function", "a struct", "an array"][kind as usize];
+        let name = KINDS[kind as usize].2;
         require!(defined.kind == kind, TypeKind, "type {index} is not {name} type");
         Ok(defined)
     }

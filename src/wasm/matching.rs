@@ -64,11 +64,7 @@ impl DefinedTypes {
 
     /// The least abstract heap type that `heap` matches.
     pub fn abstracted(&self, heap: Heap) -> Heap {
-        heap.index().map_or(heap, |index| match self.all[index as usize].kind {
-            Kind::Function => Heap::FUNC,
-            Kind::Struct => Heap::STRUCT,
-            Kind::Array => Heap::ARRAY,
-        })
+        heap.index().map_or(heap, |index| self.all[index as usize].kind.heap())
     }
 
     /// The top of the hierarchy that `heap` is in.

@@ -19,7 +19,7 @@
 
 pub(crate) mod body;
 pub(crate) mod context;
-mod decode;
+pub(crate) mod decode;
 pub(crate) mod defined;
 mod editions;
 pub(crate) mod error;

@@ -2,7 +2,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::oracle::spirv::{SPECIAL_CASES, cause, same_refusal};
-use crate::spirv::tests::{generated, judge};
+use crate::spirv::tests::{check_case, generated};
 use crate::spirv::{Coverage, Limits, text};
 
 const NO_SHADER: &str = "line 2: Operand 2 of MemoryModel requires one of these capabilities: Shader";
@@ -81,7 +81,7 @@ fn real_spirv_val_agrees_on_generated_cases() {
     let (mut coverage, mut answers, mut divergences) = (Coverage::default(), BTreeMap::new(), BTreeMap::new());
     for (case, theirs) in cases.iter().zip(verdicts) {
         *answers.entry(theirs.word()).or_insert(0) += 1;
-        let ours = judge(case);
+        let ours = check_case(case);
         let agrees = match (&ours, &theirs) {
             (_, Verdict::Abstain(_)) => continue,
             (Err(error), Verdict::Reject(message)) => same_refusal(error, message),

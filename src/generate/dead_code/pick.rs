@@ -20,22 +20,11 @@ pub(super) enum Kinds {
 /// How often a class is drawn. Each has one rule in a validator, however many instructions it has.
 fn weight(class: Class) -> usize {
     use Class::*;
-    match class {
-        Else | End | Catch | CatchAll | Delegate => 0,
-        Plain => 12,
-        BrOnCast { .. } => 6,
-        Unreachable | BrIf | BrTable | BrOnNull | BrOnNonNull | Select | RefAsNonNull | Convert { .. } => 3,
-        Access { .. } | AtomicAccess { .. } | LocalTee | TryTable => 3,
-        Const(_) | Lane { .. } | Shuffle | Fence | LaneAccess { .. } | Drop | SelectTyped => 1,
-        Block | Loop | If | Br | Return | Call { .. } | CallIndirect { .. } | CallRef { .. } => 1,
-        Throw | ThrowRef | Try | Rethrow | LocalGet | LocalSet | GlobalGet | GlobalSet => 1,
-        TableGet | TableSet | TableSize | TableGrow | TableFill | TableCopy | TableInit | ElemDrop => 1,
-        MemorySize | MemoryGrow | MemoryFill | MemoryCopy | MemoryInit | DataDrop => 1,
-        RefNull | RefIsNull | RefFunc | RefTest { .. } | RefCast { .. } => 1,
-        StructNew | StructNewDefault | StructGet { .. } | StructSet => 1,
-        ArrayNew | ArrayNewDefault | ArrayNewFixed | ArrayNewData | ArrayNewElem => 1,
-        ArrayGet { .. } | ArraySet | ArrayFill | ArrayCopy | ArrayInitData | ArrayInitElem => 1,
-    }
+    let is_subtle = matches!(class, Unreachable | BrIf | BrTable | BrOnNull | BrOnNonNull | Select | RefAsNonNull)
+        || matches!(class, Convert { .. } | Access { .. } | AtomicAccess { .. } | LocalTee | TryTable);
+    let is_later_part = class.divides_block() || class.closes_block();
+    let unusual = [(is_later_part, 0), (class == Plain, 12), (matches!(class, BrOnCast { .. }), 6), (is_subtle, 3)];
+    unusual.into_iter().find_map(|(applies, weight)| applies.then_some(weight)).unwrap_or(1)
 }
 
 /// For each of the `Kinds`, the instructions of each class, repeated by its weight.
@@ -209,13 +198,7 @@ impl Body<'_, '_> {
             }
             Immediate::MemArg => self.draw_memarg(instruction, wild),
             Immediate::Lanes(_) => {
-                let lanes = if let Class::Lane { lanes } = instruction.op.class {
-                    lanes
-                } else if let Class::LaneAccess { size_log2 } = instruction.op.class {
-                    16 >> size_log2
-                } else {
-                    32
-                };
+                let lanes = instruction.op.class.lanes();
                 instruction.lane = self.choose.of(&if wild { [lanes, 0xff] } else { [0, lanes - 1] });
             }
             Immediate::Ordering | Immediate::Signed(_) | Immediate::Bytes(_) => {}
@@ -229,11 +212,7 @@ impl Body<'_, '_> {
     }
 
     fn draw_memarg(&mut self, instruction: &mut Instruction, wild: bool) {
-        let (Class::Access { size_log2 } | Class::AtomicAccess { size_log2 } | Class::LaneAccess { size_log2 }) =
-            instruction.op.class
-        else {
-            return;
-        };
+        let Some(size_log2) = instruction.op.class.access_size() else { return };
         instruction.align_log2 = self.choose.of(&[size_log2, size_log2, size_log2.saturating_sub(1)]);
         instruction.offset = self.choose.of(&[0, 0, 0, 1, u32::MAX.into(), 1 << 32]);
         instruction.indices[0] = self.draw_index(Space::Memory, false);

@@ -8,17 +8,12 @@ mod typing;
 
 pub(super) use typing::Typing;
 
-use crate::edit::{write_signed, write_type, write_unsigned};
+pub(super) use crate::wasm::decode::CatchClause as Catch;
+
+use crate::edit::{type_parts, write_opcode, write_signed, write_type, write_unsigned};
 use crate::wasm::context::Context;
 use crate::wasm::ops::{Immediate, Op};
 use crate::wasm::types::{BlockType, Heap, ValType};
-
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Catch {
-    pub tag: Option<u32>,
-    pub passes_exception: bool,
-    pub label: u32,
-}
 
 /// An instruction uses only the fields that its class has immediates for. Type indices are as written.
 #[derive(Clone, Debug)]
@@ -77,12 +72,7 @@ impl Instruction {
 
     pub fn write(&self, out: &mut Vec<u8>) {
         let number = |out: &mut Vec<u8>, value: u32| write_unsigned(out, value.into(), 0);
-        out.extend((self.op.prefix != 0).then_some(self.op.prefix));
-        if self.op.prefix == 0 {
-            out.push(self.op.code as u8)
-        } else {
-            number(out, self.op.code.into())
-        }
+        write_opcode(out, self.op, 0);
         for (immediate, slot) in Instruction::slots(self.op) {
             match immediate {
                 Immediate::Index(_) | Immediate::LateIndex(_) | Immediate::Count => number(out, self.indices[slot]),
@@ -91,10 +81,9 @@ impl Instruction {
                     BlockType::Value(ty) => write_type(out, ty),
                     BlockType::Function(index) => write_signed(out, index.into(), 0),
                 },
-                Immediate::HeapType => match self.types[slot].heap().unwrap_or(Heap::FUNC) {
-                    heap if heap.index().is_none() => out.extend(heap.code()),
-                    heap => write_signed(out, heap.index().unwrap_or_default().into(), 0),
-                },
+                Immediate::HeapType => {
+                    type_parts(self.types[slot]).into_iter().for_each(|(_, heap)| write_signed(out, heap, 0))
+                }
                 Immediate::Labels => {
                     number(out, self.labels.len() as u32);
                     self.labels.iter().for_each(|&label| number(out, label));
@@ -119,8 +108,7 @@ impl Instruction {
                 Immediate::CastFlags => {
                     out.push(u8::from(self.types[0].is_nullable()) | u8::from(self.types[1].is_nullable()) << 1)
                 }
-                Immediate::Ordering | Immediate::Signed(_) => out.push(0),
-                Immediate::Bytes(length) => out.extend(std::iter::repeat_n(0, length.into())),
+                Immediate::Ordering | Immediate::Signed(_) | Immediate::Bytes(_) => out.extend(immediate.simplest()),
                 Immediate::Lanes(count) => {
                     out.extend(std::iter::repeat_n(0, usize::from(count) - 1).chain([self.lane]))
                 }

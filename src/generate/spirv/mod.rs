@@ -75,7 +75,7 @@ mod tests {
 
     use super::*;
     use crate::oracle::{self, Input, Verdict};
-    use crate::spirv::tests::{generated, judge};
+    use crate::spirv::tests::{check_case, generated};
     use crate::spirv::{RULES, text};
 
     #[test]
@@ -84,7 +84,7 @@ mod tests {
         sizes::SIZES.iter().for_each(|size| sizes::on_both_sides(size, false, &mut cases));
         let mut unreached: BTreeSet<_> = RULES.iter().collect();
         for case in &cases {
-            let ours = judge(case);
+            let ours = check_case(case);
             let as_known = case.known_valid.is_none_or(|valid| valid == ours.is_ok());
             assert!(as_known, "{ours:?}\n{}", text::disassemble(&case.bytes));
             if let Err(error) = ours {
@@ -120,7 +120,7 @@ mod tests {
             .unwrap();
         let mut spirv_val = (engines[0].start)().unwrap();
         for case in cases {
-            match (judge(&case), spirv_val.judge(Input { bytes: &case.bytes, dialect: case.dialect })) {
+            match (check_case(&case), spirv_val.judge(Input { bytes: &case.bytes, dialect: case.dialect })) {
                 (Ok(_), Verdict::Accept) => {}
                 (Err(ours), Verdict::Reject(theirs)) if oracle::spirv::same_refusal(&ours, &theirs) => {}
                 other => panic!("{other:?}\n{:.2000}", text::disassemble(&case.bytes)),

@@ -4,11 +4,10 @@ use super::{Checker, Scratch};
 use crate::wasm::context::Context;
 use crate::wasm::defined::TypeList;
 use crate::wasm::editions::Relaxation;
-use crate::wasm::error::{Error, Result, require};
+use crate::wasm::error::{Result, require};
 use crate::wasm::features::{Feature, Features};
 use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::reader::Reader;
-use crate::wasm::rule::Rule;
 use crate::wasm::types::ValType;
 
 const END: u8 = ops::named("end").code as u8;
@@ -58,30 +57,13 @@ fn check_instructions(
 
 impl Checker<'_> {
     pub(super) fn admit_constant(&mut self, op: &Op) -> Result<()> {
-        use Class::*;
-        let not_constant = || Err(Error::new(Rule::ConstantInstruction, "not allowed in a constant expression"));
-        match op.class {
-            End | Const(_) | RefNull | RefFunc | Convert { .. } => Ok(()),
-            StructNew | StructNewDefault | ArrayNew | ArrayNewDefault | ArrayNewFixed => Ok(()),
-            Plain => match op.name {
-                "ref.i31" => Ok(()),
-                "i32.add" | "i32.sub" | "i32.mul" | "i64.add" | "i64.sub" | "i64.mul" => {
-                    self.context.need(Feature::ExtendedConst, "arithmetic in a constant expression")
-                }
-                _ => not_constant(),
-            },
-            GlobalGet => self.admit_global({ self.reader }.u32()?),
-            Lane { .. } | Shuffle | Fence | Access { .. } | AtomicAccess { .. } | LaneAccess { .. } => not_constant(),
-            Unreachable | Drop | Select | SelectTyped | Block | Loop | If | Else | Return => not_constant(),
-            Br | BrIf | BrTable | BrOnNull | BrOnNonNull | BrOnCast { .. } => not_constant(),
-            Call { .. } | CallIndirect { .. } | CallRef { .. } => not_constant(),
-            Throw | ThrowRef | TryTable | Try | Catch | CatchAll | Delegate | Rethrow => not_constant(),
-            LocalGet | LocalSet | LocalTee | GlobalSet | ElemDrop | DataDrop => not_constant(),
-            TableGet | TableSet | TableSize | TableGrow | TableFill | TableCopy | TableInit => not_constant(),
-            MemorySize | MemoryGrow | MemoryFill | MemoryCopy | MemoryInit => not_constant(),
-            RefIsNull | RefAsNonNull | RefTest { .. } | RefCast { .. } | StructGet { .. } | StructSet => not_constant(),
-            ArrayNewData | ArrayNewElem | ArrayGet { .. } | ArraySet => not_constant(),
-            ArrayFill | ArrayCopy | ArrayInitData | ArrayInitElem => not_constant(),
+        require!(op.is_constant, ConstantInstruction, "not allowed in a constant expression");
+        if op.class == Class::GlobalGet {
+            self.admit_global({ self.reader }.u32()?)
+        } else if op.class == Class::Plain && op.feature.is_none() {
+            self.context.need(Feature::ExtendedConst, "arithmetic in a constant expression")
+        } else {
+            Ok(())
         }
     }
 

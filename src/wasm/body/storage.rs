@@ -26,7 +26,7 @@ impl Checker<'_> {
         if matches!(op.class, Class::AtomicAccess { .. }) {
             require!(align == size, AtomicAlignment, "the alignment is {align}, not {size}");
         } else if matches!(op.class, Class::LaneAccess { .. }) {
-            self.lane(16 >> size_log2)?;
+            self.lane(op.class.lanes())?;
         }
         self.pop_all(op.inputs)?;
         self.apply(&[address], op.outputs)

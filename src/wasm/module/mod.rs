@@ -126,11 +126,15 @@ fn read_header(reader: &mut Reader<'_>) -> Result<()> {
     }
 }
 
+/// The id and the contents of each section, as far as their sizes decode.
+pub(crate) fn sections(bytes: &[u8], features: Features) -> impl Iterator<Item = (u8, Reader<'_>)> {
+    let mut reader = Reader { bytes, position: HEADER.len(), features };
+    std::iter::from_fn(move || Some((reader.byte().ok()?, reader.sized().ok()?)))
+}
+
 /// The function bodies, as far as their sizes decode.
 pub(crate) fn bodies(bytes: &[u8], features: Features) -> impl Iterator<Item = Reader<'_>> {
-    let mut reader = Reader { bytes, position: HEADER.len(), features };
-    let mut sections = std::iter::from_fn(|| Some((reader.byte().ok()?, reader.sized().ok()?)));
-    let code = sections.find(|&(id, _)| id == section::CODE).map(|(_, code)| code);
+    let code = sections(bytes, features).find(|&(id, _)| id == section::CODE).map(|(_, code)| code);
     code.into_iter().flat_map(|mut code| (0..code.count().unwrap_or_default()).map_while(move |_| code.sized().ok()))
 }
 

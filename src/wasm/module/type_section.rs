@@ -59,15 +59,13 @@ impl Pass<'_> {
 /// Decodes a function, struct or array type, and puts its parts in the pool.
 fn composite_type(reader: &mut Reader<'_>, types: &mut DefinedTypes) -> Result<Defined> {
     let start = types.pool.len() as u32;
-    let kind = match reader.byte()? {
-        0x60 => Kind::Function,
-        0x5f => Kind::Struct,
-        0x5e => Kind::Array,
-        0x5d => return Err(reader.reserved_byte("type code", "stack-switching")),
-        0x65 => return Err(reader.reserved_byte("type code", "shared-everything-threads")),
-        0x4c | 0x4d => return Err(reader.reserved_byte("type code", "custom-descriptors")),
-        _ => return Err(reader.bad_byte(Rule::CompositeCode, "a function, struct or array type")),
-    };
+    let code = reader.byte()?;
+    let kind = Kind::from_code(code).ok_or_else(|| match code {
+        0x5d => reader.reserved_byte("type code", "stack-switching"),
+        0x65 => reader.reserved_byte("type code", "shared-everything-threads"),
+        0x4c | 0x4d => reader.reserved_byte("type code", "custom-descriptors"),
+        _ => reader.bad_byte(Rule::CompositeCode, "a function, struct or array type"),
+    })?;
     if kind != Kind::Function {
         reader.code_of(Feature::Gc, "a struct or array type", reader.position - 1)?;
     }

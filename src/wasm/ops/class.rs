@@ -51,6 +51,21 @@ pub(crate) enum Immediate {
     Lanes(u8),
 }
 
+impl Immediate {
+    /// Its simplest encoding: zeros, an empty list or block type, or the heap type `func`.
+    pub fn simplest(self) -> &'static [u8] {
+        use Immediate::*;
+        match self {
+            Index(_) | LateIndex(_) | Count | CastFlags | Ordering | Signed(_) => &[0],
+            Labels | ValueTypes | Catches => &[0],
+            BlockType => &[0x40],
+            HeapType => &[0x70],
+            MemArg => &[0, 0],
+            Bytes(length) | Lanes(length) => &[0; 16][..length.into()],
+        }
+    }
+}
+
 impl Class {
     #[inline]
     pub fn immediates(self) -> &'static [Immediate] {
@@ -98,6 +113,20 @@ impl Class {
             ArrayNewElem | ArrayInitElem => &[Index(Type), Index(Element)],
             ArrayCopy => &[Index(Type), Index(Type)],
         }
+    }
+
+    /// The base-2 logarithm of the bytes that it accesses, if it has a memory argument.
+    pub fn access_size(self) -> Option<u8> {
+        let (Class::Access { size_log2 } | Class::AtomicAccess { size_log2 } | Class::LaneAccess { size_log2 }) = self
+        else {
+            return None;
+        };
+        Some(size_log2)
+    }
+
+    /// The bound of its lane indices. Those of a shuffle choose from two vectors.
+    pub fn lanes(self) -> u8 {
+        if let Class::Lane { lanes } = self { lanes } else { self.access_size().map_or(32, |size| 16 >> size) }
     }
 
     /// Whether the code after it is dead.

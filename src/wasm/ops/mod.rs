@@ -20,6 +20,8 @@ pub(crate) struct Op {
     pub code: u16,
     pub feature: Option<Feature>,
     pub class: Class,
+    /// Whether a constant expression may have it.
+    pub is_constant: bool,
     /// For the classes whose types do not depend on the module. An access takes its address before these.
     pub inputs: &'static [ValType],
     pub outputs: &'static [ValType],
@@ -37,6 +39,7 @@ impl Eq for Op {}
 struct Row {
     first_code: u16,
     class: Class,
+    is_constant: bool,
     inputs: &'static [ValType],
     outputs: &'static [ValType],
     names: &'static [&'static str],
@@ -58,7 +61,7 @@ const fn flatten(ops: &mut [Op]) -> usize {
     let (mut id, mut groups) = (0, table::GROUPS);
     while let [Group { prefix, feature, rows }, later_groups @ ..] = groups {
         let mut rows = *rows;
-        while let [Row { first_code, class, inputs, outputs, names }, later_rows @ ..] = rows {
+        while let [Row { first_code, class, is_constant, inputs, outputs, names }, later_rows @ ..] = rows {
             let mut nth = 0;
             while nth < names.len() {
                 if id < ops.len() {
@@ -70,6 +73,7 @@ const fn flatten(ops: &mut [Op]) -> usize {
                         code,
                         feature: *feature,
                         class: *class,
+                        is_constant: *is_constant,
                         inputs,
                         outputs,
                     };
@@ -86,8 +90,17 @@ const fn flatten(ops: &mut [Op]) -> usize {
 pub(crate) const COUNT: usize = flatten(&mut []);
 
 pub(crate) static ALL: [Op; COUNT] = {
-    let blank =
-        Op { id: 0, name: "", prefix: 0, code: 0, feature: None, class: Class::Plain, inputs: &[], outputs: &[] };
+    let blank = Op {
+        id: 0,
+        name: "",
+        prefix: 0,
+        code: 0,
+        feature: None,
+        class: Class::Plain,
+        is_constant: false,
+        inputs: &[],
+        outputs: &[],
+    };
     let mut ops = [blank; COUNT];
     flatten(&mut ops);
     ops

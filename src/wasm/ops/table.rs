@@ -18,12 +18,17 @@ type Names = &'static [&'static str];
 
 /// Instructions whose types the table gives.
 const fn typed(first_code: u16, class: Class, inputs: Types, outputs: Types, names: Names) -> Row {
-    Row { first_code, class, inputs, outputs, names }
+    Row { first_code, class, is_constant: false, inputs, outputs, names }
 }
 
 /// Instructions whose types follow from their immediates and the module.
 const fn ruled(first_code: u16, class: Class, names: Names) -> Row {
     typed(first_code, class, &[], &[], names)
+}
+
+/// Instructions that a constant expression may have.
+const fn constant(row: Row) -> Row {
+    Row { is_constant: true, ..row }
 }
 
 #[rustfmt::skip]
@@ -35,7 +40,7 @@ pub(super) const GROUPS: &[Group] = &[
         ruled(0x03, Loop, &["loop"]),
         ruled(0x04, If, &["if"]),
         ruled(0x05, Else, &["else"]),
-        ruled(0x0b, End, &["end"]),
+        constant(ruled(0x0b, End, &["end"])),
         ruled(0x0c, Br, &["br"]),
         ruled(0x0d, BrIf, &["br_if"]),
         ruled(0x0e, BrTable, &["br_table"]),
@@ -47,7 +52,7 @@ pub(super) const GROUPS: &[Group] = &[
         ruled(0x20, LocalGet, &["local.get"]),
         ruled(0x21, LocalSet, &["local.set"]),
         ruled(0x22, LocalTee, &["local.tee"]),
-        ruled(0x23, GlobalGet, &["global.get"]),
+        constant(ruled(0x23, GlobalGet, &["global.get"])),
         ruled(0x24, GlobalSet, &["global.set"]),
         typed(0x28, Access { size_log2: 2 }, &[], &[I32], &["i32.load"]),
         typed(0x29, Access { size_log2: 3 }, &[], &[I64], &["i64.load"]),
@@ -69,10 +74,10 @@ pub(super) const GROUPS: &[Group] = &[
         typed(0x3e, Access { size_log2: 2 }, &[I64], &[], &["i64.store32"]),
         ruled(0x3f, MemorySize, &["memory.size"]),
         ruled(0x40, MemoryGrow, &["memory.grow"]),
-        typed(0x41, Const(I32), &[], &[I32], &["i32.const"]),
-        typed(0x42, Const(I64), &[], &[I64], &["i64.const"]),
-        typed(0x43, Const(F32), &[], &[F32], &["f32.const"]),
-        typed(0x44, Const(F64), &[], &[F64], &["f64.const"]),
+        constant(typed(0x41, Const(I32), &[], &[I32], &["i32.const"])),
+        constant(typed(0x42, Const(I64), &[], &[I64], &["i64.const"])),
+        constant(typed(0x43, Const(F32), &[], &[F32], &["f32.const"])),
+        constant(typed(0x44, Const(F64), &[], &[F64], &["f64.const"])),
         typed(0x45, Plain, &[I32], &[I32], &["i32.eqz"]),
         typed(0x46, Plain, &[I32, I32], &[I32], &[
             "i32.eq", "i32.ne", "i32.lt_s", "i32.lt_u", "i32.gt_s", "i32.gt_u", "i32.le_s", "i32.le_u", "i32.ge_s",
@@ -86,14 +91,16 @@ pub(super) const GROUPS: &[Group] = &[
         typed(0x5b, Plain, &[F32, F32], &[I32], &["f32.eq", "f32.ne", "f32.lt", "f32.gt", "f32.le", "f32.ge"]),
         typed(0x61, Plain, &[F64, F64], &[I32], &["f64.eq", "f64.ne", "f64.lt", "f64.gt", "f64.le", "f64.ge"]),
         typed(0x67, Plain, &[I32], &[I32], &["i32.clz", "i32.ctz", "i32.popcnt"]),
-        typed(0x6a, Plain, &[I32, I32], &[I32], &[
-            "i32.add", "i32.sub", "i32.mul", "i32.div_s", "i32.div_u", "i32.rem_s", "i32.rem_u", "i32.and", "i32.or",
-            "i32.xor", "i32.shl", "i32.shr_s", "i32.shr_u", "i32.rotl", "i32.rotr",
+        constant(typed(0x6a, Plain, &[I32, I32], &[I32], &["i32.add", "i32.sub", "i32.mul"])),
+        typed(0x6d, Plain, &[I32, I32], &[I32], &[
+            "i32.div_s", "i32.div_u", "i32.rem_s", "i32.rem_u", "i32.and", "i32.or", "i32.xor", "i32.shl", "i32.shr_s",
+            "i32.shr_u", "i32.rotl", "i32.rotr",
         ]),
         typed(0x79, Plain, &[I64], &[I64], &["i64.clz", "i64.ctz", "i64.popcnt"]),
-        typed(0x7c, Plain, &[I64, I64], &[I64], &[
-            "i64.add", "i64.sub", "i64.mul", "i64.div_s", "i64.div_u", "i64.rem_s", "i64.rem_u", "i64.and", "i64.or",
-            "i64.xor", "i64.shl", "i64.shr_s", "i64.shr_u", "i64.rotl", "i64.rotr",
+        constant(typed(0x7c, Plain, &[I64, I64], &[I64], &["i64.add", "i64.sub", "i64.mul"])),
+        typed(0x7f, Plain, &[I64, I64], &[I64], &[
+            "i64.div_s", "i64.div_u", "i64.rem_s", "i64.rem_u", "i64.and", "i64.or", "i64.xor", "i64.shl", "i64.shr_s",
+            "i64.shr_u", "i64.rotl", "i64.rotr",
         ]),
         typed(0x8b, Plain, &[F32], &[F32], &[
             "f32.abs", "f32.neg", "f32.ceil", "f32.floor", "f32.trunc", "f32.nearest", "f32.sqrt",
@@ -147,9 +154,9 @@ pub(super) const GROUPS: &[Group] = &[
         ruled(0x1c, SelectTyped, &["select"]),
         ruled(0x25, TableGet, &["table.get"]),
         ruled(0x26, TableSet, &["table.set"]),
-        ruled(0xd0, RefNull, &["ref.null"]),
+        constant(ruled(0xd0, RefNull, &["ref.null"])),
         ruled(0xd1, RefIsNull, &["ref.is_null"]),
-        ruled(0xd2, RefFunc, &["ref.func"]),
+        constant(ruled(0xd2, RefFunc, &["ref.func"])),
     ] },
     Group { prefix: 0xfc, feature: Some(Feature::ReferenceTypes), rows: &[
         ruled(0x0f, TableGrow, &["table.grow"]),
@@ -183,14 +190,14 @@ pub(super) const GROUPS: &[Group] = &[
         typed(0xd3, Plain, &[Heap::EQ.nullable(), Heap::EQ.nullable()], &[I32], &["ref.eq"]),
     ] },
     Group { prefix: 0xfb, feature: Some(Feature::Gc), rows: &[
-        ruled(0x00, StructNew, &["struct.new"]),
-        ruled(0x01, StructNewDefault, &["struct.new_default"]),
+        constant(ruled(0x00, StructNew, &["struct.new"])),
+        constant(ruled(0x01, StructNewDefault, &["struct.new_default"])),
         ruled(0x02, StructGet { packed: false }, &["struct.get"]),
         ruled(0x03, StructGet { packed: true }, &["struct.get_s", "struct.get_u"]),
         ruled(0x05, StructSet, &["struct.set"]),
-        ruled(0x06, ArrayNew, &["array.new"]),
-        ruled(0x07, ArrayNewDefault, &["array.new_default"]),
-        ruled(0x08, ArrayNewFixed, &["array.new_fixed"]),
+        constant(ruled(0x06, ArrayNew, &["array.new"])),
+        constant(ruled(0x07, ArrayNewDefault, &["array.new_default"])),
+        constant(ruled(0x08, ArrayNewFixed, &["array.new_fixed"])),
         ruled(0x09, ArrayNewData, &["array.new_data"]),
         ruled(0x0a, ArrayNewElem, &["array.new_elem"]),
         ruled(0x0b, ArrayGet { packed: false }, &["array.get"]),
@@ -207,9 +214,9 @@ pub(super) const GROUPS: &[Group] = &[
         ruled(0x17, RefCast { nullable: true }, &["ref.cast"]),
         ruled(0x18, BrOnCast { on_failure: false }, &["br_on_cast"]),
         ruled(0x19, BrOnCast { on_failure: true }, &["br_on_cast_fail"]),
-        ruled(0x1a, Convert { from: Heap::EXTERN, to: Heap::ANY }, &["any.convert_extern"]),
-        ruled(0x1b, Convert { from: Heap::ANY, to: Heap::EXTERN }, &["extern.convert_any"]),
-        typed(0x1c, Plain, &[I32], &[Heap::I31.non_null()], &["ref.i31"]),
+        constant(ruled(0x1a, Convert { from: Heap::EXTERN, to: Heap::ANY }, &["any.convert_extern"])),
+        constant(ruled(0x1b, Convert { from: Heap::ANY, to: Heap::EXTERN }, &["extern.convert_any"])),
+        constant(typed(0x1c, Plain, &[I32], &[Heap::I31.non_null()], &["ref.i31"])),
         typed(0x1d, Plain, &[Heap::I31.nullable()], &[I32], &["i31.get_s", "i31.get_u"]),
     ] },
     Group { prefix: 0xfc, feature: Some(Feature::WideArithmetic), rows: &[
@@ -296,7 +303,7 @@ pub(super) const GROUPS: &[Group] = &[
         typed(0x09, Access { size_log2: 2 }, &[], &[V128], &["v128.load32_splat"]),
         typed(0x0a, Access { size_log2: 3 }, &[], &[V128], &["v128.load64_splat"]),
         typed(0x0b, Access { size_log2: 4 }, &[V128], &[], &["v128.store"]),
-        typed(0x0c, Const(V128), &[], &[V128], &["v128.const"]),
+        constant(typed(0x0c, Const(V128), &[], &[V128], &["v128.const"])),
         typed(0x0d, Shuffle, &[V128, V128], &[V128], &["i8x16.shuffle"]),
         typed(0x0e, Plain, &[V128, V128], &[V128], &["i8x16.swizzle"]),
         typed(0x0f, Plain, &[I32], &[V128], &["i8x16.splat", "i16x8.splat", "i32x4.splat"]),
