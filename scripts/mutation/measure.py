@@ -83,16 +83,22 @@ def main() -> int:
     if not (work / "faults.tsv").exists():
         build(ROOT / "src/wasm", work)
     files = {name: work / f"{name}.modules" for name in ("suite", "checklist", "fuzz")}
+    # An interrupted run must not leave a part that the next one takes for the whole.
+    part = work / "part.modules"
+    part.unlink(missing_ok=True)
     if not files["suite"].exists():
         for folder, features in SUITE.items():
-            record(program, work, files["suite"], features, ["replay", str(args.suite.resolve() / folder)])
+            record(program, work, part, features, ["replay", str(args.suite.resolve() / folder)])
+        part.rename(files["suite"])
     if not files["checklist"].exists():
-        write_checklist(program, files["checklist"])
+        write_checklist(program, part)
+        part.rename(files["checklist"])
     if not files["fuzz"].exists():
         for features in EDITIONS:
             generators = "dead-code,mutate,laws,sweep,smith" + ",tree" * (features in ("wasm3", "all"))
             arguments = ["fuzz", "--generators", generators, "--seed", "1", "--jobs", "1", "--time", "1h"]
-            record(program, work, files["fuzz"], features, arguments, FUZZ_SECONDS // len(EDITIONS))
+            record(program, work, part, features, arguments, FUZZ_SECONDS // len(EDITIONS))
+        part.rename(files["fuzz"])
 
     faults = [line.split("\t") for line in (work / "faults.tsv").read_text().splitlines()]
     found = {name: caught(work, modules, [fault[0] for fault in faults]) for name, modules in files.items()}

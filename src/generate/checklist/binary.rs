@@ -14,6 +14,7 @@ pub(super) fn add(drafts: &mut Drafts) {
     entries(drafts);
     opcodes(drafts);
     bodies(drafts);
+    long_indices(drafts);
 }
 
 fn module(sections: &[(u8, &[u8])]) -> Vec<u8> {
@@ -125,6 +126,9 @@ fn entries(drafts: &mut Drafts) {
     drafts.keeps(SegmentFlags, module(&[memory, (DATA, &[1, 2, 0, 0x41, 0, 0x0b, 0])])).shows_feature = true;
     drafts.breaks(UnexpectedEnd, module(&[memory, (DATA, &[1, 0, 0x41, 0, 0x0b, 1])]));
     drafts.breaks(SectionSize, module(&[memory, (DATA, &[1, 0, 0x41, 0, 0x0b, 0, 0, 0x41, 0, 0x0b, 0])]));
+    drafts.breaks(SectionSize, module(&[memory, (DATA, &[0, 0, 0x41, 0, 0x0b, 0])]));
+    drafts.breaks(DuplicateExport, module(&[memory, (EXPORT, &[2, 0, 2, 0, 0x80, 0, 2, 0])]));
+    drafts.breaks(Reserved, module(&[(GLOBAL, &[1, 0x7f, 2, 0, 0x41, 0, 0x0b])]));
     drafts.breaks(LimitsFlags, module(&[(TABLE, &[1, 0x70, 8, 0, 0])]));
     drafts.breaks(Reserved, module(&[(TABLE, &[1, 0x70, 3, 0, 0])]));
     drafts.breaks(Reserved, module(&[(GLOBAL, &[1, 0x7f, 2, 0x41, 0, 0x0b])]));
@@ -233,6 +237,15 @@ fn bodies(drafts: &mut Drafts) {
     for types in [&[0x7f][..], &[], &[0x7f, 0x7f]] {
         code(drafts, &none, SelectArity, types.len() == 1, &select(types));
     }
+    // The second type also reads as i64.mul, for an engine that takes one type whatever the count.
+    code(drafts, &none, SelectArity, false, &[0x42, 0, 0x42, 0, 0x42, 0, 0x41, 0, 0x1c, 2, 0x7e, 0x7e, 0x1a]);
+    // A body with no instruction, before one whose size reads as i32.const.
+    drafts.begin(None);
+    for first in [&[2, 0, 0x0b][..], &[1, 0]] {
+        let bodies = [&[2], first, &[0x41, 0], &[0x01; 63], end].concat();
+        let bytes = module(&[(TYPE, &[1, 0x60, 0, 0]), (FUNCTION, &[2, 0, 0]), (CODE, &bodies)]);
+        drafts.add(UnexpectedEnd, first.len() == 3, bytes);
+    }
     let locals = |runs: &[u8]| none.with_function(&[], &[], &[runs, end].concat());
     drafts.begin(None);
     drafts.keeps(LocalsOverflow, locals(&[2, 0, 0x7f, 1, 0x7e]));
@@ -240,4 +253,23 @@ fn bodies(drafts: &mut Drafts) {
     drafts.breaks(LocalsOverflow, locals(b"\x02\x80\x80\x80\x80\x08\x7f\x80\x80\x80\x80\x08\x7e"));
     // The type of a run of no locals is checked all the same.
     drafts.breaks(TypeCode, locals(&[1, 0, 0x7a]));
+}
+
+/// Indices of several bytes, where a wrong value would name something of another type.
+fn long_indices(drafts: &mut Drafts) {
+    let (narrow, wide) = ("(global i32 (i32.const 0))", "(global i64 (i64.const 0))");
+    let [few, many] = [1, 128].map(|count| Declarations::of_text(&(narrow.repeat(count) + wide)));
+    let (get, i32_eqz, i64_eqz, drop) = (0x23, 0x45, 0x50, 0x1a);
+    drafts.begin(Some(ops::named("global.get")));
+    for padding in 1..5 {
+        let mut bytes = vec![get];
+        write_unsigned(&mut bytes, 1, padding);
+        code(drafts, &few, IntegerTooLong, true, &[&bytes[..], &[i64_eqz, drop]].concat());
+    }
+    code(drafts, &many, UnknownGlobal, true, &[get, 0x80, 1, i64_eqz, drop]);
+    code(drafts, &many, UnknownGlobal, true, &[get, 0x81, 0, i32_eqz, drop]);
+    code(drafts, &many, UnknownGlobal, false, &[get, 0xff, 0x7f, drop]);
+    let types = Declarations::of_text("(type (func)) (type (func (result i64)))");
+    drafts.begin(Some(ops::named("block")));
+    code(drafts, &types, IntegerTooLong, true, &[0x02, 0x81, 0x80, 0, 0x42, 0, 0x0b, drop]);
 }

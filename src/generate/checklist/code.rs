@@ -2,6 +2,7 @@
 
 use super::drafts::Drafts;
 use crate::wasm::rule::Rule::*;
+use crate::wasm::types::Heap;
 
 pub(super) fn add(drafts: &mut Drafts) {
     labels(drafts);
@@ -54,6 +55,7 @@ fn labels(drafts: &mut Drafts) {
     for opener in ["block", "loop", "i32.const 0 if"] {
         let op = opener.rsplit(' ').next().unwrap_or(opener);
         drafts.text(StackSurplus, op, &format!("(func {opener} ~ i32.const 0 ? end)"), &["drop"], &[""]);
+        drafts.text(StackSurplus, op, &format!("(func {opener} i32.const 0 ? end unreachable)"), &["drop"], &[""]);
         drafts.text(TypeKind, op, &format!("(type ?) (func ~ {opener} (type 0) end)"), &["(func)"], &["(struct)"]);
     }
     drafts.text(StackSurplus, "end", "(func ~ i32.const 0 ?)", &["drop"], &[""]);
@@ -96,11 +98,16 @@ fn polymorphic_stack(drafts: &mut Drafts) {
     drafts.text(TypeMismatch, "br_if", "(func (result i32) ! br_if 0 ?)", &["i32.eqz"], &["i64.eqz"]);
     drafts.text(TypeMismatch, "local.tee", "(func (param i32) ! local.tee 0 ?.eqz drop)", &["i32"], &["i64"]);
     drafts.text(TypeMismatch, "block", "(func ! block (param i32) ?.eqz drop end)", &["i32"], &["i64"]);
+    // A stack that outgrows its first allocation, by single values and by many at once.
+    let (many, values) = ("i32 ".repeat(100), "i32.const 0 ".repeat(200));
+    drafts.text(StackSurplus, "return", "?", &[&format!("(func {values} return)")], &[]);
+    drafts.text(StackSurplus, "return", "?", &[&format!("(func (result {many}) {} return)", "call 0 ".repeat(10))], &[]);
     // Long lists of types may be compared in another way than short ones.
     let (types, values) = ("i32 ".repeat(16), "i32.const 0 ".repeat(16));
     for (op, code) in [("end", ""), ("br", "br 0"), ("br_table", "i32.const 0 br_table 0 0")] {
         drafts.text(TypeMismatch, op, &format!("(func (result i32 {types}) ~ ? {code})"), &[&format!("i32.const 0 {values}")],
-            &[&format!("i64.const 0 {values}"), &format!("{values} f32.const 0")]);
+            &[&format!("i64.const 0 {values}"), &"i64.const 0 ".repeat(17), &format!("i64.const 0 i64.const 0 {}", "i32.const 0 ".repeat(15)),
+                &format!("{values} f32.const 0")]);
     }
     drafts.text(TypeMismatch, "br_table", &format!("(func (result i32 {types}) block (result ? {types}) i32.const 0 {values} i32.const 0 br_table 1 0 1 end return)"),
         &["i32"], &["i64"]);
@@ -120,13 +127,18 @@ fn variables(drafts: &mut Drafts) {
     drafts.text(UnknownLocal, "local.get", "(func (local i32)) (func ? ~ local.get 0 drop)", &["(param i32)"], &[""]);
     for locals in ["(local $x (ref func))".to_owned(), format!("(local {many}) (local $x (ref func))")] {
         let text = |code: &str| code.replace("SET", "local.get 0 local.set $x").replace("GET", "local.get $x drop");
-        let keeps = ["~ SET GET", "", "local.get 0 local.tee $x drop GET", "SET block GET end", "SET block SET end GET", "block SET GET end"];
+        let keeps = ["~ SET GET", "", "local.get 0 local.tee $x drop GET", "SET block GET end", "SET block SET end GET", "block SET GET end",
+            "block SET end SET GET"];
         let breaks = ["~ GET", "GET SET", "block ~ SET end GET", "block SET br 0 end GET", "loop SET end GET",
             "i32.const 0 if ~ SET else GET end", "i32.const 0 if SET else SET end GET", "try SET catch_all GET end",
             "SET) (func (local $x (ref func)) GET"];
         let (keeps, breaks) = (keeps.map(text), breaks.map(text));
         drafts.text(UninitializedLocal, "local.get", &format!("(func (param (ref func)) {locals} ?)"),
             &keeps.each_ref().map(String::as_str), &breaks.each_ref().map(String::as_str));
+    }
+    for heap in Heap::abstract_ones().chain([Heap::concrete(0)]) {
+        let template = format!("(type (func)) (func (param (ref {heap})) (local (ref {heap})) ? local.get 1 drop)");
+        drafts.text(UninitializedLocal, "local.get", &template, &["local.get 0 local.set 1"], &[""]);
     }
     drafts.text(ImmutableGlobal, "global.set", "(global ? (i32.const 0)) (func ~ i32.const 0 global.set 0)", &["(mut i32)"], &["i32"]);
     drafts.text(ImmutableGlobal, "global.set", r#"(import "" "" (global ?)) (func ~ i32.const 0 global.set 0)"#, &["(mut i32)"], &["i32"]);
@@ -229,6 +241,12 @@ fn aggregates(drafts: &mut Drafts) {
     ] {
         let (template, mutable) = (format!("(type ?) (func ~ {code})"), format!("(struct (field (mut {field})))"));
         drafts.text(TypeKind, op, &template, &[&mutable], &[&format!("(array (mut {field}))"), "(func (param i32))"]);
+        if !op.contains("new") {
+            // The next type's fields may lie right behind this one's.
+            let (code, fields) = (code.replace(&format!("{op} 0 0"), &format!("{op} 0 ?")), format!("(mut {field})"));
+            let template = format!("(type {mutable}) (type (struct (field {fields} {fields}))) (func ~ {code})");
+            drafts.text(UnknownField, op, &template, &["0"], &["1"]);
+        }
         if op.contains("get") {
             let wrong: &[&str] = if field == "i8" { &["(struct (field i32))"] } else { &["(struct (field i8))", "(struct (field i16))"] };
             drafts.text(PackedAccess, op, &template, &[&format!("(struct (field {field}))")], wrong);

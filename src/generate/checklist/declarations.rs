@@ -93,6 +93,7 @@ fn definitions(drafts: &mut Drafts) {
     drafts.text(TableInitializer, "", "(func) (table 0 (ref func) ?)", &["(ref.func 0)"], &[""]);
     drafts.text(TableInitializer, "", r#"(import "" "" (table 0 ?))"#, &["(ref func)"], &[]);
     drafts.text(UnknownTable, "", "? (elem (i32.const 0))", &["(table 0 funcref)"], &[""]);
+    drafts.text(SectionSize, "", r#"(memory 1) (data (i32.const 0) "?")"#, &[&long], &[]);
     drafts.text(UnknownMemory, "", "? (data (i32.const 0))", &["(memory 0)"], &[""]);
     drafts.text(UnknownFunction, "", "(func) (table 2 funcref) (elem (i32.const 0) ?)", &["0 0"], &["1", "0 1"]);
     drafts.text(ElementType, "", "(func) (table 1 ?) (elem (i32.const 0) 0)", &["funcref", "(ref func) (ref.func 0)"], &["externref", "(ref null 0)"]);

@@ -69,9 +69,12 @@ fn memory_argument(drafts: &mut Drafts, usage: &Use, size_log2: u8, with: impl F
     }
     let is_wide = usage.inputs[0] == ValType::I64;
     drafts.add(OffsetRange, is_wide, memarg(size_log2, 1 << 32)).shows_feature = true;
+    if is_thorough || (usage.op.prefix == 0 && !drafts.dead) {
+        for offset in [u32::MAX.into(), (1 << 35) - 1, 1 << 35, u64::MAX] {
+            drafts.add(OffsetRange, is_wide || offset >> 32 == 0, memarg(size_log2, offset));
+        }
+    }
     if is_thorough {
-        drafts.keeps(OffsetRange, memarg(size_log2, u32::MAX.into()));
-        drafts.add(OffsetRange, is_wide, memarg(size_log2, u64::MAX));
         // A shift by 32 or more wraps around in many languages. Before multiple memories, such flags were malformed.
         for flags in [31, 32 + size_log2, 63].into_iter().filter(|&flags| flags < 32 || names_memory != 0) {
             drafts.breaks(Alignment, memarg(flags, 0));

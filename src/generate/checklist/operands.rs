@@ -1,7 +1,7 @@
 //! The probes of an instruction's operands and results.
 
 use super::drafts::Drafts;
-use super::uses::Use;
+use super::uses::{Use, is_first_of_its_type};
 use crate::edit::{write_type, write_unsigned};
 use crate::wasm::ops::Class;
 use crate::wasm::rule::Rule::{StackSurplus, StackUnderflow, TypeMismatch};
@@ -14,6 +14,7 @@ const DROP: u8 = 0x1a;
 const LOCAL_GET: u8 = 0x20;
 const LOCAL_SET: u8 = 0x21;
 const I32_EQZ: u8 = 0x45;
+const I64_EQZ: u8 = 0x50;
 const I64_ZERO: [u8; 2] = [0x42, 0];
 
 /// A function around one use. Operands come from parameters, which can have any type.
@@ -44,7 +45,7 @@ impl Function<'_> {
         let is_returned = returns.is_none() && self.results.len() <= 1 && self.extra[2].is_empty();
         let (stored, results) =
             if is_returned { (&[][..], self.results) } else { (self.results, returns.as_deref().unwrap_or_default()) };
-        let pushed = if is_returned || op.class.terminates() { &[] } else { results };
+        let pushed = if is_returned || op.class.terminates() || self.extra[2] == [UNREACHABLE] { &[] } else { results };
         let mut params = Vec::new();
         for &ty in self.operands.iter().chain(stored).chain(pushed) {
             if !params.contains(&ty) {
@@ -102,6 +103,7 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
         }
         if is_first && is_thorough {
             surroundings(drafts, plain);
+            unmasked(drafts, plain);
         }
     }
     // With no operands and its results dropped, a module needs no feature but the instruction's own.
@@ -117,7 +119,11 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
 fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
     let Use { op, declarations, inputs, outputs, .. } = plain.usage;
     let near = |ty: ValType| {
-        let most = if ty.is_reference() { usize::MAX } else { 1 + usize::from(is_first && !plain.dead) };
+        let most = match (ty.is_reference(), is_first, plain.dead) {
+            (true, true, _) | (true, _, false) => usize::MAX,
+            (false, true, false) if is_first_of_its_type(op) => 2,
+            _ => 1,
+        };
         declarations.near(ty).into_iter().take(most)
     };
     let replaced = |types: &[ValType], nth: usize, ty| [&types[..nth], &[ty], &types[nth + 1..]].concat();
@@ -129,6 +135,13 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
             drafts.add(TypeMismatch, fits, Function { operands: &replaced(inputs, nth, ty), ..plain }.encode());
         }
     }
+    // Operands that agree with each other, and not with the instruction.
+    if let [first, second] = inputs[..]
+        && first == second
+        && is_first_of_its_type(op)
+    {
+        drafts.breaks(TypeMismatch, Function { operands: &[declarations.near(first)[0]; 2], ..plain }.encode());
+    }
     for (nth, &output) in outputs.iter().enumerate() {
         for ty in near(output).filter(|ty| op.class != Class::RefFunc || !ty.is_reference()) {
             let bytes = Function { results: &replaced(outputs, nth, ty), ..plain }.encode();
@@ -139,10 +152,12 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
 
 /// One operand too few, which only dead code may have, and results that nothing takes.
 fn counts(drafts: &mut Drafts, plain: Function<'_>) {
-    if let [_, operands @ ..] = plain.operands {
+    if let [_, operands @ ..] = plain.operands
+        && (!plain.dead || plain.usage.is_thorough())
+    {
         drafts.add(StackUnderflow, plain.dead, Function { operands, ..plain }.encode());
     }
-    if !plain.results.is_empty() && (plain.dead || plain.usage.is_thorough()) {
+    if !plain.results.is_empty() && (plain.usage.is_thorough() || (plain.dead && is_first_of_its_type(plain.usage.op))) {
         drafts.breaks(StackSurplus, Function { results: &[], ..plain }.encode());
     }
 }
@@ -161,7 +176,7 @@ fn surroundings(drafts: &mut Drafts, plain: Function<'_>) {
         drafts.breaks(TypeMismatch, with([&[], &[], &[I64_ZERO[0], 0, I32_EQZ, DROP]]));
         drafts.dead = dead;
     } else {
-        drafts.keeps(StackSurplus, with([&I64_ZERO, &[], &[DROP]]));
+        drafts.keeps(TypeMismatch, with([const { [I64_ZERO; 2].as_flattened() }, &[], &[I64_EQZ, DROP, DROP]]));
         drafts.add(StackUnderflow, plain.dead, with([&[], &[], &[DROP]]));
     }
     if let [_, .., last] = inputs[..]
@@ -176,5 +191,22 @@ fn surroundings(drafts: &mut Drafts, plain: Function<'_>) {
             false => (plain.operands, [vec![END], vec![DROP; inputs.len()]].concat()),
         };
         drafts.breaks(StackUnderflow, Function { operands, extra: [&[], &BLOCK, &after], ..plain }.encode());
+    }
+}
+
+/// Faults with `unreachable` behind them. An engine that lets one pass may be left with a stack that the function's
+/// end would refuse.
+fn unmasked(drafts: &mut Drafts, plain: Function<'_>) {
+    let Use { op, declarations, inputs, around, .. } = plain.usage;
+    let ([rest @ .., last], false) = (&inputs[..], plain.dead || op.class.terminates()) else { return };
+    let mut add = |rule, operands: &[ValType]| {
+        drafts.breaks(rule, Function { operands, results: &[], extra: [&[], &[], &[UNREACHABLE]], ..plain }.encode());
+    };
+    add(StackUnderflow, &inputs[1..]);
+    if op.class != Class::Drop && !last.is_reference() {
+        add(TypeMismatch, &[rest, &declarations.near(*last)[..1]].concat());
+    }
+    if !around[0].is_empty() {
+        add(StackSurplus, &[inputs, &[*last][..]].concat());
     }
 }

@@ -66,6 +66,7 @@ impl Declarations {
 pub(super) fn add(drafts: &mut Drafts) {
     every_pair(drafts);
     every_place(drafts);
+    non_null_operands(drafts);
     equivalence(drafts);
 }
 
@@ -159,6 +160,32 @@ fn every_place(drafts: &mut Drafts) {
     }
 }
 
+/// The instructions whose operand can be declared non-null. It is parameter 0, and parameter 1 is always non-null.
+#[rustfmt::skip]
+fn non_null_operands(drafts: &mut Drafts) {
+    let (structure, array) = ("(type (struct (field (mut (ref func)))))", "(type (array (mut (ref func))))");
+    let table = "(func) (table 0 (ref func) (ref.func 0))";
+    for (op, declarations, code) in [
+        ("br", "", "@ br 0"), ("br_if", "", "@ i32.const 0 br_if 0"), ("return", "", "@ return"),
+        ("br_table", "", "@ i32.const 0 br_table 0"), ("local.set", "", "@ local.set 1 #"), ("local.tee", "", "@ local.tee 1"),
+        ("block", "", "@ block (param (ref func)) drop end #"), ("call", "(func (param (ref func)))", "@ call 0 #"),
+        ("call_indirect", "(table 0 funcref)", "@ i32.const 0 call_indirect (param (ref func)) #"),
+        ("call_ref", "(type (func (param (ref func))))", "@ ref.null 0 call_ref 0 #"),
+        ("throw", "(tag (param (ref func)))", "@ throw 0"),
+        ("global.set", "(func) (global (mut (ref func)) (ref.func 0))", "@ global.set 0 #"),
+        ("table.set", table, "i32.const 0 @ table.set #"), ("table.grow", table, "@ i32.const 0 table.grow drop #"),
+        ("table.fill", table, "i32.const 0 @ i32.const 0 table.fill #"),
+        ("struct.new", structure, "@ struct.new 0 drop #"), ("struct.set", structure, "ref.null 0 @ struct.set 0 0 #"),
+        ("array.new", array, "@ i32.const 0 array.new 0 drop #"), ("array.new_fixed", array, "@ array.new_fixed 0 1 drop #"),
+        ("array.set", array, "ref.null 0 i32.const 0 @ array.set 0 #"),
+        ("array.fill", array, "ref.null 0 i32.const 0 @ i32.const 0 array.fill 0 #"),
+    ] {
+        let code = code.replace('@', "local.get 0").replace('#', "local.get 1");
+        let template = format!("{declarations} (func (param ? (ref func)) (result (ref func)) ~ {code})");
+        drafts.text(TypeMismatch, op, &template, &["(ref func)"], &["funcref"]);
+    }
+}
+
 /// Pairs of types `$a` and `$b` that are the same type, and pairs that differ in one detail.
 fn equivalence(drafts: &mut Drafts) {
     let template = "? (func (param (ref $a)) (result (ref $b)) local.get 0)";
@@ -190,6 +217,7 @@ fn equivalence(drafts: &mut Drafts) {
         "(type (array i8)) (type (array i8)) (type $a (array (mut i16))) (type $b (array (mut i16)))",
     ], &[
         "(type $a (sub (struct))) (type $b (struct))",
+        "(type $a (sub (func))) (type $b (func))",
         "(type $a (struct)) (type $b (func))",
         "(type $a (struct)) (type $b (sub (array i8)))",
         "(type $a (struct (field i8))) (type $b (array i8))",

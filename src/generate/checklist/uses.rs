@@ -173,6 +173,7 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
             calls(of(&format!("(func (param{0}) (result{0}){body})", words(list)), &[0], list, list), tail)
         }).into_iter().chain([
             calls(of("(func (param f32 i64) (result i32) i32.const 0)", &[0], &[ValType::F32, I64], &[I32]), tail),
+            calls(of("(func (result i64 i32) i64.const 0 i32.const 0)", &[0], &[], &[I64, I32]), tail),
         ]).collect(),
         CallIndirect { tail } => tables.iter().zip([I32, I32, FUNCREF]).map(|(&(table, index, address), ty)| {
             let fields = format!("(type (func (param f32 {ty}) (result {ty}))) {table}");
