@@ -183,3 +183,34 @@ fn the_sweep_works_with_few_features() {
         assert_eq!(verdicts(sweep.total(1)..sweep.total(1) + 5000), HashSet::from([true, false]));
     }
 }
+
+/// Whoever changes a generator updates its number. Nothing else may, or a seed in a log would mean other modules.
+#[test]
+fn a_seed_gives_the_same_modules_with_any_compiler() {
+    let hashes = [Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Tree].map(|generator| {
+        let bytes: Vec<u8> = cases(&[generator], 1).take(4).flat_map(|(case, _)| case.bytes).collect();
+        crate::hash::stable_hash(&bytes)
+    });
+    assert_eq!(hashes, [0, 0, 0, 0]);
+}
+
+#[test]
+fn the_checklist_comes_first_once_for_each_set_of_features_and_its_shards_cover_it() {
+    let sets = [Features::WASM1, Features::NONE, Features::WASM1];
+    let plan = |generators: &[Generator], shard: &str| {
+        let choices = sets.map(|most| FeatureChoice { most, varies: true });
+        Plan::new(generators, choices.into(), Vec::new(), 1, shard.parse().unwrap()).unwrap()
+    };
+    let leading = |plan: Plan| -> Vec<_> {
+        let cases = (0..plan.leading_batches()).flat_map(|number| plan.batch(number).cases);
+        cases.map(|case| (case.dialect, case.bytes)).collect()
+    };
+    let (mix, alone) = (plan(&[], "1/1"), plan(&[Generator::Checklist], "1/1"));
+    assert_eq!((mix.total_batches(), alone.total_batches()), (None, Some(mix.leading_batches())));
+    assert_ne!(mix.batch(mix.leading_batches()).generator, Generator::Checklist);
+    assert!(alone.batch(alone.leading_batches()).cases.is_empty());
+    let (whole, parts) = (leading(mix), ["1/2", "2/2"].map(|shard| leading(plan(&[], shard))).concat());
+    assert_eq!(whole.len(), checklist::probes(sets[0]).len() + checklist::probes(sets[1]).len());
+    assert_eq!(parts.len(), whole.len());
+    assert!(HashSet::<_>::from_iter(whole) == HashSet::from_iter(parts));
+}

@@ -157,7 +157,8 @@ fn counts(drafts: &mut Drafts, plain: Function<'_>) {
     {
         drafts.add(StackUnderflow, plain.dead, Function { operands, ..plain }.encode());
     }
-    if !plain.results.is_empty() && (plain.usage.is_thorough() || (plain.dead && is_first_of_its_type(plain.usage.op))) {
+    if !plain.results.is_empty() && (plain.usage.is_thorough() || (plain.dead && is_first_of_its_type(plain.usage.op)))
+    {
         drafts.breaks(StackSurplus, Function { results: &[], ..plain }.encode());
     }
 }
