@@ -75,7 +75,14 @@ def everywhere(file: str, text: str) -> Iterator[Fault]:
     for check in re.finditer(r"let requireed = (.*?); require!\(requireed,\s*(\w+)", code, re.DOTALL):
         yield Fault("skipped", file, check.span(1), "true", f"{check[2]} is not checked")
         if file.startswith("body/") and file != "body/constant.rs":
-            yield Fault("skipped-dead", file, check.span(1), "true", f"{check[2]} is not checked in dead code", "crate::is_dead()")
+            yield Fault(
+                "skipped-dead",
+                file,
+                check.span(1),
+                "true",
+                f"{check[2]} is not checked in dead code",
+                "crate::is_dead()",
+            )
     for call in re.finditer(r"\.(need\w*|introduced_by|matches|all_match|check_elements_fit)\(", code):
         span = (word_at(code, call.start())[0], closing(code, call.end()) + 1)
         span = (span[0] + (code[span[0]] == "!"), span[1])
@@ -100,7 +107,9 @@ TYPED = """if br br_if br_table return call call_indirect return_call call_ref s
 REFERENCES = "br_if return call select local.set global.set table.fill struct.set array.new throw call_ref ref.eq"
 ACCESSES = "i64.load32_u f32.store v128.load16_splat v128.load32_lane"
 ATOMICS = "i32.atomic.load16_u i64.atomic.rmw.xor memory.atomic.notify"
-INDEXED = "call ref.func global.get global.set table.size table.copy elem.drop memory.size memory.fill i32.load throw catch"
+INDEXED = (
+    "call ref.func global.get global.set table.size table.copy elem.drop memory.size memory.fill i32.load throw catch"
+)
 
 # The file, an expression in it, what it becomes, what that means, and the instructions that each get such a fault.
 FOR_ONE_INSTRUCTION = [

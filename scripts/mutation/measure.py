@@ -77,7 +77,9 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path, help="the official suite, laid out as tests/spec_suite.rs says")
     parser.add_argument("--program", type=Path, default=ROOT / "target/release/wasm-verdict")
-    parser.add_argument("--work", type=Path, default=ROOT / "target/mutation", help="what is here already is used again")
+    parser.add_argument(
+        "--work", type=Path, default=ROOT / "target/mutation", help="what is here already is used again"
+    )
     args = parser.parse_args()
     program, work = args.program.resolve(), args.work.resolve()
     if not (work / "faults.tsv").exists():
@@ -109,7 +111,11 @@ def main() -> int:
     print("| Kind | Planted | Not equivalent | Official suite | Checklist | `fuzz` |\n|---|---|---|---|---|---|")
     for kind in [*dict.fromkeys(fault[1] for fault in faults), "all"]:
         planted, counted = ({fault[0] for fault in some if kind in (fault[1], "all")} for some in (faults, real))
-        print("|", " | ".join(map(str, [kind, len(planted), len(counted), *(len(counted & ids) for ids in found.values())])), "|")
+        print(
+            "|",
+            " | ".join(map(str, [kind, len(planted), len(counted), *(len(counted & ids) for ids in found.values())])),
+            "|",
+        )
     missed = [fault for fault in real if fault[0] not in found["checklist"]]
     for fault in missed:
         print(*fault, ",".join(name for name, ids in found.items() if fault[0] in ids), sep="\t")

@@ -69,7 +69,9 @@ def build(validator: Path, crate: Path) -> None:
             own = [item for item in faults.items() if item[1].file == file]
             own.sort(key=lambda item: (item[1].span[0], -item[1].span[1]))
             (folder / file).write_text(render(text, 0, len(text), own))
-        check = subprocess.run([*rustc, "--emit=metadata", "--error-format=json"], cwd=crate, capture_output=True, check=False)
+        check = subprocess.run(
+            [*rustc, "--emit=metadata", "--error-format=json"], cwd=crate, capture_output=True, check=False
+        )
         if check.returncode == 0:
             break
         errors = [json.loads(line) for line in check.stderr.splitlines()]
@@ -83,5 +85,13 @@ def build(validator: Path, crate: Path) -> None:
         for number, fault in faults.items():
             text, at = sources[fault.file], fault.span[0]
             place = f"{fault.file}:{text.count(chr(10), 0, at) + 1}"
-            print(number, fault.kind, place, function_around(text, at), " ".join(fault.description.split()), sep="\t", file=table)
+            print(
+                number,
+                fault.kind,
+                place,
+                function_around(text, at),
+                " ".join(fault.description.split()),
+                sep="\t",
+                file=table,
+            )
     print(f"{len(faults)} of {listed} faults compile")

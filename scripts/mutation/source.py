@@ -4,7 +4,19 @@ import re
 
 Span = tuple[int, int]
 
-LEVELS = ["= += -= *= /= %= |= &= ^= <<= >>=", "||", "&&", "== != < > <= >=", "|", "^", "&", "<< >>", "+ -", "* / %", "as"]
+LEVELS = [
+    "= += -= *= /= %= |= &= ^= <<= >>=",
+    "||",
+    "&&",
+    "== != < > <= >=",
+    "|",
+    "^",
+    "&",
+    "<< >>",
+    "+ -",
+    "* / %",
+    "as",
+]
 PRECEDENCE = {operator: level for level, operators in enumerate(LEVELS) for operator in operators.split()}
 
 

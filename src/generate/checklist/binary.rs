@@ -261,10 +261,13 @@ fn long_indices(drafts: &mut Drafts) {
     let [few, many] = [1, 128].map(|count| Declarations::of_text(&(narrow.repeat(count) + wide)));
     let (get, i32_eqz, i64_eqz, drop) = (0x23, 0x45, 0x50, 0x1a);
     drafts.begin(Some(ops::named("global.get")));
-    for padding in 1..5 {
+    for padding in 0..5 {
         let mut bytes = vec![get];
         write_unsigned(&mut bytes, 1, padding);
         code(drafts, &few, IntegerTooLong, true, &[&bytes[..], &[i64_eqz, drop]].concat());
+        // The opcodes of unreachable and i64.div_u look like more of the index.
+        code(drafts, &few, IntegerTooLong, true, &[&bytes[..], &[0x00]].concat());
+        code(drafts, &few, IntegerTooLong, true, &[&[0x42, 1], &bytes[..], &[0x80, 0x00]].concat());
     }
     code(drafts, &many, UnknownGlobal, true, &[get, 0x80, 1, i64_eqz, drop]);
     code(drafts, &many, UnknownGlobal, true, &[get, 0x81, 0, i32_eqz, drop]);

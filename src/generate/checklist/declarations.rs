@@ -22,25 +22,34 @@ pub(super) fn add(drafts: &mut Drafts) {
 fn types(drafts: &mut Drafts) {
     drafts.text(UnknownType, "", "(type (func)) (type (func (param (ref ?)))) (type (func))", &["0", "1"], &["2"]);
     drafts.text(UnknownType, "", "(rec (type (array (ref ?))) (type (func))) (type (func))", &["1"], &["2"]);
-    drafts.text(SupertypeOrder, "", "(rec (type (sub (func))) (type (sub ? (func))) (type (sub (func))))", &["0"], &["1", "2"]);
+    drafts.text(SupertypeOrder, "", "(rec (type (sub (func))) (type (sub ? (func))) (type (sub (func))))", &["0"],
+        &["1", "2"]);
     for body in ["(func)", "(struct)", "(array i8)"] {
-        drafts.text(SupertypeFinal, "", &format!("(type ?) (type (sub final 0 {body}))"), &[&format!("(sub {body})")], &[body]);
+        drafts.text(SupertypeFinal, "", &format!("(type ?) (type (sub final 0 {body}))"), &[&format!("(sub {body})")],
+            &[body]);
         let kinds = ["(func)", "(struct)", "(array i8)", "(struct (field i8))"];
         let others: Vec<_> = kinds.into_iter().filter(|kind| kind[..4] != body[..4]).collect();
         drafts.text(SupertypeMismatch, "", &format!("(type (sub {body})) (type (sub 0 ?))"), &[body], &others);
     }
-    drafts.text(SupertypeFinal, "", "(rec (type (sub (func))) (type (sub ? 0 (func))) (type (sub 1 (func))))", &[""], &["final"]);
+    drafts.text(SupertypeFinal, "", "(rec (type (sub (func))) (type (sub ? 0 (func))) (type (sub 1 (func))))", &[""],
+        &["final"]);
     drafts.text(SupertypeMismatch, "", "(type (sub (struct (field i32 i64)))) (type (sub 0 (struct (field ?))))",
         &["i32 i64 f32"], &["i32", "i64 i32", "i32 (mut i64)"]);
-    drafts.text(SupertypeMismatch, "", "(type (sub (func (param i32) (result i32)))) (type (sub 0 (func ?)))", &["(param i32) (result i32)"],
+    drafts.text(SupertypeMismatch, "", "(type (sub (func (param i32) (result i32)))) (type (sub 0 (func ?)))",
+        &["(param i32) (result i32)"],
         &["(param i32)", "(result i32)", "(param i32 i32) (result i32)", "(param i32) (result i32 i32)"]);
     for shape in ["(array @)", "(struct (field @))"] {
-        let template = |field| format!("(type (sub {})) (type (sub 0 {}))", shape.replace('@', field), shape.replace('@', "?"));
-        drafts.text(SupertypeMismatch, "", &template("(mut eqref)"), &["(mut eqref)"], &["eqref", "(mut i31ref)", "(mut anyref)", "(mut (ref eq))"]);
+        let template = |field| format!("(type (sub {})) (type (sub 0 {}))", shape.replace('@', field),
+            shape.replace('@', "?"));
+        drafts.text(SupertypeMismatch, "", &template("(mut eqref)"), &["(mut eqref)"],
+            &["eqref", "(mut i31ref)", "(mut anyref)", "(mut (ref eq))"]);
         drafts.text(SupertypeMismatch, "", &template("i16"), &["i16"], &["(mut i16)", "i8", "i32"]);
     }
-    drafts.text(SupertypeMismatch, "", "(rec (type (sub (array (ref 0)))) (type (sub 0 (array (ref 2)))) (type (sub ? (array (ref 2)))))", &["0"], &[""]);
-    drafts.text(SupertypeMismatch, "", "(rec (type (sub (array i8))) (type (sub 0 (array i8))) (type (sub 0 (array ?))))", &["i8"], &["i16"]);
+    drafts.text(SupertypeMismatch, "",
+        "(rec (type (sub (array (ref 0)))) (type (sub 0 (array (ref 2)))) (type (sub ? (array (ref 2)))))", &["0"],
+        &[""]);
+    drafts.text(SupertypeMismatch, "",
+        "(rec (type (sub (array i8))) (type (sub 0 (array i8))) (type (sub 0 (array ?))))", &["i8"], &["i16"]);
 }
 
 /// An engine may allocate a minimum size, so the valid modules are large only in their maximum.
@@ -48,10 +57,12 @@ fn types(drafts: &mut Drafts) {
 fn limits(drafts: &mut Drafts) {
     for place in ["@", r#"(import "" "" @)"#] {
         let at = |entity| place.replace('@', entity);
-        for entity in ["(memory ?)", "(table ? funcref)", "(memory i64 ?)", "(table i64 ? funcref)", "(memory ? shared)"] {
+        for entity in ["(memory ?)", "(table ? funcref)", "(memory i64 ?)", "(table i64 ? funcref)",
+            "(memory ? shared)"] {
             drafts.text(LimitsOrder, "", &at(entity), &["1 1", "0 0"], &["2 1", "1 0"]);
         }
-        drafts.text(MemorySize, "", &at("(memory ?)"), &["0 65536"], &["0 65537", "65537", "0 0xffffffff", "0 0x100000000"]);
+        drafts.text(MemorySize, "", &at("(memory ?)"), &["0 65536"], &["0 65537", "65537", "0 0xffffffff",
+            "0 0x100000000"]);
         drafts.text(MemorySize, "", &at("(memory 0 ? shared)"), &["1"], &["65537"]);
         drafts.text(MemorySize, "", &at("(memory i64 ?)"), &["0 65537", "0 0x1000000000000"],
             &["0 0x1000000000001", "0x1000000000001", "0 0xffffffffffffffff"]);
@@ -73,9 +84,11 @@ fn definitions(drafts: &mut Drafts) {
     drafts.text(StartType, "", "(func ?) (start 0)", &[""], &["(param i32)", "(result i32) i32.const 0"]);
     drafts.text(StartType, "", r#"(import "" "" (func ?)) (start 0)"#, &[""], &["(param i32)", "(result i32)"]);
     drafts.text(DuplicateExport, "", r#"(func (export "a") ?)"#,
-        &[r#"(export "b")"#, r#"(export "A")"#, r#"(export "a\00")"#, r#"(export "")"#, r#"(export "a\00b") (export "a\00c")"#],
+        &[r#"(export "b")"#, r#"(export "A")"#, r#"(export "a\00")"#, r#"(export "")"#,
+            r#"(export "a\00b") (export "a\00c")"#],
         &[r#"(export "a")"#, r#"(export "b") (export "a")"#, r#"(export "") (export "")"#, r#") (func (export "a")"#]);
-    for entity in [r#"(memory (export "?") 0)"#, r#"(table (export "?") 0 funcref)"#, r#"(global (export "?") i32 (i32.const 0))"#, r#"(tag (export "?"))"#] {
+    for entity in [r#"(memory (export "?") 0)"#, r#"(table (export "?") 0 funcref)"#,
+        r#"(global (export "?") i32 (i32.const 0))"#, r#"(tag (export "?"))"#] {
         drafts.text(DuplicateExport, "", &format!(r#"(func (export "a")) {entity}"#), &["b"], &["a"]);
     }
     let long = "a".repeat(128);
@@ -96,22 +109,27 @@ fn definitions(drafts: &mut Drafts) {
     drafts.text(SectionSize, "", r#"(memory 1) (data (i32.const 0) "?")"#, &[&long], &[]);
     drafts.text(UnknownMemory, "", "? (data (i32.const 0))", &["(memory 0)"], &[""]);
     drafts.text(UnknownFunction, "", "(func) (table 2 funcref) (elem (i32.const 0) ?)", &["0 0"], &["1", "0 1"]);
-    drafts.text(ElementType, "", "(func) (table 1 ?) (elem (i32.const 0) 0)", &["funcref", "(ref func) (ref.func 0)"], &["externref", "(ref null 0)"]);
-    drafts.text(ElementType, "", "(func) (table 1 (ref func) (ref.func 0)) (elem (i32.const 0) ? (ref.func 0))", &["(ref func)"], &["funcref"]);
-    drafts.text(ElementType, "table.init", "(func) (table 1 (ref func) (ref.func 0)) (elem ?) (func ~ i32.const 0 i32.const 0 i32.const 0 table.init 0)",
+    drafts.text(ElementType, "", "(func) (table 1 ?) (elem (i32.const 0) 0)", &["funcref", "(ref func) (ref.func 0)"],
+        &["externref", "(ref null 0)"]);
+    drafts.text(ElementType, "", "(func) (table 1 (ref func) (ref.func 0)) (elem (i32.const 0) ? (ref.func 0))",
+        &["(ref func)"], &["funcref"]);
+    drafts.text(ElementType, "table.init",
+        "(func) (table 1 (ref func) (ref.func 0)) (elem ?) (func ~ i32.const 0 i32.const 0 i32.const 0 table.init 0)",
         &["func"], &["funcref"]);
 }
 
 #[rustfmt::skip]
 fn constants(drafts: &mut Drafts) {
     let numbers = [
-        ("(global i32 ?)", "i32", "i64"), ("(global i64 ?)", "i64", "i32"), ("(global f32 ?)", "f32", "f64"), ("(global f64 ?)", "f64", "i32"),
+        ("(global i32 ?)", "i32", "i64"), ("(global i64 ?)", "i64", "i32"), ("(global f32 ?)", "f32", "f64"),
+        ("(global f64 ?)", "f64", "i32"),
         ("(memory 0) (data (offset ?))", "i32", "i64"), ("(table 0 funcref) (elem (offset ?))", "i32", "i64"),
         ("(memory i64 0) (data (offset ?))", "i64", "i32"), ("(table i64 0 funcref) (elem (offset ?))", "i64", "i32"),
         ("(memory 0) (data (i32.const 0)) (data (offset ?))", "i32", "i64"),
         ("(memory 0) (memory i64 0) (data (memory 1) (offset ?))", "i64", "i32"),
     ];
-    let references = ["(global funcref ?)", "(elem funcref (item ?))", "(elem declare funcref (ref.null func) (item ?))", "(table 0 funcref ?)"];
+    let references = ["(global funcref ?)", "(elem funcref (item ?))",
+        "(elem declare funcref (ref.null func) (item ?))", "(table 0 funcref ?)"];
     let value = |ty: &str| ty.strip_suffix("ref").map_or(format!("{ty}.const 0"), |heap| format!("ref.null {heap}"));
     for (place, ty, other) in numbers.into_iter().chain(references.map(|place| (place, "funcref", "externref"))) {
         let (right, is_table) = (value(ty), place.starts_with("(table 0 funcref ?"));
@@ -123,7 +141,8 @@ fn constants(drafts: &mut Drafts) {
         let imported = format!(r#"(import "" "" (global ?)) {}"#, reads("0"));
         drafts.text(ConstantGlobal, "global.get", &imported, &[ty], &[&format!("(mut {ty})")]);
         drafts.text(TypeMismatch, "global.get", &imported, &[ty], &[other]);
-        drafts.text(UnknownGlobal, "global.get", &format!(r#"(import "" "" (global {ty})) {}"#, reads("?")), &["0"], &["1"]);
+        drafts.text(UnknownGlobal, "global.get", &format!(r#"(import "" "" (global {ty})) {}"#, reads("?")), &["0"],
+            &["1"]);
         // Tables come before the module's own globals.
         let defined = format!("(global ? ({right})) {}", reads("0"));
         if is_table {
@@ -134,19 +153,25 @@ fn constants(drafts: &mut Drafts) {
         }
         if ty == "funcref" {
             drafts.text(UnknownFunction, "ref.func", &format!("(func) {place}"), &["ref.func 0"], &["ref.func 1"]);
-            drafts.text(TypeMismatch, "", &format!("(func) {}", place.replace("funcref", "(ref func)").replace("(ref.null func)", "")),
+            drafts.text(TypeMismatch, "",
+                &format!("(func) {}", place.replace("funcref", "(ref func)").replace("(ref.null func)", "")),
                 &["ref.func 0"], &["ref.null func"]);
         } else if ty.starts_with('i') {
             drafts.features(&format!("{ty}.add"), place, &[&format!("{right} {right} {ty}.add")]);
         }
     }
-    drafts.text(UnknownGlobal, "global.get", "(global i32 ?) (global i32 (i32.const 0))", &["i32.const 0"], &["global.get 0", "global.get 1"]);
+    drafts.text(UnknownGlobal, "global.get", "(global i32 ?) (global i32 (i32.const 0))", &["i32.const 0"],
+        &["global.get 0", "global.get 1"]);
     drafts.text(ConstantInstruction, "", "(func (result i32) i32.const 0) (global i32 ?)", &["i32.const 0"],
-        &["call 0", "block (result i32) i32.const 0 end", "i32.const 0 i32.const 0 drop", "i32.const 0 return", "i32.const 0 br 0", "unreachable"]);
+        &["call 0", "block (result i32) i32.const 0 end", "i32.const 0 i32.const 0 drop", "i32.const 0 return",
+            "i32.const 0 br 0", "unreachable"]);
     drafts.text(TypeMismatch, "", "(type (struct (field i32))) (type (array i32)) (global anyref ?)",
-        &["i32.const 0 struct.new 0", "struct.new_default 0", "i32.const 0 i32.const 0 array.new 1", "i32.const 0 array.new_default 1",
-            "i32.const 0 array.new_fixed 1 1", "ref.null extern any.convert_extern", "ref.null any extern.convert_any any.convert_extern"],
-        &["i64.const 0 struct.new 0", "i64.const 0 array.new_fixed 1 1", "i64.const 0 ref.i31", "ref.null any any.convert_extern"]);
+        &["i32.const 0 struct.new 0", "struct.new_default 0", "i32.const 0 i32.const 0 array.new 1",
+            "i32.const 0 array.new_default 1",
+            "i32.const 0 array.new_fixed 1 1", "ref.null extern any.convert_extern",
+            "ref.null any extern.convert_any any.convert_extern"],
+        &["i64.const 0 struct.new 0", "i64.const 0 array.new_fixed 1 1", "i64.const 0 ref.i31",
+            "ref.null any any.convert_extern"]);
     drafts.text(TypeMismatch, "i32.add", "(global i32 i32.const 0 ?.const 0 i32.add)", &["i32"], &["i64"]);
 }
 
@@ -199,13 +224,15 @@ fn constant_instructions(drafts: &mut Drafts) {
 #[rustfmt::skip]
 fn features(drafts: &mut Drafts) {
     let types = ["v128", "funcref", "externref", "(ref null 0)", "anyref", "nullfuncref", "exnref"];
-    for place in ["(type (func (param ?)))", "(type (func (result ?)))", "(func (local ?))", r#"(import "" "" (global ?))"#] {
+    for place in ["(type (func (param ?)))", "(type (func (result ?)))", "(func (local ?))",
+        r#"(import "" "" (global ?))"#] {
         let template = format!("(type (func)) {place}");
         drafts.features("", &template, &types);
         drafts.features("", &template, &["(ref func)", "(ref extern)"]);
     }
     drafts.features("", "(type (func (param ?)))",
-        &["eqref", "i31ref", "structref", "arrayref", "nullref", "nullexternref", "nullexnref", "(ref exn)", "(ref 0)"]);
+        &["eqref", "i31ref", "structref", "arrayref", "nullref", "nullexternref", "nullexnref", "(ref exn)",
+            "(ref 0)"]);
     for place in ["(table 0 ?)", r#"(import "" "" (table 0 ?))"#, "(elem ?)"] {
         drafts.features("", &format!("(type (func)) {place}"), &types[1..]);
     }
@@ -213,12 +240,16 @@ fn features(drafts: &mut Drafts) {
     drafts.features("ref.null", "(func ~ ref.null ? drop)", &["0", "any", "nofunc", "exn"]);
     drafts.features("block", "(type (func)) (func ~ block ? end)", &["(type 0)"]);
     drafts.features("", "?", &[
-        "(type (func (result i32 i32)))", "(rec)", "(rec (type (func)))", "(type (sub (func)))", "(type (struct))", "(type (array i32))",
-        r#"(import "" "" (global (mut i32)))"#, r#"(global (export "") (mut i32) (i32.const 0))"#, "(global v128 (v128.const i64x2 0 0))",
+        "(type (func (result i32 i32)))", "(rec)", "(rec (type (func)))", "(type (sub (func)))", "(type (struct))",
+        "(type (array i32))",
+        r#"(import "" "" (global (mut i32)))"#, r#"(global (export "") (mut i32) (i32.const 0))"#,
+        "(global v128 (v128.const i64x2 0 0))",
         "(table 0 funcref) (table 0 funcref)", r#"(import "" "" (table 0 funcref)) (table 0 funcref)"#,
         r#"(import "" "" (table 0 funcref)) (import "" "" (table 0 funcref))"#,
-        "(memory 0) (memory 0)", r#"(import "" "" (memory 0)) (memory 0)"#, r#"(import "" "" (memory 0)) (import "" "" (memory 0))"#,
+        "(memory 0) (memory 0)", r#"(import "" "" (memory 0)) (memory 0)"#,
+        r#"(import "" "" (memory 0)) (import "" "" (memory 0))"#,
         "(memory 1 1 shared)", r#"(import "" "" (memory 1 1 shared))"#, r#"(import "" "" (memory i64 0))"#,
         r#"(import "" "" (table i64 0 funcref))"#, "(memory i64 1 1 shared)",
+        r#"(import "" "" (global i32)) (global i32 (i32.const 0)) (global i32 (global.get 1))"#,
     ]);
 }

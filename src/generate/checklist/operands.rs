@@ -121,6 +121,7 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
     let near = |ty: ValType| {
         let most = match (ty.is_reference(), is_first, plain.dead) {
             (true, true, _) | (true, _, false) => usize::MAX,
+            (true, false, true) => 2,
             (false, true, false) if is_first_of_its_type(op) => 2,
             _ => 1,
         };

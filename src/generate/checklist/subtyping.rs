@@ -57,9 +57,9 @@ impl Declarations {
             other != heap
                 && (Some(other) == parent || above == Some(heap) || is_sibling || HIERARCHIES.contains(&(top, other)))
         };
-        let heaps = [foreign].into_iter().chain(self.heaps().filter(is_near));
-        let references = heaps.map(|heap| heap.reference(ty.is_nullable()));
-        references.chain([ty.with_null(!ty.is_nullable()), ValType::I32]).collect()
+        let kin = self.heaps().filter(is_near).map(|heap| heap.reference(ty.is_nullable()));
+        let nearest = [foreign.reference(ty.is_nullable()), ty.with_null(!ty.is_nullable())];
+        nearest.into_iter().chain(kin).chain([ValType::I32]).collect()
     }
 }
 
@@ -115,7 +115,8 @@ const PLACES: &[(Rule, &str, &str)] = &[
         "(table 0 funcref) (func (result >) ~ i32.const 0 return_call_indirect (result <))"),
     (TailCallResults, "return_call_ref",
         "(type $f (func (result <))) (func (result >) ~ ref.null $f return_call_ref $f)"),
-    (MissingElse, "if", "(func (param < >) ~ local.get 0 i32.const 0 if (param <) (result >) drop local.get 1 end drop)"),
+    (MissingElse, "if",
+        "(func (param < >) ~ local.get 0 i32.const 0 if (param <) (result >) drop local.get 1 end drop)"),
     (CatchType, "try_table", "(tag (param <)) (func (param >) (result >) ~ try_table (catch 0 0) end local.get 0)"),
     (CatchType, "try_table", "(tag (param <))
         (func (param >) (result > exnref) ~ try_table (catch_ref 0 0) end local.get 0 ref.null exn)"),
@@ -167,7 +168,8 @@ fn non_null_operands(drafts: &mut Drafts) {
     let table = "(func) (table 0 (ref func) (ref.func 0))";
     for (op, declarations, code) in [
         ("br", "", "@ br 0"), ("br_if", "", "@ i32.const 0 br_if 0"), ("return", "", "@ return"),
-        ("br_table", "", "@ i32.const 0 br_table 0"), ("local.set", "", "@ local.set 1 #"), ("local.tee", "", "@ local.tee 1"),
+        ("br_table", "", "@ i32.const 0 br_table 0"), ("local.set", "", "@ local.set 1 #"),
+        ("local.tee", "", "@ local.tee 1"),
         ("block", "", "@ block (param (ref func)) drop end #"), ("call", "(func (param (ref func)))", "@ call 0 #"),
         ("call_indirect", "(table 0 funcref)", "@ i32.const 0 call_indirect (param (ref func)) #"),
         ("call_ref", "(type (func (param (ref func))))", "@ ref.null 0 call_ref 0 #"),
@@ -176,7 +178,8 @@ fn non_null_operands(drafts: &mut Drafts) {
         ("table.set", table, "i32.const 0 @ table.set #"), ("table.grow", table, "@ i32.const 0 table.grow drop #"),
         ("table.fill", table, "i32.const 0 @ i32.const 0 table.fill #"),
         ("struct.new", structure, "@ struct.new 0 drop #"), ("struct.set", structure, "ref.null 0 @ struct.set 0 0 #"),
-        ("array.new", array, "@ i32.const 0 array.new 0 drop #"), ("array.new_fixed", array, "@ array.new_fixed 0 1 drop #"),
+        ("array.new", array, "@ i32.const 0 array.new 0 drop #"),
+        ("array.new_fixed", array, "@ array.new_fixed 0 1 drop #"),
         ("array.set", array, "ref.null 0 i32.const 0 @ array.set 0 #"),
         ("array.fill", array, "ref.null 0 i32.const 0 @ i32.const 0 array.fill 0 #"),
     ] {

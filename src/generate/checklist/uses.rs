@@ -73,7 +73,8 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
     // Declarations, the last index in them, and its address type.
     let memories = [("(memory 1)", 0, I32), ("(memory i64 1)", 0, I64), ("(memory 1) (memory i64 1)", 1, I64)];
     let tables = [
-        ("(table 1 funcref)", 0, I32), ("(table i64 1 funcref)", 0, I64), ("(table 1 externref) (table 1 funcref)", 1, I32),
+        ("(table 1 funcref)", 0, I32), ("(table i64 1 funcref)", 0, I64), ("(table 1 externref) (table 1 funcref)", 1,
+            I32),
     ];
     let pairs = |space: &str, rest: &str| [("i32", I32, "i64", I64), ("i64", I64, "i32", I32)]
         .map(|(one, to, other, from)| (format!("({space} {one} {rest}) ({space} {other} {rest})"), to, from));
@@ -87,7 +88,8 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
     // A field's type, its type as an operand, and whether its struct or array is the only type.
     let fields = [("i32", I32, true), ("i64", I64, false), ("eqref", EQREF, true), ("i8", I32, true)];
     let readable = |packed| if packed { vec![fields[3], ("i16", I32, false)] } else { fields[..3].to_vec() };
-    let array = |(field, value, alone): (&str, ValType, bool)| (defined(&format!("(array (mut {field}))"), alone), value);
+    let array = |(field, value, alone): (&str, ValType, bool)| (defined(&format!("(array (mut {field}))"), alone),
+        value);
     let structure = |(field, value, alone): (&str, ValType, bool)| {
         (defined(&format!("(struct (field f32 (mut {field})))"), alone), value)
     };
@@ -116,7 +118,8 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
         SelectTyped => values.map(|(ty, code, _)| of("", &[1, code], &[ty, ty, I32], &[ty])).into(),
 
         Block | Loop | If | Try | TryTable => {
-            let (condition, clauses) = (Vec::from_iter((op.class == If).then_some(I32)), usize::from(op.class == TryTable));
+            let (condition, clauses) = (Vec::from_iter((op.class == If).then_some(I32)),
+                usize::from(op.class == TryTable));
             let mut block = |fields: &str, code, params: &[ValType], results: &[ValType], arm: &[u8]| {
                 let second = if op.class == If && !arm.is_empty() { [&[0x05], arm].concat() } else { Vec::new() };
                 of(fields, &[code, 0][..=clauses], &[params, &condition].concat(), results)
@@ -124,7 +127,8 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
             };
             let mut uses = vec![block("", 0x40, &[], &[], &[])];
             uses.extend(values.map(|(ty, code, value)| block("", code, &[], &[ty], &value)));
-            uses.push(block("(type (func (param i64 funcref) (result i64 funcref)))", 0, &[I64, FUNCREF], &[I64, FUNCREF], &[]));
+            uses.push(block("(type (func (param i64 funcref) (result i64 funcref)))", 0, &[I64, FUNCREF],
+                &[I64, FUNCREF], &[]));
             if op.class == TryTable {
                 uses.push(of("(tag)", &[0x40, 1, 0, 0, 0], &[], &[]).between(&[], &[0x0b]).returning(&[]));
             }
@@ -173,7 +177,7 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
             calls(of(&format!("(func (param{0}) (result{0}){body})", words(list)), &[0], list, list), tail)
         }).into_iter().chain([
             calls(of("(func (param f32 i64) (result i32) i32.const 0)", &[0], &[ValType::F32, I64], &[I32]), tail),
-            calls(of("(func (result i64 i32) i64.const 0 i32.const 0)", &[0], &[], &[I64, I32]), tail),
+            calls(of("(func (param i32) (result i64 i32) i64.const 0 local.get 0)", &[0], &[I32], &[I64, I32]), tail),
         ]).collect(),
         CallIndirect { tail } => tables.iter().zip([I32, I32, FUNCREF]).map(|(&(table, index, address), ty)| {
             let fields = format!("(type (func (param f32 {ty}) (result {ty}))) {table}");
@@ -204,12 +208,15 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
         TableGrow => tables.map(|(fields, index, at)| of(fields, &[index], &[FUNCREF, at], &[at])).into(),
         TableFill => tables.map(|(fields, index, at)| of(fields, &[index], &[at, FUNCREF, at], &[])).into(),
         TableInit => {
-            tables.map(|(fields, index, at)| of(&format!("{fields} (elem func)"), &[0, index], &[at, I32, I32], &[])).into()
+            tables.map(|(fields, index, at)| of(&format!("{fields} (elem func)"), &[0, index], &[at, I32, I32],
+                &[])).into()
         }
-        ElemDrop => vec![of("(elem func)", &[0], &[], &[]), of("(table 1 funcref) (elem (i32.const 0))", &[0], &[], &[])],
+        ElemDrop => vec![of("(elem func)", &[0], &[], &[]), of("(table 1 funcref) (elem (i32.const 0))", &[0], &[],
+            &[])],
         TableCopy | MemoryCopy => {
             let (single, mixed) =
-                if op.class == TableCopy { (tables, pairs("table", "1 funcref")) } else { (memories, pairs("memory", "1")) };
+                if op.class == TableCopy { (tables, pairs("table", "1 funcref")) } else { (memories,
+                    pairs("memory", "1")) };
             let mut uses: Vec<_> = single.map(|(fields, index, at)| of(fields, &[index; 2], &[at; 3], &[])).into();
             uses.extend(mixed.map(|(fields, to, from)| of(&fields, &[0, 1], &[to, from, I32], &[])));
             uses
@@ -218,7 +225,8 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
         MemoryGrow => memories.map(|(fields, index, at)| of(fields, &[index], &[at], &[at])).into(),
         MemoryFill => memories.map(|(fields, index, at)| of(fields, &[index], &[at, I32, at], &[])).into(),
         MemoryInit => {
-            memories.map(|(fields, index, at)| of(&format!("{fields} (data)"), &[0, index], &[at, I32, I32], &[])).into()
+            memories.map(|(fields, index, at)| of(&format!("{fields} (data)"), &[0, index], &[at, I32, I32],
+                &[])).into()
         }
         DataDrop => vec![of("(data)", &[0], &[], &[]), of("(memory 1) (data (i32.const 0))", &[0], &[], &[])],
 
@@ -238,27 +246,32 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
                 of(fields, &[target.code().unwrap_or(0)], &[top], &[output])
             }).collect()
         }
-        Convert { from, to } => [true, false].map(|null| of("", &[], &[from.reference(null)], &[to.reference(null)])).into(),
+        Convert { from, to } => [true, false].map(|null| of("", &[], &[from.reference(null)],
+            &[to.reference(null)])).into(),
 
         StructNew => fields.map(structure).map(|((fields, index, _, new), value)| {
             of(&fields, &[index], &[ValType::F32, value], &[new])
         }).into(),
-        StructNewDefault => fields.map(structure).map(|((fields, index, _, new), _)| of(&fields, &[index], &[], &[new])).into(),
+        StructNewDefault => fields.map(structure).map(|((fields, index, _, new), _)| of(&fields, &[index], &[],
+            &[new])).into(),
         StructGet { packed } => readable(packed).into_iter().map(structure).map(|((fields, index, this, _), value)| {
             of(&fields, &[index, 1], &[this], &[value])
         }).collect(),
         StructSet => fields.map(structure).map(|((fields, index, this, _), value)| {
             of(&fields, &[index, 1], &[this, value], &[])
         }).into(),
-        ArrayNew => fields.map(array).map(|((fields, index, _, new), value)| of(&fields, &[index], &[value, I32], &[new])).into(),
-        ArrayNewDefault => fields.map(array).map(|((fields, index, _, new), _)| of(&fields, &[index], &[I32], &[new])).into(),
+        ArrayNew => fields.map(array).map(|((fields, index, _, new), value)| of(&fields, &[index], &[value, I32],
+            &[new])).into(),
+        ArrayNewDefault => fields.map(array).map(|((fields, index, _, new), _)| of(&fields, &[index], &[I32],
+            &[new])).into(),
         ArrayNewFixed => fields.map(array).map(|((fields, index, _, new), value)| {
             of(&fields, &[index, 2], &[value; 2], &[new])
         }).into(),
         ArrayGet { packed } => readable(packed).into_iter().map(array).map(|((fields, index, this, _), value)| {
             of(&fields, &[index], &[this, I32], &[value])
         }).collect(),
-        ArraySet => fields.map(array).map(|((fields, index, this, _), value)| of(&fields, &[index], &[this, I32, value], &[])).into(),
+        ArraySet => fields.map(array).map(|((fields, index, this, _), value)| of(&fields, &[index],
+            &[this, I32, value], &[])).into(),
         ArrayFill => fields.map(array).map(|((fields, index, this, _), value)| {
             of(&fields, &[index], &[this, I32, value, I32], &[])
         }).into(),
