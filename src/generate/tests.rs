@@ -191,7 +191,7 @@ fn a_seed_gives_the_same_modules_with_any_compiler() {
         let bytes: Vec<u8> = cases(&[generator], 1).take(4).flat_map(|(case, _)| case.bytes).collect();
         crate::hash::stable_hash(&bytes)
     });
-    assert_eq!(hashes, [0, 0, 0, 0]);
+    assert_eq!(hashes, [14182940188060222033, 1894090029016980734, 479663105711821113, 1324118194621887317]);
 }
 
 #[test]
