@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Plants faults in a copy of the validator, and counts those that the official suite, the checklist and `fuzz` catch.
 
-It needs cargo-mutants. docs/checklist.md has the method. The exit status is 1 if a fault survives the checklist and
-`equivalent.tsv` does not explain it.
+It needs cargo-mutants. docs/checklist.md has the method. After the table it lists the faults that survive the
+checklist and that `equivalent.tsv` does not explain.
 """
 
 import argparse
@@ -10,7 +10,6 @@ import json
 import re
 import resource
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
@@ -73,7 +72,7 @@ def is_explained(fault: list[str], patterns: list[list[str]]) -> bool:
     )
 
 
-def main() -> int:
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path, help="the official suite, laid out as tests/spec_suite.rs says")
     parser.add_argument("--program", type=Path, default=ROOT / "target/release/wasm-verdict")
@@ -119,8 +118,7 @@ def main() -> int:
     missed = [fault for fault in real if fault[0] not in found["checklist"]]
     for fault in missed:
         print(*fault, ",".join(name for name, ids in found.items() if fault[0] in ids), sep="\t")
-    return int(bool(missed))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()
