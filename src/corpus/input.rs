@@ -1,7 +1,7 @@
 //! Reads the files that hold modules.
 
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Error, Result, bail, ensure};
@@ -59,19 +59,8 @@ pub(crate) fn modules_in(path: &Path) -> Result<Vec<Vec<u8>>> {
         }
     }
     let fatal = problems.pop_if(|_| modules.is_empty());
-    warn(&problems);
-    fatal.map_or(Ok(modules), Err)
-}
-
-/// The files of a [`Walk`], with a warning for each unusable entry.
-pub(crate) fn files_in(path: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
-    let (files, problems) = Walk::of(path, extensions)?.split();
-    warn(&problems);
-    Ok(files)
-}
-
-fn warn(problems: &[Error]) {
     problems.iter().for_each(|problem| note(&format!("warning: {problem:#}")));
+    fatal.map_or(Ok(modules), Err)
 }
 
 pub(crate) fn names_binary(path: &Path) -> bool {

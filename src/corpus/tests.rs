@@ -71,7 +71,8 @@ fn a_case_reads_as_one_written_by_hand() {
 fn foreign_text_stays_in_its_string() {
     let mut module =
         wat::parse_str(r#"(module (func (@name "\0d\u{202e}") (export "\0a(;0;) ;; \u{2066}")))"#).unwrap();
-    module.push(0xff);
+    // A custom section with a padded size, so that the text is in a comment.
+    module.extend([0, 0x81, 0, 0]);
     let text = || HOSTILE.to_owned();
     let text = round_trip(&Record {
         signature: text(),
