@@ -105,7 +105,7 @@ impl fmt::Display for Cause {
             }
             Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
             Cause::WrongResult { scope, rule: None, place } => write!(f, "{place}/result-of:{scope}"),
-            Cause::WrongResult { scope, rule: Some(rule), place } => write!(f, "{place}/{}/after:{scope}", rule.name()),
+            Cause::WrongResult { rule: Some(rule), place, .. } => write!(f, "{place}/{}/after-other-code", rule.name()),
             Cause::Subtyping { relation, place } => write!(f, "{}subtyping:{}", only_dead(place), relation.name()),
             Cause::Trigger { constructs, place } => {
                 let kind = match constructs.first() {

@@ -41,8 +41,17 @@ pub(super) fn is_scaffolding(op: &Op) -> bool {
         || matches!(op.name, "nop" | "i32.eqz" | "i64.eqz")
 }
 
+/// Those that are more than scaffolding. A constant expression must get its value from somewhere.
 pub(super) fn instructions(module: &Node) -> BTreeSet<Site> {
-    module.descendants().filter_map(Node::op).filter(|op| !is_scaffolding(op)).map(Site::of_op).collect()
+    let mut sites = BTreeSet::new();
+    for section in &module.children {
+        let is_operand = |op: &Op| {
+            section.section_id() != Some(section::CODE) && matches!(op.class, Class::GlobalGet | Class::RefFunc)
+        };
+        let ops = section.descendants().filter_map(Node::op);
+        sites.extend(ops.filter(|op| !is_scaffolding(op) && !is_operand(op)).map(Site::of_op));
+    }
+    sites
 }
 
 /// The sections of a module. Those that any function needs count only if there are no others.

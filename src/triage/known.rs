@@ -81,7 +81,7 @@ impl Evidence {
                     .descendants()
                     .filter(is_set)
                     .filter_map(Node::op)
-                    .filter(|op| !constructs::is_scaffolding(op))
+                    .filter(|op| !constructs::is_scaffolding(op) && !op.class.is_structural())
                     .map(|op| Site::of_op(op).family.to_owned()),
             );
         }

@@ -3,15 +3,16 @@
 
 use std::collections::BTreeSet;
 
-use super::Divergence;
 use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
 use super::constructs::{self, long_form};
 use super::kin::{Scope, Site};
 use super::prober::{Entry, Prober, Survey};
 use super::stand_ins::valid_in_live_code;
 use super::wording::Wording;
+use super::{Divergence, wrong_accept};
 use crate::edit::{self, Bodies, Node};
 use crate::oracle::{Input, Verdict};
+use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::rule::Rule;
@@ -35,7 +36,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
         return trigger([Construct::Type(name)].into(), Place::Declarations);
     }
     let mut sites = telling_sites(&module);
-    let mut place = prober.as_mut().map_or(Place::Live, |prober| place_of(prober, divergence));
+    let mut place = prober.as_mut().map_or(Place::Live, |prober| place_of(prober, divergence, &sites));
     // Unless the code must be dead, it only gives a function its results.
     sites.retain(|site| place == Place::Dead || site.name != "unreachable");
     if sites.is_empty() {
@@ -77,13 +78,18 @@ fn telling_sites(module: &Node) -> BTreeSet<Site> {
     if sites.is_empty() { scaffolding.map(Site::of_op).into_iter().collect() } else { sites }
 }
 
-fn place_of(prober: &mut Prober<'_>, divergence: &Divergence) -> Place {
+fn place_of(prober: &mut Prober<'_>, divergence: &Divergence, sites: &BTreeSet<Site>) -> Place {
     prober.ours(Input::of(&divergence.case));
     let has_dead_code = prober.validator().dead_ops().iter().any(|op| !op.class.closes_block());
-    let is_live = match valid_in_live_code(prober, &divergence.case) {
-        Some(twin) => prober.repeats(&twin, divergence).is_some(),
-        None => !has_dead_code || divergence.comparison.ours.wasm_error().is_some(),
-    };
+    // An `unreachable` at the end of an arm matters only if nothing else does.
+    let may_be_dead = has_dead_code || sites.iter().all(|site| site.name == "unreachable");
+    if !may_be_dead || divergence.comparison.ours.wasm_error().is_some() {
+        return Place::Live;
+    }
+    let is_live = valid_in_live_code(prober, &divergence.case).map_or(!has_dead_code, |twin| {
+        let wording = Wording::of(&divergence.comparison);
+        prober.repeats(&twin, divergence).is_some_and(|live| Wording::of(&live.comparison).is_like(&wording))
+    });
     if is_live { Place::Live } else { Place::Dead }
 }
 
@@ -150,18 +156,26 @@ pub(super) fn other_side(
     }
     let sites = telling_sites(&edit::parse(&divergence.case.bytes, Bodies::Parsed));
     let is_there = |Entry { probe, .. }: &Entry| match probe.op {
-        Some(op) => sites.contains(&Site::of_op(op)) && probe.dead == (*place == Place::Dead),
+        Some(op) => is_code && sites.contains(&Site::of_op(op)) && probe.dead == (*place == Place::Dead),
         None => {
-            !is_code
-                && probe.rule.kind() == crate::wasm::ErrorKind::Invalid
-                && constructs::sections(&edit::parse(&probe.case.bytes, Bodies::Raw)) == *constructs
+            let sections = || constructs::sections(&edit::parse(&probe.case.bytes, Bodies::Raw));
+            !is_code && probe.rule.kind() == ErrorKind::Invalid && sections().is_subset(constructs)
         }
     };
     let entries = prober.ask(divergence.case.dialect, usize::MAX, |entry| is_there(entry).then_some(Site::alone("")));
     let is_alike = is_alike(divergence);
-    let key = |entry: &Entry| {
-        (entry.probe.op, if is_stack_rule(entry.probe.rule) { Rule::TypeMismatch } else { entry.probe.rule })
+    let key = |Entry { probe, .. }: &Entry| {
+        (probe.op, if is_stack_rule(probe.rule) { Rule::TypeMismatch } else { probe.rule })
     };
     let refused: Vec<_> = entries.iter().filter(|(_, entry)| is_alike(entry)).map(|(_, entry)| key(entry)).collect();
-    entries.iter().find(|(_, entry)| entry.failed("accept") && refused.contains(&key(entry)))?.1.divergence()
+    let accept =
+        entries.iter().find(|(_, entry)| entry.failed("accept") && refused.contains(&key(entry)))?.1.divergence()?;
+    // A fault that shows everywhere shows there too, and has nothing to do with the refusal.
+    match wrong_accept::diagnose(prober, &accept, true)?.0.cause {
+        Cause::MissingCheck { rule, scope, .. } => (!is_stack_rule(rule) || scope != Scope::Any).then_some(accept),
+        Cause::WrongResult { scope, .. } => {
+            sites.iter().any(|&site| scope != Scope::Any && scope.contains(site)).then_some(accept)
+        }
+        _ => None,
+    }
 }

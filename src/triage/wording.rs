@@ -12,7 +12,7 @@ use crate::wasm::ops;
 const MOST_WORDS: usize = 10;
 const TYPE_WORDS: &str = "ref null mut exact bot func extern any eq struct array exn none nofunc noextern noexn funcref \
     externref anyref eqref structref arrayref exnref nullref nullfuncref nullexternref nullexnref";
-const PLACE_WORDS: &str = "at offset of in function implicit";
+const PLACE_WORDS: &str = "at offset of in function implicit dead code";
 
 /// The first words of a message that are no names, numbers, types, instructions or places.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]

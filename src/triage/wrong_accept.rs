@@ -116,8 +116,10 @@ fn wrong_result(
         })
     });
     let scope = match Scope::around(site, &survey.probed, &survey.failed) {
+        // What a check remembers, it may fail to forget in many places.
+        _ if rule.is_some() => Scope::Any,
         // The instruction that takes the results in those probes is then at fault too.
-        Scope::Any if place == Place::Live && rule.is_none() => Scope::Family(site.family),
+        Scope::Any if place == Place::Live => Scope::Family(site.family),
         // All blocks end in one way.
         Scope::Family(_) if site.topic == "blocks" => Scope::Topic(site.topic),
         scope => scope,
