@@ -30,9 +30,10 @@ pub(super) enum Cause {
     MissingCheck { rule: Rule, scope: Scope, place: Place },
     /// It lets many unrelated rules be broken in dead code, and none of them in live code.
     DeadCodeUnchecked,
-    /// It is in a wrong state after an instruction, so that a later one passes. `rule` is the rule that the later one
-    /// breaks, unless that is about its operands.
-    WrongResult { scope: Scope, rule: Option<Rule>, place: Place },
+    /// It is in a wrong state after an instruction, so that a later one passes.
+    WrongResult { scope: Scope, state: State, place: Place },
+    /// It goes by an operand's own type, not the one that the instruction names, and checks nothing if that is null's.
+    NullOperand { place: Place },
     /// It is wrong on whether one type matches another, wherever it asks.
     Subtyping { relation: Relation, place: Place },
     /// It refuses a valid module, hangs, or dies without a word, if the module has all of these.
@@ -41,6 +42,22 @@ pub(super) enum Cause {
     Crash { site: String },
     /// One that its format names.
     Named(String),
+}
+
+/// What a validator carries from one instruction to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum State {
+    /// The operands, and whether the code is dead.
+    Stack,
+    /// Which locals are set.
+    Locals,
+}
+
+impl State {
+    /// The one that must be wrong, if an earlier instruction lets this rule be broken.
+    pub fn behind(rule: Rule) -> State {
+        if rule == Rule::UninitializedLocal { State::Locals } else { State::Stack }
+    }
 }
 
 /// Something that a module can have.
@@ -104,8 +121,9 @@ impl fmt::Display for Cause {
                 if matches!(scope, Scope::Any | Scope::Family("binary")) { Ok(()) } else { write!(f, ":{scope}") }
             }
             Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
-            Cause::WrongResult { scope, rule: None, place } => write!(f, "{place}/result-of:{scope}"),
-            Cause::WrongResult { rule: Some(rule), place, .. } => write!(f, "{place}/{}/after-other-code", rule.name()),
+            Cause::WrongResult { scope, state: State::Stack, place } => write!(f, "{place}/result-of:{scope}"),
+            Cause::WrongResult { state: State::Locals, place, .. } => write!(f, "{place}/locals-stay-set"),
+            Cause::NullOperand { place } => write!(f, "{place}/null-operand"),
             Cause::Subtyping { relation, place } => write!(f, "{}subtyping:{}", only_dead(place), relation.name()),
             Cause::Trigger { constructs, place } => {
                 let kind = match constructs.first() {

@@ -3,10 +3,10 @@
 use std::cell::LazyCell;
 use std::collections::BTreeSet;
 
-use super::cause::{Cause, Construct, Diagnosis, Place, check_of, is_stack_rule};
+use super::cause::{Cause, Construct, Diagnosis, Place, State, check_of, is_stack_rule};
 use super::kin::{Scope, Site};
 use super::prober::Prober;
-use super::stand_ins::{Prelude, Source};
+use super::stand_ins::{Prelude, Source, with_typed_nulls};
 use super::subtyping::{self, Relation};
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, Signature, constructs, declared, other_faults};
@@ -14,6 +14,7 @@ use crate::case::Case;
 use crate::config::KnownClass;
 use crate::edit::{self, Bodies, Node};
 use crate::oracle::{Validation, Verdict};
+use crate::wasm::types::Heap;
 use crate::wasm::{self, ops};
 
 /// Under what name a known divergence is counted.
@@ -64,7 +65,7 @@ pub(super) struct Evidence {
     /// The instructions of its module that are more than scaffolding.
     instructions: BTreeSet<Site>,
     /// The module's sections and types, and which of its immediates are not zero.
-    context: BTreeSet<String>,
+    context: BTreeSet<Construct>,
 }
 
 impl Evidence {
@@ -72,8 +73,8 @@ impl Evidence {
         let (mut context, mut instructions) = (BTreeSet::new(), BTreeSet::new());
         if let Cause::Trigger { .. } = diagnosis.cause {
             let module = edit::parse(&divergence.case.bytes, Bodies::Parsed);
-            context.extend(constructs::sections(&module).iter().map(Construct::to_string));
-            context.extend(module.descendants().filter_map(constructs::type_name));
+            context.extend(constructs::sections(&module));
+            context.extend(module.descendants().filter_map(constructs::type_name).map(Construct::Type));
             let is_set = |node: &&Node| node.op().is_some_and(|op| **node != edit::code::instruction(op));
             instructions = constructs::instructions(&module);
             context.extend(
@@ -82,7 +83,7 @@ impl Evidence {
                     .filter(is_set)
                     .filter_map(Node::op)
                     .filter(|op| !constructs::is_scaffolding(op) && !op.class.is_structural())
-                    .map(|op| Site::of_op(op).family.to_owned()),
+                    .map(|op| Construct::family(Site::of_op(op))),
             );
         }
         Evidence { diagnosis, wording: Wording::of(&divergence.comparison), instructions, context }
@@ -109,38 +110,45 @@ impl Evidence {
                     && known.site.map(|it| it.topic) == found.site.map(|it| it.topic);
                 known.rules.contains(rule) && place.covers(*new_place == Place::Dead) && (reaches(scope) || is_near)
             }
-            (WrongResult { scope, rule, place }, WrongResult { rule: new_rule, place: new_place, .. }) => {
-                rule == new_rule && place.covers(*new_place == Place::Dead) && reaches(scope)
+            (WrongResult { scope, state, place }, WrongResult { state: new_state, place: new_place, .. }) => {
+                state == new_state && place.covers(*new_place == Place::Dead) && reaches(scope)
             }
+            (NullOperand { place }, NullOperand { place: new_place }) => place.covers(*new_place == Place::Dead),
             (Subtyping { relation, place }, Subtyping { relation: new_relation, place: new_place }) => {
                 relation.covers(*new_relation) && place.covers(*new_place == Place::Dead)
             }
             (Trigger { constructs, place }, Trigger { constructs: new_constructs, place: new_place }) => {
-                let is_worded_alike = self.wording.is_like(&new.wording);
-                let is_same_kind = match (constructs.first(), new_constructs.first()) {
-                    (Some(Construct::Instruction(scope)), Some(Construct::Instruction(_))) => {
-                        constructs.len() == 1 && reaches(scope)
-                    }
-                    // One decoder reads limits, say, for several sections.
-                    (Some(Construct::Section(_)), Some(Construct::Section(_))) => {
-                        known.verdict == "reject" && self.wording == new.wording
-                    }
-                    _ => false,
-                };
-                // A reduced module needs all that it has, so it would not have this trigger by chance.
-                let has_trigger = constructs.iter().all(|construct| {
-                    matches!(construct, Construct::Instruction(scope) if new.instructions.iter().any(|&site| scope.contains(site)))
-                }) && !constructs.is_empty();
-                let is_same_trigger = constructs == new_constructs || is_same_kind;
                 known.verdict == found.verdict
                     && place.covers(*new_place == Place::Dead)
-                    && if is_worded_alike {
-                        is_same_trigger || has_trigger
-                    } else {
-                        is_same_trigger && self.context == new.context
-                    }
+                    && self.has_same_trigger(new, constructs, new_constructs)
             }
             (known_cause, new_cause) => known_cause == new_cause && known.verdict == found.verdict,
+        }
+    }
+
+    fn has_same_trigger(&self, new: &Evidence, known: &BTreeSet<Construct>, found: &BTreeSet<Construct>) -> bool {
+        let is_worded_alike = self.wording.is_like(&new.wording);
+        let is_in_module = |construct: &Construct| matches!(construct, Construct::Instruction(scope) if new.instructions.iter().any(|&site| scope.contains(site)));
+        let is_same = known == found
+            || match (known.first(), found.first()) {
+                (Some(Construct::Instruction(scope)), Some(Construct::Instruction(_))) => {
+                    known.len() == 1 && new.diagnosis.site.is_some_and(|site| scope.contains(site))
+                }
+                // One decoder reads limits, say, for several sections.
+                (Some(Construct::Section(_)), Some(Construct::Section(_))) => {
+                    new.diagnosis.verdict == "reject" && self.wording == new.wording
+                }
+                _ => false,
+            };
+        // A reduced module needs all that it has: it has neither the known trigger nor a rare type by chance.
+        let is_within = !known.is_empty() && known.iter().all(is_in_module);
+        let shares_rare_type =
+            self.context.intersection(&new.context).any(|it| matches!(it, Construct::Type(name) if name != "func"));
+        let is_type = matches!(known.first(), Some(Construct::Type(_)));
+        if is_worded_alike {
+            is_same || is_within || shares_rare_type
+        } else {
+            is_same && (is_type || self.context == new.context)
         }
     }
 
@@ -174,6 +182,7 @@ impl Evidence {
             Cause::WrongResult { scope: scope @ (Scope::Topic(_) | Scope::Family(_)), .. } => {
                 vec![Construct::Instruction(*scope)]
             }
+            Cause::NullOperand { .. } => vec![Construct::Type(Heap::NONE.to_string())],
             Cause::Trigger { constructs, place: Place::Dead }
                 if constructs.contains(&Construct::Instruction(Scope::Any)) =>
             {
@@ -211,9 +220,11 @@ impl Evidence {
                     return Explanation::Certain;
                 }
             }
-            (Cause::WrongResult { scope, rule, place }, Some(error)) => {
-                let has_rule = rule.map_or(is_stack_rule(error.broken_rule()), |rule| rule == error.broken_rule());
-                if has_rule
+            (Cause::NullOperand { place }, Some(error)) if place.covers(error.in_dead_code()) => {
+                return with_typed_nulls(prober, divergence).map_or(Explanation::None, Explanation::IfItEndsWith);
+            }
+            (Cause::WrongResult { scope, state, place }, Some(error)) => {
+                if *state == State::behind(error.broken_rule())
                     && place.covers(error.in_dead_code())
                     && Construct::Instruction(*scope).is_in(module)
                     && let Some(prelude) = Prelude::of(prober, case)

@@ -3,6 +3,7 @@
 
 use std::ops::Range;
 
+use super::Divergence;
 use super::prober::Prober;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, Node, Part, Place, Region, code};
@@ -10,7 +11,7 @@ use crate::oracle::Input;
 use crate::wasm::body::Step;
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::ops::{self, Class, Immediate, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space, ValType};
 use crate::wasm::{self, ErrorKind};
@@ -164,6 +165,29 @@ pub(super) fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<No
     instructions.push(code::end());
     let parts = vec![Node::list(Vec::new()), Node::parent(Kind::Group(Part::Expression), instructions)];
     module.entries_mut(section::CODE).push(Node::parent(Kind::Sized(Region::Body), parts));
+}
+
+/// The module with the type that the faulty instruction names in place of each type of null, if it has the same fault.
+pub(super) fn with_typed_nulls(prober: &mut Prober<'_>, Divergence { case, comparison }: &Divergence) -> Option<Case> {
+    comparison
+        .ours
+        .wasm_error()?
+        .op()?
+        .class
+        .immediates()
+        .first()
+        .filter(|&&first| first == Immediate::Index(Space::Type))?;
+    let Prelude { mut module, body, fault, error, .. } = Prelude::of(prober, case)?;
+    let named = module.code(body).get(fault)?.children.first()?.value;
+    module.visit_mut(&mut |node| {
+        if let (Some(Heap::NONE | Heap::NOFUNC), Kind::Type { place, prefix }) = (node.heap(), &mut node.kind) {
+            (*prefix, node.value) = (prefix.or(Some(edit::NULLABLE)).filter(|_| *place != Place::Heap), named);
+        }
+    });
+    let typed = case.with_bytes(module.encode());
+    let key = |error: &wasm::Error| (error.broken_rule(), error.op());
+    (typed.bytes != case.bytes && prober.ours(Input::of(&typed)).wasm_error().map(key) == Some(key(&error)))
+        .then_some(typed)
 }
 
 /// A valid module without its `unreachable`s, if it has any and stays valid.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
+use super::cause::{Cause, Construct, Diagnosis, Place, State, is_stack_rule};
 use super::kin::Scope;
 use crate::wasm::ErrorKind;
 use crate::wasm::rule::Rule;
@@ -46,11 +46,14 @@ impl Diagnosis {
                 format!("{extent} the {noun} {} for {at_least}{}{}", rules(), self.sites(), code(place))
             }
             Cause::DeadCodeUnchecked => format!("checks {} in live code, but not in dead code", rules()),
-            Cause::WrongResult { rule: None, place, .. } => {
+            Cause::WrongResult { state: State::Stack, place, .. } => {
                 format!("has a wrong operand stack after {}{}", self.sites(), code(place))
             }
-            Cause::WrongResult { rule: Some(rule), place, .. } => {
-                format!("stops checking the rule {} after {}{}", rule.name(), self.sites(), code(place))
+            Cause::WrongResult { state: State::Locals, place, .. } => {
+                format!("takes a local for set where it is not, as after {}{}", self.sites(), code(place))
+            }
+            Cause::NullOperand { place } => {
+                format!("does not check an instruction whose operand can only be null{}", code(place))
             }
             Cause::Subtyping { relation, place } => {
                 let mistake = if self.verdict == "accept" { "lets types match that" } else { "refuses subtypes that" };

@@ -1,12 +1,12 @@
 //! Why an engine accepts an invalid module: it is wrong about two types, wrong after some instruction, or lacks a check.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use super::Divergence;
-use super::cause::{Cause, Diagnosis, Place, check_of, is_stack_rule};
+use super::cause::{Cause, Diagnosis, Place, State, check_of, is_stack_rule};
 use super::kin::{STACK_RULES, Scope, Site};
 use super::prober::{Entry, Prober, Survey};
-use super::stand_ins::{Prelude, Source};
+use super::stand_ins::{Prelude, Source, with_typed_nulls};
 use super::subtyping::{self, Relation};
 use crate::wasm::rule::Rule;
 use crate::wasm::{self, ErrorKind};
@@ -36,6 +36,11 @@ pub(super) fn diagnose(
     let found = match prelude.and_then(|prelude| earlier_mistake(prober, &prelude, divergence)) {
         Some(site) => wrong_result(prober, divergence, error, site, may_move),
         None => subtyping::of_accept(prober, divergence, place)
+            .or_else(|| {
+                let typed = with_typed_nulls(prober, divergence);
+                let is_cured = prober.repeats(&typed?, divergence).is_none();
+                is_cured.then(|| (Diagnosis::new(Cause::NullOperand { place }, ACCEPT), divergence.clone()))
+            })
             .unwrap_or_else(|| missing_check(prober, divergence, error, may_move)),
     };
     let is_still_dead = found.1.comparison.ours.wasm_error().is_some_and(wasm::Error::in_dead_code);
@@ -106,18 +111,18 @@ fn wrong_result(
     site: Site,
     may_move: bool,
 ) -> (Diagnosis, Divergence) {
-    let rule = Some(error.broken_rule()).filter(|&rule| !is_stack_rule(rule));
+    let state = State::behind(error.broken_rule());
     let (survey, place, live) = survey_in_place(error.in_dead_code(), may_move, site, |dead| {
         survey_around(prober, divergence, site, |Entry { probe, error, .. }| {
             let is_about_result =
                 error.as_ref().is_some_and(|error| error.op() != probe.op && error.function().is_some());
-            let has_rule = rule.map_or(is_stack_rule(probe.rule), |rule| probe.rule == rule);
+            let has_rule = state == State::Stack && is_stack_rule(probe.rule);
             probe.op.filter(|_| is_about_result && has_rule && probe.dead == dead).map(Site::of_op)
         })
     });
     let scope = match Scope::around(site, &survey.probed, &survey.failed) {
-        // What a check remembers, it may fail to forget in many places.
-        _ if rule.is_some() => Scope::Any,
+        // Any block or arm may be where it forgets to unset them.
+        _ if state == State::Locals => Scope::Any,
         // The instruction that takes the results in those probes is then at fault too.
         Scope::Any if place == Place::Live => Scope::Family(site.family),
         // All blocks end in one way.
@@ -126,7 +131,7 @@ fn wrong_result(
     };
     let reach = survey.failed.into_iter().filter(|&site| scope.contains(site)).collect();
     let diagnosis =
-        Diagnosis { site: Some(site), reach, ..Diagnosis::new(Cause::WrongResult { scope, rule, place }, ACCEPT) };
+        Diagnosis { site: Some(site), reach, ..Diagnosis::new(Cause::WrongResult { scope, state, place }, ACCEPT) };
     (diagnosis, live.unwrap_or_else(|| divergence.clone()))
 }
 
@@ -137,7 +142,8 @@ fn missing_check(
     may_move: bool,
 ) -> (Diagnosis, Divergence) {
     let (mut rule, site) = (check_of(error.broken_rule()), Site::of_fault(error));
-    let misjudged = misjudged_relations(prober, divergence);
+    let compares_types = is_stack_rule(rule) || error.unmatched_types().is_some();
+    let misjudged = if compares_types { misjudged_relations(prober, divergence) } else { Vec::new() };
     let mut survey_of = |rule: Rule, dead: bool| {
         let site_of = |Entry { probe, error, .. }: &Entry| {
             let error =
@@ -157,16 +163,14 @@ fn missing_check(
     let mut rules = vec![rule];
     if is_stack_rule(rule) && site.is_code {
         // An instruction whose operands are not looked at breaks all of these.
-        let has_same_scope = |&other: &Rule| {
+        let mut has_same_scope = |&other: &Rule| {
             let Survey { probed, failed, .. } = survey_of(other, place == Place::Dead);
             failed.iter().any(|it| it.family == site.family) && Scope::around(site, &probed, &failed) == scope
         };
-        let mut has_same_scope = has_same_scope;
         rules = STACK_RULES.into_iter().filter(|other| *other == rule || has_same_scope(other)).collect();
         rule = rules[0];
     }
-    let reach: std::collections::BTreeSet<Site> =
-        survey.failed.into_iter().filter(|&site| scope.contains(site)).collect();
+    let reach: BTreeSet<Site> = survey.failed.into_iter().filter(|&site| scope.contains(site)).collect();
     if place == Place::Live
         && (error.kind() == ErrorKind::Malformed || !reach.iter().chain([&site]).any(|site| site.is_code))
     {
@@ -202,24 +206,32 @@ fn misjudged_relations(prober: &mut Prober<'_>, divergence: &Divergence) -> Vec<
 
 /// The rules that the engine mostly lets be broken in dead code and mostly checks in live code, if they are many.
 fn unchecked_in_dead_code(prober: &mut Prober<'_>, divergence: &Divergence) -> Vec<Rule> {
-    let mut shares = |dead: bool| {
+    let mut mostly_missed = |rules: &[Rule], dead: bool, most: usize| {
         let site_of = |entry: &Entry| {
-            entry
-                .error
-                .as_ref()
-                .filter(|error| error.in_dead_code() == dead && error.function().is_some())
-                .map(|it| Site::alone(it.rule()))
+            let error =
+                entry.error.as_ref().filter(|error| error.in_dead_code() == dead && error.function().is_some())?;
+            rules.contains(&error.broken_rule()).then(|| Site::alone(error.rule()))
         };
-        let mut counts: HashMap<&str, (usize, usize)> = HashMap::new();
-        for (site, entry) in prober.ask(divergence.case.dialect, SAMPLE, site_of) {
-            let (failed, probed) = counts.entry(site.name).or_default();
-            (*failed, *probed) = (*failed + usize::from(entry.failed(ACCEPT)), *probed + 1);
+        let mut margins: HashMap<&str, i32> = HashMap::new();
+        for (site, entry) in prober.ask(divergence.case.dialect, most, site_of) {
+            *margins.entry(site.name).or_default() += if entry.failed(ACCEPT) { 1 } else { -1 };
         }
-        move |rule: &Rule| counts.get(rule.name()).is_some_and(|&(failed, probed)| 2 * failed > probed)
+        rules
+            .iter()
+            .copied()
+            .filter(|rule| margins.get(rule.name()).is_some_and(|&margin| margin > 0))
+            .collect::<Vec<_>>()
     };
-    let (in_dead_code, in_live_code) = (shares(true), shares(false));
-    let rules: Vec<Rule> = Rule::ALL.iter().copied().filter(|rule| in_dead_code(rule) && !in_live_code(rule)).collect();
-    let unrelated = rules.iter().filter(|&&rule| !is_stack_rule(rule)).count()
-        + usize::from(rules.iter().any(|&rule| is_stack_rule(rule)));
-    if unrelated >= UNRELATED_RULES { rules } else { Vec::new() }
+    let are_many = |rules: &[Rule]| {
+        let others = rules.iter().filter(|&&rule| !is_stack_rule(rule)).count();
+        others + usize::from(others < rules.len()) >= UNRELATED_RULES
+    };
+    // One probe a rule clears most engines.
+    if !are_many(&mostly_missed(Rule::ALL, true, 1)) {
+        return Vec::new();
+    }
+    let mut rules = mostly_missed(Rule::ALL, true, SAMPLE);
+    let in_live_code = mostly_missed(&rules, false, SAMPLE);
+    rules.retain(|rule| !in_live_code.contains(rule));
+    if are_many(&rules) { rules } else { Vec::new() }
 }
