@@ -1,17 +1,45 @@
 //! Whether a divergence is the module's doing, or that of chance or of what the engine was given before.
 
+use std::sync::atomic::Ordering::Relaxed;
+
 use anyhow::Result;
 
-use super::{Divergence, Unrepeated};
+use super::{Divergence, Outcome, Triage, Unrepeated, lock};
 use crate::case::Case;
-use crate::oracle::{Comparison, Runner, Verdict};
+use crate::oracle::{Comparison, Incident, Input, Runner, Verdict};
 
+/// For so many of an engine's unrepeated divergences, the modules before them are searched for the reason.
+pub(super) const MOST_SEARCHES: usize = 3;
 /// An engine is tried again after this many of the modules that came before. The last is within a worker's lifetime.
 const HISTORY_LENGTHS: [usize; 4] = [4, 128, 2048, 19_000];
 /// The fresh engines that may be spent on shortening a history.
 const SHORTENING_STARTS: usize = 48;
 /// How much of its history is kept with a divergence that nothing repeats.
 const CONTEXT: usize = 4;
+
+impl Triage {
+    /// What it comes to that the engine crashed or hung on `case`, with `verdict`, and a fresh process did not.
+    pub fn investigate_failed_once(&self, runner: &mut Runner, case: &Case, verdict: Verdict) -> Result<Outcome> {
+        let history = runner.history_before(&case.bytes);
+        let comparison = Comparison { verdict, diverges: true, ..runner.compare(Input::of(case)) };
+        self.unrepeated(runner, &Divergence::new(case, comparison), &history)
+    }
+
+    pub(super) fn unrepeated(&self, runner: &mut Runner, divergence: &Divergence, history: &[Case]) -> Result<Outcome> {
+        let engine = self.engine(runner);
+        let unrepeated = match engine.unrepeated.fetch_add(1, Relaxed) {
+            ..MOST_SEARCHES => with_history(runner, divergence, history)?,
+            _ => at_random(divergence, history),
+        };
+        if runner.interrupt.is_due() && !divergence.comparison.verdict.is_failure() {
+            return Ok(Outcome::Unfinished(divergence.clone()));
+        }
+        engine.is_unsteady.fetch_or(!unrepeated.is_stateful, Relaxed);
+        lock(&self.state).hits.unconfirmed += 1;
+        runner.restart()?;
+        Ok(Outcome::Unrepeated(unrepeated))
+    }
+}
 
 pub(super) fn is_same(now: &Comparison, before: &Comparison) -> bool {
     now.diverges && now.verdict.word() == before.verdict.word()
@@ -47,18 +75,18 @@ pub(super) fn repeats(runner: &Runner, divergence: &Divergence, is_unsteady: boo
 fn repeats_after(runner: &Runner, before: &[Case], divergence: &Divergence) -> Result<bool> {
     let mut fresh = Runner::start(&runner.engine, &runner.interrupt)?;
     let Some(last) = fresh.compare_each(before.iter().chain([&divergence.case])).pop() else { return Ok(false) };
-    let failed_once = crate::oracle::Incident::FailedOnce(divergence.comparison.verdict.clone());
+    let failed_once = Incident::FailedOnce(divergence.comparison.verdict.clone());
     Ok(is_same(&last, &divergence.comparison) || last.incident.as_deref() == Some(&failed_once))
 }
 
 /// Without a search for what makes it repeat.
-pub(super) fn at_random(divergence: &Divergence, history: &[Case]) -> Unrepeated {
+fn at_random(divergence: &Divergence, history: &[Case]) -> Unrepeated {
     let before = history[history.len().saturating_sub(CONTEXT)..].to_vec();
     Unrepeated { divergence: divergence.clone(), before, is_stateful: false }
 }
 
 /// Looks in `history` for the few modules after which a fresh engine does repeat the divergence.
-pub(super) fn with_history(runner: &Runner, divergence: &Divergence, history: &[Case]) -> Result<Unrepeated> {
+fn with_history(runner: &Runner, divergence: &Divergence, history: &[Case]) -> Result<Unrepeated> {
     const TIMES: usize = 4;
     let always = |before: &[Case], expected: bool| -> Result<bool> {
         (0..TIMES).try_fold(true, |so_far, _| Ok(so_far && repeats_after(runner, before, divergence)? == expected))

@@ -1,10 +1,10 @@
-//! What goes into triage from the corpus, and what comes out of it.
+//! What goes into triage, and what comes out of it.
 
 use serde::{Deserialize, Serialize};
 
 use super::cause::Cause;
 use crate::case::Case;
-use crate::oracle::{Comparison, Engine, Incident, Input, Runner, Validation, Verdict};
+use crate::oracle::{Comparison, Engine, Incident, Validation, Verdict};
 use crate::wasm::rule::Rule;
 
 /// A case, under the features by which an engine judged it, and how the verdicts on it differ.
@@ -99,28 +99,4 @@ pub(crate) struct Unrepeated {
     pub before: Vec<Case>,
     /// Whether a fresh engine does repeat it after `before`. If not, the engine fails at random.
     pub is_stateful: bool,
-}
-
-/// A case of the corpus whose oracle is still listed as diverging.
-pub(crate) struct StoredCase {
-    pub case: Case,
-    pub signature: String,
-    /// That of the signature's oracle.
-    pub family: String,
-    /// None in a case of the first release.
-    pub severity: Option<Severity>,
-}
-
-impl StoredCase {
-    /// The divergence, if the engine still gives the `verdict` of the signature. A hang is taken on trust.
-    pub(super) fn divergence(&self, runner: &mut Runner, verdict: &str) -> Option<Divergence> {
-        let dialect = runner.engine.dialect_for(self.case.dialect)?;
-        let comparison = if verdict == Verdict::Timeout.word() {
-            let ours = runner.in_house.validate(Input { bytes: &self.case.bytes, dialect });
-            Comparison { dialect, ours, verdict: Verdict::Timeout, disregarded: None, incident: None, diverges: true }
-        } else {
-            runner.compare(Input::of(&self.case))
-        };
-        (comparison.diverges && comparison.verdict.word() == verdict).then(|| Divergence::new(&self.case, comparison))
-    }
 }

@@ -1,7 +1,8 @@
 //! From one divergence that nothing known explains to its reduced module and its cause.
 
 use super::cause::{Cause, Diagnosis};
-use super::known::{Evidence, KnownCauses, Label};
+use super::known::{KnownCauses, Label};
+use super::observation::Observation;
 use super::prober::Prober;
 use super::shrink::Goal;
 use super::wording::Wording;
@@ -16,7 +17,7 @@ pub(super) struct Investigation<'a, 'b> {
     /// Whether another module may take the place of this one, to show the cause in live code or from its graver side.
     pub may_move: bool,
     /// Each diagnosis on the way. They are all one cause.
-    pub evidence: Vec<Evidence>,
+    pub observations: Vec<Observation>,
 }
 
 /// A reduced divergence with a cause that is not known.
@@ -24,7 +25,7 @@ pub(super) struct Reduced {
     /// Under the fewest features.
     pub case: Case,
     pub divergence: Divergence,
-    pub evidence: Evidence,
+    pub observation: Observation,
 }
 
 pub(super) enum Stop {
@@ -41,6 +42,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_mov
     if let Some(cause) = divergence.named_cause() {
         return named(cause);
     }
+    // No experiment can be made.
     if !matches!(divergence.case.dialect, Dialect::Wasm(_)) || divergence.case.bytes.len() > LARGEST_TO_EDIT {
         return named(Cause::Named(format!(
             "other:{}",
@@ -71,12 +73,12 @@ impl Investigation<'_, '_> {
         let mut diagnosis = None;
         let is_small = current.case.bytes.len() <= LARGEST_TO_EDIT;
         if current.named_cause().is_some() || (current.comparison.verdict == Verdict::Accept && is_small) {
-            let (evidence, example) = self.diagnose(&current.case, &current)?;
-            (diagnosis, current) = (Some(evidence.diagnosis), example);
+            let (observation, example) = self.diagnose(&current.case, &current)?;
+            (diagnosis, current) = (Some(observation.diagnosis), example);
         }
         let mut moves = 0..MOST_MOVES;
         loop {
-            let known: Vec<&Evidence> = self.known.diagnosed().map(|(_, evidence)| evidence).collect();
+            let known: Vec<&Observation> = self.known.diagnosed().map(|(_, observation)| observation).collect();
             let mut goal =
                 Goal { original: &current, diagnosis: diagnosis.as_ref(), known: &known, companions: self.companions };
             let (case, reduced) = goal.reach(self.prober);
@@ -88,16 +90,16 @@ impl Investigation<'_, '_> {
                 return Err(Stop::Known(label).into());
             }
             self.may_move &= moves.next().is_some();
-            let (evidence, mut example) = self.diagnose(&case, &reduced)?;
-            diagnosis = Some(evidence.diagnosis.clone());
+            let (observation, mut example) = self.diagnose(&case, &reduced)?;
+            diagnosis = Some(observation.diagnosis.clone());
             if let Some(accept) =
-                self.may_move.then(|| trigger::other_side(self.prober, &reduced, &evidence.diagnosis)).flatten()
+                self.may_move.then(|| trigger::other_side(self.prober, &reduced, &observation.diagnosis)).flatten()
             {
                 let (graver, its_example) = self.diagnose(&accept.case, &accept)?;
                 (diagnosis, example) = (Some(graver.diagnosis), its_example);
             }
             if example.case.bytes == reduced.case.bytes {
-                return Ok(Reduced { case, divergence: reduced, evidence });
+                return Ok(Reduced { case, divergence: reduced, observation });
             }
             current = example;
         }
@@ -111,17 +113,17 @@ impl Investigation<'_, '_> {
         }
     }
 
-    fn diagnose(&mut self, case: &Case, divergence: &Divergence) -> Result<(Evidence, Divergence), Box<Stop>> {
+    fn diagnose(&mut self, case: &Case, divergence: &Divergence) -> Result<(Observation, Divergence), Box<Stop>> {
         let (diagnosis, example) = diagnose(self.prober, divergence, self.may_move);
         // An engine that was cut short seems to have no fault.
         self.check_time(case, divergence)?;
-        let evidence = Evidence::new(diagnosis, &example);
+        let observation = Observation::new(diagnosis, &example);
         // A wrong accept is told anew after each reduction, and the first telling may have been the wrong one.
-        self.evidence.retain(|earlier| earlier.diagnosis.verdict != evidence.diagnosis.verdict);
-        self.evidence.push(evidence.clone());
-        match self.known.diagnosed().find(|(_, known)| known.covers(&evidence)) {
+        self.observations.retain(|earlier| earlier.diagnosis.verdict != observation.diagnosis.verdict);
+        self.observations.push(observation.clone());
+        match self.known.diagnosed().find(|(_, known)| known.covers(&observation)) {
             Some((label, _)) => Err(Stop::Known(label.clone()).into()),
-            None => Ok((evidence, example)),
+            None => Ok((observation, example)),
         }
     }
 }

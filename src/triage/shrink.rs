@@ -6,7 +6,7 @@ use super::cause::{Cause, Construct, Diagnosis, is_stack_rule};
 use super::confirm::is_same;
 use super::constructs;
 use super::kin::{Scope, Site};
-use super::known::Evidence;
+use super::observation::Observation;
 use super::prober::Prober;
 use super::subtyping::Relation;
 use super::wording::Wording;
@@ -26,7 +26,7 @@ pub(super) struct Goal<'a> {
     /// Where the cause could be told before the reduction.
     pub diagnosis: Option<&'a Diagnosis>,
     /// Causes that would be an easy way to a small divergence.
-    pub known: &'a [&'a Evidence],
+    pub known: &'a [&'a Observation],
     /// Other engines that must go on diverging.
     pub companions: &'a mut [Runner],
 }

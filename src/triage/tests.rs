@@ -1,9 +1,11 @@
 //! One case for each cause, and no cause behind another. The engines here are our validator with planted faults.
 
 use super::*;
+use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, Node, type_code};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
-use crate::oracle::{Engine, Oracle};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Input, Oracle, Verdict};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::Heap;
 use crate::wasm::{Error, Features, Validator};

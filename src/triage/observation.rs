@@ -1,0 +1,108 @@
+//! Whether two diagnoses are one cause.
+
+use std::collections::BTreeSet;
+
+use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
+use super::kin::{Scope, Site};
+use super::wording::Wording;
+use super::{Divergence, constructs};
+use crate::edit::{self, Bodies, Node};
+
+/// A diagnosis, and what else may tell its module from another with the same cause.
+#[derive(Clone)]
+pub(super) struct Observation {
+    pub diagnosis: Diagnosis,
+    pub wording: Wording,
+    /// The instructions of its module that are more than scaffolding.
+    instructions: BTreeSet<Site>,
+    /// The module's sections and types, and which of its immediates are not zero.
+    context: BTreeSet<Construct>,
+}
+
+impl Observation {
+    pub fn new(diagnosis: Diagnosis, divergence: &Divergence) -> Observation {
+        let (mut context, mut instructions) = (BTreeSet::new(), BTreeSet::new());
+        if let Cause::Trigger { .. } = diagnosis.cause {
+            let module = edit::parse(&divergence.case.bytes, Bodies::Parsed);
+            context.extend(constructs::sections(&module));
+            context.extend(module.descendants().filter_map(constructs::type_name).map(Construct::Type));
+            let is_set = |node: &&Node| node.op().is_some_and(|op| **node != edit::code::instruction(op));
+            instructions = constructs::instructions(&module);
+            context.extend(
+                module
+                    .descendants()
+                    .filter(is_set)
+                    .filter_map(Node::op)
+                    .filter(|op| !constructs::is_scaffolding(op) && !op.class.is_structural())
+                    .map(|op| Construct::family(Site::of_op(op))),
+            );
+        }
+        Observation { diagnosis, wording: Wording::of(&divergence.comparison), instructions, context }
+    }
+
+    /// Whether `new` would explain nothing more.
+    pub fn repeats(&self, new: &Observation) -> bool {
+        let (known, found) = (&self.diagnosis, &new.diagnosis);
+        (&known.cause, known.verdict) == (&found.cause, found.verdict)
+            && found.rules.iter().all(|rule| known.rules.contains(rule))
+            && (!matches!(known.cause, Cause::Trigger { .. }) || self.wording.is_like(&new.wording))
+    }
+
+    /// Whether `new` is this cause again.
+    pub fn covers(&self, new: &Observation) -> bool {
+        use Cause::*;
+        let (known, found) = (&self.diagnosis, &new.diagnosis);
+        let reaches = |scope: &Scope| found.site.is_some_and(|site| scope.contains(site));
+        match (&known.cause, &found.cause) {
+            (MissingCheck { scope, place, .. }, MissingCheck { rule, place: new_place, .. }) => {
+                // Where the checklist has no probe, the likeliest cause is the one next to it.
+                let is_near = found.reach.is_empty()
+                    && !is_stack_rule(*rule)
+                    && known.site.map(|it| it.topic) == found.site.map(|it| it.topic);
+                known.rules.contains(rule) && place.covers(*new_place == Place::Dead) && (reaches(scope) || is_near)
+            }
+            (WrongResult { scope, state, place }, WrongResult { state: new_state, place: new_place, .. }) => {
+                state == new_state && place.covers(*new_place == Place::Dead) && reaches(scope)
+            }
+            (NullOperand { place }, NullOperand { place: new_place }) => place.covers(*new_place == Place::Dead),
+            (Subtyping { relation, place }, Subtyping { relation: new_relation, place: new_place }) => {
+                relation.covers(*new_relation) && place.covers(*new_place == Place::Dead)
+            }
+            (Trigger { constructs, place }, Trigger { constructs: new_constructs, place: new_place }) => {
+                known.verdict == found.verdict
+                    && place.covers(*new_place == Place::Dead)
+                    && self.has_same_trigger(new, constructs, new_constructs)
+            }
+            (known_cause, new_cause) => known_cause == new_cause && known.verdict == found.verdict,
+        }
+    }
+
+    fn has_same_trigger(&self, new: &Observation, known: &BTreeSet<Construct>, found: &BTreeSet<Construct>) -> bool {
+        let is_worded_alike = self.wording.is_like(&new.wording);
+        let is_in_module = |construct: &Construct| match construct {
+            Construct::Instruction(scope) => new.instructions.iter().any(|&site| scope.contains(site)),
+            _ => false,
+        };
+        let is_same = known == found
+            || match (known.first(), found.first()) {
+                (Some(Construct::Instruction(scope)), Some(Construct::Instruction(_))) => {
+                    known.len() == 1 && new.diagnosis.site.is_some_and(|site| scope.contains(site))
+                }
+                // One decoder reads limits, say, for several sections.
+                (Some(Construct::Section(_)), Some(Construct::Section(_))) => {
+                    new.diagnosis.verdict == "reject" && self.wording == new.wording
+                }
+                _ => false,
+            };
+        // A reduced module needs all that it has: it has neither the known trigger nor a rare type by chance.
+        let is_within = !known.is_empty() && known.iter().all(is_in_module);
+        let shares_rare_type =
+            self.context.intersection(&new.context).any(|it| matches!(it, Construct::Type(name) if name != "func"));
+        let is_type = matches!(known.first(), Some(Construct::Type(_)));
+        if is_worded_alike {
+            is_same || is_within || shares_rare_type
+        } else {
+            is_same && (is_type || self.context == new.context)
+        }
+    }
+}

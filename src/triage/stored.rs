@@ -1,0 +1,78 @@
+//! The cases of the corpus. Each stands for whatever its module shows of the engine today, so it stays known when the
+//! engine rewords a message or moves a panic, and when a release of ours names causes in another way.
+
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::cause::Cause;
+use super::investigation::diagnose;
+use super::kin::Scope;
+use super::known::Label;
+use super::observation::Observation;
+use super::prober::Prober;
+use super::{Divergence, EngineState, Severity, Signature, Triage, lock};
+use crate::case::Case;
+use crate::oracle::{Comparison, Input, Runner, Verdict};
+
+/// A case of the corpus whose oracle is still listed as diverging.
+pub(crate) struct StoredCase {
+    pub case: Case,
+    pub signature: String,
+    /// That of the signature's oracle.
+    pub family: String,
+    /// None in a case of the first release.
+    pub severity: Option<Severity>,
+}
+
+impl StoredCase {
+    /// The divergence, if the engine still gives the `verdict` of the signature. A hang is taken on trust.
+    fn divergence(&self, runner: &mut Runner, verdict: &str) -> Option<Divergence> {
+        let dialect = runner.engine.dialect_for(self.case.dialect)?;
+        let comparison = if verdict == Verdict::Timeout.word() {
+            let ours = runner.in_house.validate(Input { bytes: &self.case.bytes, dialect });
+            Comparison { dialect, ours, verdict: Verdict::Timeout, disregarded: None, incident: None, diverges: true }
+        } else {
+            runner.compare(Input::of(&self.case))
+        };
+        (comparison.diverges && comparison.verdict.word() == verdict).then(|| Divergence::new(&self.case, comparison))
+    }
+
+    fn observe(&self, prober: &mut Prober<'_>) -> Option<Observation> {
+        let engine = &prober.runner.engine;
+        let signature =
+            Signature::parse(&self.signature).filter(|it| it.oracle == engine.name || self.family == engine.family)?;
+        let divergence = self.divergence(prober.runner, signature.verdict)?;
+        let (diagnosis, _) = diagnose(prober, &divergence, false);
+        let is_wide = matches!(
+            diagnosis.cause,
+            Cause::DeadCodeUnchecked
+                | Cause::MissingCheck { scope: Scope::Any, .. }
+                | Cause::WrongResult { scope: Scope::Any, .. }
+        );
+        // A fault that has spread since its case was written is a new finding. The first release did not say how far one reached.
+        let has_spread = is_wide && self.severity.is_some() && diagnosis.cause.to_string() != signature.cause;
+        (!has_spread).then(|| Observation::new(diagnosis, &divergence))
+    }
+}
+
+impl Triage {
+    /// Learns what the stored cases show of this engine, unless that is done. It goes on where an interrupt stopped it.
+    pub(super) fn diagnose_stored(&self, runner: &mut Runner, engine: &EngineState) {
+        if engine.stored_done.load(Relaxed) == self.stored.len() {
+            return;
+        }
+        let mut answers = lock(&engine.answers);
+        let mut prober = Prober { runner, answers: &mut answers, is_unsteady: false };
+        for stored in &self.stored[engine.stored_done.load(Relaxed)..] {
+            let observation = stored.observe(&mut prober);
+            if prober.runner.interrupt.is_due() {
+                return;
+            }
+            self.learn(
+                &prober.runner.engine.family,
+                &Label::Signature(stored.signature.clone()),
+                Vec::from_iter(observation),
+            );
+            engine.stored_done.fetch_add(1, Relaxed);
+        }
+    }
+}
