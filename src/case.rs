@@ -1,14 +1,7 @@
 //! What flows through the pipeline: a module, and the rules to judge it by.
 
-use crate::spirv::TargetEnv;
+pub(crate) use crate::format::Dialect;
 use crate::wasm::Features;
-
-/// The format of a module, and the variant of its rules.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Dialect {
-    Wasm(Features),
-    Spirv(TargetEnv),
-}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Case {

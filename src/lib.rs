@@ -39,6 +39,8 @@ mod edit;
 #[cfg(feature = "harness")]
 mod engines;
 #[cfg(feature = "harness")]
+mod format;
+#[cfg(feature = "harness")]
 #[doc(hidden)]
 pub mod fuzzing;
 #[cfg(feature = "harness")]

@@ -21,7 +21,7 @@ pub(super) const MOST_FILES: usize = 8;
 /// The file in `folder` for what `name` describes.
 pub(super) fn file(folder: &Path, name: &str, dialect: Dialect) -> PathBuf {
     let words: Vec<&str> = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let extension = if let Dialect::Spirv(_) = dialect { "spvasm" } else { "wast" };
+    let extension = dialect.format().text().extension;
     folder.join(format!(
         "{:.64}-{:08x}.{extension}",
         words.join("-").to_lowercase(),
@@ -53,8 +53,7 @@ impl Unconfirmed {
         let Unrepeated { divergence, before, is_stateful } = unrepeated;
         let dialect = divergence.case.dialect;
         let evidence = Evidence::Diverged(divergence);
-        // A file of SPIR-V assembly holds one module.
-        if !is_stateful || matches!(dialect, Dialect::Spirv(_)) {
+        if !is_stateful || !dialect.format().text().is_script {
             return self.keep_unsteady(corpus, oracle, &evidence);
         }
         self.count += 1;

@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 
 use super::batch::Validated;
 use super::summary::{DeadInstructions, Finding, GeneratorCounts, OracleCounts, ProbeCounts, RuleCounts, Summary};
+use crate::format::Coverage;
 use crate::generate::Generator;
 use crate::oracle::{Comparison, Engine, Incident, Validation, Verdict};
-use crate::spirv;
 use crate::wasm::ops::{self, OpSet};
 use crate::wasm::rule::Rule;
 use crate::wasm::{ErrorKind, Features};
@@ -52,7 +52,7 @@ pub(super) struct Counters {
     dead_rejected: OpSet,
     oracles: BTreeMap<String, Answers>,
     checklist: BTreeMap<String, BTreeMap<String, ProbeCounts>>,
-    pub spirv: Option<spirv::Coverage>,
+    pub coverage: Coverage,
 }
 
 impl Counters {
@@ -171,7 +171,7 @@ impl Counters {
                 never_accepted: missing(&self.dead_accepted),
                 never_rejected: missing(&self.dead_rejected),
             },
-            spirv: self.spirv.as_ref().and_then(|coverage| serde_json::to_value(coverage.summary()).ok()),
+            coverage: self.coverage.summary(),
             ..found
         }
     }

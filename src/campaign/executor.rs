@@ -50,9 +50,8 @@ impl<'a> Executor<'a> {
                     counters.count_case(case);
                 }
                 let is_answer = |comparison: &Comparison| !matches!(comparison.verdict, Verdict::Abstain(_));
-                if case.dead.is_none() && answers.iter().any(|of_engine| of_engine[nth].as_ref().is_some_and(is_answer))
-                {
-                    counters.spirv.get_or_insert_default().record(&case.case.bytes, case.ours.spirv_error());
+                if answers.iter().any(|of_engine| of_engine[nth].as_ref().is_some_and(is_answer)) {
+                    counters.coverage.record(&case.case.bytes, case.case.dialect, &case.ours);
                 }
             }
         }

@@ -91,7 +91,7 @@ pub(crate) struct Progress {
 pub(crate) fn feature_choices(engines: &[Engine], asked: Option<Features>) -> Vec<FeatureChoice> {
     let most = asked.unwrap_or(Features::ALL);
     let choice = |engine: &Engine| match engine.support {
-        Support::Switchable(_) | Support::Spirv => FeatureChoice { most, varies: asked.is_none() },
+        Support::Switchable(_) | Support::Whole(_) => FeatureChoice { most, varies: asked.is_none() },
         Support::Declared(own) | Support::Probed(own) => FeatureChoice { most: most.intersection(own), varies: false },
     };
     let mut choices: Vec<FeatureChoice> = engines.iter().map(choice).collect();

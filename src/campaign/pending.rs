@@ -1,6 +1,7 @@
 //! Candidates whose triage is not finished. One of each kind is on disk, so that the next run takes up what this one
 //! leaves, however it ends.
 
+use std::collections::HashMap;
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -11,8 +12,9 @@ use serde::Deserialize;
 use super::aside;
 use super::candidate::{Candidate, Evidence};
 use super::summary::Finding;
-use crate::case::{Case, Dialect};
+use crate::case::Case;
 use crate::corpus::{Assertion, records_in};
+use crate::format::Format;
 use crate::generate::Generator;
 use crate::oracle::{InHouse, Input, OUR_NAME};
 use crate::triage::Signature;
@@ -178,23 +180,14 @@ fn read_first_release(path: &Path) -> Result<(Case, String)> {
     #[derive(Deserialize)]
     struct Label {
         oracle: String,
-        rules: Rules,
+        rules: HashMap<Format, String>,
         known_valid: Option<bool>,
-    }
-
-    #[derive(Deserialize)]
-    #[serde(rename_all = "lowercase")]
-    enum Rules {
-        Wasm(String),
-        Spirv(String),
     }
 
     let contents = fs::read(path)?;
     let end = contents.iter().position(|&byte| byte == b'\n').context("it has no first line")?;
     let Label { oracle, rules, known_valid } = serde_json::from_slice(&contents[..end])?;
-    let dialect = match rules {
-        Rules::Wasm(features) => Dialect::Wasm(features.parse()?),
-        Rules::Spirv(env) => Dialect::Spirv(env.parse()?),
-    };
+    let (format, rules) = rules.into_iter().next().context("it names no format")?;
+    let dialect = format.parse_dialect(&rules)?;
     Ok((Case { bytes: contents[end + 1..].to_vec(), dialect, known_valid }, oracle))
 }

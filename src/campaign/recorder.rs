@@ -82,7 +82,7 @@ pub(crate) fn stored_cases(records: impl IntoIterator<Item = Record>) -> Vec<Sto
 }
 
 /// An `open` case with no cause and no verdicts. `backed` is wasmparser's view, for when there is no other.
-pub(super) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) -> Record {
+pub(crate) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) -> Record {
     let message = match ours {
         Validation::Wasm(error) => error.broken_rule().suite_message(),
         other => other.rule().unwrap_or_default(),

@@ -49,8 +49,8 @@ pub(crate) struct Summary {
     pub dead_instructions: DeadInstructions,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub sweep: Option<SweepReach>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub spirv: Option<serde_json::Value>,
+    #[serde(flatten)]
+    pub coverage: crate::format::CoverageSummary,
     /// At most a few hundred, evenly spread.
     pub timeline: Vec<Moment>,
 }

@@ -9,7 +9,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, for_each_file, stop_on_signal};
-use crate::case::{Case, Dialect};
+use crate::case::Case;
 use crate::corpus::{self, Added, Record, Store};
 use crate::engines::Registry;
 use crate::fuzzing::Target;
@@ -102,7 +102,7 @@ impl Keeper<'_> {
     fn write_module(&self, number: usize, case: &Case) -> Result<()> {
         let Some(output) = self.output else { return Ok(()) };
         let mut name = self.file.file_name().unwrap_or_default().to_owned();
-        name.push(format!("-{number:02}.{}", if let Dialect::Spirv(_) = case.dialect { "spv" } else { "wasm" }));
+        name.push(format!("-{number:02}.{}", case.dialect.format().binary_extension()));
         corpus::write_atomically(&output.dir().join(name), &case.bytes)
     }
 

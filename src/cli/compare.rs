@@ -10,10 +10,11 @@ use super::options::{DialectOptions, OracleOption};
 use super::validate::LimitOption;
 use super::{Outcome, explain, for_each_file};
 use crate::case::Dialect;
+use crate::corpus;
 use crate::engines::Registry;
+use crate::format::Format;
 use crate::oracle::{Comparison, Differential, Engine, Input, OUR_NAME, Validation, Verdict};
 use crate::text::printable;
-use crate::{corpus, spirv};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,8 +33,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    let (limits, spirv_limits) = args.limits.resolve()?;
-    ensure!(spirv_limits == spirv::Limits::default(), "only `validate` can change a limit of SPIR-V");
+    let limits = args.limits.resolve()?.for_comparison()?.clone();
     let start = |engines: Vec<Engine>| -> Result<Differential> {
         let mut differential = Differential::start(&engines, &Default::default())?;
         differential.set_limits(&limits);
@@ -45,10 +45,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let outcome = for_each_file(&args.files, |file| {
         let (bytes, declared) = corpus::read_module(file)?;
         let input = Input { bytes: &bytes, dialect: args.dialect.of(&bytes, declared) };
-        let needs_spirv_default = matches!(input.dialect, Dialect::Spirv(_)) && args.oracles.oracles.is_empty();
-        let differential = match &mut differentials[usize::from(needs_spirv_default)] {
+        let needs_other_default = input.dialect.format() != Format::Wasm && args.oracles.oracles.is_empty();
+        let differential = match &mut differentials[usize::from(needs_other_default)] {
             Some(differential) => differential,
-            absent => absent.insert(start(args.oracles.resolve_for(input.dialect, registry)?)?),
+            absent => absent.insert(start(args.oracles.resolve_for(input.dialect.format(), registry)?)?),
         };
         let (validation, comparisons) = differential.compare(input);
         differential.check()?;

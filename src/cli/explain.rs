@@ -7,56 +7,35 @@ use crate::corpus::excerpt;
 use crate::oracle::Validation;
 use crate::wasm::{self, Validator};
 
-const SPIRV_SCOPE: &str = "instruction-level checks only, not full SPIR-V validation";
 const LINES_AROUND: usize = 3;
 const LINE_WIDTH: usize = 100;
 const OPERANDS_SHOWN: usize = 8;
 
 pub(super) fn json(validation: &Validation, dialect: Dialect) -> Value {
-    let mut line = json!({ "verdict": validation.class(), "offset": null, "rule": validation.rule(), "message": null });
-    let details = match validation {
-        Validation::Wasm(error) => json!({
-            "offset": error.offset(),
-            "message": error.message(),
-            "function": error.function(),
-            "instruction": error.instruction(),
-            "expected": error.expected_operand().map(|expected| expected.to_string()),
-            "found": error.found().map(|found| found.to_string()),
-            "dead_code": error.in_dead_code(),
-        }),
-        Validation::Spirv(error) => {
-            json!({ "offset": error.offset(), "message": error.message(), "instruction": error.instruction_name() })
-        }
-        Validation::Panicked(cause) => json!({ "message": cause }),
-        Validation::Valid => json!({}),
-    };
-    for (key, value) in details.as_object().into_iter().flatten() {
-        line[key] = value.clone();
-    }
-    if let Dialect::Spirv(_) = dialect {
-        line["scope"] = json!(SPIRV_SCOPE);
+    let mut line = validation.details();
+    (line["verdict"], line["offset"], line["rule"]) =
+        (json!(validation.class()), json!(validation.offset()), json!(validation.rule()));
+    if let Some(caveat) = dialect.format().caveat() {
+        line["scope"] = json!(caveat);
     }
     line
 }
 
 pub(super) fn valid_note(dialect: Dialect) -> String {
-    if let Dialect::Spirv(_) = dialect { format!("valid ({SPIRV_SCOPE})") } else { "valid".to_owned() }
+    dialect.format().caveat().map_or("valid".to_owned(), |caveat| format!("valid ({caveat})"))
 }
 
 /// The verdict, then the rule, the code around the fault and the stack there. `validator` has just read `bytes`.
 pub(super) fn lines(validation: &Validation, dialect: Dialect, bytes: &[u8], validator: &mut Validator) -> Vec<String> {
     let class = validation.class();
-    let (mut lines, offset) = match validation {
-        Validation::Valid => return vec![valid_note(dialect)],
-        Validation::Panicked(cause) => return vec![format!("{class}: {cause}")],
-        Validation::Wasm(error) => (
-            vec![format!("{class}: {error}"), format!("  rule {}: {}", error.rule(), error.broken_rule().statement())],
-            error.offset(),
-        ),
-        Validation::Spirv(error) => {
-            (vec![format!("{class}: {error}"), format!("  rule {} ({SPIRV_SCOPE})", error.rule())], error.offset())
-        }
-    };
+    if let Validation::Valid = validation {
+        return vec![valid_note(dialect)];
+    }
+    let mut lines = vec![format!("{class}: {}", validation.reason())];
+    let (Some(rule), Some(offset)) = (validation.rule(), validation.offset()) else { return lines };
+    let statement = validation.wasm_error().map(|error| format!(": {}", error.broken_rule().statement()));
+    let caveat = dialect.format().caveat().map(|caveat| format!(" ({caveat})"));
+    lines.push(format!("  rule {rule}{}", statement.or(caveat).unwrap_or_default()));
     // A limit is passed by a count, which no one line shows.
     if class != "over-limit" {
         lines.extend(excerpt(bytes, offset, LINES_AROUND).into_iter().map(|line| {

@@ -46,8 +46,8 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         export.add_checklist(features);
     }
     export.problems.iter().for_each(super::print_error);
-    if export.spirv_cases > 0 {
-        super::note(&format!("warning: SPIR-V has no such form; cases left out: {}", export.spirv_cases));
+    if export.left_out > 0 {
+        super::note(&format!("warning: only WebAssembly has this form; cases left out: {}", export.left_out));
     }
     ensure!(!export.is_empty(), "there is no WebAssembly module to export");
     if !args.oracles.is_empty() {

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Outcome, for_each_file};
 use crate::text::printable;
-use crate::{corpus, spirv, wasm};
+use crate::{corpus, format};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -19,14 +19,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     for_each_file(&args.files, |file| {
         let (bytes, _) = corpus::read_module(file)?;
-        let needs = if spirv::is_spirv(&bytes) {
-            spirv::requirements(&bytes)
-                .map(|needs| needs.to_string())
-                .map_err(|error| format!("{}: {error}", error.verdict()))
-        } else {
-            let refusal = |error: wasm::Error| format!("{} with all features on: {error}", error.kind().name());
-            wasm::needed_features(&bytes).map(|needs| needs.to_string()).map_err(refusal)
-        };
+        let needs = format::requirements(&bytes);
         let (Ok(text) | Err(text)) = &needs;
         // A lone list can go straight to --features.
         let name = if args.files.len() == 1 && needs.is_ok() { String::new() } else { format!("{}: ", file.display()) };

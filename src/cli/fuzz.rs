@@ -14,9 +14,10 @@ use super::{Outcome, note, print_error, stop_on_signal, summary};
 use crate::campaign::detached::until;
 use crate::campaign::summary::Summary;
 use crate::campaign::{Campaign, Event, GRACE, feature_choices};
-use crate::case::{Case, Dialect};
+use crate::case::Case;
 use crate::corpus::Store;
 use crate::engines::{Registry, check_declared};
+use crate::format::Format;
 use crate::generate::{Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
@@ -76,15 +77,17 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
         );
         *named = vec![Generator::Sweep];
     }
-    let (wasm, spirv) = (Dialect::Wasm(Default::default()), Dialect::Spirv(Default::default()));
-    let mut engines = args.oracles.resolve_for(if named[..] == [Generator::Spirv] { spirv } else { wasm }, registry)?;
-    if named.is_empty() && !engines.is_empty() && engines.iter().all(|engine| engine.support == Support::Spirv) {
-        named.push(Generator::Spirv);
+    let common =
+        |formats: Vec<Format>| formats.first().copied().filter(|first| formats.iter().all(|format| format == first));
+    let format = common(named.iter().map(|generator| generator.format()).collect());
+    let mut engines = args.oracles.resolve_for(format.unwrap_or_default(), registry)?;
+    if named.is_empty() {
+        named.extend(common(engines.iter().map(Engine::format).collect()).and_then(Generator::only_one_for));
     }
-    let makes = |is_spirv: bool| {
-        named.iter().any(|&generator| (generator == Generator::Spirv) == is_spirv) || (named.is_empty() && !is_spirv)
+    let makes = |format| {
+        named.iter().any(|generator| generator.format() == format) || (named.is_empty() && format == Format::Wasm)
     };
-    engines.retain(|engine| makes(engine.support == Support::Spirv));
+    engines.retain(|engine| makes(engine.format()));
     ensure!(!engines.is_empty(), "none of the oracles is for the format that these generators make");
     let patience = interrupt.within(args.time.map_or(LONGEST_CHECK, |time| (time / 3).min(LONGEST_CHECK)));
     for engine in &engines {
@@ -96,7 +99,7 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
     let choices = feature_choices(&engines, args.features.features);
     let (plan, large) = args.generators.plan_and_large_inputs(choices, args.shard.unwrap_or(Shard::WHOLE))?;
     let case = |bytes: Vec<u8>| {
-        let dialect = if crate::spirv::is_spirv(&bytes) { spirv } else { Dialect::Wasm(plan.features()) };
+        let dialect = Format::of(&bytes).dialect(plan.features().into());
         Case { bytes, dialect, known_valid: None }
     };
     let given = large.into_iter().map(case).collect();

@@ -7,7 +7,6 @@ use anyhow::{Context, Result};
 
 use super::Outcome;
 use super::options::{FeatureOption, GeneratorOptions};
-use crate::case::Dialect;
 use crate::generate::{FeatureChoice, Shard};
 
 const RANDOM_CASES: usize = 1000;
@@ -39,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         .flat_map(|batch| batch.cases.into_iter().map(move |case| (batch.generator.name().to_owned(), case)));
     let mut written = 0;
     for (name, case) in probes.chain(random).take(args.cases.unwrap_or(checklist.len() + RANDOM_CASES)) {
-        let extension = if let Dialect::Spirv(_) = case.dialect { "spv" } else { "wasm" };
+        let extension = case.dialect.format().binary_extension();
         let path = args.output.join(format!("{written:06}-{name}.{extension}"));
         fs::write(&path, case.bytes).with_context(|| format!("cannot write {}", path.display()))?;
         written += 1;

@@ -7,15 +7,13 @@ use anyhow::{Result, ensure};
 
 use crate::case::Dialect;
 use crate::corpus;
-use crate::engines::{self, Registry};
+use crate::engines::Registry;
+use crate::format::{Format, TargetEnv, Variant};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::oracle::Engine;
-use crate::spirv::{self, TargetEnv};
+use crate::reduce::{LARGEST_MUTATED, excerpts};
 use crate::text::note;
 use crate::wasm::Features;
-
-/// A batch of mutants takes 64 times the module's size, and its tree more. That must fit in a moment.
-const LARGEST_EDITED: usize = 256 << 10;
 
 /// A bare number is seconds.
 pub(super) fn duration(text: &str) -> Result<Duration> {
@@ -41,12 +39,9 @@ pub(super) struct DialectOptions {
 impl DialectOptions {
     /// An option wins over what a case's header has `declared`.
     pub fn of(&self, module: &[u8], declared: Option<Dialect>) -> Dialect {
-        match declared {
-            Some(Dialect::Wasm(features)) => Dialect::Wasm(self.features.features.unwrap_or(features)),
-            Some(Dialect::Spirv(env)) => Dialect::Spirv(self.target_env.unwrap_or(env)),
-            None if spirv::is_spirv(module) => Dialect::Spirv(self.target_env.unwrap_or_default()),
-            None => Dialect::Wasm(self.features.features.unwrap_or_default()),
-        }
+        let format = declared.map_or(Format::of(module), Dialect::format);
+        let asked = Variant { features: self.features.features, target_env: self.target_env };
+        format.named_dialect(asked).or(declared).unwrap_or(format.dialect(asked))
     }
 }
 
@@ -59,18 +54,14 @@ pub(super) struct OracleOption {
 
 impl OracleOption {
     pub fn resolve(&self, registry: &Registry) -> Result<Vec<Engine>> {
-        self.resolve_for(Dialect::Wasm(Features::default()), registry)
+        self.resolve_for(Format::Wasm, registry)
     }
 
-    /// `dialect` decides the default.
-    pub fn resolve_for(&self, dialect: Dialect, registry: &Registry) -> Result<Vec<Engine>> {
-        let default: Vec<&str> = match dialect {
-            Dialect::Wasm(_) => {
-                engines::DEFAULT.into_iter().chain(registry.linked.iter().map(|engine| engine.name.as_str())).collect()
-            }
-            Dialect::Spirv(_) => vec!["spirv-val"],
-        };
-        let default: Vec<String> = default.into_iter().map(str::to_owned).collect();
+    /// `format` decides the default.
+    pub fn resolve_for(&self, format: Format, registry: &Registry) -> Result<Vec<Engine>> {
+        let linked =
+            registry.linked.iter().filter(|engine| engine.format() == format).map(|engine| engine.name.as_str());
+        let default: Vec<String> = format.default_oracles().iter().copied().chain(linked).map(str::to_owned).collect();
         let engines = registry.resolve(if self.oracles.is_empty() { &default } else { &self.oracles })?;
         ensure!(!engines.is_empty(), "--oracles names no oracle");
         Ok(engines)
@@ -95,22 +86,25 @@ impl GeneratorOptions {
         Ok(self.plan_and_large_inputs(choices, shard)?.0)
     }
 
-    /// The inputs that are too large to edit are no part of the plan.
+    /// Of an input that is too large to mutate, the plan has excerpts. It is returned too, to be tested as it is.
     pub fn plan_and_large_inputs(&self, choices: Vec<FeatureChoice>, shard: Shard) -> Result<(Plan, Vec<Vec<u8>>)> {
         let (mut modules, mut large) = (Vec::new(), Vec::new());
         for path in &self.inputs {
             let found = corpus::modules_in(path)?;
             ensure!(!found.is_empty(), "there is no module in {}", path.display());
-            let (small, too_large): (Vec<_>, Vec<_>) =
-                found.into_iter().partition(|bytes| bytes.len() <= LARGEST_EDITED);
-            if !too_large.is_empty() {
-                let (count, path, limit) = (too_large.len(), path.display(), LARGEST_EDITED >> 10);
+            for module in found {
+                if module.len() <= LARGEST_MUTATED {
+                    modules.push(module);
+                    continue;
+                }
+                let excerpts = excerpts(&module);
+                let (path, size, count) = (path.display(), module.len(), excerpts.len());
                 note(&format!(
-                    "warning: {path}: {count} over {limit} KiB; such a module is not edited, but `fuzz` tests it as it is"
+                    "{path}: a module of {size} bytes is too large to mutate; {count} of its functions are, each alone"
                 ));
+                modules.extend(excerpts);
+                large.push(module);
             }
-            modules.extend(small);
-            large.extend(too_large);
         }
         let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
         Ok((Plan::new(&self.generators, choices, modules, seed, shard)?, large))

@@ -20,7 +20,7 @@ pub(super) fn run(registry: &Registry) -> Result<Outcome> {
                     Support::Switchable(features) => format!("any subset of {features}"),
                     Support::Declared(features) => format!("{features} (declared)"),
                     Support::Probed(features) => format!("{features} (probed)"),
-                    Support::Spirv => "SPIR-V".to_owned(),
+                    Support::Whole(format) => format.to_string(),
                 };
                 format!("{}; family {}; {features}", engine.version, engine.family)
             }

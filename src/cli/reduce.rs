@@ -1,4 +1,4 @@
-//! `reduce`: shrinks the divergence in one module.
+//! `reduce`: shrinks one module, and keeps a divergence or whatever a command tests.
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -10,18 +10,20 @@ use super::options::{DialectOptions, OracleOption};
 use super::{Outcome, note, stop_on_signal};
 use crate::campaign::detached::until;
 use crate::campaign::minimize::minimize;
-use crate::campaign::recorder::Recorder;
+use crate::campaign::recorder::{Recorder, base_record};
 use crate::case::Case;
-use crate::corpus::{self, Status};
-use crate::engines::Registry;
+use crate::corpus::{self, Record, Status};
+use crate::engines::{Predicate, Registry};
 use crate::interrupt::Interrupt;
+use crate::oracle::{InHouse, Input};
+use crate::reduce::reduce;
 
 /// What the reducer gets to stop in once the time is up, and then the other engines to give their verdicts in.
 const GRACE: Duration = Duration::from_millis(1500);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A module on which an oracle diverges, or - for standard input
+    /// A module on which an oracle diverges or COMMAND holds, or - for standard input
     file: PathBuf,
     #[command(flatten)]
     oracles: OracleOption,
@@ -33,15 +35,48 @@ pub(super) struct Args {
     /// After this long, or on Ctrl-C, the best so far is the result
     #[arg(long, value_name = "DURATION", default_value = "5m", value_parser = super::options::duration)]
     time: Duration,
+    /// Keep this in place of a divergence: the command exits with 0. {} is the candidate's file, or else that comes last
+    #[arg(last = true, value_name = "COMMAND", conflicts_with = "oracles")]
+    command: Vec<String>,
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let (bytes, declared) = corpus::read_module(&args.file)?;
     let case = Case { dialect: args.dialect.of(&bytes, declared), bytes, known_valid: None };
-    let (size, budget) = (case.bytes.len(), stop_on_signal()?.within(args.time));
+    let (size, budget, output) = (case.bytes.len(), stop_on_signal()?.within(args.time), args.output.clone());
+    let has_command = !args.command.is_empty();
+    let (record, is_final) = if has_command {
+        keep_command(&args.command, &case, &budget)?
+    } else {
+        keep_divergence(args, case, registry, budget)?
+    };
+    let text = || if has_command { record.body() } else { record.to_text() };
+    match output.as_deref().filter(|&path| path != "-") {
+        Some(path) if corpus::names_binary(path) => corpus::write_atomically(path, &record.module)?,
+        Some(path) => corpus::write_atomically(path, text().as_bytes())?,
+        None => io::stdout().write_all(text().as_bytes())?,
+    }
+    let what = if has_command { record.assertion.class() } else { &record.signature };
+    note(&format!("{size} bytes reduced to {}: {what}", record.module.len()));
+    if !is_final {
+        note("stopped short of a fixed point: run `reduce` on the result, or give it a longer --time");
+    }
+    Ok(Outcome::Fine)
+}
+
+/// The smallest module, valid or not, of which the command holds, and whether it is a fixed point.
+fn keep_command(command: &[String], case: &Case, budget: &Interrupt) -> Result<(Record, bool)> {
+    let predicate = Predicate::new(command, &case.bytes, case.dialect.format().binary_extension(), budget)?;
+    // The command knows nothing of features, so they stay.
+    let mut keeps = |input: Input<'_>| input.dialect == case.dialect && predicate.holds(input.bytes, budget);
+    let reduced = reduce(case, &mut keeps, &|| budget.is_due());
+    Ok((base_record(&reduced, &InHouse::default().validate(Input::of(&reduced)), None), !budget.is_due()))
+}
+
+fn keep_divergence(args: Args, case: Case, registry: &Registry, budget: Interrupt) -> Result<(Record, bool)> {
     let (own_registry, own_budget) = (registry.clone(), budget.clone());
     let reduced = until(&Interrupt::default().within(args.time.saturating_add(2 * GRACE)), move || {
-        let engines = until(&own_budget, move || args.oracles.resolve_for(case.dialect, &own_registry))
+        let engines = until(&own_budget, move || args.oracles.resolve_for(case.dialect.format(), &own_registry))
             .context("time ran out before the oracles had started")??;
         anyhow::Ok((minimize(&case, &engines, &own_budget)?, engines, !own_budget.is_due()))
     });
@@ -54,14 +89,5 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         record.status = Status::Open;
         record.note = Some("Not reduced to the end. `reduce` on this file goes on from here.".to_owned());
     }
-    match args.output.as_deref().filter(|&path| path != "-") {
-        Some(path) if corpus::names_binary(path) => corpus::write_atomically(path, &record.module)?,
-        Some(path) => corpus::write_atomically(path, record.to_text().as_bytes())?,
-        None => io::stdout().write_all(record.to_text().as_bytes())?,
-    }
-    note(&format!("{} bytes reduced to {}: {}", size, record.module.len(), record.signature));
-    if !is_final {
-        note("stopped short of a fixed point: run `reduce` on the result, or give it a longer --time");
-    }
-    Ok(Outcome::Fine)
+    Ok((record, is_final))
 }

@@ -161,15 +161,6 @@ fn reach(summary: &Summary) -> Vec<String> {
         };
         lines.push(format!("sweep: {done}, {:.1}% of length {next}", 100.0 * sweep.next_share));
     }
-    for (what, tally) in summary.spirv.iter().flat_map(|coverage| coverage.as_object()).flatten() {
-        let never =
-            tally["never_judged"].as_array().into_iter().flatten().filter_map(|name| name.as_str().map(str::to_owned));
-        lines.push(format!(
-            "gated SPIR-V {what} tested: {} of {}; never: {}",
-            tally["judged"],
-            tally["total"],
-            some_of(never)
-        ));
-    }
+    lines.extend(summary.coverage.tallies().map(|(tested, never)| format!("{tested}; never: {}", some_of(never))));
     lines
 }

@@ -4,15 +4,14 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result};
 use serde_json::json;
 
 use super::options::DialectOptions;
 use super::{Outcome, explain, for_each_file};
-use crate::case::Dialect;
-use crate::oracle::Validation;
+use crate::format::{Checked, Limits, Validation};
 use crate::text::printable;
-use crate::{corpus, spirv, wasm};
+use crate::{corpus, wasm};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -47,40 +46,25 @@ pub(super) struct LimitOption {
 }
 
 impl LimitOption {
-    pub fn resolve(&self) -> Result<(wasm::Limits, spirv::Limits)> {
-        let (mut wasm_limits, mut spirv_limits) = (wasm::Limits::default(), spirv::Limits::default());
-        for (name, value) in &self.limits {
-            if let (Err(for_wasm), Err(for_spirv)) = (wasm_limits.set(name, *value), spirv_limits.set(name, *value)) {
-                return Err(anyhow!("{for_wasm}\n{for_spirv}"));
-            }
-        }
-        Ok((wasm_limits, spirv_limits))
+    pub fn resolve(&self) -> Result<Limits> {
+        let mut limits = Limits::default();
+        self.limits.iter().try_for_each(|(name, value)| limits.set(name, *value))?;
+        Ok(limits)
     }
 }
 
 pub(super) fn run(args: Args) -> Result<Outcome> {
-    let (wasm_limits, spirv_limits) = args.limits.resolve()?;
-    let mut validator = wasm::Validator::default().with_limits(wasm_limits).with_jobs(super::jobs(args.jobs));
+    let limits = args.limits.resolve()?;
+    let mut validator = wasm::Validator::default().with_limits(limits.wasm.clone()).with_jobs(super::jobs(args.jobs));
     for_each_file(&args.files, |file| {
         let (bytes, declared) = corpus::read_module(file)?;
-        let (mut imports_and_exports, mut warnings) = (None, Vec::new());
         let dialect = args.dialect.of(&bytes, declared);
-        let refusal = match dialect {
-            Dialect::Wasm(features) => {
-                validator.set_features(features);
-                let count =
-                    |ty: wasm::ModuleType<'_>| imports_and_exports = Some((ty.imports().len(), ty.exports().len()));
-                if args.no_validation { validator.decode(&bytes) } else { validator.validate(&bytes).map(count) }
-                    .err()
-                    .map(Validation::Wasm)
-            }
-            Dialect::Spirv(_) if args.no_validation => spirv::decode(&bytes).err().map(Validation::Spirv),
-            Dialect::Spirv(env) => spirv::check(&bytes, env, &spirv_limits)
-                .map(|report| warnings = report.warnings().to_vec())
-                .err()
-                .map(Validation::Spirv),
+        let Checked { validation, imports_and_exports, warnings } = if args.no_validation {
+            Validation::of_encoding(&bytes, dialect, &mut validator).into()
+        } else {
+            limits.check(&bytes, dialect, &mut validator)
         };
-        let (validation, name) = (refusal.unwrap_or(Validation::Valid), file.display().to_string());
+        let name = file.display().to_string();
         let mut out = io::stdout().lock();
         if args.json {
             let mut line = explain::json(&validation, dialect);

@@ -8,8 +8,8 @@ use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
 use super::escape::{toml_key, toml_lines, toml_string};
+use crate::format::TargetEnv;
 use crate::oracle::Verdict;
-use crate::spirv::TargetEnv;
 use crate::triage::Severity;
 use crate::wasm::Features;
 
@@ -71,7 +71,7 @@ pub(crate) struct Header {
     pub features: Option<Features>,
     #[serde(deserialize_with = "parsed")]
     pub target_env: Option<TargetEnv>,
-    /// With `message`, the assertion of a SPIR-V case, whose assembly has no place for one.
+    /// With `message`, the assertion of a case whose text has no place for one.
     pub expect: Option<String>,
     pub message: Option<String>,
     pub status: Status,

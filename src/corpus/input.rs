@@ -9,7 +9,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 use super::script::Script;
 use super::walk::{Walk, has_extension};
 use crate::case::Dialect;
-use crate::spirv;
+use crate::format::Format;
 use crate::text::{note, printable};
 
 pub(crate) const CASE_EXTENSIONS: &[&str] = &["wast", "spvasm"];
@@ -71,7 +71,7 @@ fn unpack(path: &Path, bytes: Vec<u8>) -> Result<Script> {
     refuse_lookalike(&bytes)?;
     let is_binary = names_binary(path)
         || matches!(bytes[..], [] | [0, ..])
-        || spirv::is_spirv(&bytes)
+        || Format::has_magic(&bytes)
         || (!has_extension(path, MODULE_EXTENSIONS) && str::from_utf8(&bytes).is_err());
     if is_binary { Ok(Script::of_binary(bytes)) } else { Script::parse(&decode(bytes)?) }
 }
@@ -82,7 +82,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
 
 fn decode(bytes: Vec<u8>) -> Result<String> {
     refuse_lookalike(&bytes)?;
-    ensure!(!bytes.starts_with(b"\0asm") && !spirv::is_spirv(&bytes), "it is a binary module, not a script or a case");
+    ensure!(!Format::has_magic(&bytes), "it is a binary module, not a script or a case");
     String::from_utf8(bytes).context("the text is not UTF-8")
 }
 

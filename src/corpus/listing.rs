@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 use serde::Serialize;
 
-use crate::spirv;
+use crate::format::Format;
 use crate::text::printable;
 
 /// The printer spells out what a module only counts or names once, which may be gigabytes. Real code takes a tenth of this.
@@ -24,13 +24,13 @@ pub(crate) struct Line {
     pub marked: bool,
 }
 
-/// A whole Wasm or SPIR-V module, as far as it prints. The line that holds `offset` is marked.
+/// A whole module, as far as it prints. The line that holds `offset` is marked.
 pub(crate) fn listing(bytes: &[u8], offset: Option<usize>) -> Vec<Line> {
     /// A string, which stays, or one of the printer's comments.
     static COMMENT: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r#"("(?:[^"\\]|\\.)*")| ?\(;[^;]*;\)| *;;.*"#).unwrap());
     let mut lines = window(bytes, offset, usize::MAX);
-    if !spirv::is_spirv(bytes) {
+    if Format::of(bytes) == Format::Wasm {
         lines.iter_mut().for_each(|line| line.text = COMMENT.replace_all(&line.text, "$1").into_owned());
     }
     lines
@@ -44,8 +44,11 @@ pub(crate) fn excerpt(bytes: &[u8], offset: usize, radius: usize) -> Vec<Line> {
 
 fn window(bytes: &[u8], target: Option<usize>, radius: usize) -> Vec<Line> {
     let mut window = Window { target, radius, room: LEAST_TEXT + TEXT_PER_BYTE * bytes.len(), ..Window::default() };
-    if spirv::is_spirv(bytes) {
-        print_spirv(bytes, &mut window);
+    if let Some(lines) = Format::of(bytes).disassemble(bytes) {
+        for (offset, text) in lines {
+            window.open = Some(Line { offset, text, marked: false });
+            window.end_line();
+        }
     } else {
         print_wasm(bytes, &mut window);
     }
@@ -65,24 +68,6 @@ fn print_wasm(bytes: &[u8], window: &mut Window) {
         // What did not print lies after the last line, so a fault beyond that line's start is not on it.
         let is_cut_short = |nth| nth + 1 == window.count || window.room == 0;
         window.best.take_if(|&mut (offset, nth)| Some(offset) != window.target && is_cut_short(nth));
-    }
-}
-
-fn print_spirv(bytes: &[u8], window: &mut Window) {
-    const HEADER_BYTES: usize = 20;
-    let is_big_endian = bytes[0] == 0x07;
-    let word_count = |at: usize| {
-        let word = *bytes.get(at..)?.first_chunk()?;
-        Some(if is_big_endian { u32::from_be_bytes(word) } else { u32::from_le_bytes(word) } as usize >> 16)
-    };
-    let mut offset = HEADER_BYTES;
-    for text in spirv::text::disassemble(bytes).lines() {
-        let is_instruction = !text.starts_with(';');
-        window.open = Some(Line { offset: is_instruction.then_some(offset), text: text.to_owned(), marked: false });
-        window.end_line();
-        if is_instruction {
-            offset += 4 * word_count(offset).unwrap_or(0);
-        }
     }
 }
 

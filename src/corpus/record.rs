@@ -8,7 +8,6 @@ use super::header::{Header, RecordedVerdict, Status};
 use super::script::Script;
 use super::wast_text;
 use crate::case::Dialect;
-use crate::spirv;
 use crate::triage::Severity;
 use crate::wasm::{self, ErrorKind, Features};
 
@@ -123,29 +122,33 @@ impl Record {
             note: record.note,
             ..Header::default()
         };
-        match self.dialect {
-            Dialect::Wasm(features) => header.features = Some(features),
-            Dialect::Spirv(env) => {
-                header.target_env = Some(env);
-                header.expect = Some(self.assertion.class().to_owned());
-                header.message = self.assertion.message().map(str::to_owned);
-            }
+        let variant = self.dialect.variant();
+        (header.features, header.target_env) = (variant.features, variant.target_env);
+        if !self.dialect.format().text().is_script {
+            header.expect = Some(self.assertion.class().to_owned());
+            header.message = self.assertion.message().map(str::to_owned);
         }
         header.to_text() + &self.body()
     }
 
     /// The text below the header.
     pub fn body(&self) -> String {
-        match self.dialect {
-            Dialect::Wasm(features) => wast_text::directive(&self.module, &self.assertion, features),
-            Dialect::Spirv(_) => spirv::text::disassemble(&self.module),
+        if let Dialect::Wasm(features) = self.dialect {
+            return wast_text::directive(&self.module, &self.assertion, features);
         }
+        self.dialect
+            .format()
+            .disassemble(&self.module)
+            .into_iter()
+            .flatten()
+            .map(|(_, line)| {
+                line + "
+"
+            })
+            .collect()
     }
 
     pub fn extension(&self) -> &'static str {
-        match self.dialect {
-            Dialect::Wasm(_) => "wast",
-            Dialect::Spirv(_) => "spvasm",
-        }
+        self.dialect.format().text().extension
     }
 }

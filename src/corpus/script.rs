@@ -11,7 +11,7 @@ use super::header::{self, Header, parse_header_only};
 use super::input::cannot_read;
 use super::record::Assertion;
 use crate::case::Dialect;
-use crate::spirv;
+use crate::format::{Format, Variant};
 use crate::wasm::Features;
 
 /// A module, and what is asserted of it.
@@ -32,16 +32,17 @@ pub(crate) struct Script {
     pub components: Vec<usize>,
     /// For each directive that does not parse or assemble, where and why.
     pub damage: Vec<String>,
-    is_spirv: bool,
+    format: Format,
 }
 
 impl Script {
     /// Leaves out each directive that cannot be used. [`Script::whole`] makes that an error.
     pub fn parse(text: &str) -> Result<Script> {
         let text = header::without_bom(text);
-        let mut script = Script { header: parse_header_only(text)?, is_spirv: is_assembly(text), ..Script::default() };
-        if script.is_spirv {
-            script.read_assembly(text)?;
+        let mut script =
+            Script { header: parse_header_only(text)?, format: Format::of_text(text), ..Script::default() };
+        if let Some(bytes) = script.format.assemble(text)? {
+            script.add_assembled(bytes, text)?;
         } else {
             script.read_wast(text);
         }
@@ -72,15 +73,14 @@ impl Script {
     /// The rules that the header names, if it does.
     pub fn declared_dialect(&self) -> Option<Dialect> {
         let header = self.header.as_ref()?;
-        if self.is_spirv { header.target_env.map(Dialect::Spirv) } else { header.features.map(Dialect::Wasm) }
+        self.format.named_dialect(Variant { features: header.features, target_env: header.target_env })
     }
 
     pub fn dialect(&self, fallback: Features) -> Dialect {
-        let undeclared = if self.is_spirv { Dialect::Spirv(Default::default()) } else { Dialect::Wasm(fallback) };
-        self.declared_dialect().unwrap_or(undeclared)
+        self.declared_dialect().unwrap_or(self.format.dialect(fallback.into()))
     }
 
-    fn read_assembly(&mut self, text: &str) -> Result<()> {
+    fn add_assembled(&mut self, bytes: Vec<u8>, text: &str) -> Result<()> {
         let Header { expect, message, .. } = self.header.clone().unwrap_or_default();
         let assertion = match expect.as_deref() {
             None | Some("valid") => Assertion::Valid,
@@ -89,7 +89,7 @@ impl Script {
             Some(other) => bail!("damaged header: `expect` is valid, invalid or malformed, not {other:?}"),
         };
         let line = text.lines().take_while(|line| header::content(line).is_some()).count() + 1;
-        self.modules.push(AssertedModule { line, bytes: spirv::text::assemble(text)?, assertion });
+        self.modules.push(AssertedModule { line, bytes, assertion });
         Ok(())
     }
 
@@ -173,13 +173,4 @@ fn is_directive(form: &Form<'_>) -> bool {
 
 fn unquoted(module: QuoteWat<'_>) -> Option<Wat<'_>> {
     if let QuoteWat::Wat(module) = module { Some(module) } else { None }
-}
-
-/// Tells SPIR-V by its text, as standard input has no extension. A module with no instruction has only its comments.
-fn is_assembly(text: &str) -> bool {
-    let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
-    match first {
-        Some(line) => line.starts_with(['%', '!']) || line.starts_with("Op"),
-        None => text.contains("; SPIR-V"),
-    }
 }

@@ -32,7 +32,7 @@ pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> 
     let patience = command.launch.timeout_to_start();
     let mut answer = |module| {
         let started = Instant::now();
-        let finished = command.run(module, Wait::new(patience, &never));
+        let finished = run(&command.launch, module, "wasm", Wait::new(patience, &never));
         command.usual = UsualTime(started.elapsed());
         let rejection = finished.as_ref().ok().filter(|finished| module != VALID && finished.status.code() == Some(1));
         command.rejects_with.extend(rejection.and_then(|it| crash::read(&it.stderr)).map(|report| report.kind));
@@ -40,7 +40,7 @@ pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> 
     };
     let on_valid = answer(VALID);
     if on_valid != Verdict::Accept {
-        let advice = if command.wants_file() {
+        let advice = if wants_file(&command.launch) {
             "it must read the binary format from the file that {} stands for, and exit with 0 without running it"
         } else {
             "the module is on its standard input; if it wants a file, put \"{}\" among its arguments"
@@ -75,7 +75,7 @@ impl Adapter for Command {
 impl Command {
     fn attempt(&mut self, module: &[u8], interrupt: &Interrupt) -> Answer {
         let wait = Wait::new(self.launch.timeout_for(module.len()), interrupt);
-        let verdict = self.run(module, wait).and_then(|finished| self.verdict(finished));
+        let verdict = run(&self.launch, module, "wasm", wait).and_then(|finished| self.verdict(finished));
         let time = wait.elapsed();
         match verdict {
             Ok(verdict) if self.usual.record(time, module.len()) => Answer::with(verdict, Incident::Slow(time)),
@@ -95,31 +95,35 @@ impl Command {
             _ => Err(Fault::Died(status, output.clone())),
         }
     }
+}
 
-    fn wants_file(&self) -> bool {
-        self.launch.args.iter().any(|arg| arg.to_str().is_some_and(|arg| arg.contains(FILE)))
-    }
+pub(super) fn wants_file(launch: &Launch) -> bool {
+    launch.args.iter().any(|arg| arg.to_str().is_some_and(|arg| arg.contains(FILE)))
+}
 
-    fn run(&self, module: &[u8], wait: Wait<'_>) -> Result<Finished, Fault> {
-        if !self.wants_file() {
-            return self.launch.run(module, wait);
-        }
-        wait.check()?;
-        let mut file =
-            tempfile::Builder::new().prefix("wasm-verdict-").suffix(".wasm").tempfile().map_err(Fault::CannotStart)?;
-        file.write_all(module).map_err(Fault::CannotStart)?;
-        let path = file.path().to_string_lossy();
-        let name = file.path().file_name().unwrap_or_default().to_string_lossy();
-        let mut launch = self.launch.clone();
-        for arg in &mut launch.args {
-            if let Some(text) = arg.to_str() {
-                *arg = text.replace(FILE, &path).into();
-            }
-        }
-        let mut finished = launch.run(&[], wait)?;
-        for output in [&mut finished.stdout, &mut finished.stderr] {
-            *output = output.replace(&*path, "module").replace(&*name, "module");
-        }
-        Ok(finished)
+/// Runs the program once, with the module in a file that has this extension, or on its standard input.
+pub(super) fn run(launch: &Launch, module: &[u8], extension: &str, wait: Wait<'_>) -> Result<Finished, Fault> {
+    if !wants_file(launch) {
+        return launch.run(module, wait);
     }
+    wait.check()?;
+    let mut file = tempfile::Builder::new()
+        .prefix("wasm-verdict-")
+        .suffix(&format!(".{extension}"))
+        .tempfile()
+        .map_err(Fault::CannotStart)?;
+    file.write_all(module).map_err(Fault::CannotStart)?;
+    let path = file.path().to_string_lossy();
+    let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+    let mut launch = launch.clone();
+    for arg in &mut launch.args {
+        if let Some(text) = arg.to_str() {
+            *arg = text.replace(FILE, &path).into();
+        }
+    }
+    let mut finished = launch.run(&[], wait)?;
+    for output in [&mut finished.stdout, &mut finished.stderr] {
+        *output = output.replace(&*path, "module").replace(&*name, "module");
+    }
+    Ok(finished)
 }

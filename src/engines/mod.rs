@@ -13,6 +13,7 @@ mod linked;
 mod locate;
 mod memory;
 mod message;
+mod predicate;
 mod probe;
 mod process;
 mod protocol;
@@ -35,8 +36,9 @@ mod worker;
 pub(crate) use fault::Fault;
 pub(crate) use launch::{Launch, Wait};
 pub(crate) use linked::serve_if_asked;
+pub(crate) use predicate::Predicate;
 pub(crate) use probe::{Refusal, Survey, check_declared};
 pub(crate) use process::Process;
-pub(crate) use registry::{DEFAULT, Registry};
+pub(crate) use registry::Registry;
 
 const JS_WORKER: &str = include_str!("js/worker.js");

@@ -25,8 +25,6 @@ const BUILT_IN: &[(&str, Load)] = &[
     ("spirv-val", spirv_val::load),
 ];
 
-pub(crate) const DEFAULT: [&str; 2] = ["wasmparser", "wasmtime"];
-
 /// The built-in engines, the configured ones, and those that the program was built with.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Registry {

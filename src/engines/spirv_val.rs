@@ -17,8 +17,8 @@ use super::refusal::{NO_KNOWN_LIMIT, Refusals};
 use super::{locate, message};
 use crate::case::Dialect;
 use crate::config::OracleConfig;
+use crate::format::spirv_val::Refusal;
 use crate::interrupt::Interrupt;
-use crate::oracle::spirv::Refusal;
 use crate::oracle::{Adapter, Answer, Engine, Incident, Input, Support, Verdict};
 use crate::spirv::{self, TargetEnv};
 
@@ -38,7 +38,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         name: name.to_owned(),
         family: "spirv-tools".to_owned(),
         version,
-        support: Support::Spirv,
+        support: Support::Whole(crate::format::Format::Spirv),
         in_process: false,
         start: Arc::new(move || Ok(Box::new(SpirvVal(launch.clone(), refusals.clone())))),
     })

@@ -6,9 +6,9 @@ use arbitrary::Unstructured;
 use clap::ValueEnum;
 
 use super::driver::cases_of;
-use crate::case::{Case, Dialect};
+use crate::case::Case;
 use crate::corpus::listing;
-use crate::engines;
+use crate::format::Format;
 use crate::generate::{self, FeatureChoice, Generator};
 use crate::wasm::{Feature, Features};
 
@@ -50,7 +50,7 @@ impl Target {
         let names: &[&str] = match self {
             Target::Spirv => &[],
             Target::WasmtimeCompile => &["wasmtime-compile"],
-            _ => &engines::DEFAULT,
+            _ => Format::Wasm.default_oracles(),
         };
         names.iter().map(|&name| name.to_owned()).collect()
     }
@@ -81,15 +81,8 @@ impl Target {
     pub fn describe(self, input: &[u8]) -> String {
         let (mut text, mut previous) = (String::new(), Vec::new());
         for (number, case) in (1..).zip(self.cases(input)) {
-            let (rules, lines): (String, Vec<String>) = match case.dialect {
-                Dialect::Wasm(features) => {
-                    (features.to_string(), listing(&case.bytes, None).into_iter().map(|line| line.text).collect())
-                }
-                Dialect::Spirv(env) => {
-                    (env.to_string(), crate::spirv::text::disassemble(&case.bytes).lines().map(Into::into).collect())
-                }
-            };
-            text += &format!(";; case {number}: {} bytes, under {rules}\n", case.bytes.len());
+            let lines: Vec<String> = listing(&case.bytes, None).into_iter().map(|line| line.text).collect();
+            text += &format!(";; case {number}: {} bytes, under {}\n", case.bytes.len(), case.dialect);
             text += &changes(&previous, &lines);
             previous = lines;
         }

@@ -26,6 +26,7 @@ pub(crate) use plan::{BATCH, FeatureChoice, Plan, Shard};
 
 use self::choices::Choices;
 use crate::case::Case;
+use crate::format::Format;
 use crate::wasm::Features;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -53,6 +54,15 @@ pub(crate) enum Generator {
 impl Generator {
     pub fn name(self) -> &'static str {
         ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv", "checklist"][self as usize]
+    }
+
+    pub fn format(self) -> Format {
+        if self == Generator::Spirv { Format::Spirv } else { Format::Wasm }
+    }
+
+    /// The generator of a format that has no mix of them.
+    pub fn only_one_for(format: Format) -> Option<Generator> {
+        Some(Generator::Spirv).filter(|generator| generator.format() == format)
     }
 
     /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.

@@ -1,5 +1,6 @@
 //! Which cases a run makes. A batch depends only on the seed and its number, so any thread can make any.
 
+use std::collections::HashMap;
 use std::collections::HashSet;
 use std::str::FromStr;
 
@@ -11,6 +12,7 @@ use super::checklist::{self, Probe};
 use super::choices::Choices;
 use super::sweep::Sweep;
 use crate::case::Case;
+use crate::format::Format;
 use crate::hash::stable_hash;
 use crate::wasm::{Feature, Features};
 
@@ -78,8 +80,7 @@ pub(crate) struct Plan {
     /// One round of the mix: each batch's generator, and how many of its batches come before it in the round.
     round: Vec<(Generator, u64)>,
     choices: Vec<FeatureChoice>,
-    wasm_seeds: Vec<Vec<u8>>,
-    spirv_seeds: Vec<Vec<u8>>,
+    inputs: HashMap<Format, Vec<Vec<u8>>>,
     sweep: Option<Sweep>,
 }
 
@@ -112,9 +113,10 @@ impl Plan {
         // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
         round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
         let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
-        let (spirv_seeds, wasm_seeds) = seeds.into_iter().partition(|bytes| crate::spirv::is_spirv(bytes));
+        let mut inputs: HashMap<Format, Vec<Vec<u8>>> = HashMap::new();
+        seeds.into_iter().for_each(|module| inputs.entry(Format::of(&module)).or_default().push(module));
         let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
-        Ok(Plan { seed, shard, checklist, round, choices, wasm_seeds, spirv_seeds, sweep })
+        Ok(Plan { seed, shard, checklist, round, choices, inputs, sweep })
     }
 
     pub fn is_only_sweep(&self) -> bool {
@@ -160,7 +162,7 @@ impl Plan {
                 cases: (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect(),
             };
         }
-        let seeds = if generator == Generator::Spirv { &self.spirv_seeds } else { &self.wasm_seeds };
+        let seeds = self.inputs.get(&generator.format()).map_or(&[][..], Vec::as_slice);
         let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
         let mut rng = fastrand::Rng::with_seed(stable_hash(&key));
         let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);

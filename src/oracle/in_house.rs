@@ -2,71 +2,20 @@
 
 use super::guard::guarded;
 use super::{Input, Verdict};
-use crate::case::Dialect;
-use crate::{spirv, wasm};
+use crate::format::{Dialect, Validation};
+use crate::wasm;
 
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
-/// Whether an in-house validator has a rule of this name.
-pub(crate) fn is_rule(name: &str) -> bool {
-    wasm::rule::Rule::named(name).is_some() || spirv::RULES.contains(&name)
-}
-
-/// The in-house verdict.
-#[derive(Clone, Debug)]
-pub(crate) enum Validation {
-    Valid,
-    Wasm(wasm::Error),
-    Spirv(spirv::Error),
-    Panicked(String),
-}
-
 impl Validation {
-    /// `valid`, `invalid`, `malformed`, `over-limit` or `crash`.
-    pub fn class(&self) -> &'static str {
-        match self {
-            Validation::Valid => "valid",
-            Validation::Wasm(error) => error.kind().name(),
-            Validation::Spirv(error) => error.verdict(),
-            Validation::Panicked(_) => "crash",
-        }
-    }
-
-    pub fn rule(&self) -> Option<&'static str> {
-        match self {
-            Validation::Wasm(error) => Some(error.rule()),
-            Validation::Spirv(error) => Some(error.rule()),
-            Validation::Valid | Validation::Panicked(_) => None,
-        }
-    }
-
-    pub fn wasm_error(&self) -> Option<&wasm::Error> {
-        if let Validation::Wasm(error) = self { Some(error) } else { None }
-    }
-
-    pub fn spirv_error(&self) -> Option<&spirv::Error> {
-        if let Validation::Spirv(error) = self { Some(error) } else { None }
-    }
-
-    /// Whether the module is valid, if we can say. SPIR-V's limits are rules of its specification; Wasm's are not.
-    pub fn validity(&self) -> Option<bool> {
-        match self {
-            Validation::Valid => Some(true),
-            Validation::Wasm(error) => (error.kind() != wasm::ErrorKind::OverLimit).then_some(false),
-            Validation::Spirv(_) => Some(false),
-            Validation::Panicked(_) => None,
-        }
-    }
-
     /// In the terms of an oracle.
     pub fn verdict(&self) -> Verdict {
-        match self {
-            Validation::Valid => Verdict::Accept,
-            Validation::Wasm(error) if self.validity().is_none() => Verdict::Abstain(error.to_string()),
-            Validation::Wasm(error) => Verdict::Reject(error.to_string()),
-            Validation::Spirv(error) => Verdict::Reject(error.to_string()),
-            Validation::Panicked(cause) => Verdict::Crash(cause.clone()),
+        match (self, self.validity()) {
+            (Validation::Panicked(cause), _) => Verdict::Crash(cause.clone()),
+            (_, Some(true)) => Verdict::Accept,
+            (_, Some(false)) => Verdict::Reject(self.reason()),
+            (_, None) => Verdict::Abstain(self.reason()),
         }
     }
 }
@@ -100,14 +49,7 @@ impl InHouse {
     }
 
     pub fn validate(&mut self, Input { bytes, dialect }: Input<'_>) -> Validation {
-        let validation = guarded(|| match dialect {
-            Dialect::Wasm(features) => {
-                self.validator.set_features(features);
-                self.validator.validate(bytes).map_or_else(Validation::Wasm, |_| Validation::Valid)
-            }
-            Dialect::Spirv(env) => spirv::check(bytes, env, &spirv::Limits::default())
-                .map_or_else(Validation::Spirv, |_| Validation::Valid),
-        });
+        let validation = guarded(|| Validation::of(bytes, dialect, &mut self.validator));
         validation.unwrap_or_else(|panic| {
             *self = InHouse::default();
             Validation::Panicked(panic.to_string())

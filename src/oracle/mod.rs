@@ -5,16 +5,17 @@ mod guard;
 mod history;
 mod in_house;
 mod runner;
-pub(crate) mod spirv;
 
 use std::sync::Arc;
 
 use crate::case::{Case, Dialect};
+use crate::format::Format;
+pub(crate) use crate::format::{VALID, Validation};
 use crate::wasm::Features;
 
 pub(crate) use adapter::{Adapter, Answer, Incident, Start, in_process};
-pub(crate) use in_house::{InHouse, OUR_NAME, Validation, is_rule};
-pub(crate) use runner::{Comparison, Differential, INVALID, Runner, VALID};
+pub(crate) use in_house::{InHouse, OUR_NAME};
+pub(crate) use runner::{Comparison, Differential, INVALID, Runner};
 
 /// A module to judge.
 #[derive(Clone, Copy, Debug)]
@@ -39,10 +40,7 @@ impl<'a> Input<'a> {
 
     /// The features to judge it under: never more than the engine declared.
     pub fn features(&self) -> Features {
-        match self.dialect {
-            Dialect::Wasm(features) => features,
-            Dialect::Spirv(_) => Features::NONE,
-        }
+        self.dialect.variant().features.unwrap_or(Features::NONE)
     }
 }
 
@@ -118,7 +116,8 @@ pub(crate) enum Support {
     Declared(Features),
     /// Always these features, as probing found. It may have parts of others, so their use is no divergence.
     Probed(Features),
-    Spirv,
+    /// Every dialect of a format that has no features.
+    Whole(Format),
 }
 
 /// A validator that can be started: its name, what it supports, and how to get an [`Oracle`] for it.

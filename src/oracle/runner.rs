@@ -5,12 +5,11 @@ use anyhow::{Context, Result, bail};
 use super::history::History;
 use super::{Adapter, Answer, Engine, InHouse, Incident, Input, Support, Validation, Verdict};
 use crate::case::{Case, Dialect};
+use crate::format::Format;
 use crate::interrupt::Interrupt;
 use crate::wasm::rule::Rule;
-use crate::wasm::{Features, Limits, Validator};
+use crate::wasm::{Limits, Validator};
 
-/// `(module (func (result i32) i32.const 0))`
-pub(crate) const VALID: &[u8] = b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x41\0\x0b";
 /// `(module (func (result i32) i64.const 0))`
 pub(crate) const INVALID: &[u8] =
     b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x42\0\x0b";
@@ -33,8 +32,7 @@ impl Comparison {
     /// The cause of a divergence, in a format whose verdicts name it.
     pub fn named_cause(&self) -> Option<String> {
         let has_verdict = matches!(self.verdict, Verdict::Accept | Verdict::Reject(_));
-        (has_verdict && matches!(self.dialect, Dialect::Spirv(_)))
-            .then(|| super::spirv::cause(self.ours.spirv_error(), self.verdict.message()))
+        has_verdict.then(|| self.ours.named_cause(self.dialect, self.verdict.message()))?
     }
 }
 
@@ -44,7 +42,7 @@ impl Engine {
         match (self.support, dialect) {
             (Support::Switchable(all), Dialect::Wasm(asked)) => Some(Dialect::Wasm(asked.intersection(all))),
             (Support::Declared(own) | Support::Probed(own), Dialect::Wasm(_)) => Some(Dialect::Wasm(own)),
-            (Support::Spirv, Dialect::Spirv(_)) => Some(dialect),
+            (Support::Whole(format), _) if format == dialect.format() => Some(dialect),
             _ => None,
         }
     }
@@ -68,12 +66,8 @@ impl Engine {
         }
     }
 
-    /// A module on which no working engine fails.
-    fn harmless_module(&self) -> Input<'static> {
-        match self.support {
-            Support::Spirv => Input { bytes: super::spirv::HEADER, dialect: Dialect::Spirv(Default::default()) },
-            _ => Input { bytes: VALID, dialect: Dialect::Wasm(Features::WASM1) },
-        }
+    pub(crate) fn format(&self) -> Format {
+        if let Support::Whole(format) = self.support { format } else { Format::Wasm }
     }
 }
 
@@ -189,7 +183,8 @@ impl Runner {
             self.history.extend(inputs);
             let answers = self.adapter.ask(inputs, &self.interrupt);
             if !self.engine.in_process && answers.iter().any(has_failed) {
-                let again = self.adapter.ask(&[self.engine.harmless_module()], &self.interrupt).remove(0);
+                let (bytes, dialect) = self.engine.format().harmless_module();
+                let again = self.adapter.ask(&[Input { bytes, dialect }], &self.interrupt).remove(0);
                 self.breakdown = has_failed(&again).then(|| again.verdict.describe());
             }
             if self.breakdown.is_none() {
@@ -203,10 +198,7 @@ impl Runner {
 fn differs(ours: &Validation, verdict: &Verdict) -> bool {
     match verdict {
         Verdict::Accept => ours.validity() == Some(false),
-        Verdict::Reject(message) => match ours.spirv_error() {
-            Some(error) => !super::spirv::same_refusal(error, message),
-            None => ours.validity() == Some(true),
-        },
+        Verdict::Reject(message) => ours.differs_from_refusal(message),
         Verdict::Abstain(_) => false,
         Verdict::Crash(_) | Verdict::Timeout => true,
     }

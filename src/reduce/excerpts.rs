@@ -5,7 +5,7 @@ use crate::edit::{self, Kind, Region, Scope, code};
 use crate::wasm::{Features, Validator, module};
 
 /// A module up to this size is small enough to mutate as it is, and no excerpt is larger.
-const SMALL: usize = 64 << 10;
+pub(crate) const LARGEST_MUTATED: usize = 256 << 10;
 const EXCERPTS: usize = 32;
 const LARGEST_BODY: usize = 4096;
 
@@ -21,20 +21,17 @@ fn excerpt(bytes: &[u8], is_kept: impl Fn(usize) -> bool, must_stop: &dyn Fn() -
     without_unused(&stubbed, must_stop)
 }
 
-/// A small module as it is. Of a large one, valid modules that each have one of its functions, from all over it.
-pub(crate) fn excerpts(bytes: Vec<u8>) -> Vec<Vec<u8>> {
-    if bytes.len() <= SMALL {
-        return vec![bytes];
-    }
+/// Valid modules that each have one function of a large module, from all over it.
+pub(crate) fn excerpts(bytes: &[u8]) -> Vec<Vec<u8>> {
     let suitable = |bytes: &[u8]| -> Vec<usize> {
         let sizes = module::bodies(bytes, Features::ALL).map(|body| body.remaining()).enumerate();
         sizes.filter(|(_, size)| (4..=LARGEST_BODY).contains(size)).map(|(nth, _)| nth).collect()
     };
-    let all = suitable(&bytes);
+    let all = suitable(bytes);
     let chosen: Vec<usize> = all.iter().copied().step_by(all.len().div_ceil(EXCERPTS).max(1)).collect();
     // In two steps, so that the large module is read once and not for each.
-    let together = excerpt(&bytes, |nth| chosen.contains(&nth), &|| false).unwrap_or_default();
+    let together = excerpt(bytes, |nth| chosen.contains(&nth), &|| false).unwrap_or_default();
     let mut validator = Validator::new(Features::ALL);
     let each = suitable(&together).into_iter().filter_map(|only| excerpt(&together, |nth| nth == only, &|| false));
-    each.filter(|module| module.len() <= SMALL && validator.validate(module).is_ok()).collect()
+    each.filter(|module| module.len() <= LARGEST_MUTATED && validator.validate(module).is_ok()).collect()
 }

@@ -23,7 +23,7 @@ mod wasm;
 use std::collections::HashSet;
 use std::hash::BuildHasher;
 
-pub(crate) use self::excerpts::excerpts;
+pub(crate) use self::excerpts::{LARGEST_MUTATED, excerpts};
 use crate::case::{Case, Dialect};
 use crate::oracle::Input;
 use crate::wasm::ops::{Class, Op};

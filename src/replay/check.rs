@@ -80,11 +80,7 @@ impl FileCheck {
     }
 
     pub fn check_ours(&mut self, module: &AssertedModule, validation: &Validation) {
-        let actual = match (self.dialect, validation.class()) {
-            // SPIR-V's limits are rules of its specification.
-            (Dialect::Spirv(_), "over-limit") => "invalid",
-            (_, class) => class,
-        };
+        let actual = validation.asserted_class();
         self.outcome.modules += 1;
         let said = (OUR_NAME, env!("CARGO_PKG_VERSION"), &validation.verdict());
         self.check(module, said, module.assertion.class(), actual);

@@ -9,6 +9,7 @@ use super::bug;
 use crate::case::Dialect;
 use crate::corpus::header::Header;
 use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
+use crate::format::Format;
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
 use crate::triage::{Severity, Signature};
 use crate::wasm::rule::Rule;
@@ -35,7 +36,8 @@ pub(super) struct Finding {
     /// Whether it could be a vulnerability, and so is not for a public tracker.
     pub is_sensitive: bool,
     pub in_dead_code: bool,
-    pub is_spirv: bool,
+    #[serde(skip)]
+    pub format: Format,
     /// Relative to the corpus.
     pub file: String,
     pub size: usize,
@@ -103,7 +105,7 @@ impl Finding {
             Dialect::Wasm(features) => {
                 (features.to_string(), rule.as_deref().and_then(Rule::named).map(Rule::statement))
             }
-            Dialect::Spirv(env) => (format!("SPIR-V, {env}"), None),
+            other => (format!("{}, {other}", other.format()), None),
         };
         let severity = record.severity.or(derived_severity(verdict, &record.assertion, in_dead_code));
         let mut finding = Finding {
@@ -122,7 +124,7 @@ impl Finding {
             is_sensitive: record.status != Status::Fixed
                 && (verdict == "crash" || (is_invalid_wasm && severity == Some(Severity::InvalidLiveCode))),
             in_dead_code,
-            is_spirv: matches!(record.dialect, Dialect::Spirv(_)),
+            format: record.dialect.format(),
             size: record.module.len(),
             class: record.assertion.class(),
             rules,
@@ -179,8 +181,7 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
 /// The text, and the bytes too where the fault is in none of its lines.
 fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     let module = &record.module;
-    let offset =
-        validation.wasm_error().map(|error| error.offset()).or(validation.spirv_error().map(|error| error.offset()));
+    let offset = validation.offset();
     let mut lines = listing(module, offset);
     if let Some(offset) = offset.filter(|_| !lines.iter().any(|line| line.marked)) {
         const WIDTH: usize = 8;

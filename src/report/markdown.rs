@@ -83,7 +83,7 @@ fn section(finding: &Finding) -> Vec<String> {
         parts.push(format!("Rule {}{}", code(rule), statement.as_deref().unwrap_or(".")));
     }
     parts.extend(finding.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
-    let (language, mark) = if finding.is_spirv { ("spvasm", "  ; <-- here") } else { ("wat", "  ;; <-- here") };
+    let (language, mark) = (finding.format.text().language, &*format!("  {} <-- here", finding.format.text().comment));
     let lines = finding.lines.iter().map(|line| format!("{}{}\n", line.text, if line.marked { mark } else { "" }));
     parts.push(fenced(language, &lines.collect::<String>()));
     parts.push(verdict_table(finding));

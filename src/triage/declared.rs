@@ -6,13 +6,14 @@ use super::Divergence;
 use super::prober::Prober;
 use crate::config::{KnownClass, KnownCode, KnownVerdict};
 use crate::edit::{self, Bodies, Node};
-use crate::oracle::{self, Input, Verdict};
+use crate::format;
+use crate::oracle::{Input, Verdict};
 use crate::wasm::ops;
 
 /// A misspelt class would match nothing, silently.
 pub(super) fn check(KnownClass { rule, instruction, .. }: &KnownClass) -> Result<()> {
     if let Some(rule) = rule {
-        ensure!(oracle::is_rule(rule), "a [[known]] table names the unknown rule {rule:?}");
+        ensure!(format::is_rule(rule), "a [[known]] table names the unknown rule {rule:?}");
     }
     if let Some(name) = instruction {
         ensure!(ops::ALL.iter().any(|op| op.name == name), "a [[known]] table names the unknown instruction {name:?}");

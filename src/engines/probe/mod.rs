@@ -151,7 +151,7 @@ impl Survey {
     pub fn of(engine: &Engine, is_thorough: bool, interrupt: &Interrupt) -> Result<Survey> {
         let (Support::Switchable(declared) | Support::Declared(declared) | Support::Probed(declared)) = engine.support
         else {
-            bail!("it validates SPIR-V, and only WebAssembly engines can be probed");
+            bail!("it validates {}, and only WebAssembly engines can be probed", engine.format());
         };
         let mut prober = Prober { adapter: (engine.start)()?, features: declared, ordinary: Vec::new() };
         let on_invalid: Vec<_> = modules::INVALID.iter().filter_map(|fields| prober.ask(fields, interrupt)).collect();

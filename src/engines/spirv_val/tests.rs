@@ -1,7 +1,7 @@
 use std::collections::BTreeMap;
 
 use super::*;
-use crate::oracle::spirv::{SPECIAL_CASES, cause, same_refusal};
+use crate::format::spirv_val::{SPECIAL_CASES, cause, same_refusal};
 use crate::spirv::tests::{check_case, generated};
 use crate::spirv::{Coverage, Limits, text};
 

@@ -65,6 +65,15 @@ fn labels(drafts: &mut Drafts) {
             format!("(func (param (ref func) funcref) (result funcref) ~ local.get 0 {code} local.set ? local.get 1)");
         drafts.text(TypeMismatch, op, &template, &["1"], &["0"]);
     }
+    for (op, code) in [
+        ("br_on_non_null", "br_on_non_null 0"),
+        ("br_on_cast", "br_on_cast 0 funcref funcref drop"),
+        ("br_on_cast_fail", "br_on_cast_fail 0 funcref funcref drop"),
+    ] {
+        let function = "func (param (ref func) funcref) (result funcref funcref)";
+        let template = format!("({function} ~ local.get 0 local.get 1 {code} local.set ? local.get 1 local.get 1)");
+        drafts.text(TypeMismatch, op, &template, &["1"], &["0"]);
+    }
     for opener in ["block", "loop", "i32.const 0 if"] {
         let op = opener.rsplit(' ').next().unwrap_or(opener);
         drafts.text(StackSurplus, op, &format!("(func {opener} ~ i32.const 0 ? end)"), &["drop"], &[""]);

@@ -162,6 +162,14 @@ fn counts(drafts: &mut Drafts, plain: Function<'_>) {
     {
         drafts.breaks(StackSurplus, Function { results: &[], ..plain }.encode());
     }
+    // A result has its own type, even if the operands were missing.
+    if let ([_, ..], &[result], true) = (plain.operands, plain.results, plain.dead)
+        && (plain.usage.is_thorough() || is_first_of_its_type(plain.usage.op))
+        && !matches!(plain.usage.op.class, Class::Select)
+    {
+        let other = if result == ValType::I64 { ValType::I32 } else { ValType::I64 };
+        drafts.breaks(TypeMismatch, Function { operands: &[], results: &[other], ..plain }.encode());
+    }
 }
 
 /// What lies under the operands, and what the instruction leaves of it.

@@ -74,7 +74,7 @@ mod tests {
     use std::collections::BTreeSet;
 
     use super::*;
-    use crate::oracle::{self, Input, Verdict};
+    use crate::oracle::{Input, Verdict};
     use crate::spirv::tests::{check_case, generated};
     use crate::spirv::{RULES, text};
 
@@ -122,7 +122,7 @@ mod tests {
         for case in cases {
             match (check_case(&case), spirv_val.judge(Input { bytes: &case.bytes, dialect: case.dialect })) {
                 (Ok(_), Verdict::Accept) => {}
-                (Err(ours), Verdict::Reject(theirs)) if oracle::spirv::same_refusal(&ours, &theirs) => {}
+                (Err(ours), Verdict::Reject(theirs)) if crate::format::spirv_val::same_refusal(&ours, &theirs) => {}
                 other => panic!("{other:?}\n{:.2000}", text::disassemble(&case.bytes)),
             }
         }

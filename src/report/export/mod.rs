@@ -52,8 +52,8 @@ pub(crate) struct Export {
     items: Vec<Item>,
     /// What could not be read, and so is left out.
     pub problems: Vec<Error>,
-    /// How many SPIR-V cases are left out, as they have no such form.
-    pub spirv_cases: usize,
+    /// How many cases of another format are left out, as they have no such form.
+    pub left_out: usize,
 }
 
 impl Export {
@@ -73,7 +73,7 @@ impl Export {
     fn add_script(&mut self, file: &Path, mut script: Script, features: Features) {
         self.problems.extend(script.problems_in(file));
         migrate(&mut script);
-        let Dialect::Wasm(features) = script.dialect(features) else { return self.spirv_cases += 1 };
+        let Dialect::Wasm(features) = script.dialect(features) else { return self.left_out += 1 };
         let (stem, is_alone) = (file.file_stem().unwrap_or_default().to_string_lossy(), script.modules.len() == 1);
         let remarks = script.header.iter().flat_map(|header| [&header.summary, &header.note]).flatten();
         let remarks: Vec<String> = remarks.flat_map(|remark| remark.lines()).map(str::to_owned).collect();

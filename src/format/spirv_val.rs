@@ -6,9 +6,6 @@ use regex::RegexSet;
 
 use crate::spirv::{self, Rule};
 
-/// A module that is only a header.
-pub(super) const HEADER: &[u8] = b"\x03\x02\x23\x07\0\0\x01\0\0\0\0\0\x01\0\0\0\0\0\0\0";
-
 /// How spirv-val words each of our rules. Its other passes use like words, hence the anchors.
 const WORDINGS: &[(Rule, &str)] = &[
     (Rule::ReservedOpcode, r"^Invalid Opcode name 'Op\w+'"),
