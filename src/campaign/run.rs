@@ -76,7 +76,7 @@ impl<'a> Run<'a> {
         // A sample would make a counted run depend on timing, and a sweep or the checklist incomplete.
         let Campaign { plan, engines, cases, .. } = campaign;
         let samples = cases.is_none() && !plan.is_only_sweep() && plan.total_batches().is_none() && engines.len() > 1;
-        let (sampled, direct): (Vec<_>, _) = engines.iter().cloned().partition(|engine| samples && !engine.in_process);
+        let (sampled, direct): (Vec<_>, _) = engines.iter().cloned().partition(|engine| samples && !engine.is_fast);
         Run {
             campaign,
             shared,
@@ -208,7 +208,7 @@ impl<'a> Run<'a> {
             }
             paced.executor.triage(candidates)
         };
-        if self.direct.iter().all(|engine| engine.in_process) {
+        if self.direct.iter().all(|engine| engine.is_fast) {
             return self.batches().try_for_each(execute);
         }
         // The next batches are made while the engine works on this one.

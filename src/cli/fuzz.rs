@@ -124,7 +124,7 @@ pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -
     let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
     note(&format!("fuzzing against {} with --seed {}", names.join(", "), plan.seed));
     let campaign = Campaign {
-        plan,
+        plan: plan.within(cases),
         given,
         is_shard: args.shard.is_some(),
         engines,

@@ -13,12 +13,19 @@ use super::record::Assertion;
 use super::script::Script;
 use crate::wasm::Features;
 
+/// Nobody reads the text of a larger module, and making it would take far longer than the bytes do.
+const LARGEST_AS_TEXT: usize = 256 << 10;
+
 /// The most readable directive that gives back exactly these bytes.
 pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features) -> String {
     let head = match assertion {
         Assertion::Valid if !surely_instantiates(module) => "(module definition",
         _ => "(module",
     };
+    let binary = || wrap(&format!("{head} binary{})", binary_strings(module)), assertion);
+    if module.len() > LARGEST_AS_TEXT {
+        return binary();
+    }
     let explicit: Vec<String> = listing(module, None).into_iter().map(|line| line.text).collect();
     let assembles = |text: &String| {
         Script::parse(text).is_ok_and(|script| matches!(&script.modules[..], [only] if only.bytes == module))
@@ -27,16 +34,22 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features
     let texts =
         if let Assertion::Malformed(_) = assertion { vec![] } else { vec![implicit_types(&explicit), explicit] };
     let mut texts = texts.into_iter().map(|lines| wrap(&lines.join("\n").replacen("(module", head, 1), assertion));
-    texts.find(assembles).unwrap_or_else(|| {
-        comment(module, features) + &wrap(&format!("{head} binary{})", binary_strings(module)), assertion)
-    })
+    texts.find(assembles).unwrap_or_else(|| comment(module, features) + &binary())
 }
 
 /// What follows `binary`, on indented lines.
 pub(crate) fn binary_strings(module: &[u8]) -> String {
-    let row =
-        |bytes: &[u8]| format!("\n  \"{}\"", bytes.iter().map(|byte| format!("\\{byte:02x}")).collect::<String>());
-    if module.is_empty() { " \"\"".to_owned() } else { module.chunks(16).map(row).collect() }
+    let mut text = String::from(if module.is_empty() { " \"\"" } else { "" });
+    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    for row in module.chunks(16) {
+        text.push_str(
+            "
+  \"",
+        );
+        text.extend(row.iter().flat_map(|byte| ['\\', digit(byte >> 4), digit(byte & 15)]));
+        text.push('"');
+    }
+    text
 }
 
 /// The text of a case with one directive, with that directive replaced. Comments within it move above it.

@@ -39,7 +39,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         family: "spirv-tools".to_owned(),
         version,
         support: Support::Whole(crate::format::Format::Spirv),
-        in_process: false,
+        is_fast: false,
         start: Arc::new(move || Ok(Box::new(SpirvVal(launch.clone(), refusals.clone())))),
     })
 }

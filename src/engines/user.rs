@@ -21,7 +21,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         family: settings.family.as_deref().unwrap_or(name).to_ascii_lowercase(),
         version: settings.version.clone().unwrap_or_else(|| "unknown".to_owned()),
         support: Support::Declared(settings.features.unwrap_or_default()),
-        in_process: false,
+        is_fast: false,
         start,
     })
 }

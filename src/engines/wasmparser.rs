@@ -67,7 +67,7 @@ pub(super) fn engine<O: Oracle + 'static>(name: &str, version: &str, features: F
         family: "wasmparser".to_owned(),
         version: version.to_owned(),
         support: Support::Switchable(features),
-        in_process: true,
+        is_fast: true,
         start: crate::oracle::in_process(start),
     }
 }

@@ -119,6 +119,14 @@ impl Plan {
         Ok(Plan { seed, shard, checklist, round, choices, inputs, sweep })
     }
 
+    /// Leaves the other generators, if there are any, at least half of a run of so many cases.
+    pub fn within(mut self, cases: Option<u64>) -> Plan {
+        if let Some(cases) = cases.filter(|_| !self.round.is_empty()) {
+            self.checklist.truncate(usize::try_from(cases / 2).unwrap_or(usize::MAX));
+        }
+        self
+    }
+
     pub fn is_only_sweep(&self) -> bool {
         self.checklist.is_empty() && self.round.iter().all(|&(generator, _)| generator == Generator::Sweep)
     }

@@ -119,7 +119,8 @@ impl Harness {
         ensure!(count > 0, "no modules were asked for, so nothing was tested");
         let (engines, folder) = (vec![engine], tempfile::TempDir::with_prefix("wasm-verdict-findings-")?);
         let campaign = Campaign {
-            plan: Plan::new(&[], feature_choices(&engines, None), Vec::new(), self.seed, Shard::WHOLE)?,
+            plan: Plan::new(&[], feature_choices(&engines, None), Vec::new(), self.seed, Shard::WHOLE)?
+                .within(Some(count)),
             is_shard: false,
             given: Vec::new(),
             engines,

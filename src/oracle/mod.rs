@@ -129,7 +129,7 @@ pub struct Engine {
     pub(crate) version: String,
     pub(crate) support: Support,
     /// Whether it answers at about the speed of the generators, in this process or in a copy of it.
-    pub(crate) in_process: bool,
+    pub(crate) is_fast: bool,
     pub(crate) start: Arc<Start>,
 }
 
@@ -164,7 +164,7 @@ impl Engine {
             name,
             version: version.into(),
             support: Support::Declared(features),
-            in_process: true,
+            is_fast: true,
             start: in_process(start),
         }
     }

@@ -182,7 +182,7 @@ impl Runner {
         if self.breakdown.is_none() {
             self.history.extend(inputs);
             let answers = self.adapter.ask(inputs, &self.interrupt);
-            if !self.engine.in_process && answers.iter().any(has_failed) {
+            if !self.engine.is_fast && answers.iter().any(has_failed) {
                 let (bytes, dialect) = self.engine.format().harmless_module();
                 let again = self.adapter.ask(&[Input { bytes, dialect }], &self.interrupt).remove(0);
                 self.breakdown = has_failed(&again).then(|| again.verdict.describe());

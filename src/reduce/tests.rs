@@ -323,7 +323,6 @@ fn a_module_too_large_for_a_tree_shrinks_wherever_its_bulk_is() {
 
 #[test]
 fn a_large_module_gives_small_valid_excerpts() {
-    let small = classes(3, "").bytes;
     let pieces = excerpts(&classes(2000, "").bytes);
     assert!(pieces.len() > 20);
     for piece in pieces {

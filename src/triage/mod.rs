@@ -46,7 +46,7 @@ use self::prober::{Answers, Prober};
 pub(crate) use self::signature::Signature;
 pub(crate) use self::stored::StoredCase;
 use crate::config::KnownClass;
-use crate::oracle::Runner;
+use crate::oracle::{Runner, Verdict};
 
 /// A larger module is reduced before any experiment, each of which would have to parse it.
 const LARGEST_TO_EDIT: usize = 256 << 10;
@@ -134,8 +134,11 @@ impl Triage {
         }
         let all = self.known();
         let known = KnownCauses { all: &all, family: &family };
-        let mut answers = lock(&engine.answers);
-        let mut prober = Prober { runner, answers: &mut answers, is_unsteady: engine.is_unsteady.load(Relaxed) };
+        // A hang takes long and needs no checklist, so it keeps nothing from the engine's other investigations.
+        let (mut shared, mut unused) = (None, Answers::default());
+        let is_hang = divergence.comparison.verdict == Verdict::Timeout;
+        let answers = if is_hang { &mut unused } else { &mut **shared.insert(lock(&engine.answers)) };
+        let mut prober = Prober { runner, answers, is_unsteady: engine.is_unsteady.load(Relaxed) };
         let mut investigation = Investigation {
             prober: &mut prober,
             known: &known,

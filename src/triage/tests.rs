@@ -5,7 +5,7 @@ use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, Node, type_code};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Engine, Input, Oracle, Verdict};
+use crate::oracle::{Engine, Input, Oracle};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::Heap;
 use crate::wasm::{Error, Features, Validator};

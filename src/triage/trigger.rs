@@ -47,9 +47,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     let survey = prober.zip(lone).map(|(prober, site)| survey_kin(prober, divergence, site, place)).unwrap_or_default();
     let rule = divergence.comparison.ours.wasm_error().map(|error| error.broken_rule());
     match (lone, rule.filter(|&rule| !is_stack_rule(rule) && survey.failed.is_empty())) {
-        (_, Some(rule)) if *verdict != Verdict::Timeout || sites.is_empty() => {
-            trigger([Construct::Fault(rule.name())].into(), Place::Declarations)
-        }
+        (_, Some(rule)) => trigger([Construct::Fault(rule.name())].into(), Place::Declarations),
         (Some(site), _) => {
             let scope = match Scope::around(site, &survey.probed, &survey.failed) {
                 // Live code with any instruction is refused for something else that the probes share.
