@@ -42,10 +42,7 @@ pub(crate) fn binary_strings(module: &[u8]) -> String {
     let mut text = String::from(if module.is_empty() { " \"\"" } else { "" });
     let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
     for row in module.chunks(16) {
-        text.push_str(
-            "
-  \"",
-        );
+        text.push_str("\n  \"");
         text.extend(row.iter().flat_map(|byte| ['\\', digit(byte >> 4), digit(byte & 15)]));
         text.push('"');
     }
