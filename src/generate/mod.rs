@@ -4,12 +4,14 @@ mod base_module;
 pub(crate) mod checklist;
 mod choices;
 mod dead_code;
+mod dense;
 mod host;
 mod laws;
 mod model;
 mod mutate;
 mod palette;
 mod plan;
+pub(crate) mod run;
 mod smith;
 pub(crate) mod spirv;
 mod sweep;
@@ -49,11 +51,15 @@ pub(crate) enum Generator {
     Spirv,
     /// A fixed list of tiny modules that just keep and just break each rule; it comes before the others
     Checklist,
+    /// Modules whose `run` ends and returns all that it computed, for engines that run them
+    Run,
+    /// Valid modules of many short functions with rare operand types, for engines that compile them
+    Dense,
 }
 
 impl Generator {
     pub fn name(self) -> &'static str {
-        ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv", "checklist"][self as usize]
+        ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv", "checklist", "run", "dense"][self as usize]
     }
 
     pub fn format(self) -> Format {
@@ -72,15 +78,19 @@ impl Generator {
             Generator::Mutate => 120,
             Generator::Laws | Generator::Sweep => 10,
             Generator::Tree => 3,
-            Generator::Smith => 1,
-            Generator::Spirv => 80,
+            Generator::Smith | Generator::Dense => 1,
+            Generator::Spirv | Generator::Run => 80,
             Generator::Checklist => 0,
         }
     }
 
     /// The choices that it needs for a whole run of cases.
     pub fn input_length(self) -> usize {
-        if self == Generator::DeadCode { BATCH * dead_code::CHOICES_PER_BODY } else { 4 << 10 }
+        match self {
+            Generator::DeadCode => BATCH * dead_code::CHOICES_PER_BODY,
+            Generator::Dense => dense::CHOICES,
+            _ => 4 << 10,
+        }
     }
 
     /// Adds the cases that `u` stands for, which may be none. The sweep and the checklist are not random, and
@@ -98,6 +108,8 @@ impl Generator {
             Generator::Tree => out.extend(tree::module(u, features).map(valid)),
             Generator::Smith => out.extend(smith::module(u, features, smith::Size::Varied).map(valid)),
             Generator::Spirv => spirv::generate(u, seeds, out),
+            Generator::Run => run::generate(&mut Choices::take_from(u), features, out),
+            Generator::Dense => dense::generate(&mut Choices::take_from(u), features, out),
             Generator::Sweep | Generator::Checklist => {}
         }
     }

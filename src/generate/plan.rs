@@ -1,7 +1,6 @@
 //! Which cases a run makes. A batch depends only on the seed and its number, so any thread can make any.
 
-use std::collections::HashMap;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -74,6 +73,8 @@ pub(crate) struct Batch {
 
 pub(crate) struct Plan {
     pub seed: u64,
+    /// Whether no generator was asked for by name.
+    pub is_default_mix: bool,
     shard: Shard,
     /// This shard's part of the checklist, which comes before the rounds.
     checklist: Vec<Probe>,
@@ -108,15 +109,12 @@ impl Plan {
         }
         mix.sort();
         mix.dedup();
-        let mut round: Vec<_> =
-            mix.iter().flat_map(|&generator| (0..generator.weight() as u64).map(move |nth| (generator, nth))).collect();
-        // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
-        round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
+        let (round, is_default_mix) = (round_of(&mix), generators.is_empty());
         let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
         let mut inputs: HashMap<Format, Vec<Vec<u8>>> = HashMap::new();
         seeds.into_iter().for_each(|module| inputs.entry(Format::of(&module)).or_default().push(module));
         let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
-        Ok(Plan { seed, shard, checklist, round, choices, inputs, sweep })
+        Ok(Plan { seed, is_default_mix, shard, checklist, round, choices, inputs, sweep })
     }
 
     /// Leaves the other generators, if there are any, at least half of a run of so many cases.
@@ -125,6 +123,11 @@ impl Plan {
             self.checklist.truncate(usize::try_from(cases / 2).unwrap_or(usize::MAX));
         }
         self
+    }
+
+    pub fn add_to_mix(&mut self, generator: Generator) {
+        let mix: BTreeSet<Generator> = self.round.iter().map(|&(generator, _)| generator).chain([generator]).collect();
+        self.round = round_of(&Vec::from_iter(mix));
     }
 
     pub fn is_only_sweep(&self) -> bool {
@@ -170,18 +173,27 @@ impl Plan {
                 cases: (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect(),
             };
         }
+        Batch { generator, cases: self.random_cases(generator, serial, &self.choices, BATCH) }
+    }
+
+    /// This shard's `number`th batch of `count` cases from a generator that is not in the mix.
+    pub fn side_batch(&self, generator: Generator, number: u64, choice: FeatureChoice, count: usize) -> Vec<Case> {
+        self.random_cases(generator, number * self.shard.count + self.shard.index, &[choice], count)
+    }
+
+    fn random_cases(&self, generator: Generator, serial: u64, choices: &[FeatureChoice], count: usize) -> Vec<Case> {
         let seeds = self.inputs.get(&generator.format()).map_or(&[][..], Vec::as_slice);
         let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
         let mut rng = fastrand::Rng::with_seed(stable_hash(&key));
         let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);
-        while cases.len() < BATCH && barren < BARREN_INPUTS {
-            let (before, choice) = (cases.len(), self.choices[rng.u32(..self.choices.len() as u32) as usize]);
+        while cases.len() < count && barren < BARREN_INPUTS {
+            let (before, choice) = (cases.len(), choices[rng.u32(..choices.len() as u32) as usize]);
             rng.fill(&mut input);
             generator.generate(&mut Unstructured::new(&input), choice, seeds, &mut cases);
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
-        cases.truncate(BATCH);
-        Batch { generator, cases }
+        cases.truncate(count);
+        cases
     }
 
     /// The cases that this shard must judge for the sweep to cover its part of all sequences up to `length`.
@@ -195,6 +207,14 @@ impl Plan {
         let (batches, more) = (cases / BATCH as u64, cases % BATCH as u64);
         Some(self.sweep.as_ref()?.reach((batches * self.shard.count + self.shard.index) * BATCH as u64 + more))
     }
+}
+
+fn round_of(mix: &[Generator]) -> Vec<(Generator, u64)> {
+    let mut round: Vec<_> =
+        mix.iter().flat_map(|&generator| (0..generator.weight() as u64).map(move |nth| (generator, nth))).collect();
+    // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
+    round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
+    round
 }
 
 /// A shard's part of the checklist of each distinct set of features. The sets take turns.
