@@ -2,7 +2,7 @@
 # Installs reference engines where wasm-verdict looks for them. What is already there is left alone.
 set -eu
 
-all="v8 spidermonkey jsc wabt binaryen spirv-val"
+all="v8 spidermonkey jsc wabt binaryen spirv-val wasmi tinywasm cranelift"
 folder=${WASM_VERDICT_ENGINES:-${XDG_DATA_HOME:-$HOME/.local/share}/wasm-verdict/engines}
 
 usage() {
@@ -40,6 +40,25 @@ from_npm() {
     ln -sf "$folder/$1/node_modules/$3/bin/$2" "$folder/bin/"
 }
 
+# from_source ENGINE: a worker of ours around a crate.
+from_source() {
+    installed "$1-worker" && return
+    command -v cargo >/dev/null || fail "$1 is built from source, which needs Rust: see https://rustup.rs"
+    cargo install --quiet --locked --debug --force --path "$(dirname "$0")/../workers" --features "$1" --root "$folder/$1"
+    ln -sf "$folder/$1/bin/$1-worker" "$folder/bin/"
+}
+
+# Wasmtime's Python package, in an environment of its own. Set WASMTIME_VERSION for another release than the newest.
+from_pypi() {
+    installed wasmtime-python && return
+    python3 -m venv --clear "$folder/wasmtime"
+    "$folder/wasmtime/bin/pip" install --quiet --only-binary :all: "wasmtime${WASMTIME_VERSION:+==$WASMTIME_VERSION}"
+    # Through a link, Python would not find its environment.
+    # shellcheck disable=SC2016 # for the new script to expand
+    printf '#!/bin/sh\nexec "$(dirname "$0")/../wasmtime/bin/python" "$@"\n' >"$folder/bin/wasmtime-python"
+    chmod +x "$folder/bin/wasmtime-python"
+}
+
 from_debian() {
     command -v apt-get >/dev/null || fail "no apt-get here: install $1 with this system's package manager"
     as_root=
@@ -72,6 +91,8 @@ install() {
             from_npm binaryen wasm-opt binaryen 132
             ;;
         spirv-val) from_conda spirv-val spirv-val spirv-tools=2026.2 spirv-headers glslang ;;
+        wasmi | tinywasm) from_source "$1" ;;
+        cranelift | winch | pulley) from_pypi ;;
     esac
 }
 
@@ -80,6 +101,7 @@ install() {
 for name; do
     case $name in
         v8 | node | spidermonkey | firefox-esr | jsc | bun | wabt | binaryen | spirv-val) ;;
+        wasmi | tinywasm | cranelift | winch | pulley) ;;
         -h | --help) usage && exit ;;
         *) usage >&2 && fail "unknown engine: $name" ;;
     esac
