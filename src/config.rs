@@ -47,6 +47,9 @@ pub(crate) struct OracleConfig {
     /// A rejection whose message has one of these is an abstention.
     #[serde(default)]
     pub abstain: Vec<String>,
+    /// Whether the worker calls `run` in a runnable module, and answers `result` or `trap`.
+    #[serde(default)]
+    pub runs: bool,
     /// The folder of the file that holds this table, where its relative paths start.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
@@ -74,6 +77,8 @@ pub(crate) enum KnownVerdict {
     Reject,
     Crash,
     Timeout,
+    Result,
+    Trap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -137,6 +142,7 @@ impl OracleConfig {
             "an empty `abstain` phrase would match everything"
         );
         ensure!(self.worker.is_none() || self.command.is_none(), "give `worker` or `command`, not both");
+        ensure!(!self.runs || self.worker.is_some(), "`runs` needs a `worker`");
         if let Some(words) = self.worker.as_ref().or(self.command.as_ref()) {
             ensure!(words.first().is_some_and(|program| !program.is_empty()), "the list must start with a program");
             ensure!(

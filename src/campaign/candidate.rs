@@ -86,6 +86,7 @@ impl Evidence {
         let deed = match verdict {
             Verdict::Accept => "accepts a module that it must refuse",
             Verdict::Reject(_) | Verdict::Abstain(_) => "refuses a module wrongly",
+            Verdict::Result(_) | Verdict::Trap(_) => "runs a module to a wrong outcome",
             Verdict::Crash(_) => "crashes",
             Verdict::Timeout if matches!(self, Evidence::Unanswered(_)) => "may hang: it had yet to answer",
             Verdict::Timeout => "gives no answer in time",
@@ -96,6 +97,11 @@ impl Evidence {
             ..RecordedVerdict::default()
         };
         Record {
+            outcome: if let Evidence::Diverged(it) = self {
+                it.comparison.execution.as_ref().and_then(|it| it.expected.clone())
+            } else {
+                None
+            },
             status: Status::Open,
             signature,
             severity: Some(Severity::of(verdict.word(), &ours)),

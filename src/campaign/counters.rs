@@ -20,6 +20,8 @@ const MOST_REASONS: usize = 64;
 const FEWEST_ANSWERS: u64 = 32;
 /// An oracle that takes longer than this over each of fewer answers than that has been tested on next to nothing.
 const SLOWEST: (Duration, u64) = (Duration::from_millis(250), 1000);
+/// A validator takes a tenth of this over a small module.
+const COMPILING: Duration = Duration::from_micros(200);
 /// An oracle must answer one in this many of the cases that need no feature that it lacks.
 const LEAST_SHARE: u64 = 20;
 
@@ -114,6 +116,12 @@ impl Counters {
 
     pub fn judged(&self, oracle: &str) -> u64 {
         self.oracles.get(oracle).map_or(0, |answers| answers.counts.judged)
+    }
+
+    /// Whether the oracle takes so long over a module that it may well compile it.
+    pub fn is_slow(&self, oracle: &str) -> bool {
+        let is_slow = |it: &Answers| it.time.as_secs_f64() > COMPILING.as_secs_f64() * it.counts.judged as f64;
+        !self.needs_more(oracle) && self.oracles.get(oracle).is_some_and(is_slow)
     }
 
     /// Whether the oracle has answered too few cases to say if it works.

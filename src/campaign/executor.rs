@@ -93,7 +93,12 @@ impl<'a> Executor<'a> {
             let mut slow = lock(slow);
             cases.iter().map(|case| slow.reason_to_avoid(case)).collect()
         };
-        let wanted = || cases.iter().zip(&reasons).filter(|(_, reason)| reason.is_none()).map(|(case, _)| case);
+        // A compiler has no time for invalid modules, unless a user gives them.
+        let compiles = runner.engine.stages.compiles;
+        let suits = |case: &Validated| !compiles || case.generator.is_none() || case.ours.validity() != Some(false);
+        let is_asked: Vec<bool> =
+            cases.iter().zip(&reasons).map(|(case, reason)| reason.is_none() && suits(case)).collect();
+        let wanted = || cases.iter().zip(&is_asked).filter(|(_, is_asked)| **is_asked).map(|(case, _)| case);
         let started = Instant::now();
         let comparisons =
             runner.compare_all(&wanted().map(|case| (Input::of(&case.case), &case.ours)).collect::<Vec<_>>());
@@ -108,7 +113,7 @@ impl<'a> Executor<'a> {
             lock(slow).note(self.shared.store.dir(), &runner.engine.name, case, time)?;
         }
         let mut comparisons = comparisons.into_iter();
-        Ok(reasons.iter().map(|reason| if reason.is_none() { comparisons.next() } else { None }).collect())
+        Ok(is_asked.iter().map(|&is_asked| if is_asked { comparisons.next() } else { None }).collect())
     }
 
     /// Reduces each candidate and writes the new ones to the corpus. Hangs, and any that take long, are postponed.

@@ -96,6 +96,7 @@ pub(crate) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) 
         module: case.bytes.clone(),
         dialect: case.dialect,
         assertion,
+        outcome: None,
         status: Status::Open,
         signature: String::new(),
         severity: None,
@@ -139,8 +140,18 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
     let ours = InHouse::default().validate(Input::of(case));
     let mut record = base_record(case, &ours, backed);
     let is_valid = Some(record.assertion == Assertion::Valid);
+    let execution = culprit.and_then(|(_, comparison)| comparison.execution.as_deref());
+    // A crash needs no assertion on the call, so it has only one that is certain.
+    let is_outcome = culprit.is_some_and(|(_, comparison)| comparison.verdict.is_outcome());
+    record.outcome = execution.filter(|it| is_outcome || it.is_confirmed).and_then(|it| it.expected.clone());
+    let outcome = record.outcome.clone();
     let mut note = |name: &str, version: &str, verdict: &Verdict, differs: bool| {
-        if differs || (verdict.word() != record.assertion.verdict() && !matches!(verdict, Verdict::Abstain(_))) {
+        let is_wrong = match verdict {
+            Verdict::Abstain(_) => differs,
+            _ if verdict.is_outcome() => outcome.as_ref().is_some_and(|outcome| !outcome.is_same_outcome(verdict)),
+            _ => differs || verdict.word() != record.assertion.verdict(),
+        };
+        if is_wrong {
             record.diverges.insert(name.to_owned(), verdict.word().to_owned());
         }
         let said = RecordedVerdict {
@@ -163,7 +174,12 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
             note(&engine.name, &engine.version, &Verdict::Abstain("cannot be set to these features".to_owned()), false);
         }
     }
-    let is_backed = ours.validity() == is_valid && case.known_valid.or(backed) == is_valid;
+    for (reference, said) in execution.iter().flat_map(|execution| &execution.references) {
+        note(&reference.name, &reference.version, said, false);
+    }
+    let is_backed = (!is_outcome || execution.is_some_and(|it| it.is_confirmed))
+        && ours.validity() == is_valid
+        && case.known_valid.or(backed) == is_valid;
     Record {
         status: if is_backed { Status::Confirmed } else { Status::Open },
         signature: finding.signature.clone(),

@@ -2,7 +2,8 @@
 //!
 //! Each job generates batches and has its own running oracles. When a run is bounded by time alone, an oracle in another
 //! process gets a thread that takes a sample of the cases at its own pace. One more thread for each oracle works on its
-//! postponed candidates, and one adds the other engines' verdicts to new cases.
+//! postponed candidates, and one adds the other engines' verdicts to new cases. An oracle that compiles or runs modules
+//! has a further thread, which makes the modules that those stages need.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
@@ -21,8 +22,9 @@ use super::detached::TICK;
 use super::executor::Executor;
 use super::sample::SampleQueue;
 use super::shared::{Shared, lock};
-use crate::generate::BATCH;
-use crate::oracle::{Engine, InHouse, OUR_NAME};
+use crate::case::Dialect;
+use crate::generate::{BATCH, FeatureChoice, Generator};
+use crate::oracle::{Engine, InHouse, OUR_NAME, Support};
 
 /// The longest that one candidate holds up a job. A timed run allows it a quarter of its time, within these bounds.
 const TURN: std::ops::Range<Duration> = Duration::from_secs(2)..Duration::from_secs(60);
@@ -102,7 +104,9 @@ impl<'a> Run<'a> {
                 oracles.map(|engine| scope.spawn(move || self.guard(|| self.take_up(engine, is_fuzzed)))).collect();
             let jobs = (0..self.campaign.jobs).map(|job| scope.spawn(move || self.guard(|| self.job(job == 0))));
             let samples = self.samples.iter().map(|sample| scope.spawn(|| self.guard(|| self.sample(sample))));
-            let fuzzed = join(jobs.chain(samples).collect());
+            let behind = self.campaign.engines.iter().filter(|engine| self.may_go_behind(engine));
+            let behind = behind.map(|engine| scope.spawn(move || self.guard(|| self.behind_the_validator(engine))));
+            let fuzzed = join(jobs.chain(samples).chain(behind).collect());
             is_fuzzed.store(true, Ordering::Release);
             let triaged = join(late);
             is_triaged.store(true, Ordering::Release);
@@ -230,6 +234,46 @@ impl<'a> Run<'a> {
         while self.goes_on() {
             let candidates = paced.execute(&sample.take(paced.size, TICK), false, || true)?;
             paced.executor.triage(candidates)?;
+        }
+        Ok(())
+    }
+
+    /// A user's engine does not say whether it compiles. A counted run must not depend on timing.
+    fn may_go_behind(&self, engine: &Engine) -> bool {
+        let is_users = matches!(engine.support, Support::Declared(_)) && !engine.is_fast;
+        (engine.runs() || engine.stages.compiles || is_users)
+            && self.campaign.plan.is_default_mix
+            && self.campaign.cases.is_none()
+    }
+
+    /// Gives an engine runnable modules if it runs them, and dense ones if it is slow.
+    fn behind_the_validator(&self, engine: &Engine) -> Result<()> {
+        /// Each takes as long to make as a batch of other cases.
+        const DENSE_BATCH: usize = 4;
+        let plan = &self.campaign.plan;
+        let Some(Dialect::Wasm(own)) = engine.dialect_for(Dialect::Wasm(plan.features())) else { return Ok(()) };
+        let choice = FeatureChoice { most: own.intersection(plan.features()), varies: false };
+        let (mut paced, mut in_house, mut number) = (None, InHouse::default(), 0);
+        let mut spent = [(Generator::Run, BATCH, Duration::ZERO), (Generator::Dense, DENSE_BATCH, Duration::ZERO)];
+        while self.goes_on() {
+            let is_slow = engine.stages.compiles || lock(&self.shared.counters).is_slow(&engine.name);
+            let wanted = spent.iter_mut().zip([engine.runs(), is_slow]).filter(|(_, is_wanted)| *is_wanted);
+            let Some(((generator, count, time), _)) = wanted.min_by_key(|((.., time), _)| *time) else {
+                thread::sleep(TICK);
+                continue;
+            };
+            let paced = match &mut paced {
+                Some(paced) => paced,
+                None => paced.insert(self.start(slice::from_ref(engine))?),
+            };
+            // The references make any engine that runs seem slow.
+            let cost = if *generator == Generator::Dense && engine.runs() && !engine.stages.compiles { 4 } else { 1 };
+            let started = Instant::now();
+            let cases =
+                Validated::all(&mut in_house, Some(*generator), plan.side_batch(*generator, number, choice, *count));
+            let candidates = paced.execute(&cases, true, || self.goes_on())?;
+            paced.executor.triage(candidates)?;
+            (*time, number) = (*time + started.elapsed() * cost, number + 1);
         }
         Ok(())
     }

@@ -97,7 +97,17 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
         }
     }
     let choices = feature_choices(&engines, args.features.features);
-    let (plan, large) = args.generators.plan_and_large_inputs(choices, args.shard.unwrap_or(Shard::WHOLE))?;
+    let (mut plan, large) = args.generators.plan_and_large_inputs(choices, args.shard.unwrap_or(Shard::WHOLE))?;
+    // A timed run gives them a thread of their own.
+    if plan.is_default_mix && args.cases.is_some() && engines.iter().any(Engine::runs) {
+        plan.add_to_mix(Generator::Run);
+    }
+    for engine in &engines {
+        if engine.stages.references.as_ref().is_some_and(|all| all.iter().all(|reference| reference.is_none())) {
+            let advice = "only dead code's effect on its results is checked; scripts/install-engines.sh wasmi v8";
+            note(&format!("warning: no reference is installed for {}, so {advice} adds two", engine.name));
+        }
+    }
     let case = |bytes: Vec<u8>| {
         let dialect = Format::of(&bytes).dialect(plan.features().into());
         Case { bytes, dialect, known_valid: None }

@@ -47,7 +47,7 @@ impl DialectOptions {
 
 #[derive(Clone, Default, clap::Args)]
 pub(super) struct OracleOption {
-    /// The engines to compare with, or `all` that are installed [default: wasmparser,wasmtime]
+    /// The engines to compare with, `all` installed validators, or the `backends` that run modules [default: wasmparser,wasmtime]
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     pub oracles: Vec<String>,
 }
@@ -70,7 +70,7 @@ impl OracleOption {
 
 #[derive(Clone, Default, clap::Args)]
 pub(super) struct GeneratorOptions {
-    /// The generators to mix [default: all but spirv]
+    /// The generators to mix [default: all but spirv; run and dense only for an oracle that runs or is slow]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     pub generators: Vec<Generator>,
     /// Makes a run repeatable [default: a random one]

@@ -28,5 +28,7 @@ pub(super) fn run(registry: &Registry) -> Result<Outcome> {
         };
         writeln!(out, "{name:width$}  {}", printable(&line))?;
     }
+    let backends = registry.backend_names().join(", ");
+    super::note(&format!("behind the validator, by name or as `backends`: {backends}"));
     Ok(Outcome::Fine)
 }

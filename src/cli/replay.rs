@@ -77,7 +77,11 @@ fn describe(replay: &Replay) -> Vec<String> {
     let mut lines: Vec<String> = replay.files.iter().flat_map(describe_file).collect();
     for (oracle, tally) in &replay.oracles {
         let abstained: usize = tally.abstentions.values().sum();
-        lines.push(format!("{oracle}: judged {}, abstained on {abstained}", tally.judged));
+        let mut line = format!("{oracle}: judged {}, abstained on {abstained}", tally.judged);
+        if replay.calls > 0 {
+            line += &format!("; ran {} and skipped {}", counted(tally.calls, "call"), replay.calls - tally.calls);
+        }
+        lines.push(line);
     }
     let mut totals = vec![
         format!("{} in {}", counted(replay.modules, "module"), counted(replay.files.len(), "file")),
@@ -90,6 +94,9 @@ fn describe(replay: &Replay) -> Vec<String> {
     }
     if of_proposals > 0 {
         totals.push(format!("{} of other proposals skipped", counted(of_proposals, "module")));
+    }
+    if replay.calls > 0 && replay.oracles.values().all(|tally| tally.calls == 0) {
+        totals.push(format!("{} on calls skipped, as no oracle ran any", counted(replay.calls, "assertion")));
     }
     lines.push(totals.join(", "));
     lines.iter().map(|line| printable(line)).collect()

@@ -15,7 +15,7 @@ use crate::wasm::Features;
 
 pub(crate) const MARK: &str = ";;!";
 const FORMAT: i64 = 1;
-const DIVERGENCES: [&str; 4] = ["accept", "reject", "crash", "timeout"];
+const DIVERGENCES: [&str; 6] = ["accept", "reject", "crash", "timeout", "result", "trap"];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize, Serialize)]
 #[serde(rename_all = "lowercase")]

@@ -1,5 +1,6 @@
 //! Regression cases: their format, and the folder that holds them.
 
+pub(crate) mod call;
 pub(crate) mod comment;
 pub(crate) mod escape;
 pub(crate) mod fields;

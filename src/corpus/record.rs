@@ -8,6 +8,7 @@ use super::header::{Header, RecordedVerdict, Status};
 use super::script::Script;
 use super::wast_text;
 use crate::case::Dialect;
+use crate::oracle::Verdict;
 use crate::triage::Severity;
 use crate::wasm::{self, ErrorKind, Features};
 
@@ -53,6 +54,8 @@ pub(crate) struct Record {
     pub module: Vec<u8>,
     pub dialect: Dialect,
     pub assertion: Assertion,
+    /// The result or trap that its `run` must give.
+    pub outcome: Option<Verdict>,
     pub status: Status,
     /// `oracle/verdict/cause`. A hand-written case may have none.
     pub signature: String,
@@ -64,7 +67,7 @@ pub(crate) struct Record {
     pub family: Option<String>,
     /// The end of the standard error of an engine that crashed.
     pub stderr: Option<String>,
-    /// The oracles that depart from the assertion, each with `accept`, `reject`, `crash` or `timeout`.
+    /// The oracles that depart from the assertion, each with `accept`, `reject`, `crash`, `timeout`, `result` or `trap`.
     pub diverges: BTreeMap<String, String>,
     pub oracles: BTreeMap<String, RecordedVerdict>,
     /// The in-house validator's name for the broken rule.
@@ -90,6 +93,7 @@ impl Record {
             module: first.bytes.clone(),
             dialect: script.dialect(Features::default()),
             assertion: first.assertion.clone(),
+            outcome: first.outcome.clone(),
             status: header.status,
             signature: header.signature,
             severity: header.severity,
@@ -134,18 +138,12 @@ impl Record {
     /// The text below the header.
     pub fn body(&self) -> String {
         if let Dialect::Wasm(features) = self.dialect {
-            return wast_text::directive(&self.module, &self.assertion, features);
+            let module = wast_text::directive(&self.module, &self.assertion, features);
+            let Some(outcome) = &self.outcome else { return module };
+            // A call needs an instance.
+            return module.replacen("(module definition", "(module", 1) + &super::call::directive(outcome);
         }
-        self.dialect
-            .format()
-            .disassemble(&self.module)
-            .into_iter()
-            .flatten()
-            .map(|(_, line)| {
-                line + "
-"
-            })
-            .collect()
+        self.dialect.format().disassemble(&self.module).into_iter().flatten().map(|(_, line)| line + "\n").collect()
     }
 
     pub fn extension(&self) -> &'static str {

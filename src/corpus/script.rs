@@ -6,12 +6,14 @@ use anyhow::{Error, Result, anyhow, bail};
 use wast::parser::{self, Parse, ParseBuffer, Parser};
 use wast::{QuoteWat, WastDirective, WastExecute, Wat};
 
+use super::call::Call;
 use super::forms::{self, Form};
 use super::header::{self, Header, parse_header_only};
 use super::input::cannot_read;
 use super::record::Assertion;
 use crate::case::Dialect;
 use crate::format::{Format, Variant};
+use crate::oracle::Verdict;
 use crate::wasm::Features;
 
 /// A module, and what is asserted of it.
@@ -20,6 +22,8 @@ pub(crate) struct AssertedModule {
     pub line: usize,
     pub bytes: Vec<u8>,
     pub assertion: Assertion,
+    /// The result or trap that is asserted of the first call of its `run`.
+    pub outcome: Option<Verdict>,
 }
 
 #[derive(Debug, Default)]
@@ -32,6 +36,10 @@ pub(crate) struct Script {
     pub components: Vec<usize>,
     /// For each directive that does not parse or assemble, where and why.
     pub damage: Vec<String>,
+    /// Assertions on calls that are no module's `outcome`.
+    pub other_calls: usize,
+    /// The module of the latest instance, until something may have changed that.
+    fresh: Option<usize>,
     format: Format,
 }
 
@@ -50,7 +58,10 @@ impl Script {
     }
 
     pub(super) fn of_binary(bytes: Vec<u8>) -> Script {
-        Script { modules: vec![AssertedModule { line: 1, bytes, assertion: Assertion::Valid }], ..Script::default() }
+        Script {
+            modules: vec![AssertedModule { line: 1, bytes, assertion: Assertion::Valid, outcome: None }],
+            ..Script::default()
+        }
     }
 
     pub fn whole(self) -> Result<Script> {
@@ -89,7 +100,7 @@ impl Script {
             Some(other) => bail!("damaged header: `expect` is valid, invalid or malformed, not {other:?}"),
         };
         let line = text.lines().take_while(|line| header::content(line).is_some()).count() + 1;
-        self.modules.push(AssertedModule { line, bytes, assertion });
+        self.modules.push(AssertedModule { line, bytes, assertion, outcome: None });
         Ok(())
     }
 
@@ -134,6 +145,14 @@ impl Script {
     ) -> Result<(), wast::Error> {
         use WastDirective::*;
         let line = line_of(directive.span().offset());
+        if let Some(call) = Call::of(&directive) {
+            match (call, self.fresh.take().and_then(|nth| self.modules.get_mut(nth))) {
+                (Call::OfRun(outcome), Some(module)) => module.outcome = Some(outcome),
+                (Call::Bare, _) => {}
+                _ => self.other_calls += 1,
+            }
+        }
+        let is_instance = matches!(directive, Module(_));
         let (module, assertion) = match directive {
             Module(module) | ModuleDefinition(module) => (unquoted(module), Assertion::Valid),
             AssertInvalid { module, message, .. } => (unquoted(module), Assertion::Invalid(message.into())),
@@ -148,10 +167,15 @@ impl Script {
             }
             _ => return Ok(()),
         };
+        let place = module.is_some().then_some(self.modules.len());
+        self.fresh.take_if(|_| is_instance);
         match module {
-            Some(mut module) => self.modules.push(AssertedModule { line, bytes: module.encode()?, assertion }),
+            Some(mut module) => {
+                self.modules.push(AssertedModule { line, bytes: module.encode()?, assertion, outcome: None })
+            }
             None => self.skipped += 1,
         }
+        self.fresh = self.fresh.or(place.filter(|_| is_instance));
         Ok(())
     }
 }

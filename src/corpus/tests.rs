@@ -10,6 +10,7 @@ const HOSTILE: &str = "a\"b\\\r(module)\n;;! status = \"fixed\" ;) '''\u{202e}\u
 
 fn record(module: Vec<u8>, assertion: Assertion) -> Record {
     Record {
+        outcome: None,
         severity: None,
         summary: None,
         family: None,

@@ -36,14 +36,26 @@ const FEATURES: &[(&str, &str)] = &[
     ("CustomPageSizes", "custom-page-sizes"),
 ];
 
+const VALIDATE: &str = "binaryen";
+
 const LIMITS: &[(&str, &str)] = &[
     ("Recursion groups of size zero not supported", "unsupported: empty recursion groups"),
     ("too many locals", "limit: locals"),
 ];
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    let wasm_opt = locate::builtin(name, &["wasm-opt"], settings)?;
+    with_mode(name, settings, VALIDATE)
+}
+
+/// `mode` tells the worker what to do. Beyond validating, it writes each module again, and has V8 take that.
+pub(super) fn with_mode(name: &str, settings: &OracleConfig, mode: &str) -> Result<Engine> {
+    let wasm_opt = locate::builtin("binaryen", &["wasm-opt"], settings)?;
     let Some(package) = npm_package(&wasm_opt.program) else {
+        if mode != VALIDATE {
+            return Err(
+                Missing("it needs Binaryen's npm build: run scripts/install-engines.sh binaryen".to_owned()).into()
+            );
+        }
         let version = locate::version(&wasm_opt)?;
         let help = locate::output(&wasm_opt, &["--help"])?;
         let flags = FEATURES.iter().map(|(_, flag)| format!("--enable-{flag}"));
@@ -57,7 +69,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         .ok_or_else(|| Missing("its npm build needs node: run scripts/install-engines.sh v8".to_owned()))?;
     let launch = Launch::new(node, settings)
         .args(&settings.args)
-        .args(["-e", JS_WORKER, "binaryen"])
+        .args(["-e", JS_WORKER, mode])
         .args([package.join("index.js")])
         .args(FEATURES.iter().map(|&(name, _)| name));
     probe::engine(name, version, worker::prepare(launch, Refusals::new(known_limit, settings))?)

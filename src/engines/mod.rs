@@ -1,5 +1,6 @@
 //! The engines that the in-house validators are compared with: an adapter for each, and the child processes they run in.
 
+mod backends;
 mod binaryen;
 mod command;
 mod crash;
@@ -26,6 +27,7 @@ mod tests;
 mod user;
 mod v8;
 mod wabt;
+mod wabt_run;
 mod wasmparser;
 #[cfg(feature = "pipeline")]
 mod wasmtime;
@@ -42,3 +44,8 @@ pub(crate) use process::Process;
 pub(crate) use registry::Registry;
 
 const JS_WORKER: &str = include_str!("js/worker.js");
+
+/// The same worker, which after `setup` compiles each valid module, and runs a runnable one.
+fn running_js_worker(setup: &str) -> String {
+    format!("'use strict'; globalThis.runs = true; {setup}\n{JS_WORKER}")
+}

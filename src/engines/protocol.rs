@@ -94,6 +94,14 @@ fn parse_answer(line: &str, is_copy: bool) -> Result<Answer, Fault> {
         ("reject", text) => Verdict::Reject(text.to_owned()),
         ("abstain", "") => Verdict::Abstain("no reason given".to_owned()),
         ("abstain", reason) => Verdict::Abstain(message::tidy(reason)),
+        ("result", value) => match value.trim().parse::<i64>() {
+            Ok(value) => Verdict::Result(value.to_string()),
+            Err(_) => {
+                let line = message::scrub(line);
+                return Err(Fault::Protocol(format!("answered \"{line}\", but a result is an i64 in signed decimal")));
+            }
+        },
+        ("trap", text) => Verdict::Trap(message::tidy(text)),
         ("timeout", "") if is_copy => Verdict::Timeout,
         ("crash", text) if is_copy => {
             let (site, cause) = text.split_once('\t').unwrap_or((text, ""));

@@ -2,6 +2,7 @@
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 
+use super::backends::{self, BACKENDS};
 use super::locate::Missing;
 use super::refusal::NO_KNOWN_LIMIT;
 use super::{binaryen, jsc, linked, spidermonkey, spirv_val, user, v8, wabt, wasmparser};
@@ -25,6 +26,9 @@ const BUILT_IN: &[(&str, Load)] = &[
     ("spirv-val", spirv_val::load),
 ];
 
+/// Stands for the installed oracles behind the validator.
+const GROUP: &str = "backends";
+
 /// The built-in engines, the configured ones, and those that the program was built with.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Registry {
@@ -36,7 +40,7 @@ impl Registry {
     /// The named engines, in order, each once. `all` stands for those that are installed or configured.
     pub fn resolve(&self, names: &[String]) -> Result<Vec<Engine>> {
         self.config.oracles.iter().try_for_each(|(name, settings)| self.check_table(name, settings))?;
-        let known = self.known_names();
+        let (usual, known) = (self.known_names(), self.every_name());
         // A misspelt class would match nothing, silently.
         if let Some(class) = self.config.known.iter().find(|class| !known.contains(&class.oracle.as_str())) {
             bail!("a [[known]] table names the unknown oracle {:?}", class.oracle);
@@ -44,11 +48,16 @@ impl Registry {
         let asked: Vec<String> = names.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
         let mut wanted = Vec::new();
         for name in asked.iter().filter(|name| !name.is_empty()) {
-            if name != "all" && !known.contains(&name.as_str()) {
-                bail!("unknown oracle {name:?}; the names are all, {}", known.join(", "));
+            if name != "all" && name != GROUP && !known.contains(&name.as_str()) {
+                bail!("unknown oracle {name:?}; the names are all, {GROUP}, {}", known.join(", "));
             }
             for &candidate in &known {
-                if (name == "all" || name == candidate) && !wanted.contains(&candidate) {
+                let is_in_group = if name == "all" {
+                    usual.contains(&candidate)
+                } else {
+                    name == GROUP && !known.contains(&GROUP) && self.backend(candidate).is_some()
+                };
+                if (is_in_group || name == candidate) && !wanted.contains(&candidate) {
                     wanted.push(candidate);
                 }
             }
@@ -65,6 +74,23 @@ impl Registry {
         self.load_each(&self.known_names())
     }
 
+    /// The names of the oracles behind the validator.
+    pub fn backend_names(&self) -> Vec<&'static str> {
+        BACKENDS.iter().map(|backend| backend.name).filter(|name| self.backend(name).is_some()).collect()
+    }
+
+    /// None if the user has an oracle of this name, as the first release allowed.
+    fn backend(&self, name: &str) -> Option<&'static backends::Backend> {
+        let is_taken = self.config.oracles.get(name).is_some_and(OracleConfig::defines_oracle)
+            || self.linked.iter().any(|engine| engine.name == name);
+        backends::find(name).filter(|_| !is_taken)
+    }
+
+    fn every_name(&self) -> Vec<&str> {
+        self.known_names().into_iter().chain(self.backend_names()).collect()
+    }
+
+    /// Those that `all` stands for.
     pub fn known_names(&self) -> Vec<&str> {
         let configured = self.config.oracles.keys().map(String::as_str).filter(|name| !self.has_code_for(name));
         BUILT_IN
@@ -79,8 +105,12 @@ impl Registry {
         let default = OracleConfig::default();
         let settings = self.config.oracles.get(name).unwrap_or(&default);
         self.check_table(name, settings)?;
+        if let Some(backend) = self.backend(name) {
+            return backend.load(&self.config);
+        }
         let Some(engine) = self.linked.iter().find(|engine| engine.name == name) else {
-            return built_in(name).unwrap_or(user::load)(name, settings);
+            let engine = built_in(name).unwrap_or(user::load)(name, settings)?;
+            return if settings.runs { backends::running(engine, &self.config) } else { Ok(engine) };
         };
         crate::config::check_name(name)?;
         let namesakes = self.linked.iter().filter(|other| other.name == name).count();
@@ -90,7 +120,7 @@ impl Registry {
 
     /// Whether the engine is built in or linked.
     fn has_code_for(&self, name: &str) -> bool {
-        built_in(name).is_some() || self.linked.iter().any(|engine| engine.name == name)
+        built_in(name).is_some() || self.backend(name).is_some() || self.linked.iter().any(|engine| engine.name == name)
     }
 
     fn check_table(&self, name: &str, settings: &OracleConfig) -> Result<()> {

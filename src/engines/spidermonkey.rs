@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
-use super::{JS_WORKER, js_api, locate, probe, worker};
+use super::{JS_WORKER, js_api, locate, probe, running_js_worker, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
@@ -25,14 +25,28 @@ const API_LIMITS: &[(&str, &str)] = &[
     ("memory size too big", "limit: memory size"),
 ];
 
+/// With one compiler and no lazy tiering, a module is compiled whole.
+pub(super) const BASELINE: &str = "Services.prefs.setBoolPref('javascript.options.wasm_optimizingjit', false); \
+    Services.prefs.setBoolPref('javascript.options.wasm_lazy_tiering', false);";
+pub(super) const ION: &str = "Services.prefs.setBoolPref('javascript.options.wasm_baselinejit', false); \
+    Services.prefs.setBoolPref('javascript.options.wasm_lazy_tiering', false);";
+
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    let mut firefox = locate::builtin(name, &["firefox-esr", "firefox"], settings)?
+    with_tier(name, settings, None)
+}
+
+/// With the script that chooses a `tier`, it compiles and runs modules.
+pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<&str>) -> Result<Engine> {
+    let mut firefox = locate::builtin("spidermonkey", &["firefox-esr", "firefox"], settings)?
         .env("MOZ_CRASHREPORTER_DISABLE", "1")
         .env("MOZ_DISABLE_NONLOCAL_CONNECTIONS", "1");
     // Firefox takes `-xpcshell` only as its first argument.
     let configured = std::mem::take(&mut firefox.args);
     let version = locate::version(&firefox)?;
-    let shell = firefox.args(["-xpcshell"]).args(configured).args(["-e", JS_WORKER]);
+    let shell = firefox
+        .args(["-xpcshell"])
+        .args(configured)
+        .args(["-e", &tier.map_or(JS_WORKER.to_owned(), running_js_worker)]);
     probe::engine(name, version, worker::prepare(shell, Refusals::new(known_limit, settings))?)
 }
 

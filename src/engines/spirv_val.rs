@@ -40,6 +40,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         version,
         support: Support::Whole(crate::format::Format::Spirv),
         is_fast: false,
+        stages: Default::default(),
         start: Arc::new(move || Ok(Box::new(SpirvVal(launch.clone(), refusals.clone())))),
     })
 }

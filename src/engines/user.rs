@@ -22,6 +22,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         version: settings.version.clone().unwrap_or_else(|| "unknown".to_owned()),
         support: Support::Declared(settings.features.unwrap_or_default()),
         is_fast: false,
+        stages: Default::default(),
         start,
     })
 }

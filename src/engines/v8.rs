@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
-use super::{JS_WORKER, js_api, locate, message, probe, worker};
+use super::{JS_WORKER, js_api, locate, message, probe, running_js_worker, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
@@ -32,8 +32,17 @@ const API_LIMITS: &[(&str, &str)] = &[
     ("elements) is larger than implementation limit", "limit: table size"),
 ];
 
+/// `--liftoff-only` turns tiering up off. V8 otherwise compiles a function when it is first called.
+pub(super) const LIFTOFF: &[&str] = &["--liftoff-only", "--no-wasm-lazy-compilation"];
+pub(super) const TURBOFAN: &[&str] = &["--no-liftoff", "--no-wasm-lazy-compilation"];
+
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    let mut node = locate::builtin(name, &["node"], settings)?;
+    with_tier(name, settings, None)
+}
+
+/// With the flags of a `tier`, it compiles and runs modules.
+pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<&[&str]>) -> Result<Engine> {
+    let mut node = locate::builtin("v8", &["node"], settings)?;
     let about = "`${process.versions.v8.split('-')[0]} (node ${process.versions.node})`";
     let version = match locate::output(&node.clone().args([MIXED_EXCEPTIONS]), &["-p", about]) {
         Ok(version) => {
@@ -44,7 +53,8 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         Err(_) => locate::output(&node, &["-p", about])?,
     };
     // Handing a small module to V8's helper threads costs more than validating it.
-    let worker = node.args(["--single-threaded", "-e", JS_WORKER]);
+    let script = tier.map_or(JS_WORKER.to_owned(), |_| running_js_worker(""));
+    let worker = node.args(tier.unwrap_or_default()).args(["--single-threaded", "-e", &script]);
     probe::engine(name, message::tidy(&version), worker::prepare(worker, Refusals::new(known_limit, settings))?)
 }
 

@@ -22,9 +22,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let version = locate::version(&validate)?;
     let help = locate::output(&validate, &["--help"])?;
     let enabling = |features: Features| {
-        let flags = features.iter().map(|feature| format!("--enable-{feature}"));
-        let offered = flags.filter(|flag| help.split_whitespace().any(|word| word == flag));
-        let launch = validate.clone().args(offered).args(["--no-debug-names", "-"]);
+        let launch = validate.clone().args(flags(features, &help)).args(["--no-debug-names", "-"]);
         command::prepare(launch, Refusals::new(known_limit, settings))
     };
     // wabt has flags for proposals that it has only begun, and those stay off.
@@ -32,7 +30,13 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     probe::engine(name, version, enabling(complete)?)
 }
 
-fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
+/// Those that turn `features` on, as far as `help` offers them.
+pub(super) fn flags(features: Features, help: &str) -> Vec<String> {
+    let flags = features.iter().map(|feature| format!("--enable-{feature}"));
+    flags.filter(|flag| help.split_whitespace().any(|word| word == flag)).collect()
+}
+
+pub(super) fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
     if message.contains("unable to read u32 leb128: table") && inspect::has_huge_table(module) {
         return Some("limit: table size");
     }

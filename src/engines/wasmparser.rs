@@ -68,6 +68,7 @@ pub(super) fn engine<O: Oracle + 'static>(name: &str, version: &str, features: F
         version: version.to_owned(),
         support: Support::Switchable(features),
         is_fast: true,
+        stages: Default::default(),
         start: crate::oracle::in_process(start),
     }
 }

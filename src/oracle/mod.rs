@@ -1,6 +1,7 @@
 //! What an engine is asked and what it answers, and how that compares with the in-house validators.
 
 mod adapter;
+mod execution;
 mod guard;
 mod history;
 mod in_house;
@@ -14,6 +15,7 @@ pub(crate) use crate::format::{VALID, Validation};
 use crate::wasm::Features;
 
 pub(crate) use adapter::{Adapter, Answer, Incident, Start, in_process};
+pub(crate) use execution::{Execution, Reference, Stages};
 pub(crate) use in_house::{InHouse, OUR_NAME};
 pub(crate) use runner::{Comparison, Differential, INVALID, Runner};
 
@@ -58,6 +60,10 @@ pub enum Verdict {
     Crash(String),
     /// The oracle gave no answer in time.
     Timeout,
+    /// The module is valid, and its `run` returned this number, in signed decimal. Only a worker's result is checked.
+    Result(String),
+    /// The module is valid, and its `run` trapped, with the oracle's message.
+    Trap(String),
 }
 
 impl Verdict {
@@ -69,6 +75,8 @@ impl Verdict {
             Verdict::Abstain(_) => "abstain",
             Verdict::Crash(_) => "crash",
             Verdict::Timeout => "timeout",
+            Verdict::Result(_) => "result",
+            Verdict::Trap(_) => "trap",
         }
     }
 
@@ -80,6 +88,8 @@ impl Verdict {
             Verdict::Abstain(reason) => format!("gave no verdict: {reason}"),
             Verdict::Crash(cause) => format!("failed: {cause}"),
             Verdict::Timeout => "gave no answer in time".to_owned(),
+            Verdict::Result(value) => format!("returned {value}"),
+            Verdict::Trap(message) => format!("trapped: {message}"),
         }
     }
 
@@ -91,6 +101,7 @@ impl Verdict {
     pub(crate) fn message(&self) -> &str {
         match self {
             Verdict::Reject(message) | Verdict::Abstain(message) | Verdict::Crash(message) => message,
+            Verdict::Result(message) | Verdict::Trap(message) => message,
             Verdict::Accept | Verdict::Timeout => "",
         }
     }
@@ -130,6 +141,7 @@ pub struct Engine {
     pub(crate) support: Support,
     /// Whether it answers at about the speed of the generators, in this process or in a copy of it.
     pub(crate) is_fast: bool,
+    pub(crate) stages: Stages,
     pub(crate) start: Arc<Start>,
 }
 
@@ -165,6 +177,7 @@ impl Engine {
             version: version.into(),
             support: Support::Declared(features),
             is_fast: true,
+            stages: Stages::default(),
             start: in_process(start),
         }
     }

@@ -2,10 +2,12 @@
 
 use anyhow::{Context, Result, bail};
 
+use super::execution::{Call, References};
 use super::history::History;
-use super::{Adapter, Answer, Engine, InHouse, Incident, Input, Support, Validation, Verdict};
+use super::{Adapter, Answer, Engine, Execution, InHouse, Incident, Input, Support, Validation, Verdict};
 use crate::case::{Case, Dialect};
 use crate::format::Format;
+use crate::generate::run::{Runnable, with_run_renamed};
 use crate::interrupt::Interrupt;
 use crate::wasm::rule::Rule;
 use crate::wasm::{Limits, Validator};
@@ -24,6 +26,8 @@ pub(crate) struct Comparison {
     /// What the engine said, where that is no evidence, and the verdict is therefore an abstention.
     pub disregarded: Option<Verdict>,
     pub incident: Option<Box<Incident>>,
+    /// If the engine ran the module to a wrong outcome, or crashed in running it.
+    pub execution: Option<Box<Execution>>,
     /// Whether the two differ, or the oracle crashed or hung.
     pub diverges: bool,
 }
@@ -79,6 +83,9 @@ pub(crate) struct Runner {
     pub interrupt: Interrupt,
     /// Whether it is asked even where its verdict is no evidence.
     pub asks_always: bool,
+    /// Whether a result or a trap is held against the twin and the references. If not, it counts as an accept.
+    pub checks_outcomes: bool,
+    references: References,
     adapter: Box<dyn Adapter>,
     history: History,
     /// What it did on a harmless module, once it fails on that too.
@@ -93,6 +100,8 @@ impl Runner {
             in_house: InHouse::default(),
             interrupt: interrupt.clone(),
             asks_always: false,
+            checks_outcomes: true,
+            references: References::default(),
             history: History::default(),
             breakdown: None,
         })
@@ -138,14 +147,29 @@ impl Runner {
                 verdict,
                 disregarded: None,
                 incident: None,
+                execution: None,
                 diverges: false,
             });
         }
         let (places, inputs): (Vec<_>, Vec<Input<'_>>) = due.into_iter().unzip();
         let answers = self.ask(&inputs).into_iter().zip(inputs);
+        let mut calls = Vec::new();
         for ((nth, is_evidence, ambiguity), (Answer { verdict, incident }, input)) in places.into_iter().zip(answers) {
             let comparison = &mut comparisons[nth];
             comparison.incident = incident;
+            let verdict = match verdict {
+                Verdict::Accept | Verdict::Result(_) | Verdict::Trap(_) | Verdict::Crash(_) if is_evidence => {
+                    let checks = self.engine.runs() && self.checks_outcomes;
+                    match (checks.then(|| Runnable::of(input.bytes, input.features())).flatten(), verdict) {
+                        (Some(_), Verdict::Accept) => Verdict::Abstain("it did not run a runnable module".to_owned()),
+                        (runnable, verdict) => {
+                            calls.extend(runnable.map(|runnable| (nth, input, runnable, verdict.clone())));
+                            if verdict.is_outcome() { Verdict::Accept } else { verdict }
+                        }
+                    }
+                }
+                verdict => verdict,
+            };
             // No edition allows a crash.
             let ambiguity = match (&verdict, &comparison.ours) {
                 (Verdict::Reject(_), Validation::Valid) => self.in_house.dispute(input),
@@ -161,7 +185,41 @@ impl Runner {
                 comparison.disregarded = Some(verdict);
             }
         }
+        self.check_outcomes(calls, &mut comparisons);
         comparisons
+    }
+
+    /// Each of `calls` has the place of its comparison, and what the engine said.
+    fn check_outcomes(
+        &mut self,
+        mut calls: Vec<(usize, Input<'_>, Runnable, Verdict)>,
+        comparisons: &mut [Comparison],
+    ) {
+        // A crash that needs no call is the compiler's.
+        calls.retain(|(_, input, _, said)| {
+            let uncalled = said.is_failure().then(|| with_run_renamed(input.bytes)).flatten();
+            uncalled.is_none_or(|bytes| self.ask(&[Input { bytes: &bytes, ..*input }])[0].verdict == Verdict::Accept)
+        });
+        if calls.is_empty() {
+            return;
+        }
+        let twins =
+            calls.iter().map(|(_, input, runnable, _)| Some(Input { bytes: runnable.twin.as_ref()?, ..*input }));
+        let twins: Vec<Option<Input<'_>>> = twins.collect();
+        let mut answers = self.ask_as_given(&Vec::from_iter(twins.iter().copied().flatten())).into_iter();
+        let asked = calls.iter().zip(twins).map(|((_, input, _, said), twin)| Call {
+            simplest: twin.unwrap_or(*input),
+            said,
+            said_of_twin: twin.and_then(|_| answers.next()).map(|answer| answer.verdict),
+        });
+        let executions = self.references.consult(&self.engine, &asked.collect::<Vec<_>>(), &self.interrupt);
+        for ((nth, .., said), execution) in calls.into_iter().zip(executions) {
+            let is_wrong = execution.expected.as_ref().is_some_and(|expected| !expected.is_same_outcome(&said));
+            if is_wrong || said.is_failure() {
+                let comparison = &mut comparisons[nth];
+                (comparison.verdict, comparison.diverges, comparison.execution) = (said, true, Some(execution.into()));
+            }
+        }
     }
 
     pub fn compare(&mut self, input: Input<'_>) -> Comparison {
@@ -175,8 +233,26 @@ impl Runner {
         self.compare_all(&inputs.into_iter().zip(&ours).collect::<Vec<_>>())
     }
 
-    /// The engine's bare answers, with no regard for features. A failure is the module's only if the engine still works.
+    /// The engine's bare answers, with no regard for features.
+    ///
+    /// A module that might not end has its `run` renamed, so that an engine that runs modules only validates it.
     pub fn ask(&mut self, inputs: &[Input<'_>]) -> Vec<Answer> {
+        if !self.engine.runs() {
+            return self.ask_as_given(inputs);
+        }
+        let renamed = |input: &Input<'_>| {
+            with_run_renamed(input.bytes).filter(|_| Runnable::of(input.bytes, input.features()).is_none())
+        };
+        let renamed: Vec<Option<Vec<u8>>> = inputs.iter().map(renamed).collect();
+        let safe = inputs
+            .iter()
+            .zip(&renamed)
+            .map(|(input, it)| Input { bytes: it.as_deref().unwrap_or(input.bytes), ..*input });
+        self.ask_as_given(&safe.collect::<Vec<_>>())
+    }
+
+    /// For modules that are known to end. A failure is the module's only if the engine still works.
+    pub fn ask_as_given(&mut self, inputs: &[Input<'_>]) -> Vec<Answer> {
         let has_failed =
             |answer: &Answer| answer.verdict.is_failure() || answer.incident.as_deref() == Some(&Incident::CannotStart);
         if self.breakdown.is_none() {
@@ -197,7 +273,7 @@ impl Runner {
 
 fn differs(ours: &Validation, verdict: &Verdict) -> bool {
     match verdict {
-        Verdict::Accept => ours.validity() == Some(false),
+        Verdict::Accept | Verdict::Result(_) | Verdict::Trap(_) => ours.validity() == Some(false),
         Verdict::Reject(message) => ours.differs_from_refusal(message),
         Verdict::Abstain(_) => false,
         Verdict::Crash(_) | Verdict::Timeout => true,

@@ -61,6 +61,7 @@ impl FileCheck {
         file.dialect = script.dialect(features);
         file.outcome.problem = (!script.damage.is_empty()).then(|| script.damage.join("\n"));
         file.outcome.skipped = script.skipped;
+        file.outcome.calls = script.other_calls + script.modules.iter().filter(|it| it.outcome.is_some()).count();
         script.components.iter().for_each(|_| file.outcome.skip(COMPONENTS));
         let Some(header) = script.header else { return (file, script.modules) };
         file.outcome.status = Some(header.status);
@@ -115,6 +116,14 @@ impl FileCheck {
             Verdict::Accept | Verdict::Reject(_) if !assertion_holds => {
                 tally.abstain("its features change the verdict")
             }
+            Verdict::Result(_) | Verdict::Trap(_) if let Some(expected) = &module.outcome => {
+                tally.judged += 1;
+                self.check_outcome(module, engine, verdict, expected);
+            }
+            // An oracle that made no call has not shown that its wrong outcome is gone.
+            Verdict::Accept if self.listed.get(&engine.name).is_some_and(|it| ["result", "trap"].contains(&&**it)) => {
+                tally.judged += 1;
+            }
             _ => {
                 tally.judged += 1;
                 self.check(
@@ -124,6 +133,15 @@ impl FileCheck {
                     verdict.word(),
                 );
             }
+        }
+    }
+
+    fn check_outcome(&mut self, module: &AssertedModule, engine: &Engine, said: &Verdict, expected: &Verdict) {
+        let (is_right, earlier) = (said.is_same_outcome(expected), self.outcome.failures.len());
+        self.check(module, (&engine.name, &engine.version, said), if is_right { said.word() } else { "" }, said.word());
+        if let Some(failure) = self.outcome.failures.get_mut(earlier) {
+            failure.expected = expected.word();
+            failure.message = format!("it {}, and should have {}", said.describe(), expected.describe());
         }
     }
 

@@ -1,5 +1,6 @@
 //! Holds the in-house validators and the oracles to what cases and `.wast` scripts assert.
 
+mod call;
 mod check;
 #[cfg(feature = "pipeline")]
 #[cfg(feature = "pipeline")]
@@ -39,6 +40,8 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
     ensure!(!modules.is_empty() || !files.iter().all(is_void), "there is no module to replay");
 
     let Differential { mut in_house, mut runners } = Differential::start(engines, &Default::default())?;
+    // What a call must give is for the file to say.
+    runners.iter_mut().for_each(|runner| runner.checks_outcomes = false);
     let mut proposals = Proposals::default();
     let validate = |(file, module): Entry| {
         let ours = in_house.validate(Input { bytes: &module.bytes, dialect: files[file].dialect });
@@ -62,7 +65,10 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
             .map(|(file, module, ours)| (Input { bytes: &module.bytes, dialect: files[*file].dialect }, ours))
             .collect();
         for (runner, tally) in runners.iter_mut().zip(&mut tallies) {
-            for ((file, module, _), comparison) in batch.iter().zip(runner.compare_all(&cases)) {
+            for ((file, module, _), mut comparison) in batch.iter().zip(runner.compare_all(&cases)) {
+                if module.outcome.is_some() {
+                    call::run(runner, module, &mut comparison, tally);
+                }
                 files[*file].check_oracle(module, &runner.engine, &comparison, tally);
             }
             runner.check()?;

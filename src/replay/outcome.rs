@@ -17,6 +17,8 @@ pub(crate) struct Replay {
     /// The modules by the class asserted of them.
     pub asserted: BTreeMap<&'static str, usize>,
     pub skipped: usize,
+    /// The assertions on calls. Each oracle has made its own `calls` of them, and skipped the rest.
+    pub calls: usize,
     pub failures: usize,
     pub oracles: BTreeMap<String, Tally>,
     pub files: Vec<FileOutcome>,
@@ -33,6 +35,7 @@ impl Replay {
         Replay {
             modules: files.iter().map(|file| file.modules).sum(),
             skipped: files.iter().map(|file| file.skipped).sum(),
+            calls: files.iter().map(|file| file.calls).sum(),
             failures: files.iter().map(|file| file.failures.len()).sum(),
             asserted,
             oracles,
@@ -44,6 +47,7 @@ impl Replay {
 #[derive(Clone, Debug, Default, Serialize)]
 pub(crate) struct Tally {
     pub judged: usize,
+    pub calls: usize,
     /// By reason.
     pub abstentions: BTreeMap<String, usize>,
     /// The abstentions that its features do not explain.
@@ -87,6 +91,8 @@ pub(crate) struct FileOutcome {
     pub skipped: usize,
     /// Those of the skipped modules that use a proposal that the in-house validator lacks, by proposal.
     pub skipped_proposals: BTreeMap<String, usize>,
+    #[serde(skip)]
+    pub(super) calls: usize,
     pub failures: Vec<Failure>,
     /// The listed oracles that still diverge.
     pub known: BTreeSet<String>,

@@ -148,6 +148,7 @@ impl Finding {
 fn derived_severity(verdict: &str, assertion: &Assertion, in_dead_code: bool) -> Option<Severity> {
     Some(match (verdict, assertion) {
         ("crash" | "timeout", _) => Severity::Crash,
+        ("result" | "trap", _) => Severity::WrongResult,
         ("reject", _) => Severity::ValidRefused,
         ("accept", Assertion::Malformed(_)) => Severity::LaxEncoding,
         ("accept", _) if in_dead_code => Severity::InvalidDeadCode,
@@ -159,6 +160,7 @@ fn derived_severity(verdict: &str, assertion: &Assertion, in_dead_code: bool) ->
 fn label(severity: Severity) -> &'static str {
     match severity {
         Severity::Crash => "crash or hang",
+        Severity::WrongResult => "wrong result",
         Severity::InvalidLiveCode => "invalid live code",
         Severity::ValidRefused => "valid refused",
         Severity::InvalidDeadCode => "invalid dead code",
@@ -173,6 +175,8 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
         "accept" => format!("accepts {module}"),
         "reject" => format!("rejects {module}"),
         "crash" => format!("crashes on {module}"),
+        "result" => format!("returns a wrong result from {module}"),
+        "trap" => format!("traps wrongly in {module}"),
         "timeout" => format!("hangs on {module}"),
         _ => format!("is tested with {module}"),
     }

@@ -27,6 +27,8 @@ pub(super) fn matches(class: &KnownClass, prober: &mut Prober<'_>, divergence: &
     let verdict = match comparison.verdict {
         Verdict::Accept => KnownVerdict::Accept,
         Verdict::Crash(_) => KnownVerdict::Crash,
+        Verdict::Result(_) => KnownVerdict::Result,
+        Verdict::Trap(_) => KnownVerdict::Trap,
         Verdict::Timeout => KnownVerdict::Timeout,
         Verdict::Reject(_) | Verdict::Abstain(_) => KnownVerdict::Reject,
     };

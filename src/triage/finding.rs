@@ -47,6 +47,8 @@ impl Divergence {
 pub(crate) enum Severity {
     /// A crash or a hang.
     Crash,
+    /// A valid module runs to a wrong result or trap.
+    WrongResult,
     /// An invalid module is accepted, and the fault is not in dead code.
     InvalidLiveCode,
     ValidRefused,
@@ -59,6 +61,7 @@ impl Severity {
     /// That of a wrong `verdict` (`accept`, `reject`, `crash` or `timeout`), given our own.
     pub fn of(verdict: &str, ours: &Validation) -> Severity {
         match verdict {
+            "result" | "trap" => Severity::WrongResult,
             "reject" => Severity::ValidRefused,
             "accept" if ours.class() == "malformed" && ours.rule() != Some(Rule::Feature.name()) => {
                 Severity::LaxEncoding

@@ -56,7 +56,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_mov
     let found = match verdict {
         Verdict::Accept => wrong_accept::diagnose(prober, divergence, may_move),
         Verdict::Reject(_) => subtyping::of_reject(prober, divergence),
-        Verdict::Crash(_) | Verdict::Timeout | Verdict::Abstain(_) => None,
+        Verdict::Crash(_) | Verdict::Timeout | Verdict::Abstain(_) | Verdict::Result(_) | Verdict::Trap(_) => None,
     };
     let (diagnosis, example) = found.unwrap_or_else(|| (trigger::diagnose(prober, divergence), divergence.clone()));
     if may_move {

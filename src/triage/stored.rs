@@ -29,11 +29,21 @@ impl StoredCase {
         let dialect = runner.engine.dialect_for(self.case.dialect)?;
         let comparison = if verdict == Verdict::Timeout.word() {
             let ours = runner.in_house.validate(Input { bytes: &self.case.bytes, dialect });
-            Comparison { dialect, ours, verdict: Verdict::Timeout, disregarded: None, incident: None, diverges: true }
+            Comparison {
+                dialect,
+                ours,
+                verdict: Verdict::Timeout,
+                disregarded: None,
+                incident: None,
+                execution: None,
+                diverges: true,
+            }
         } else {
             runner.compare(Input::of(&self.case))
         };
-        (comparison.diverges && comparison.verdict.word() == verdict).then(|| Divergence::new(&self.case, comparison))
+        // What goes wrong in a call is known by its signature alone.
+        (comparison.diverges && comparison.execution.is_none() && comparison.verdict.word() == verdict)
+            .then(|| Divergence::new(&self.case, comparison))
     }
 
     fn observe(&self, prober: &mut Prober<'_>) -> Option<Observation> {

@@ -9,6 +9,9 @@
  */
 /** @typedef {(module: Uint8Array<ArrayBuffer>) => string} Validate */
 
+const mode = typeof process === "undefined" ? "" : (process.argv[1] ?? "");
+const runs = "runs" in globalThis || mode.startsWith("binaryen-");
+
 const NEWLINE = 10;
 const ZERO = 48;
 const PREAMBLE = /^WebAssembly\.Module(\(\):)? | \(evaluating .*/g;
@@ -28,9 +31,29 @@ function xpcshellHost() {
   return { read: (into) => read(0, into, into.length), write: dump };
 }
 
+/**
+ * Calls `run`. A module that exports it with another type, or that might not end, comes with the export renamed.
+ * @param {WebAssembly.Module} compiled
+ */
+function run(compiled) {
+  if (!WebAssembly.Module.exports(compiled).some(({ name }) => name === "run")) return "accept";
+  try {
+    return `result ${/** @type {() => bigint} */ (new WebAssembly.Instance(compiled).exports.run)()}`;
+  } catch (error) {
+    if (error instanceof WebAssembly.RuntimeError) return `trap ${error.message.replace(PREAMBLE, "")}`;
+    if (error instanceof Error) throw error;
+    return "trap uncaught exception";
+  }
+}
+
 /** @type {Validate} */
 function validateWithEngine(module) {
   try {
+    if (runs) {
+      const compiled = new WebAssembly.Module(module);
+      if ("warmsUp" in globalThis) run(compiled);
+      return run(compiled);
+    }
     if (WebAssembly.validate(module)) return "accept";
     // Only compiling says what is wrong.
     new WebAssembly.Module(module);
@@ -65,7 +88,13 @@ async function binaryenValidator(library, features) {
     try {
       module = binaryen.readBinary(bytes, enabled);
       module.setFeatures(enabled);
-      return module.validate() ? "accept" : `reject ${printed}`;
+      if (!module.validate()) return `reject ${printed}`;
+      if (!runs) return "accept";
+      if (mode === "binaryen-optimize") module.optimize();
+      const written = module.emitBinary();
+      // V8 lacks some of Binaryen's features, and has limits of its own.
+      if (!WebAssembly.validate(written) && !WebAssembly.validate(bytes)) return "accept";
+      return validateWithEngine(written).replace(/^reject /, "reject it writes an invalid module: ");
     } catch (error) {
       const { message } = /** @type {{message: string}} */ (error);
       if (error instanceof RangeError || /bad_alloc/.test(message)) {
@@ -132,7 +161,7 @@ function serve(host, validate, patience) {
 
 if (typeof process === "undefined") {
   serve(xpcshellHost(), validateWithEngine, 100);
-} else if (process.argv[1] === "binaryen") {
+} else if (mode.startsWith("binaryen")) {
   binaryenValidator(process.argv[2], process.argv.slice(3)).then((validate) => serve(nodeHost(), validate, 1));
 } else {
   serve(nodeHost(), validateWithEngine, 100);

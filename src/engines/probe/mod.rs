@@ -206,5 +206,13 @@ pub(super) fn features(start: &Start) -> Result<Features> {
 /// An external engine that is a family of its own, with the features that probing finds.
 pub(super) fn engine(name: &str, version: String, start: Arc<Start>) -> Result<Engine> {
     let support = Support::Probed(features(&*start)?);
-    Ok(Engine { name: name.to_owned(), family: name.to_owned(), version, support, is_fast: false, start })
+    Ok(Engine {
+        name: name.to_owned(),
+        family: name.to_owned(),
+        version,
+        support,
+        is_fast: false,
+        stages: Default::default(),
+        start,
+    })
 }

@@ -1,5 +1,6 @@
 //! Tests across the adapters. Those of real engines are ignored unless asked for: `cargo test real_ -- --ignored`.
 
+mod backends;
 mod conformance;
 mod crashes;
 mod faults;

@@ -92,6 +92,7 @@ impl Artifact<'_> {
             module: case.bytes.clone(),
             dialect: case.dialect,
             assertion,
+            outcome: None,
             status: Status::Open,
             signature: format!("{stage}/{verdict}/{cause}"),
             diverges: is_validator.then(|| (stage.clone(), (*verdict).to_owned())).into_iter().collect(),

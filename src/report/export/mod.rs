@@ -32,6 +32,7 @@ struct Item {
     module: Vec<u8>,
     features: Features,
     assertion: Assertion,
+    outcome: Option<crate::oracle::Verdict>,
     header: Option<Header>,
     /// For the top of its script.
     remarks: Vec<String>,
@@ -82,6 +83,7 @@ impl Export {
             module: module.bytes,
             features,
             assertion: module.assertion,
+            outcome: module.outcome,
             header: script.header.clone(),
             remarks: remarks.clone(),
         }));
@@ -94,6 +96,7 @@ impl Export {
             assertion: Assertion::of(validator.validate(&probe.case.bytes).err().as_ref()),
             module: probe.case.bytes,
             features,
+            outcome: None,
             header: None,
             remarks: vec![format!("A test of the rule {}.", probe.rule.name())],
         }));

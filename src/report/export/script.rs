@@ -28,8 +28,9 @@ pub(super) fn script(item: &Item) -> String {
         }
         None => module,
     };
+    let call = item.outcome.as_ref().map(crate::corpus::call::directive).unwrap_or_default();
     let remarks: String = item.remarks.iter().map(|remark| format!(";; {}\n", printable(remark))).collect();
-    format!("{remarks};; Features: {features}\n{}{directive}\n", comment(bytes, *features))
+    format!("{remarks};; Features: {features}\n{}{directive}\n{call}", comment(bytes, *features))
 }
 
 /// A runner instantiates a valid module, since older ones lack `module definition`. This is the assertion that then

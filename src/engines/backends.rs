@@ -1,0 +1,129 @@
+//! The oracles behind the validator: compilers, interpreters, and tools that rewrite modules.
+//!
+//! They are slow to start or to answer, so `all` leaves them out. An oracle that a user defines may have the same name.
+
+use std::sync::{Arc, LazyLock};
+
+use anyhow::{Result, ensure};
+
+use super::launch::Launch;
+use super::refusal::{KnownLimit, Refusals, look_up};
+use super::{binaryen, jsc, locate, probe, spidermonkey, v8, wabt_run, wasmparser, worker};
+use crate::case::Dialect;
+use crate::config::{Config, OracleConfig};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Input, Reference, Stages, Support, Verdict};
+use crate::wasm::Features;
+
+pub(super) struct Backend {
+    pub name: &'static str,
+    family: &'static str,
+    /// Whether its validator is another oracle's.
+    compiles: bool,
+    load: fn(name: &str, settings: &OracleConfig) -> Result<Engine>,
+}
+
+#[rustfmt::skip]
+pub(super) const BACKENDS: &[Backend] = &[
+    Backend { name: "wasmi", family: "wasmi", compiles: false, load: |name, settings| wasmi(name, settings, &[]) },
+    Backend { name: "wasmi-lazy", family: "wasmi", compiles: false, load: |name, settings| wasmi(name, settings, &["--lazy"]) },
+    Backend { name: "tinywasm", family: "tinywasm", compiles: false, load: tinywasm },
+    Backend { name: "cranelift", family: "cranelift", compiles: true, load: wasmtime },
+    Backend { name: "pulley", family: "cranelift", compiles: true, load: wasmtime },
+    Backend { name: "winch", family: "winch", compiles: true, load: wasmtime },
+    Backend { name: "v8-liftoff", family: "v8", compiles: true, load: |name, settings| v8::with_tier(name, settings, Some(v8::LIFTOFF)) },
+    Backend { name: "v8-turbofan", family: "v8", compiles: true, load: |name, settings| v8::with_tier(name, settings, Some(v8::TURBOFAN)) },
+    Backend { name: "spidermonkey-baseline", family: "spidermonkey", compiles: true, load: |name, settings| spidermonkey::with_tier(name, settings, Some(spidermonkey::BASELINE)) },
+    Backend { name: "spidermonkey-ion", family: "spidermonkey", compiles: true, load: |name, settings| spidermonkey::with_tier(name, settings, Some(spidermonkey::ION)) },
+    Backend { name: "jsc-ipint", family: "jsc", compiles: true, load: |name, settings| jsc::with_tier(name, settings, Some(jsc::IPINT)) },
+    Backend { name: "jsc-bbq", family: "jsc", compiles: true, load: |name, settings| jsc::with_tier(name, settings, Some(jsc::BBQ)) },
+    Backend { name: "jsc-omg", family: "jsc", compiles: true, load: |name, settings| jsc::with_tier(name, settings, Some(jsc::OMG)) },
+    Backend { name: "wabt-interp", family: "wabt", compiles: true, load: |name, settings| wabt_run::load(name, settings, false) },
+    Backend { name: "wabt-text", family: "wabt", compiles: true, load: |name, settings| wabt_run::load(name, settings, true) },
+    Backend { name: "wasm-opt", family: "binaryen", compiles: true, load: |name, settings| binaryen::with_mode(name, settings, "binaryen-write") },
+    Backend { name: "wasm-opt-o", family: "binaryen", compiles: true, load: |name, settings| binaryen::with_mode(name, settings, "binaryen-optimize") },
+];
+
+/// The engines whose results others are held to, the fastest first.
+const REFERENCES: [&str; 4] = ["wasmi", "v8-liftoff", "cranelift", "wabt-interp"];
+
+/// `(module (func (export "run") (result i64) i64.const -7))`
+const RUNNABLE: &[u8] =
+    b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7e\x03\x02\x01\0\x07\x07\x01\x03run\0\0\x0a\x06\x01\x04\0\x42\x79\x0b";
+
+pub(super) fn find(name: &str) -> Option<&'static Backend> {
+    BACKENDS.iter().find(|backend| backend.name == name)
+}
+
+impl Backend {
+    pub fn load(&self, config: &Config) -> Result<Engine> {
+        running(self.load_alone(config)?, config)
+    }
+
+    /// With no table of its own, a tier goes by that of its engine.
+    fn load_alone(&self, config: &Config) -> Result<Engine> {
+        let table = |name| config.oracles.get(name).filter(|table| !table.defines_oracle()).cloned();
+        let engine = (self.load)(self.name, &table(self.name).or_else(|| table(self.family)).unwrap_or_default())?;
+        let stages = Stages { compiles: self.compiles, references: None };
+        Ok(Engine { family: self.family.to_owned(), stages, ..engine })
+    }
+}
+
+/// Checks that `engine` runs modules, and gives it references.
+pub(super) fn running(mut engine: Engine, config: &Config) -> Result<Engine> {
+    let input = Input { bytes: RUNNABLE, dialect: Dialect::Wasm(Features::WASM1) };
+    let said = (engine.start)()?.ask(&[input], &Interrupt::default()).remove(0).verdict;
+    ensure!(
+        said == Verdict::Result("-7".to_owned()),
+        "given a module whose `run` returns -7, it {}; with `runs = true` it must call that, and answer `result -7`",
+        said.describe()
+    );
+    let reference = |backend: &'static Backend| -> Reference {
+        let config = config.clone();
+        LazyLock::new(Box::new(move || backend.load_alone(&config).ok()))
+    };
+    let others = REFERENCES.into_iter().filter_map(find).filter(|backend| backend.family != engine.family);
+    engine.stages.references = Some(others.map(reference).collect::<Arc<[_]>>());
+    Ok(engine)
+}
+
+fn declared(name: &str, launch: Launch, version: String, features: Features, refusals: Refusals) -> Result<Engine> {
+    let (support, start) = (Support::Probed(features), worker::prepare(launch, refusals)?);
+    let (name, stages) = (name.to_owned(), Stages::default());
+    Ok(Engine { family: name.clone(), name, version, support, is_fast: false, stages, start })
+}
+
+/// One of those in `workers/`, which are built for one release, and so have known features.
+fn rust_worker(name: &str, program: &str, settings: &OracleConfig, args: &[&str], features: &str) -> Result<Engine> {
+    let launch = locate::builtin(name, &[program], settings)?;
+    let refusals = Refusals::new(wasmparser::known_limit, settings);
+    declared(name, launch.clone().args(args), locate::version(&launch)?, features.parse()?, refusals)
+}
+
+fn wasmi(name: &str, settings: &OracleConfig, args: &[&str]) -> Result<Engine> {
+    const FEATURES: &str = "wasm3,-exceptions,-gc,-function-references,wide-arithmetic,custom-page-sizes";
+    rust_worker(name, "wasmi-worker", settings, args, FEATURES)
+}
+
+fn tinywasm(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    // It validates typed function references, but cannot translate them.
+    const FEATURES: &str = "wasm3,-exceptions,-gc,-function-references,wide-arithmetic,custom-page-sizes";
+    rust_worker(name, "tinywasm-worker", settings, &[], FEATURES)
+}
+
+/// Wasmtime's Python package, with the compiler `name`.
+fn wasmtime(name: &str, settings: &OracleConfig) -> Result<Engine> {
+    const LIMITS: &[(&str, &str)] = &[
+        ("Unsupported feature", "unsupported: by this compiler"),
+        ("Unimplemented Wasm instruction", "unsupported: an instruction"),
+        ("Unsupported Wasm type", "unsupported: a type"),
+        ("Implementation limit exceeded", "limit: of this compiler"),
+    ];
+    let known_limit: KnownLimit =
+        |message, module| look_up(LIMITS, message).or(wasmparser::known_limit(message, module));
+    let python =
+        locate::builtin(name, &["wasmtime-python"], settings)?.args(["-c", include_str!("wasmtime_worker.py")]);
+    let version = locate::version(&python)?;
+    let start = worker::prepare(python.args([name]), Refusals::new(known_limit, settings))?;
+    probe::engine(name, version, start)
+}

@@ -1,0 +1,127 @@
+//! The oracles behind the validator, and workers that run modules.
+
+use std::path::Path;
+
+use super::{Mock, built_in};
+use crate::config::{Config, OracleConfig};
+use crate::engines::launch::{Launch, Wait};
+use crate::engines::{Registry, jsc, locate, spidermonkey, v8};
+use crate::generate::{FeatureChoice, Generator, Plan, Shard};
+use crate::interrupt::Interrupt;
+use crate::oracle::{Input, Runner, Support, Verdict};
+use crate::wasm::Features;
+
+fn module(code: &str) -> Vec<u8> {
+    wat::parse_str(format!(r#"(func (export "run") (result i64) {code})"#)).unwrap()
+}
+
+#[test]
+fn a_worker_that_claims_to_run_must_give_the_result() {
+    let load = |answer: &str| {
+        let script = super::WORKER.replace("ON_MODULE", &format!("*run*) echo '{answer}' ;;"));
+        Mock::new(&script, "worker = ['sh', 'mock.sh']\nruns = true").engine().map_err(|error| format!("{error:#}"))
+    };
+    assert!(load("result -7").unwrap().runs());
+    assert!(load("accept").unwrap_err().contains("it accepted; with `runs = true` it must call that"));
+    assert!(load("result 18446744073709551609").unwrap_err().contains("signed decimal"));
+    assert!(Config::parse("[oracle.mine]\ncommand = ['x']\nruns = true", Path::new("")).is_err());
+}
+
+#[test]
+fn a_users_oracle_keeps_a_name_that_a_backend_has() {
+    let mut mock = Mock::worker("", "10s");
+    let table = mock.config.oracles.remove("mock").unwrap();
+    mock.config.oracles.insert("wasmi".to_owned(), table);
+    let registry = Registry { config: mock.config.clone(), linked: Vec::new() };
+    assert!(!registry.resolve(&["wasmi".to_owned()]).unwrap()[0].runs());
+    assert!(registry.known_names().contains(&"wasmi") && !registry.known_names().contains(&"winch"));
+}
+
+/// It gives results and traps, and no reference differs from it on generated modules.
+fn runs_modules(name: &str) {
+    let mut runner = Runner::start(&built_in(name), &Interrupt::default()).unwrap();
+    let modules = [module("i64.const -9"), module("unreachable"), module("loop br 0 end unreachable")];
+    let answers = runner.ask(&modules.each_ref().map(|bytes| super::input(bytes, Features::WASM1)));
+    assert_eq!(answers[0].verdict, Verdict::Result("-9".to_owned()), "{name}");
+    assert_eq!([answers[1].verdict.word(), answers[2].verdict.word()], ["trap", "accept"], "{name}");
+
+    let Support::Probed(most) = runner.engine.support else { panic!("{name} is not probed") };
+    let choices = vec![FeatureChoice { most, varies: false }];
+    for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
+        assert_eq!(runner.compare(Input::of(&case)).verdict, Verdict::Accept, "{name}");
+    }
+}
+
+/// What `script` prints. It has the bytes of a runnable module as `bytes`.
+fn printed(launch: Launch, script: &str) -> String {
+    let script = format!("const bytes = new Uint8Array({:?}); {script}", module("i64.const 1"));
+    let finished =
+        launch.clone().args(["-e", &script]).run(&[], Wait::new(launch.timeout * 10, &Interrupt::default())).unwrap();
+    assert!(finished.status.success(), "{}", finished.stderr);
+    finished.stdout + &finished.stderr
+}
+
+fn program(name: &str) -> Launch {
+    locate::builtin(name, &[name], &OracleConfig::default()).unwrap()
+}
+
+const RUN: &str = "const run = new WebAssembly.Instance(new WebAssembly.Module(bytes)).exports.run;";
+
+#[test]
+#[ignore = "needs wasmi"]
+fn real_wasmi_runs_modules() {
+    ["wasmi", "wasmi-lazy"].into_iter().for_each(runs_modules);
+}
+
+#[test]
+#[ignore = "needs Wasmtime's Python package"]
+fn real_cranelift_winch_and_pulley_run_modules() {
+    ["cranelift", "winch", "pulley"].into_iter().for_each(runs_modules);
+}
+
+#[test]
+#[ignore = "needs wabt"]
+fn real_wabt_runs_modules() {
+    ["wabt-interp", "wabt-text"].into_iter().for_each(runs_modules);
+}
+
+#[test]
+#[ignore = "needs Binaryen"]
+fn real_binaryen_writes_modules_that_run() {
+    ["wasm-opt", "wasm-opt-o"].into_iter().for_each(runs_modules);
+}
+
+#[test]
+#[ignore = "needs node"]
+fn real_v8_compiles_with_each_tier_before_any_call() {
+    let script = format!("{RUN} console.log(`${{%IsLiftoffFunction(run)}} ${{%IsTurboFanFunction(run)}}`)");
+    for (flags, tiers) in [(&[][..], "false false"), (v8::LIFTOFF, "true false"), (v8::TURBOFAN, "false true")] {
+        assert_eq!(printed(program("node").args(flags).args(["--allow-natives-syntax"]), &script).trim(), tiers);
+    }
+    ["v8-liftoff", "v8-turbofan"].into_iter().for_each(runs_modules);
+}
+
+#[test]
+#[ignore = "needs Firefox"]
+fn real_spidermonkey_compiles_with_each_tier_before_any_call() {
+    let shell =
+        program("firefox-esr").env("MOZ_CRASHREPORTER_DISABLE", "1").env("MOZ_DISABLE_NONLOCAL_CONNECTIONS", "1");
+    let report =
+        "const tests = Cu.getJSTestingFunctions(); dump(`<${tests.wasmCompileMode()} ${tests.wasmFunctionTier(run)}>`)";
+    for (setup, tiers) in [(spidermonkey::BASELINE, "<baseline baseline>"), (spidermonkey::ION, "<ion optimized>")] {
+        assert!(printed(shell.clone().args(["-xpcshell"]), &format!("{setup} {RUN} {report}")).contains(tiers));
+    }
+    ["spidermonkey-baseline", "spidermonkey-ion"].into_iter().for_each(runs_modules);
+}
+
+#[test]
+#[ignore = "needs bun"]
+fn real_jsc_compiles_with_each_tier_at_the_first_call() {
+    let options = [("DO_NOT_TRACK", "1"), ("BUN_JSC_dumpBBQDisassembly", "1"), ("BUN_JSC_dumpOMGDisassembly", "1")];
+    for (tier, compilers) in [(jsc::IPINT, [false, false]), (jsc::BBQ, [true, false]), (jsc::OMG, [true, true])] {
+        let bun = options.iter().chain(tier).fold(program("bun"), |bun, (option, value)| bun.env(option, value));
+        let listing = printed(bun, &format!("{RUN} run()"));
+        assert_eq!(["Generated BBQ", "Generated OMG"].map(|title| listing.contains(title)), compilers);
+    }
+    ["jsc-ipint", "jsc-bbq", "jsc-omg"].into_iter().for_each(runs_modules);
+}
