@@ -19,6 +19,12 @@ const ALWAYS: u64 = 3;
 pub(super) struct Fingerprint(u64);
 
 impl Fingerprint {
+    pub fn of_parts(parts: impl Hash) -> Fingerprint {
+        let mut hasher = DefaultHasher::new();
+        parts.hash(&mut hasher);
+        Fingerprint(hasher.finish())
+    }
+
     pub fn of(family: &str, Divergence { case, comparison }: &Divergence) -> Fingerprint {
         let mut hasher = DefaultHasher::new();
         (family, comparison.verdict.word(), Wording::of(comparison), comparison.ours.rule()).hash(&mut hasher);

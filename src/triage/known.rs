@@ -106,7 +106,7 @@ impl KnownCauses<'_> {
             if let Some(label) = self.declared(prober, &rest, false).or(outright.map(|(label, _)| label)) {
                 return Ok(label.clone());
             }
-            if named.is_some() || !may_ask || case.bytes.len() > LARGEST_TO_EDIT {
+            if named.is_some() || comparison.execution.is_some() || !may_ask || case.bytes.len() > LARGEST_TO_EDIT {
                 return Err(rest);
             }
             let module = LazyCell::new(|| edit::parse(&case.bytes, Bodies::Parsed));

@@ -17,6 +17,9 @@ impl Triage {
     /// Reduces a divergence whether or not its cause is known, to a module that descends from it. The `companions` go on
     /// diverging too. If the runner's interrupt is due afterwards, it is the best so far.
     pub fn minimize(runner: &mut Runner, companions: &mut [Runner], divergence: &Divergence) -> Result<Finding> {
+        if super::wrong_result::applies(divergence) {
+            return super::wrong_result::minimize(runner, companions, divergence);
+        }
         /// For naming the cause of a reduction that ran out of time.
         const GRACE: Duration = Duration::from_secs(1);
         let mut prober = Prober { runner, answers: &mut Answers::default(), is_unsteady: false };

@@ -29,6 +29,7 @@ mod tests;
 mod trigger;
 mod wording;
 mod wrong_accept;
+mod wrong_result;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
@@ -36,7 +37,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
-use self::backoff::{Backoff, Fingerprint};
+use self::backoff::Backoff;
 use self::confirm::MOST_SEARCHES;
 pub(crate) use self::finding::{Divergence, Finding, Outcome, Severity, Unrepeated};
 use self::investigation::{Investigation, Reduced, Stop};
@@ -119,7 +120,8 @@ impl Triage {
             lock(&self.state).hits.unconfirmed += 1;
             return None;
         }
-        let skipped = lock(&self.state).backoff.skip(Fingerprint::of(&runner.engine.family, &rest));
+        let fingerprint = self.fingerprint(&runner.engine.family, &rest);
+        let skipped = lock(&self.state).backoff.skip(fingerprint);
         let Some(label) = skipped else { return Some(rest) };
         self.count(label);
         None
@@ -131,6 +133,10 @@ impl Triage {
         let (engine, family) = (self.engine(runner), runner.engine.family.clone());
         if !confirm::repeats_here(runner, divergence) {
             return self.unrepeated(runner, divergence, &history);
+        }
+        if wrong_result::applies(divergence) {
+            let outcome = self.investigate_run(runner, divergence)?;
+            return outcome.map_or_else(|| self.unrepeated(runner, divergence, &history), Ok);
         }
         let all = self.known();
         let known = KnownCauses { all: &all, family: &family };
@@ -172,7 +178,8 @@ impl Triage {
             }
         };
         self.learn(&family, &label, observations);
-        lock(&self.state).backoff.led_to(Fingerprint::of(&family, divergence), &label);
+        let fingerprint = self.fingerprint(&family, divergence);
+        lock(&self.state).backoff.led_to(fingerprint, &label);
         self.count(label);
         Ok(Outcome::Known)
     }

@@ -1,0 +1,218 @@
+//! What a runnable module needs beyond the reducer's passes: constants in the place of computations, and plainer
+//! instructions in the place of others, so that one fault ends as one module. Each pass works at one position.
+
+use super::rank;
+use super::search::Search;
+use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
+use crate::generate::run::{COUNT, FLAG, is_shaped};
+use crate::wasm::ValType;
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::types::Space;
+
+/// The passes that try pairs of positions wait until a body is this short.
+const SHORT: usize = 48;
+
+fn weight<'a>(code: impl IntoIterator<Item = &'a Node>) -> usize {
+    code.into_iter().filter_map(Node::op).map(|op| 4 + usize::from(rank(op))).sum()
+}
+
+fn plain(name: &str) -> Node {
+    code::instruction(ops::named(name))
+}
+
+fn with_value(name: &str, value: i64) -> Node {
+    let mut node = plain(name);
+    node.children[0].value = value;
+    node
+}
+
+/// Different at each position, so that one is not taken for another without a trace.
+fn constant(ty: ValType, at: usize) -> Option<Node> {
+    match ty {
+        ValType::I32 | ValType::I64 => Some(with_value(&format!("{ty}.const"), 1 + at as i64 % 63)),
+        _ if ty.is_reference() => Some(Node { children: vec![Node::of_type(Place::Heap, ty)?], ..plain("ref.null") }),
+        _ => (ty != ValType::BOTTOM).then(|| plain(&format!("{ty}.const"))),
+    }
+}
+
+/// Puts drops and constants in the place of the statements from `start` on, the more of them the better.
+pub(super) fn replace_statements(search: &mut Search<'_>, body: usize, start: usize) -> bool {
+    let (code, effects) = (search.module.code(body).to_vec(), search.effects(body));
+    let (mut taken, mut given, mut replacements) = (0, Vec::new(), Vec::new());
+    let boundaries = code::statements(&code, &code::statement_ends(&code), start);
+    for pair in boundaries.windows(2).take(if code.len() > SHORT { 8 } else { SHORT }) {
+        let (Some((popped, _)), Some((_, pushed))) = (effects.get(pair[0]), effects.get(pair[1] - 1)) else { break };
+        taken += popped.saturating_sub(given.len());
+        given.truncate(given.len().saturating_sub(*popped));
+        given.extend(pushed);
+        let constants = |from: usize| given.iter().zip(start..).skip(from).map(|(&ty, at)| constant(ty, at));
+        // An operand may stand in for a result. In dead code, the polymorphic stack may give or take any.
+        for (drops, kept) in
+            [(taken, 0), (taken.saturating_sub(1), 1), (0, given.len()), (1, given.len()), (2, given.len())]
+        {
+            let new: Option<Vec<Node>> = (0..drops).map(|_| Some(plain("drop"))).chain(constants(kept)).collect();
+            replacements.extend(new.map(|new| (pair[1], new)));
+        }
+        // It drops any number of operands. In code with no branch it would seem to be the cause.
+        if code.iter().filter_map(Node::op).any(|op| rank(op) > rank(ops::named("return"))) {
+            replacements.push((pair[1], vec![plain("return")]));
+        }
+        if given.len() == 1 && taken == 0 && given[0] == ValType::I32 {
+            replacements.push((pair[1], vec![plain("i32.const")]));
+        }
+    }
+    replacements.retain(|(end, new)| weight(new) < weight(&code[start..*end]));
+    replacements.dedup();
+    replacements.into_iter().rev().any(|(end, new)| search.splice(body, start..end, &new))
+}
+
+/// Says what the instruction at `at` does this time in plainer ones, though they may be more.
+pub(super) fn make_plainer(search: &mut Search<'_>, body: usize, at: usize) -> bool {
+    let code = search.module.code(body).to_vec();
+    let (node, Some(op)) = (&code[at], code[at].op()) else { return false };
+    let labels = node.descendants().filter(|leaf| leaf.kind == Kind::Index(Space::Label));
+    let branches = labels.map(|label| vec![plain("drop"), with_value("br", label.value)]);
+    let block = || Node { children: node.children[..1].to_vec(), ..plain("block") };
+    let options: Vec<Vec<Node>> = match op.class {
+        Class::BrIf | Class::BrTable => branches.collect(),
+        Class::Loop | Class::TryTable => vec![vec![block()]],
+        Class::Call { tail: false } => return search.attempt_edit(|module| inline(module, body, at)),
+        Class::Call { tail: true } => vec![vec![with_value("call", node.children[0].value), plain("return")]],
+        Class::CallIndirect { tail } | Class::CallRef { tail } => {
+            vec![vec![plain("drop"), plain(if tail { "return_call" } else { "call" })]]
+        }
+        Class::LocalGet if is_shaped(&code[at..], &COUNT) => {
+            return search.attempt_edit(|module| count_to_flag(module, body, at));
+        }
+        Class::Return => vec![vec![with_value("br", depths(&code)[at])]],
+        Class::SelectTyped => vec![vec![plain("select")]],
+        Class::If => {
+            let ends = code::statement_ends(&code);
+            return code::arms(&code, &ends, at).into_iter().any(|arm| {
+                search.splice(body, at..ends[at], &[&[plain("drop"), block()], &code[arm], &[code::end()]].concat())
+            });
+        }
+        _ => Vec::new(),
+    };
+    options.iter().any(|new| search.splice(body, at..at + 1, new))
+}
+
+/// How many blocks are open at each instruction.
+fn depths(code: &[Node]) -> Vec<i64> {
+    let change = |op: &Op| i64::from(op.class.opens_block()) - i64::from(op.class.closes_block());
+    code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
+}
+
+/// Puts the body of the function that is called at `at` in the place of the call.
+fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
+    let callee = module.code(body)[at].children[0].value as usize;
+    let (params, results) =
+        module.signature_of_body(callee).map(|(params, results)| (params.to_vec(), results.to_vec()))?;
+    let runs = &module.entries(section::CODE)[callee].children[0].children;
+    let declared = runs.iter().flat_map(|run| std::iter::repeat_n(&run.children[1], run.children[0].value as usize));
+    let types: Vec<Node> = params.iter().chain(declared).take(SHORT + 1).cloned().collect();
+    (callee != body && types.len() <= SHORT).then_some(())?;
+    let locals: Vec<i64> =
+        types.into_iter().map(|ty| module.add_local(body, ty).map(i64::from)).collect::<Option<_>>()?;
+    let mut new: Vec<Node> = locals[..params.len()].iter().rev().map(|&local| with_value("local.set", local)).collect();
+    new.push(Node { children: vec![block_type(module, Vec::new(), results)], ..plain("block") });
+    for (node, depth) in module.code(callee).iter().zip(depths(module.code(callee))) {
+        let mut node = if node.op()?.class == Class::Return { with_value("br", depth) } else { node.clone() };
+        for leaf in node.children.iter_mut().filter(|leaf| leaf.kind == Kind::Index(Space::Local)) {
+            leaf.value = *locals.get(leaf.value as usize)?;
+        }
+        new.push(node);
+    }
+    module.code_mut(body)?.splice(at..=at, new);
+    Some(())
+}
+
+/// Makes some statements from `start` on the whole body, with a short way from what they leave to the result.
+pub(super) fn hoist(search: &mut Search<'_>, body: usize, start: usize) -> bool {
+    const ENDINGS: [&[&str]; 9] = [
+        &[],
+        &["i64.extend_i32_u"],
+        &["drop"],
+        &["i64.sub"],
+        &["i64.const"],
+        &["drop", "i64.extend_i32_u"],
+        &["i64.reinterpret_f64"],
+        &["i32.reinterpret_f32", "i64.extend_i32_u"],
+        &["i64x2.extract_lane"],
+    ];
+    let code = search.module.code(body).to_vec();
+    if code.len() > 2 * SHORT {
+        return false;
+    }
+    code::statements(&code, &code::statement_ends(&code), start).into_iter().skip(1).any(|end| {
+        ENDINGS.iter().any(|ending| {
+            let mut new = code::detached(&code[start..end]);
+            new.extend(ending.iter().map(|name| plain(name)).chain([code::end()]));
+            weight(&new) < weight(&code) && search.splice(body, 0..code.len(), &new)
+        })
+    })
+}
+
+/// Removes an instruction together with any later one: a value and what takes it, across blocks and branches.
+pub(super) fn remove_pair(search: &mut Search<'_>, body: usize, at: usize) -> bool {
+    let code = search.module.code(body).to_vec();
+    code.len() <= SHORT
+        && (at + 1..code.len() - 1).any(|later| search.splice(body, at..later + 1, &code[at + 1..later]))
+}
+
+/// Takes a parameter or a result from the block at `at`, or one of each, with up to four constants or drops.
+pub(super) fn narrow_block(search: &mut Search<'_>, body: usize, at: usize) -> bool {
+    const MOST_LEAVES: usize = 14;
+    let code = search.module.code(body).to_vec();
+    let opener = Some(&code[at]).filter(|node| node.op().is_some_and(|op| op.class.opens_block()));
+    let Some((params, results)) = opener.and_then(|opener| search.module.block_signature(opener)) else { return false };
+    let is_leaf = |op: &Op| rank(op) <= 3 && op.class != Class::Unreachable && !op.class.is_structural();
+    let leaves: Vec<usize> = (0..code.len()).filter(|&at| code[at].op().is_some_and(is_leaf)).collect();
+    let without_one = |types: &[Node]| -> Vec<Vec<Node>> {
+        let mut all: Vec<_> = (0..types.len()).map(|nth| [&types[..nth], &types[nth + 1..]].concat()).collect();
+        all.push(types.to_vec());
+        all.dedup();
+        all
+    };
+    let signatures =
+        without_one(&params).into_iter().flat_map(|p| without_one(&results).into_iter().map(move |r| (p.clone(), r)));
+    let mut signatures =
+        signatures.filter(|(p, r)| leaves.len() <= MOST_LEAVES && p.len() + r.len() < params.len() + results.len());
+    signatures.any(|(params, results)| {
+        let removed = |set: u32| leaves.iter().enumerate().rev().filter(move |(nth, _)| set >> nth & 1 == 1);
+        (0..1u32 << leaves.len()).filter(|set| set.count_ones() <= 4).any(|set| {
+            search.attempt_edit(|module| {
+                let ty = block_type(module, params.clone(), results.clone());
+                let code = module.code_mut(body)?;
+                code[at].children[0] = ty;
+                removed(set).for_each(|(_, &leaf)| drop(code.remove(leaf)));
+                Some(())
+            })
+        })
+    })
+}
+
+fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
+    let (prefix, value) = match (&params[..], &results[..]) {
+        ([], []) => (None, EMPTY_BLOCK),
+        ([], [Node { kind: Kind::Type { prefix, .. }, value, .. }]) => (*prefix, *value),
+        _ => {
+            let index = module.definitions(Space::Type).count() as i64;
+            module.entries_mut(section::TYPE).push(Node::function_type(params, results));
+            (None, index)
+        }
+    };
+    Node::leaf(Kind::Type { place: Place::Block, prefix }, value)
+}
+
+/// Puts a flag in the place of the count at `at`, so that the loop goes round once more in all.
+fn count_to_flag(module: &mut Node, body: usize, at: usize) -> Option<()> {
+    /// `(global (mut i32) (i32.const 1))`
+    const RAISED: [u8; 5] = [0x7f, 0x01, 0x41, 0x01, 0x0b];
+    let global = module.definitions(Space::Global).count() as i64;
+    module.entries_mut(section::GLOBAL).push(Node::raw(&RAISED));
+    let flag = FLAG.into_iter().zip([global, 0, global]).map(|(name, value)| with_value(name, value));
+    module.code_mut(body)?.splice(at..at + COUNT.len(), flag);
+    Some(())
+}

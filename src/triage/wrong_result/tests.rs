@@ -1,0 +1,96 @@
+//! The engines here run nothing: each gives an outcome for what a module has.
+
+use std::sync::{Arc, LazyLock};
+
+use super::*;
+use crate::case::Case;
+use crate::generate::run::is_runnable;
+use crate::interrupt::Interrupt;
+use crate::oracle::{Engine, Input, Oracle, Reference};
+use crate::wasm::{Features, Validator};
+
+type Outcomes = fn(&Node) -> Verdict;
+
+struct Mock(Outcomes);
+
+impl Oracle for Mock {
+    fn judge(&mut self, input: Input<'_>) -> Verdict {
+        match is_runnable(input.bytes, &mut Validator::default()) {
+            true => (self.0)(&edit::parse(input.bytes, Bodies::Parsed)),
+            false => Verdict::Accept,
+        }
+    }
+}
+
+fn runner(outcomes: Outcomes, references: &[Outcomes]) -> Runner {
+    let engine = |name: String, outcomes| Engine::new(name, "1", Features::WASM2, move || Mock(outcomes));
+    let reference = |(nth, &outcomes): (usize, &Outcomes)| -> Reference {
+        LazyLock::new(Box::new(move || Some(engine(format!("reference{nth}"), outcomes))))
+    };
+    let mut engine = engine("mock".to_owned(), outcomes);
+    engine.stages.references = Some(references.iter().enumerate().map(reference).collect::<Arc<[_]>>());
+    Runner::start(&engine, &Interrupt::default()).unwrap()
+}
+
+fn case(code: &str) -> Case {
+    Case::wasm(wat::parse_str(format!(r#"(func (export "run") (result i64) {code})"#)).unwrap(), Features::WASM2)
+}
+
+fn result(value: impl Into<i64>) -> Verdict {
+    Verdict::Result(value.into().to_string())
+}
+
+const ZERO: Outcomes = |_| result(0);
+const TWO: Outcomes = |_| result(2);
+const WRONG_IN_DEAD_CODE: Outcomes = |module| result(!dead_ranges(module.code(0)).is_empty());
+const WRONG_IN_ROTATIONS: Outcomes =
+    |module| result(module.descendants().filter_map(Node::op).any(|op| op.name.ends_with("rotl")));
+
+#[test]
+fn a_result_is_confirmed_only_by_two_that_agree() {
+    let evidence = |outcomes, references: &[Outcomes]| {
+        let comparison = runner(outcomes, references).compare(Input::of(&case("i64.const 0 return drop")));
+        assert_eq!(comparison.diverges, comparison.execution.is_some());
+        comparison.execution.map(|it| (it.expected.unwrap(), it.is_confirmed))
+    };
+    assert_eq!(evidence(WRONG_IN_DEAD_CODE, &[]), Some((result(0), false)));
+    assert_eq!(evidence(WRONG_IN_DEAD_CODE, &[ZERO]), Some((result(0), true)));
+    assert_eq!(evidence(TWO, &[ZERO]), Some((result(0), false)));
+    assert_eq!(evidence(TWO, &[ZERO, ZERO]), Some((result(0), true)));
+    assert_eq!(evidence(TWO, &[]), None);
+    assert_eq!(evidence(ZERO, &[TWO, ZERO]), None);
+    assert_eq!(evidence(|_| Verdict::Trap("one".into()), &[|_| Verdict::Trap("another".into())]), None);
+}
+
+#[test]
+fn an_engine_never_runs_a_module_that_might_not_end() {
+    let mut runner = runner(|_| panic!("it was run"), &[]);
+    assert_eq!(runner.compare(Input::of(&case("loop br 0 end unreachable"))).verdict, Verdict::Accept);
+    assert!(runner.compare(Input::of(&case("unreachable"))).verdict.is_failure());
+}
+
+#[test]
+fn modules_with_one_fault_end_as_one_small_case() {
+    let in_dead_code = [
+        "block (result i64) i64.const 1 i64.const 2 i64.mul br 0 i64.clz i32.const 1 br_if 0 end i64.popcnt",
+        "i32.const 1 if i64.const 3 return select drop end i64.const 5",
+    ];
+    let in_live_code = [
+        "i32.const 1 if (result i64) i64.const 3 i64.const 4 i64.rotl else i64.const 2 end i64.ctz",
+        "loop (result i64) i32.const 3 i32.const 4 i32.rotl i64.extend_i32_u i32.const 0 br_table 1 1 end",
+    ];
+    for (outcomes, modules, signature) in [
+        (WRONG_IN_DEAD_CODE, in_dead_code, "mock/result/run/dead/operands"),
+        (WRONG_IN_ROTATIONS, in_live_code, "mock/result/run/live/rotl"),
+    ] {
+        let (triage, mut runner) = (Triage::new(Vec::new(), &[]).unwrap(), runner(outcomes, &[ZERO, ZERO]));
+        let [Outcome::New(finding), Outcome::Known] = modules.map(case).map(|case| {
+            let divergence = Divergence::new(&case, runner.compare(Input::of(&case)));
+            triage.investigate(&mut runner, &divergence).unwrap()
+        }) else {
+            panic!("{signature} is not found exactly once")
+        };
+        assert_eq!((&*finding.signature, finding.severity), (signature, Severity::WrongResult));
+        assert!(edit::parse(&finding.case.bytes, Bodies::Parsed).code(0).len() <= 5);
+    }
+}
