@@ -64,7 +64,7 @@ impl Backend {
     fn load_alone(&self, config: &Config) -> Result<Engine> {
         let table = |name| config.oracles.get(name).filter(|table| !table.defines_oracle()).cloned();
         let engine = (self.load)(self.name, &table(self.name).or_else(|| table(self.family)).unwrap_or_default())?;
-        let stages = Stages { compiles: self.compiles, references: None };
+        let stages = Stages { compiles: self.compiles, only_seconds: self.family == "wabt", references: None };
         Ok(Engine { family: self.family.to_owned(), stages, ..engine })
     }
 }

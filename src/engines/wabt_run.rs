@@ -107,6 +107,9 @@ fn outcome(printed: &str) -> Verdict {
     let said = printed.split_once("=>").map_or("", |(_, said)| said.trim());
     match (said.strip_prefix("i64:").and_then(|digits| digits.parse::<u64>().ok()), said.strip_prefix("error:")) {
         (Some(bits), _) => Verdict::Result((bits as i64).to_string()),
+        (_, Some(trap)) if trap.contains("not implemented") => {
+            Verdict::Abstain("unsupported: an instruction".to_owned())
+        }
         (_, Some(trap)) => Verdict::Trap(message::tidy(trap)),
         _ => Verdict::Abstain(format!("wasm-interp printed \"{}\"", message::tidy(printed))),
     }

@@ -24,7 +24,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         |message: &str, module: &[u8]| wasmparser::known_limit(message, module).or_else(|| look_up(LIMITS, message));
     let engine = linked::configure(engine, known_limit, settings, true)?;
     // Compiling is far slower than generating, so it is sampled as the external engines are.
-    Ok(Engine { is_fast: false, stages: crate::oracle::Stages { compiles: true, references: None }, ..engine })
+    Ok(Engine { is_fast: false, stages: crate::oracle::Stages { compiles: true, ..Default::default() }, ..engine })
 }
 
 #[cfg(not(feature = "wasmtime-compile"))]

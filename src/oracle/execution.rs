@@ -15,6 +15,8 @@ pub(crate) type Reference = LazyLock<Option<Engine>, Box<dyn FnOnce() -> Option<
 pub(crate) struct Stages {
     /// Whether it is a compiler whose validator is another oracle, so that a campaign gives it only valid modules.
     pub compiles: bool,
+    /// Whether, as a reference, it may only second another. It has too many faults of its own to be believed alone.
+    pub only_seconds: bool,
     /// If it calls `run`, the engines to check it by: each of another family, the most wanted first.
     pub references: Option<Arc<[Reference]>>,
 }
@@ -107,13 +109,17 @@ impl References {
                 self.0.push(reference.as_ref().and_then(|engine| (engine.start)().ok()));
             }
             let (Some(engine), Some(adapter)) = (reference.as_ref(), &mut self.0[place]) else { continue };
+            let only_seconds = engine.stages.only_seconds;
+            open.retain(|&nth| !only_seconds || !executions[nth].references.is_empty());
             open.retain(|&nth| {
                 let Input { bytes, dialect } = calls[nth].simplest;
                 matches!(engine.dialect_for(dialect), Some(Dialect::Wasm(own)) if Validator::new(own).validate(bytes).is_ok())
             });
             let inputs: Vec<Input<'_>> = open.iter().map(|&nth| calls[nth].simplest).collect();
             for (nth, answer) in open.into_iter().zip(adapter.ask(&inputs, interrupt)) {
-                if answer.verdict.can_be_asserted() {
+                let seconds = |(_, first): &(Engine, Verdict)| first.is_same_outcome(&answer.verdict);
+                if answer.verdict.can_be_asserted() && (!only_seconds || executions[nth].references.iter().any(seconds))
+                {
                     executions[nth].references.push((engine.clone(), answer.verdict));
                 }
             }

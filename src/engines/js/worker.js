@@ -93,7 +93,7 @@ async function binaryenValidator(library, features) {
       if (mode === "binaryen-optimize") module.optimize();
       const written = module.emitBinary();
       // V8 lacks some of Binaryen's features, and has limits of its own.
-      if (!WebAssembly.validate(written) && !WebAssembly.validate(bytes)) return "accept";
+      if (!WebAssembly.validate(written) && !WebAssembly.validate(bytes)) return "abstain unsupported: by V8";
       return validateWithEngine(written).replace(/^reject /, "reject it writes an invalid module: ");
     } catch (error) {
       const { message } = /** @type {{message: string}} */ (error);

@@ -39,6 +39,10 @@ fn a_users_oracle_keeps_a_name_that_a_backend_has() {
 
 /// It gives results and traps, and no reference differs from it on generated modules.
 fn runs_modules(name: &str) {
+    runs_modules_with(name, Features::ALL);
+}
+
+fn runs_modules_with(name: &str, features: Features) {
     let mut runner = Runner::start(&built_in(name), &Interrupt::default()).unwrap();
     let modules = [module("i64.const -9"), module("unreachable"), module("loop br 0 end unreachable")];
     let answers = runner.ask(&modules.each_ref().map(|bytes| super::input(bytes, Features::WASM1)));
@@ -46,7 +50,7 @@ fn runs_modules(name: &str) {
     assert_eq!([answers[1].verdict.word(), answers[2].verdict.word()], ["trap", "accept"], "{name}");
 
     let Support::Probed(most) = runner.engine.support else { panic!("{name} is not probed") };
-    let choices = vec![FeatureChoice { most, varies: false }];
+    let choices = vec![FeatureChoice { most: most.intersection(features), varies: false }];
     for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
         assert_eq!(runner.compare(Input::of(&case)).verdict, Verdict::Accept, "{name}");
     }
@@ -82,13 +86,14 @@ fn real_cranelift_winch_and_pulley_run_modules() {
 #[test]
 #[ignore = "needs wabt"]
 fn real_wabt_runs_modules() {
-    ["wabt-interp", "wabt-text"].into_iter().for_each(runs_modules);
+    // The corpus has its faults in later features.
+    ["wabt-interp", "wabt-text"].into_iter().for_each(|name| runs_modules_with(name, Features::WASM1));
 }
 
 #[test]
 #[ignore = "needs Binaryen"]
 fn real_binaryen_writes_modules_that_run() {
-    ["wasm-opt", "wasm-opt-o"].into_iter().for_each(runs_modules);
+    ["wasm-opt", "wasm-opt-o"].into_iter().for_each(|name| runs_modules_with(name, Features::WASM2));
 }
 
 #[test]
