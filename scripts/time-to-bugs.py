@@ -19,8 +19,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # Each bug, and the signatures that show it.
 BUGS = {
     "local.tee leaves the operand's type": r"result-of:local\.tee",
-    "br_if leaves the operands' types": r"result-of:br_if",
-    "br_on_* leave the operands' types": r"carried-by:br_on",
+    "br_if leaves the operands' types": r"result-of:(br_if|branch)",
+    "br_on_* leave the operands' types": r"result-of:(br_on|branch)",
     "tail calls: results not checked": r"tail-call-results",
     "atomics: offset not checked": r"offset-range:atomic",
     "immutable field under a mutable one": r"supertype-mismatch",
