@@ -24,9 +24,9 @@ BUGS = {
     "tail calls: results not checked": r"tail-call-results",
     "atomics: offset not checked": r"offset-range:atomic",
     "immutable field under a mutable one": r"supertype-mismatch",
-    "extern conversions are not constant": r"constant-expression-required",
+    "extern conversions are not constant": r"instructions:convert",
     "catch_ref wants exactly exnref": r"instructions:try_table",
-    "noexn is unknown": r"heap-type:noexn",
+    "noexn is unknown": r"type:noexn",
     "32-bit limits in more than 5 bytes": r"encoding/long:limits",
 }
 

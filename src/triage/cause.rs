@@ -85,11 +85,13 @@ pub(super) struct Diagnosis {
     pub site: Option<Site>,
     /// Where the checklist shows it.
     pub reach: BTreeSet<Site>,
+    /// Whether the engine is wrong on every probe there.
+    pub is_always: bool,
 }
 
 impl Diagnosis {
     pub fn new(cause: Cause, verdict: &'static str) -> Diagnosis {
-        Diagnosis { cause, verdict, rules: Vec::new(), site: None, reach: BTreeSet::new() }
+        Diagnosis { cause, verdict, rules: Vec::new(), site: None, reach: BTreeSet::new(), is_always: false }
     }
 }
 

@@ -40,7 +40,9 @@ pub(super) struct Answers(HashMap<Features, Vec<Entry>>);
 pub(super) struct Survey {
     pub probed: BTreeSet<Site>,
     pub failed: BTreeSet<Site>,
-    /// The first probe that failed at each of those.
+    /// Where at least one probe did not fail.
+    pub passed: BTreeSet<Site>,
+    /// The first probe that failed at each site.
     pub examples: Vec<(Site, Divergence)>,
 }
 
@@ -127,7 +129,9 @@ impl Prober<'_> {
         let mut survey = Survey::default();
         for (site, entry) in self.ask(dialect, most, site_of) {
             survey.probed.insert(site);
-            if has_failed(entry) && survey.failed.insert(site) {
+            if !has_failed(entry) {
+ survey.passed.insert(site);
+ } else if survey.failed.insert(site) {
                 survey.examples.extend(entry.divergence().map(|divergence| (site, divergence)));
             }
         }
@@ -139,6 +143,7 @@ impl Survey {
     pub fn merge(&mut self, other: Survey) {
         self.probed.extend(other.probed);
         self.failed.extend(other.failed);
+        self.passed.extend(other.passed);
         self.examples.extend(other.examples);
     }
 }
