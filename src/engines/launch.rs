@@ -42,7 +42,8 @@ impl Launch {
         Launch {
             program,
             args: Vec::new(),
-            env: Vec::new(),
+            // A backtrace costs each crash of a reduction more than all else, and a panic names its place without one.
+            env: vec![("RUST_BACKTRACE", "0".into())],
             folder: settings.folder.clone(),
             timeout: settings.timeout(),
             memory: settings.memory(),

@@ -6,7 +6,9 @@ use std::fmt;
 use super::kin::{STACK_RULES, Scope, Site};
 use super::subtyping::Relation;
 use crate::wasm::ErrorKind;
+use crate::wasm::module::section;
 use crate::wasm::rule::Rule;
+use crate::wasm::types::ValType;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Place {
@@ -28,6 +30,8 @@ impl Place {
 pub(super) enum Cause {
     /// It lets a rule be broken.
     MissingCheck { rule: Rule, scope: Scope, place: Place },
+    /// It does not read the contents of the section with this id.
+    Unread { section: u8 },
     /// It lets many unrelated rules be broken in dead code, and none of them in live code.
     DeadCodeUnchecked,
     /// It is in a wrong state after an instruction, so that a later one passes.
@@ -66,7 +70,9 @@ pub(super) enum Construct {
     /// A kind of field that is longer than it needs to be.
     LongForm(Scope),
     Instruction(Scope),
-    /// A heap type, or a value type that is no reference.
+    /// Values on the stack under a terminator, which discards them.
+    Leftovers,
+    /// An abstract heap type.
     Type(String),
     /// A broken rule, by name.
     Fault(&'static str),
@@ -85,13 +91,23 @@ pub(super) struct Diagnosis {
     pub site: Option<Site>,
     /// Where the checklist shows it.
     pub reach: BTreeSet<Site>,
+    /// Two types on which the engine is wrong, if that is the cause.
+    pub pair: Option<[ValType; 2]>,
     /// Whether the engine is wrong on every probe there.
     pub is_always: bool,
 }
 
 impl Diagnosis {
     pub fn new(cause: Cause, verdict: &'static str) -> Diagnosis {
-        Diagnosis { cause, verdict, rules: Vec::new(), site: None, reach: BTreeSet::new(), is_always: false }
+        Diagnosis {
+            cause,
+            verdict,
+            rules: Vec::new(),
+            site: None,
+            reach: BTreeSet::new(),
+            pair: None,
+            is_always: false,
+        }
     }
 }
 
@@ -122,6 +138,7 @@ impl fmt::Display for Cause {
                 }
                 if matches!(scope, Scope::Any | Scope::Family("binary")) { Ok(()) } else { write!(f, ":{scope}") }
             }
+            Cause::Unread { section } => write!(f, "encoding/unread:{}", section::NAMES[usize::from(*section)]),
             Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
             Cause::WrongResult { scope, state: State::Stack, place } => write!(f, "{place}/result-of:{scope}"),
             Cause::WrongResult { state: State::Locals, place, .. } => write!(f, "{place}/locals-stay-set"),
@@ -131,6 +148,7 @@ impl fmt::Display for Cause {
                 let kind = match constructs.first() {
                     Some(Construct::LongForm(_)) => "encoding/long",
                     Some(Construct::Instruction(_)) => "instructions",
+                    Some(Construct::Leftovers) => "stack",
                     Some(Construct::Type(_)) => "type",
                     Some(Construct::Fault(_)) => "fault",
                     Some(Construct::Section(_)) | None => "declarations",
@@ -148,6 +166,7 @@ impl fmt::Display for Construct {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Construct::LongForm(scope) | Construct::Instruction(scope) => scope.fmt(f),
+            Construct::Leftovers => f.write_str("values-under-terminator"),
             Construct::Type(name) => f.write_str(name),
             Construct::Fault(name) | Construct::Section(name) => f.write_str(name),
         }

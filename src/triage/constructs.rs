@@ -64,6 +64,12 @@ pub(super) fn sections(module: &Node) -> BTreeSet<Construct> {
 }
 
 impl Construct {
+    /// Whether it is one of the instructions with which a reduction makes a value.
+    pub fn is_plain_value(&self) -> bool {
+        let Construct::Instruction(Scope::Family(family)) = self else { return false };
+        ["i32.const", "local.get"].contains(family)
+    }
+
     pub fn is_in(&self, module: &Node) -> bool {
         match self {
             Construct::Section(_) => sections(module).contains(self),
@@ -76,6 +82,7 @@ impl Construct {
             Construct::LongForm(scope) => long_form(node).is_some_and(|kind| scope.contains(Site::alone(kind))),
             Construct::Instruction(scope) => node.op().is_some_and(|op| scope.contains(Site::of_op(op))),
             Construct::Type(name) => type_name(node).as_ref() == Some(name),
+            Construct::Leftovers => node.op().is_some_and(|op| op.class.terminates()),
             Construct::Fault(_) | Construct::Section(_) => false,
         }
     }

@@ -6,9 +6,10 @@ use super::cause::{Cause, Construct, Diagnosis, Place, State, check_of};
 use super::kin::{Scope, Site};
 use super::observation::Observation;
 use super::prober::Prober;
-use super::stand_ins::{Prelude, Source, with_typed_nulls};
+use super::stand_ins::{Prelude, Source, with_typed_nulls, without_leftovers};
 use super::subtyping::{self, Relation};
 use super::wording::Wording;
+use super::wrong_accept::is_within_section;
 use super::{Divergence, constructs};
 use crate::case::Case;
 use crate::edit::Node;
@@ -37,6 +38,7 @@ impl Observation {
                 constructs.contains(&Construct::Fault(error.rule()))
                     && self.wording.is_like(&Wording::new(verdict.message()))
             }
+            Cause::Unread { section } => error.section() == Some(*section) && is_within_section(error),
             _ => self.misses(error),
         }
     }
@@ -71,7 +73,7 @@ impl Observation {
         let Divergence { case, comparison } = divergence;
         let error = comparison.ours.wasm_error().filter(|_| comparison.verdict == Verdict::Accept);
         match (&self.diagnosis.cause, error) {
-            (Cause::Subtyping { relation, place }, Some(error)) => {
+            (Cause::Subtyping { relation, place }, Some(error)) if self.diagnosis.verdict == "accept" => {
                 let is_related = error.unmatched_types().is_some_and(|(one, other)| {
                     // A pair that differs in its heap types may differ in nullability too.
                     let is_null_too = one.is_nullable() && !other.is_nullable();
@@ -100,6 +102,13 @@ impl Observation {
                         prelude.replace(prober, source, |nth| scope.contains(Site::of_op(prelude.statements[nth].op)));
                     return variant.map_or(Explanation::None, Explanation::IfItEndsWith);
                 }
+            }
+            (Cause::Trigger { constructs, .. }, None) if constructs.contains(&Construct::Leftovers) => {
+                let is_alike = self.diagnosis.verdict == comparison.verdict.word();
+                return is_alike
+                    .then(|| without_leftovers(prober, divergence))
+                    .flatten()
+                    .map_or(Explanation::None, Explanation::IfItEndsWith);
             }
             (Cause::Trigger { constructs, place }, None) if self.diagnosis.verdict == comparison.verdict.word() => {
                 if self.wording.is_like(&Wording::of(comparison))

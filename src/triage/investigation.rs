@@ -6,8 +6,9 @@ use super::observation::Observation;
 use super::prober::Prober;
 use super::shrink::Goal;
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT, subtyping, trigger, wrong_accept};
+use super::{Divergence, LARGEST_TO_EDIT, constructs, subtyping, trigger, wrong_accept};
 use crate::case::{Case, Dialect};
+use crate::edit::{self, Bodies};
 use crate::oracle::{Runner, Verdict};
 
 pub(super) struct Investigation<'a, 'b> {
@@ -40,7 +41,11 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_mov
     let verdict = &divergence.comparison.verdict;
     let named = |cause| (Diagnosis::new(cause, verdict.word()), divergence.clone());
     if let Some(cause) = divergence.named_cause() {
-        return named(cause);
+        let (mut diagnosis, example) = named(cause);
+        if divergence.case.bytes.len() <= LARGEST_TO_EDIT {
+            diagnosis.reach = constructs::instructions(&edit::parse(&divergence.case.bytes, Bodies::Parsed));
+        }
+        return (diagnosis, example);
     }
     // No experiment can be made.
     if !matches!(divergence.case.dialect, Dialect::Wasm(_)) || divergence.case.bytes.len() > LARGEST_TO_EDIT {

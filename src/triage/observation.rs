@@ -66,7 +66,9 @@ impl Observation {
             }
             (NullOperand { place }, NullOperand { place: new_place }) => place.covers(*new_place == Place::Dead),
             (Subtyping { relation, place }, Subtyping { relation: new_relation, place: new_place }) => {
-                relation.covers(*new_relation) && place.covers(*new_place == Place::Dead)
+                known.verdict == found.verdict
+                    && relation.covers(*new_relation)
+                    && place.covers(*new_place == Place::Dead)
             }
             (Trigger { constructs, place }, Trigger { constructs: new_constructs, place: new_place }) => {
                 known.verdict == found.verdict

@@ -130,8 +130,8 @@ impl Prober<'_> {
         for (site, entry) in self.ask(dialect, most, site_of) {
             survey.probed.insert(site);
             if !has_failed(entry) {
- survey.passed.insert(site);
- } else if survey.failed.insert(site) {
+                survey.passed.insert(site);
+            } else if survey.failed.insert(site) {
                 survey.examples.extend(entry.divergence().map(|divergence| (site, divergence)));
             }
         }

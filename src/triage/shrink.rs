@@ -138,6 +138,11 @@ impl Goal<'_> {
             let module = edit::parse(best, Bodies::Parsed);
             self.known.iter().map(|known| known.needs()).filter(|needed| !has_all(&module, needed)).collect()
         });
+        // Once only scaffolding is left, its forms are many for one cause, and must be free to end as the known one.
+        let is_plain = || constructs::instructions(&edit::parse(best, Bodies::Parsed)).is_empty();
+        if self.diagnosis.is_none() && avoided.iter().flatten().any(Construct::is_plain_value) && is_plain() {
+            avoided.retain(|needed| !needed.iter().all(Construct::is_plain_value));
+        }
         let blamed = self.diagnosis.filter(|it| matches!(it.cause, Cause::WrongResult { .. })).and_then(|it| it.site);
         if avoided.is_empty() && blamed.is_none() {
             return true;

@@ -79,7 +79,7 @@ impl Prelude {
             for (_, Statement { op, range, popped, pushed }) in
                 self.statements.iter().enumerate().rev().filter(|&(nth, _)| chosen(nth))
             {
-                let mut replacement = vec![code::instruction(const { ops::named("drop") }); *popped];
+                let mut replacement: Vec<Node> = drops(*popped).collect();
                 if op.class.terminates() {
                     replacement = vec![code::unreachable()];
                 } else if keeps_sets && matches!(op.class, Class::LocalSet | Class::LocalTee) {
@@ -190,6 +190,29 @@ pub(super) fn with_typed_nulls(prober: &mut Prober<'_>, Divergence { case, compa
         .then_some(typed)
 }
 
+/// A valid module with nothing on the stack at any terminator, if the engine refuses it for what is there now: that is,
+/// even with a plain `unreachable` for each terminator.
+pub(super) fn without_leftovers(prober: &mut Prober<'_>, divergence: &Divergence) -> Option<Case> {
+    let case = &divergence.case;
+    prober.ours(Input::of(case)).validity().filter(|&is_valid| is_valid)?;
+    let mut plain = edit::parse(&case.bytes, Bodies::Parsed);
+    let mut cleared = plain.clone();
+    for body in 0..plain.entries(section::CODE).len() {
+        for (at, step) in prober.validator().steps(&case.bytes, body).iter().enumerate().rev() {
+            if plain.code(body).get(at)?.op()?.class.terminates() {
+                plain.code_mut(body)?[at] = code::unreachable();
+                cleared.code_mut(body)?.splice(at..=at, drops(step.available).chain([code::unreachable()]));
+            }
+        }
+    }
+    (plain != cleared).then_some(())?;
+    prober.repeats(&case.with_bytes(plain.encode()), divergence).map(|_| case.with_bytes(cleared.encode()))
+}
+
+fn drops(count: usize) -> impl Iterator<Item = Node> {
+    std::iter::repeat_n(code::instruction(const { ops::named("drop") }), count)
+}
+
 /// A valid module without its `unreachable`s, if it has any and stays valid.
 pub(super) fn valid_in_live_code(prober: &mut Prober<'_>, case: &Case) -> Option<Case> {
     let mut live = case.clone();
@@ -210,8 +233,7 @@ fn revive(prober: &mut Prober<'_>, case: &Case, mut module: Node, body: usize, p
     prober.ours(Input::of(case));
     let steps = prober.validator().steps(&case.bytes, body);
     for &at in positions.iter().rev() {
-        let drops = vec![code::instruction(const { ops::named("drop") }); steps.get(at)?.available];
-        module.code_mut(body)?.splice(at..=at, drops.into_iter().chain([marker.clone()]));
+        module.code_mut(body)?.splice(at..=at, drops(steps.get(at)?.available).chain([marker.clone()]));
     }
     for _ in 0..MOST_OPERANDS {
         let variant = case.with_bytes(module.encode());

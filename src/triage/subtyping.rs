@@ -22,6 +22,7 @@ pub(super) enum Relation {
     DefinedTypes,
     /// In any of the last three ways.
     References,
+    Any,
 }
 
 impl Relation {
@@ -37,22 +38,13 @@ impl Relation {
 
     pub fn covers(self, other: Relation) -> bool {
         self == other
+            || self == Relation::Any
             || (self == Relation::References && other != Relation::Numbers)
             || (self == Relation::HeapTypes && other == Relation::DefinedTypes)
     }
 
     pub fn name(self) -> &'static str {
-        ["numbers", "nullability", "heap-types", "defined-types", "references"][self as usize]
-    }
-
-    pub fn difference(self) -> &'static str {
-        match self {
-            Relation::Numbers => "are not both references",
-            Relation::Nullability => "differ in nullability",
-            Relation::HeapTypes => "differ in their heap types",
-            Relation::DefinedTypes => "refer to different defined types",
-            Relation::References => "differ in nullability or in their heap types",
-        }
+        ["numbers", "nullability", "heap-types", "defined-types", "references", "any"][self as usize]
     }
 }
 
@@ -77,8 +69,14 @@ fn plain_uses(case: &Case, found: &Node, expected: &Node, place: Place, has_faul
 
 /// One of the plain uses, if the engine gives both the wrong verdict that it gave the `original`.
 fn misjudged(prober: &mut Prober<'_>, original: &Divergence, pair: [&Node; 2], place: Place) -> Option<Divergence> {
-    let has_faulty_types =
-        original.comparison.ours.wasm_error().is_some_and(|error| error.section() == Some(section::TYPE));
+    let has_faulty_types = match original.comparison.ours.wasm_error() {
+        Some(error) => error.section() == Some(section::TYPE),
+        None => edit::parse(&original.case.bytes, Bodies::Raw)
+            .children
+            .iter()
+            .filter_map(Node::section_id)
+            .eq([section::TYPE]),
+    };
     let [returned, stored] = plain_uses(&original.case, pair[0], pair[1], place, has_faulty_types);
     let rule = prober.ours(Input::of(&returned)).rule();
     if rule != (original.comparison.verdict.word() == "accept").then_some(Rule::TypeMismatch.name()) {
@@ -107,14 +105,17 @@ pub(super) fn of_accept(
     let [returned, _] = plain_uses(&plain.case, &Node::of_type(edit::Place::Value, found)?, &relaxed, place, false);
     let is_null_alone = prober.ours(Input::of(&returned)).validity() == Some(true);
     let relation = if is_null_alone { Relation::Nullability } else { Relation::between(found, expected) };
-    Some((diagnosis(prober, &plain, relation, place), plain))
+    Some((diagnosis(prober, &plain, [found, expected], relation, place), plain))
 }
 
 /// The same for a reduced module that is refused: any two of its reference types may be the pair.
 pub(super) fn of_reject(prober: &mut Prober<'_>, divergence: &Divergence) -> Option<(Diagnosis, Divergence)> {
-    const MOST_TYPES: usize = 8;
+    const MOST_TYPES: usize = 10;
     let mut types: Vec<Node> = Vec::new();
-    for node in edit::parse(&divergence.case.bytes, Bodies::Parsed).descendants().filter(|node| node.heap().is_some()) {
+    for node in edit::parse(&divergence.case.bytes, Bodies::Parsed).descendants() {
+        if node.heap().is_none() && node.kind != Kind::Index(Space::Type) {
+            continue;
+        }
         let with = |prefix| Node { kind: Kind::Type { place: edit::Place::Value, prefix }, padding: 0, ..node.clone() };
         let forms = [with((node.value >= 0).then_some(NULLABLE)), with(Some(NON_NULL))];
         types.extend(forms.into_iter().filter(|form| !types.contains(form)).collect::<Vec<_>>());
@@ -124,20 +125,28 @@ pub(super) fn of_reject(prober: &mut Prober<'_>, divergence: &Divergence) -> Opt
     types.retain(|ty| misjudged(prober, divergence, [ty, ty], Place::Live).is_none());
     let mut pairs = types.iter().flat_map(|one| types.iter().map(move |other| [one, other])).filter(|[a, b]| a != b);
     let (pair, plain) = pairs.find_map(|pair| Some((pair, misjudged(prober, divergence, pair, Place::Live)?)))?;
-    let [one, other] = [pair[0].heap()?.nullable(), pair[1].heap()?.nullable()];
+    let ty =
+        |node: &Node| Some(node.heap()?.reference(!matches!(node.kind, Kind::Type { prefix: Some(NON_NULL), .. })));
+    let [one, other] = [ty(pair[0])?, ty(pair[1])?];
     // A test that is the wrong way round also accepts what it should not, which is graver.
     let [swapped, _] = plain_uses(&plain.case, pair[1], pair[0], Place::Live, false);
     let comparison = prober.compare(&swapped);
-    let plain = if comparison.diverges && comparison.verdict == Verdict::Accept {
-        Divergence::new(&swapped, comparison)
+    let (plain, pair) = if comparison.diverges && comparison.verdict == Verdict::Accept {
+        (Divergence::new(&swapped, comparison), [other, one])
     } else {
-        plain
+        (plain, [one, other])
     };
-    Some((diagnosis(prober, &plain, Relation::between(one, other), Place::Live), plain))
+    Some((diagnosis(prober, &plain, pair, Relation::between(one, other), Place::Live), plain))
 }
 
 /// Widens the relation, if the engine is wrong about the plainest pairs of other kinds too.
-fn diagnosis(prober: &mut Prober<'_>, plain: &Divergence, relation: Relation, place: Place) -> Diagnosis {
+fn diagnosis(
+    prober: &mut Prober<'_>,
+    plain: &Divergence,
+    pair: [ValType; 2],
+    relation: Relation,
+    place: Place,
+) -> Diagnosis {
     let mut is_wrong = |pairs: &[[&str; 2]]| {
         pairs.iter().flat_map(|&[one, other]| [[one, other], [other, one]]).any(|[found, expected]| {
             let dead = if place == Place::Dead { "unreachable" } else { "" };
@@ -149,11 +158,16 @@ fn diagnosis(prober: &mut Prober<'_>, plain: &Divergence, relation: Relation, pl
     };
     let nullability = relation == Relation::Nullability || is_wrong(&[["funcref", "(ref func)"]]);
     let heap_types = is_wrong(&[["funcref", "externref"], ["eqref", "anyref"]]);
+    let numbers = is_wrong(&[["i32", "i64"]]) && is_wrong(&[["f32", "i32"]]);
     let relation = match relation {
+        _ if numbers && (heap_types || is_wrong(&[["funcref", "i32"]])) => Relation::Any,
         Relation::Numbers => relation,
         _ if nullability && heap_types => Relation::References,
         Relation::DefinedTypes if heap_types => Relation::HeapTypes,
         _ => relation,
     };
-    Diagnosis::new(Cause::Subtyping { relation, place }, plain.comparison.verdict.word())
+    Diagnosis {
+        pair: Some(pair),
+        ..Diagnosis::new(Cause::Subtyping { relation, place }, plain.comparison.verdict.word())
+    }
 }

@@ -3,8 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::cause::{Cause, Construct, Diagnosis, Place, State, is_stack_rule};
-use super::kin::Scope;
+use super::kin::{Scope, Site};
+use super::subtyping::Relation;
 use crate::wasm::ErrorKind;
+use crate::wasm::module::section;
 use crate::wasm::rule::Rule;
 
 const MOST_NAMES: usize = 4;
@@ -21,7 +23,15 @@ fn some_of<'a>(names: impl IntoIterator<Item = &'a str>, plural: &str) -> String
 impl Diagnosis {
     fn sites(&self) -> String {
         let sites = || self.reach.iter().chain(&self.site);
-        some_of(sites().map(|site| site.name), if sites().all(|site| site.is_code) { "instructions" } else { "places" })
+        let name = |site: &Site| {
+            let is_section = !site.is_code && section::NAMES.contains(&site.name);
+            if is_section { format!("the {} section", site.name) } else { site.name.to_owned() }
+        };
+        let names: Vec<String> = sites().map(name).collect();
+        some_of(
+            names.iter().map(String::as_str),
+            if sites().all(|site| site.is_code) { "instructions" } else { "places" },
+        )
     }
 
     pub fn summary(&self, engine: &str) -> String {
@@ -31,19 +41,22 @@ impl Diagnosis {
             Place::Dead => ", in dead code only",
         };
         let rules = || some_of(self.rules.iter().map(|rule| rule.name()), "rules");
+        let extent = if self.is_always { "does not check" } else { "does not always check" };
         let wrong = match &self.cause {
             Cause::MissingCheck { rule: Rule::Feature, place, .. } => {
                 format!("accepts a use of {}, which is off{}", self.sites(), code(place))
             }
             Cause::MissingCheck { rule: rule @ (Rule::IntegerTooLong | Rule::IntegerTooLarge), place, .. } => {
-                format!("does not check the rule {} for integers of {} bits{}", rule.name(), self.sites(), code(place))
+                format!("{extent} the rule {} for integers of {} bits{}", rule.name(), self.sites(), code(place))
             }
             Cause::MissingCheck { rule, scope, place } => {
-                let extent = if self.reach.is_empty() { "does not always check" } else { "does not check" };
                 let noun = if rule.kind() == ErrorKind::Malformed { "encoding rule" } else { "rule" };
                 // Of these rules' probes only a sample is asked.
                 let at_least = if *scope == Scope::Any && is_stack_rule(*rule) { "at least " } else { "" };
                 format!("{extent} the {noun} {} for {at_least}{}{}", rules(), self.sites(), code(place))
+            }
+            Cause::Unread { section } => {
+                format!("takes any bytes for a {} section", section::NAMES[usize::from(*section)])
             }
             Cause::DeadCodeUnchecked => format!("checks {} in live code, but not in dead code", rules()),
             Cause::WrongResult { state: State::Stack, place, .. } => {
@@ -55,9 +68,11 @@ impl Diagnosis {
             Cause::NullOperand { place } => {
                 format!("does not check an instruction whose operand can only be null{}", code(place))
             }
-            Cause::Subtyping { relation, place } => {
-                let mistake = if self.verdict == "accept" { "lets types match that" } else { "refuses subtypes that" };
-                format!("{mistake} {}, wherever it compares them{}", relation.difference(), code(place))
+            Cause::Subtyping { relation: Relation::Any, place } => format!("does not compare types{}", code(place)),
+            Cause::Subtyping { place, .. } => {
+                let pair = self.pair.map(|[found, expected]| format!("{found} for {expected}")).unwrap_or_default();
+                let mistake = if self.verdict == "accept" { "accepts" } else { "refuses" };
+                format!("{mistake} {pair} wherever it compares types, and perhaps other such pairs{}", code(place))
             }
             Cause::Trigger { constructs, place } => {
                 let (failure, module) = match self.verdict {
@@ -67,7 +82,8 @@ impl Diagnosis {
                 };
                 format!("{failure} {module} {}{}", self.trigger(constructs), code(place))
             }
-            Cause::Crash { site } => format!("crashes at {site}"),
+            Cause::Crash { site } if self.reach.is_empty() => format!("crashes at {site}"),
+            Cause::Crash { site } => format!("crashes at {site}, on a module with {}", self.sites()),
             Cause::Named(name) => format!("gives the verdict {} ({name})", self.verdict),
         };
         format!("{engine} {wrong}.")
@@ -77,6 +93,8 @@ impl Diagnosis {
         let names: Vec<String> = constructs.iter().map(Construct::to_string).collect();
         let names = some_of(names.iter().map(String::as_str), "kinds");
         match constructs.first() {
+            Some(Construct::LongForm(Scope::Any)) => "in which an integer is longer than it needs to be".to_owned(),
+            Some(Construct::Leftovers) => "that has values on the stack under a terminator".to_owned(),
             Some(Construct::LongForm(_)) => {
                 format!("in which this kind of field is longer than it needs to be: {names}")
             }

@@ -6,6 +6,7 @@ use crate::edit::{self, Bodies, Kind, Node, type_code};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Input, Oracle};
+use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::Heap;
 use crate::wasm::{Error, Features, Validator};
@@ -97,7 +98,7 @@ fn refuse(seen: &Seen<'_>, instruction: &str, message: &str) -> Option<Verdict> 
 /// The verdict on the module as the engine misreads it.
 fn misread(seen: &Seen<'_>, mut change: impl FnMut(&mut Node)) -> Option<Verdict> {
     let mut module = edit::parse(seen.bytes, Bodies::Parsed);
-    let code = module.children.iter_mut().filter(|node| node.section_id() == Some(crate::wasm::module::section::CODE));
+    let code = module.children.iter_mut().filter(|node| node.section_id() == Some(section::CODE));
     code.for_each(|code| code.visit_mut(&mut change));
     let error = Validator::new(FEATURES).validate(&module.encode()).err();
     Some(error.map_or(Verdict::Accept, |error| Verdict::Reject(error.message())))
@@ -149,6 +150,23 @@ const NEEDS_DEAD_OPERANDS: Fault = |seen| {
     validator.validate(seen.bytes).ok()?;
     validator.dead_ops().iter().any(|op| !op.class.is_structural()).then(|| Verdict::Reject("empty stack".to_owned()))
 };
+const KEEPS_LEFTOVERS: Fault = |seen| {
+    let mut validator = Validator::new(FEATURES);
+    validator.validate(seen.bytes).ok()?;
+    let module = edit::parse(seen.bytes, Bodies::Parsed);
+    let has_leftovers = |body| {
+        let mut steps = validator.steps(seen.bytes, body).into_iter().zip(module.code(body));
+        steps.any(|(step, node)| step.available > 0 && *node == edit::code::unreachable())
+    };
+    (0..module.entries(section::CODE).len()).any(has_leftovers).then(|| Verdict::Reject("no".to_owned()))
+};
+const SKIPS_CUSTOM_SECTIONS: Fault = |seen| {
+    let mut module = edit::parse(seen.bytes, Bodies::Raw);
+    module.children.retain(|node| node.section_id() != Some(section::CUSTOM));
+    accept_if(Validator::new(FEATURES).validate(&module.encode()).is_ok())
+};
+const COMPARES_NO_DEAD_TYPES: Fault =
+    |seen| accept_if(seen.error?.in_dead_code() && seen.error?.rule() == "type-mismatch");
 const PANICS_TWICE: Fault = |seen| {
     let none = || std::hint::black_box(None::<Verdict>);
     refuse(seen, "select", "").map(|_| none().unwrap());
@@ -222,6 +240,18 @@ fn a_refusal_is_as_wide_as_the_probes_show() {
     gives(
         &[NEEDS_DEAD_OPERANDS, REFUSES_TABLE_GROW],
         &["reject/dead/instructions:any", "reject/instructions:table.grow"],
+    );
+}
+
+#[test]
+fn a_fault_that_shows_through_many_instructions_or_rules_is_one_case() {
+    gives(
+        &[KEEPS_LEFTOVERS, REFUSES_TABLE_GROW],
+        &["reject/instructions:table.grow", "reject/stack:values-under-terminator"],
+    );
+    gives(
+        &[SKIPS_CUSTOM_SECTIONS, COMPARES_NO_DEAD_TYPES],
+        &["accept/dead/subtyping:any", "accept/encoding/unread:custom"],
     );
 }
 

@@ -7,7 +7,7 @@ use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
 use super::constructs::{self, long_form};
 use super::kin::{Scope, Site};
 use super::prober::{Entry, Prober, Survey};
-use super::stand_ins::valid_in_live_code;
+use super::stand_ins::{valid_in_live_code, without_leftovers};
 use super::wording::Wording;
 use super::{Divergence, wrong_accept};
 use crate::edit::{self, Bodies, Node};
@@ -35,6 +35,12 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     if let Some(name) = prober.as_mut().and_then(|prober| refused_type(prober, divergence, &module)) {
         return trigger([Construct::Type(name)].into(), Place::Declarations);
     }
+    if let Some(prober) = &mut prober
+        && without_leftovers(prober, divergence).is_some_and(|cleared| prober.repeats(&cleared, divergence).is_none())
+        && refuses_leftovers(prober, divergence)
+    {
+        return trigger([Construct::Leftovers].into(), Place::Live);
+    }
     let mut sites = telling_sites(&module);
     let mut place = prober.as_mut().map_or(Place::Live, |prober| place_of(prober, divergence, &sites));
     // Unless the code must be dead, it only gives a function its results.
@@ -60,6 +66,12 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
         _ if sites.is_empty() => trigger(constructs::sections(&module), place),
         _ => trigger(families, place),
     }
+}
+
+/// Whether it refuses the plainest module that leaves a value under a terminator, too.
+fn refuses_leftovers(prober: &mut Prober<'_>, divergence: &Divergence) -> bool {
+    let bytes = wat::parse_str("(module (func i32.const 0 unreachable))").expect("the text is well-formed");
+    prober.repeats(&divergence.case.with_bytes(bytes), divergence).is_some()
 }
 
 /// The instructions that are more than scaffolding, or if there are none, the least plain of those in a body.
@@ -100,7 +112,8 @@ fn is_alike(divergence: &Divergence) -> impl Fn(&Entry) -> bool {
 fn survey_kin(prober: &mut Prober<'_>, divergence: &Divergence, site: Site, place: Place) -> Survey {
     let mut ask = |most, is_wanted: &dyn Fn(Site) -> bool| {
         let site_of = |Entry { probe, error, .. }: &Entry| {
-            let is_plain = error.is_none() && is_stack_rule(probe.rule) && probe.dead == (place == Place::Dead);
+            let is_plain =
+                error.is_none() && probe.rule.kind() == ErrorKind::Invalid && probe.dead == (place == Place::Dead);
             probe.op.filter(|_| is_plain).map(Site::of_op).filter(|&site| is_wanted(site))
         };
         prober.survey(divergence.case.dialect, most, site_of, is_alike(divergence))

@@ -8,6 +8,7 @@ use super::kin::{STACK_RULES, Scope, Site};
 use super::prober::{Entry, Prober, Survey};
 use super::stand_ins::{Prelude, Source, with_typed_nulls};
 use super::subtyping::{self, Relation};
+use crate::edit::{self, Bodies, Node};
 use crate::wasm::rule::Rule;
 use crate::wasm::{self, ErrorKind};
 
@@ -25,6 +26,9 @@ pub(super) fn diagnose(
 ) -> Option<(Diagnosis, Divergence)> {
     let error = divergence.comparison.ours.wasm_error()?;
     let is_dead = error.in_dead_code();
+    if let Some(section) = unread_section(prober, divergence, error) {
+        return Some((Diagnosis::new(Cause::Unread { section }, ACCEPT), divergence.clone()));
+    }
     let prelude = Prelude::of(prober, &divergence.case);
     if is_dead && may_move {
         let twin = prelude.as_ref().and_then(|prelude| prelude.in_live_code(prober));
@@ -54,6 +58,23 @@ pub(super) fn diagnose(
     }
     let rules = unchecked.into_iter().chain([rule]).collect();
     Some((Diagnosis { rules, ..Diagnosis::new(Cause::DeadCodeUnchecked, ACCEPT) }, divergence.clone()))
+}
+
+/// Whether the fault is in what a section holds, and not in its being there.
+pub(super) fn is_within_section(error: &wasm::Error) -> bool {
+    !matches!(error.broken_rule(), Rule::SectionId | Rule::SectionOrder) && error.missing_feature().is_none()
+}
+
+/// The section of the fault, if the engine takes any bytes for its contents.
+fn unread_section(prober: &mut Prober<'_>, divergence: &Divergence, error: &wasm::Error) -> Option<u8> {
+    let id = error.section().filter(|_| is_within_section(error) && error.function().is_none())?;
+    let mut is_accepted = |contents: &[u8]| {
+        let mut module = edit::parse(&divergence.case.bytes, Bodies::Raw);
+        let sections = module.children.iter_mut().filter(|node| node.section_id() == Some(id));
+        let count = sections.map(|section| section.children = vec![Node::raw(contents)]).count();
+        count > 0 && prober.repeats(&divergence.case.with_bytes(module.encode()), divergence).is_some()
+    };
+    [&[0xff; 7][..], &[5, 0x80], &[]].into_iter().all(&mut is_accepted).then_some(id)
 }
 
 /// The first statement before the fault without which the engine does find the fault.
@@ -177,6 +198,8 @@ fn missing_check(
         place = Place::Declarations;
     }
     let diagnosis = Diagnosis {
+        pair: None,
+        is_always: !reach.is_empty() && reach.is_disjoint(&survey.passed),
         cause: Cause::MissingCheck { rule, scope, place },
         verdict: ACCEPT,
         rules,

@@ -111,9 +111,9 @@ pub(in crate::engines) fn for_feature(feature: Feature) -> &'static [&'static st
         ],
         Feature::Threads => &[
             "(memory 1 1 shared) (func i32.const 0 i32.atomic.load drop atomic.fence)",
-            "(memory 1 1 shared)",
-            "(memory 1 1) (func i32.const 0 i64.const 0 i64.atomic.rmw.add drop)",
-            "(memory 1 1 shared) (func i32.const 0 i32.const 0 memory.atomic.notify drop)",
+            "(memory 0 2 shared)",
+            "(memory 1) (func i32.const 0 i64.const 0 i64.atomic.rmw.add drop)",
+            "(memory 1 2 shared) (func i32.const 0 i32.const 0 memory.atomic.notify drop)",
         ],
         Feature::LegacyExceptions => &[
             "(tag) (func try try throw 0 delegate 0 catch 0 rethrow 0 catch_all end)",
