@@ -23,7 +23,7 @@ const SLOWEST: (Duration, u64) = (Duration::from_millis(250), 1000);
 /// A validator takes a tenth of this over a small module.
 const COMPILING: Duration = Duration::from_micros(200);
 /// An oracle must answer one in this many of the cases that need no feature that it lacks.
-const LEAST_SHARE: u64 = 20;
+const LEAST_SHARE: u64 = 10;
 
 #[derive(Default)]
 struct Answers {

@@ -102,11 +102,15 @@ impl SlowShapes {
         }
         self.total.slow += 1;
         shapes.iter().for_each(|&shape| self.by_shape.entry(shape).or_default().slow += 1);
-        let to_blame = |Counts { cases, slow }: Counts| {
-            slow >= 2 && slow * SLOW_SHARE >= cases && cases * COMMON_SHARE <= self.total.cases
+        let to_blame = |shape: Shape, Counts { cases, slow }: Counts| {
+            // Of the many instructions in two slow modules, some are in both by chance.
+            let (fewest, share) = if let Shape::Instruction(_) = shape { (3, SLOW_SHARE / 4) } else { (2, SLOW_SHARE) };
+            slow >= fewest && slow * share >= cases && cases * COMMON_SHARE <= self.total.cases
         };
-        let counted =
-            shapes.into_iter().map(|shape| (shape, self.by_shape[&shape])).filter(|&(_, counts)| to_blame(counts));
+        let counted = shapes
+            .into_iter()
+            .map(|shape| (shape, self.by_shape[&shape]))
+            .filter(|&(shape, counts)| to_blame(shape, counts));
         let blamed = counted.max_by_key(|(_, Counts { cases, slow })| (slow << 16) / (cases.max(slow) + 2));
         let shape = blamed.map(|(shape, _)| shape);
         self.avoided.extend(shape);

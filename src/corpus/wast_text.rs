@@ -22,7 +22,8 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features
         Assertion::Valid if !surely_instantiates(module) => "(module definition",
         _ => "(module",
     };
-    let binary = || wrap(&format!("{head} binary{})", binary_strings(module)), assertion);
+    let indent = if *assertion == Assertion::Valid { "  " } else { "    " };
+    let binary = || asserted(&format!("{head} binary{})", indented_strings(module, indent)), assertion);
     if module.len() > LARGEST_AS_TEXT {
         return binary();
     }
@@ -39,14 +40,19 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features
 
 /// What follows `binary`, on indented lines.
 pub(crate) fn binary_strings(module: &[u8]) -> String {
-    let mut text = String::from(if module.is_empty() { " \"\"" } else { "" });
-    let digit = |nibble: u8| char::from(b"0123456789abcdef"[usize::from(nibble)]);
+    indented_strings(module, "  ")
+}
+
+fn indented_strings(module: &[u8], indent: &str) -> String {
+    let mut text = Vec::from(if module.is_empty() { " \"\"" } else { "" });
+    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
+    let opening = format!("\n{indent}\"");
     for row in module.chunks(16) {
-        text.push_str("\n  \"");
-        text.extend(row.iter().flat_map(|byte| ['\\', digit(byte >> 4), digit(byte & 15)]));
-        text.push('"');
+        text.extend_from_slice(opening.as_bytes());
+        row.iter().for_each(|byte| text.extend_from_slice(&[b'\\', digit(byte >> 4), digit(byte & 15)]));
+        text.push(b'"');
     }
-    text
+    String::from_utf8(text).expect("it is ASCII")
 }
 
 /// The text of a case with one directive, with that directive replaced. Comments within it move above it.
@@ -65,10 +71,14 @@ pub(crate) fn with_assertion(text: &str, module: &[u8], assertion: &Assertion, f
 fn wrap(module: &str, assertion: &Assertion) -> String {
     static LONE_PARENTHESIS: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\n *\)").unwrap());
     let module = LONE_PARENTHESIS.replace_all(module, ")");
+    asserted(&if *assertion == Assertion::Valid { module } else { module.replace('\n', "\n  ").into() }, assertion)
+}
+
+fn asserted(module: &str, assertion: &Assertion) -> String {
     match assertion {
         Assertion::Valid => format!("{module}\n"),
         Assertion::Invalid(message) | Assertion::Malformed(message) => {
-            format!("(assert_{}\n  {}\n  {})\n", assertion.class(), module.replace('\n', "\n  "), wast_string(message))
+            format!("(assert_{}\n  {module}\n  {})\n", assertion.class(), wast_string(message))
         }
     }
 }

@@ -16,6 +16,8 @@ const HISTORY_LENGTHS: [usize; 4] = [4, 128, 2048, 19_000];
 const SHORTENING_STARTS: usize = 48;
 /// How much of its history is kept with a divergence that nothing repeats.
 const CONTEXT: usize = 4;
+/// A wrong verdict that one process repeats so often, and a fresh one does not, comes from that process's state.
+const PERSISTENCE: usize = 16;
 
 impl Triage {
     /// What it comes to that the engine crashed or hung on `case`, with `verdict`, and a fresh process did not.
@@ -27,13 +29,23 @@ impl Triage {
 
     pub(super) fn unrepeated(&self, runner: &mut Runner, divergence: &Divergence, history: &[Case]) -> Result<Outcome> {
         let engine = self.engine(runner);
-        let unrepeated = match engine.unrepeated.fetch_add(1, Relaxed) {
+        // Chance does not hit the same module so often in a row.
+        let persists = !divergence.comparison.verdict.is_failure()
+            && runner
+                .compare_each([&divergence.case; PERSISTENCE])
+                .iter()
+                .all(|it| is_same(it, &divergence.comparison));
+        let mut unrepeated = match engine.unrepeated.load(Relaxed) {
             ..MOST_SEARCHES => with_history(runner, divergence, history)?,
             _ => at_random(divergence, history),
         };
+        if persists && !unrepeated.is_stateful {
+            (unrepeated.before, unrepeated.is_stateful) = (history.to_vec(), true);
+        }
         if runner.interrupt.is_due() && !divergence.comparison.verdict.is_failure() {
             return Ok(Outcome::Unfinished(divergence.clone()));
         }
+        engine.unrepeated.fetch_add(1, Relaxed);
         engine.is_unsteady.fetch_or(!unrepeated.is_stateful, Relaxed);
         lock(&self.state).hits.unconfirmed += 1;
         runner.restart()?;

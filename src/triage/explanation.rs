@@ -46,7 +46,7 @@ impl Observation {
     /// What a module must have for this cause to show in it, where that is more than any module has.
     pub fn needs(&self) -> Vec<Construct> {
         match &self.diagnosis.cause {
-            Cause::WrongResult { scope: scope @ (Scope::Topic(_) | Scope::Family(_)), .. } => {
+            Cause::WrongResult { scope, .. } if *scope != Scope::Any => {
                 vec![Construct::Instruction(*scope)]
             }
             Cause::NullOperand { .. } => vec![Construct::Type(Heap::NONE.to_string())],

@@ -114,6 +114,8 @@ pub(super) enum Scope {
     Any,
     Topic(&'static str),
     Family(&'static str),
+    /// One instruction of a family whose others are in order.
+    Op(&'static str),
 }
 
 impl Scope {
@@ -122,6 +124,7 @@ impl Scope {
             Scope::Any => true,
             Scope::Topic(topic) => site.topic == topic,
             Scope::Family(family) => site.family == family,
+            Scope::Op(name) => site.name == name,
         }
     }
 
@@ -137,12 +140,15 @@ impl Scope {
         let (kin_failed, kin_probed) = (families(failed), families(probed).len());
         // An import is checked by the code that checks a definition of its kind.
         let enough = if kin_failed.contains(IMPORT) { 2 } else { 3 };
+        let twins = |sites: &BTreeSet<Site>| sites.iter().filter(|it| it.family == site.family).count();
         let is_all = !failed.is_empty() && topics_probed == 1 && kin_failed.len() == kin_probed;
         if is_all || is_most(topics_failed, topics_probed) || (topics_failed >= 3 && 3 * topics_failed >= topics_probed)
         {
             Scope::Any
         } else if is_most(kin_failed.len(), kin_probed) || kin_failed.len() >= enough {
             Scope::Topic(site.topic)
+        } else if site.is_code && failed.contains(&site) && twins(failed) < 3 && 2 * twins(failed) <= twins(probed) {
+            Scope::Op(site.name)
         } else {
             Scope::Family(site.family)
         }
@@ -153,7 +159,7 @@ impl fmt::Display for Scope {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Scope::Any => f.write_str("any"),
-            Scope::Topic(name) | Scope::Family(name) => f.write_str(name),
+            Scope::Topic(name) | Scope::Family(name) | Scope::Op(name) => f.write_str(name),
         }
     }
 }
@@ -170,7 +176,9 @@ mod tests {
 
     #[test]
     fn a_scope_widens_only_on_a_pattern() {
-        assert_eq!(scope(&["i32.load", "f64.store"]), Scope::Family("load-store"));
+        assert_eq!(scope(&["i32.load", "f64.store"]), Scope::Op("i32.load"));
+        assert_eq!(scope(&["i32.load", "f64.store", "i64.load"]), Scope::Family("load-store"));
+        assert_eq!(scope(&["call", "return_call"]), Scope::Family("call"));
         assert_eq!(scope(&["br_if", "br_table"]), Scope::Family("br_if"));
         assert_eq!(scope(&["br_if", "br_table", "br"]), Scope::Topic("branch"));
         assert_eq!(scope(&["select", "global.set", "table.set"]), Scope::Family("select"));

@@ -28,10 +28,12 @@ pub(super) struct Known {
 #[derive(Clone)]
 pub(super) enum Test {
     Declared(KnownClass),
-    /// A stored case is known by its signature's verdict and cause, even if its module shows nothing any more.
+    /// A stored case is known by its signature's verdict and cause, even where its module cannot be diagnosed.
     Printed {
         family: String,
         name: (String, String),
+        /// The engine gets the module right by now, so another that earns this name shows another bug.
+        is_stale: bool,
     },
     Diagnosed {
         family: String,
@@ -44,6 +46,7 @@ impl Known {
         let test = Test::Printed {
             family: family.to_owned(),
             name: (signature.verdict.to_owned(), signature.cause.to_owned()),
+            is_stale: false,
         };
         Known { label: Label::Signature(signature.to_string()), test }
     }
@@ -68,12 +71,24 @@ impl KnownCauses<'_> {
         let Diagnosis { cause, verdict, .. } = &new.diagnosis;
         let is_taken =
             self.diagnosed().any(|(_, known)| (&known.diagnosis.cause, &known.diagnosis.verdict) == (cause, verdict));
-        if is_taken { format!("{cause}/{}", new.wording) } else { cause.to_string() }
+        let name = if is_taken { format!("{cause}/{}", new.wording) } else { cause.to_string() };
+        let (mut free, mut copies) = (name.clone(), 1);
+        while self.named(verdict, &free, true).is_some() {
+            copies += 1;
+            free = format!("{name}/{copies}");
+        }
+        free
     }
 
     pub fn printed(&self, verdict: &str, cause: &str) -> Option<&Label> {
+        self.named(verdict, cause, false)
+    }
+
+    fn named(&self, verdict: &str, cause: &str, stale: bool) -> Option<&Label> {
         let is_it = |known: &&Known| match &known.test {
-            Test::Printed { family, name } => family == self.family && (&*name.0, &*name.1) == (verdict, cause),
+            Test::Printed { family, name, is_stale } => {
+                family == self.family && (&*name.0, &*name.1, *is_stale) == (verdict, cause, stale)
+            }
             _ => false,
         };
         self.all.iter().find(is_it).map(|known| &known.label)

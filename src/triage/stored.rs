@@ -1,12 +1,13 @@
 //! The cases of the corpus. Each stands for whatever its module shows of the engine today, so it stays known when the
 //! engine rewords a message or moves a panic, and when a release of ours names causes in another way.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 
 use super::cause::Cause;
 use super::investigation::diagnose;
 use super::kin::Scope;
-use super::known::Label;
+use super::known::{Label, Test};
 use super::observation::Observation;
 use super::prober::Prober;
 use super::{Divergence, EngineState, Severity, Signature, Triage, lock};
@@ -46,6 +47,16 @@ impl StoredCase {
             .then(|| Divergence::new(&self.case, comparison))
     }
 
+    /// Whether the case's own engine now gives the right verdict on it.
+    fn is_stale(&self, runner: &mut Runner) -> bool {
+        let is_comparable =
+            |it: Signature<'_>| it.oracle == runner.engine.name && ["accept", "reject"].contains(&it.verdict);
+        Signature::parse(&self.signature).is_some_and(is_comparable) && {
+            let Comparison { diverges, verdict, .. } = runner.compare(Input::of(&self.case));
+            !diverges && matches!(verdict, Verdict::Accept | Verdict::Reject(_))
+        }
+    }
+
     fn observe(&self, prober: &mut Prober<'_>) -> Option<Observation> {
         let engine = &prober.runner.engine;
         let signature =
@@ -65,6 +76,14 @@ impl StoredCase {
 }
 
 impl Triage {
+    fn mark_stale(&self, label: &Label) {
+        for known in Arc::make_mut(&mut lock(&self.state).known).iter_mut().filter(|known| known.label == *label) {
+            if let Test::Printed { is_stale, .. } = &mut known.test {
+                *is_stale = true;
+            }
+        }
+    }
+
     /// Learns what the stored cases show of this engine, unless that is done. It goes on where an interrupt stopped it.
     pub(super) fn diagnose_stored(&self, runner: &mut Runner, engine: &EngineState) {
         if engine.stored_done.load(Relaxed) == self.stored.len() {
@@ -74,14 +93,15 @@ impl Triage {
         let mut prober = Prober { runner, answers: &mut answers, is_unsteady: false };
         for stored in &self.stored[engine.stored_done.load(Relaxed)..] {
             let observation = stored.observe(&mut prober);
+            let is_stale = observation.is_none() && stored.is_stale(prober.runner);
             if prober.runner.interrupt.is_due() {
                 return;
             }
-            self.learn(
-                &prober.runner.engine.family,
-                &Label::Signature(stored.signature.clone()),
-                Vec::from_iter(observation),
-            );
+            let label = Label::Signature(stored.signature.clone());
+            if is_stale {
+                self.mark_stale(&label);
+            }
+            self.learn(&prober.runner.engine.family, &label, Vec::from_iter(observation));
             engine.stored_done.fetch_add(1, Relaxed);
         }
     }

@@ -223,7 +223,7 @@ fn a_wrong_type_is_blamed_on_its_maker_and_not_on_what_passes_it_on() {
 
 #[test]
 fn a_wrong_accept_and_the_refusal_that_goes_with_it_are_one_case() {
-    gives(&[MISTYPES_CLZ], &["accept/live/result-of:[i64]->[i64]"]);
+    gives(&[MISTYPES_CLZ], &["accept/live/result-of:i64.clz"]);
 }
 
 #[test]
@@ -232,6 +232,21 @@ fn two_refusals_with_one_message_are_two_cases() {
         &[REFUSES_BR_ON_NULL, REFUSES_TABLE_GROW],
         &["reject/instructions:br_on_null", "reject/instructions:table.grow"],
     );
+}
+
+#[test]
+fn a_case_hides_no_bug_in_an_instruction_of_the_same_type() {
+    const REFUSES_MUL: Fault = |seen| refuse(seen, "i64.mul", "no");
+    const REFUSES_XOR: Fault = |seen| refuse(seen, "i64.xor", "no");
+    let corpus = stored(&gives(&[REFUSES_MUL], &["reject/instructions:i64.mul"]));
+    assert_eq!(causes(&campaign(runner(&[REFUSES_MUL, REFUSES_XOR]), corpus)), ["reject/instructions:i64.xor"]);
+}
+
+#[test]
+fn a_case_that_the_engine_gets_right_hides_nothing() {
+    let mut corpus = stored(&gives(&[REFUSES_TABLE_GROW], &["reject/instructions:table.grow"]));
+    corpus[0].case.bytes = crate::oracle::VALID.to_vec();
+    assert_eq!(causes(&campaign(runner(&[REFUSES_TABLE_GROW]), corpus)), ["reject/instructions:table.grow/2"]);
 }
 
 #[test]
@@ -259,7 +274,7 @@ fn a_fault_that_shows_through_many_instructions_or_rules_is_one_case() {
 fn crashes_are_told_apart_by_their_place_or_else_by_their_trigger() {
     let findings = campaign(runner(&[PANICS_TWICE]), Vec::new());
     assert!(matches!(causes(&findings)[..], [one, other] if one.starts_with("crash/at:tests.rs:") && one != other));
-    gives(&[DIES_SILENTLY], &["crash/instructions:[i64,i64]->[i64]", "crash/instructions:memory.fill"]);
+    gives(&[DIES_SILENTLY], &["crash/instructions:i64.rotl", "crash/instructions:memory.fill"]);
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::edit::{self, Bodies, Node};
 use crate::oracle::{Input, Verdict};
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
-use crate::wasm::ops::{Class, Op};
+use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::rule::Rule;
 
 /// So many valid probes are asked of each family other than the trigger's own.
@@ -24,8 +24,17 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     let module = edit::parse(&divergence.case.bytes, Bodies::Parsed);
     let verdict = &divergence.comparison.verdict;
     let trigger = |constructs, place| Diagnosis::new(Cause::Trigger { constructs, place }, verdict.word());
+    let rule = divergence.comparison.ours.wasm_error().map(|error| error.broken_rule());
+    let (mut sites, is_hang) = (telling_sites(&module), *verdict == Verdict::Timeout);
+    // The reduction of a hang stops early, so the module's fault may be there by chance.
+    let hangs_when_valid = match Vec::from_iter(&sites)[..] {
+        [&site] if is_hang && rule.is_some() => {
+            !valid_probes(prober, divergence, false, 1, &|it| it == site).failed.is_empty()
+        }
+        _ => false,
+    };
     // Each further question would cost a timeout.
-    let mut prober = (*verdict != Verdict::Timeout).then_some(prober);
+    let mut prober = (!is_hang).then_some(prober);
     let long_forms: BTreeSet<&str> = module.descendants().filter_map(long_form).collect();
     if let Some(&first) = long_forms.first() {
         let is_any = prober.is_some_and(|prober| refuses_most_long_forms(prober, divergence, first));
@@ -41,7 +50,6 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     {
         return trigger([Construct::Leftovers].into(), Place::Live);
     }
-    let mut sites = telling_sites(&module);
     let mut place = prober.as_mut().map_or(Place::Live, |prober| place_of(prober, divergence, &sites));
     // Unless the code must be dead, it only gives a function its results.
     sites.retain(|site| place == Place::Dead || site.name != "unreachable");
@@ -51,8 +59,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     let families: BTreeSet<Construct> = sites.iter().copied().map(Construct::family).collect();
     let lone = sites.first().copied().filter(|_| families.len() == 1);
     let survey = prober.zip(lone).map(|(prober, site)| survey_kin(prober, divergence, site, place)).unwrap_or_default();
-    let rule = divergence.comparison.ours.wasm_error().map(|error| error.broken_rule());
-    match (lone, rule.filter(|&rule| !is_stack_rule(rule) && survey.failed.is_empty())) {
+    match (lone, rule.filter(|&rule| !is_stack_rule(rule) && survey.failed.is_empty() && !hangs_when_valid)) {
         (_, Some(rule)) => trigger([Construct::Fault(rule.name())].into(), Place::Declarations),
         (Some(site), _) => {
             let scope = match Scope::around(site, &survey.probed, &survey.failed) {
@@ -109,20 +116,34 @@ fn is_alike(divergence: &Divergence) -> impl Fn(&Entry) -> bool {
     move |entry| entry.failed(verdict) && entry.comparison.as_ref().is_some_and(|it| Wording::of(it).is_like(&wording))
 }
 
+fn valid_probes(
+    prober: &mut Prober<'_>,
+    divergence: &Divergence,
+    dead: bool,
+    most: usize,
+    is_wanted: &dyn Fn(Site) -> bool,
+) -> Survey {
+    let site_of = |Entry { probe, error, .. }: &Entry| {
+        let is_plain = error.is_none() && probe.rule.kind() == ErrorKind::Invalid && probe.dead == dead;
+        probe.op.filter(|_| is_plain).map(Site::of_op).filter(|&site| is_wanted(site))
+    };
+    prober.survey(divergence.case.dialect, most, site_of, is_alike(divergence))
+}
+
 fn survey_kin(prober: &mut Prober<'_>, divergence: &Divergence, site: Site, place: Place) -> Survey {
     let mut ask = |most, is_wanted: &dyn Fn(Site) -> bool| {
-        let site_of = |Entry { probe, error, .. }: &Entry| {
-            let is_plain =
-                error.is_none() && probe.rule.kind() == ErrorKind::Invalid && probe.dead == (place == Place::Dead);
-            probe.op.filter(|_| is_plain).map(Site::of_op).filter(|&site| is_wanted(site))
-        };
-        prober.survey(divergence.case.dialect, most, site_of, is_alike(divergence))
+        valid_probes(prober, divergence, place == Place::Dead, most, is_wanted)
     };
     // Each crash costs a process.
-    let most = if divergence.comparison.verdict.is_failure() { 2 * SAMPLE } else { usize::MAX };
+    let is_crash = divergence.comparison.verdict.is_failure();
+    let most = if is_crash { 2 * SAMPLE } else { usize::MAX };
     let mut survey = ask(most, &|other| other == site);
     if !survey.failed.is_empty() {
-        survey.merge(ask(most, &|other| other.family == site.family));
+        for twin in ops::ALL.iter().map(Site::of_op).filter(|twin| twin.family == site.family) {
+            if !is_crash || survey.failed.len() < SAMPLE {
+                survey.merge(ask(most, &|other| other == twin));
+            }
+        }
         survey.merge(ask(most.min(8 * SAMPLE), &|other| other.topic == site.topic));
     }
     if place == Place::Dead {

@@ -118,7 +118,9 @@ fn survey_in_place(
 ) -> (Survey, Place, Option<Divergence>) {
     if is_dead && may_move {
         let live = survey(false);
-        if let Some((_, example)) = live.examples.iter().find(|(failed, _)| failed.family == site.family).cloned() {
+        let near =
+            if site.is_code && live.probed.contains(&site) { Scope::Op(site.name) } else { Scope::Family(site.family) };
+        if let Some((_, example)) = live.examples.iter().find(|(failed, _)| near.contains(*failed)).cloned() {
             return (live, Place::Live, Some(example));
         }
     }

@@ -117,7 +117,7 @@ impl Traits {
     /// The known causes that the module has what it takes for. A result and a trap are two signs of one fault.
     fn known<'a>(&self, known: &'a [Known], family: &str, verdict: &Verdict) -> Vec<(&'static str, u8, &'a Label)> {
         let has = |known: &'a Known| {
-            let Test::Printed { family: its_family, name: (word, cause) } = &known.test else { return None };
+            let Test::Printed { family: its_family, name: (word, cause), .. } = &known.test else { return None };
             (its_family == family && (word == "crash") == verdict.is_failure()).then_some(())?;
             let &(rank, name) = self.instructions.iter().rfind(|(_, name)| self.cause_for(name) == *cause)?;
             Some((name, rank, &known.label))
