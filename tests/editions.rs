@@ -135,3 +135,49 @@ fn labels_of_equal_types_need_no_reference_types() {
     );
     assert_eq!(verdict("wasm1,multi-value", &bytes), "valid");
 }
+
+#[test]
+fn lime1_has_a_part_of_bulk_memory_and_of_reference_types() {
+    let (copy, padded_call) = (dead(&[0xfc, 0x0a, 0, 0]), dead(&[0x11, 0, 0x80, 0]));
+    check("wasm1", "malformed", &[("bulk-memory-opt", copy), ("call-indirect-overlong", padded_call.clone())]);
+    assert_eq!([verdict("lime1", &padded_call), verdict("lime1", &dead(&[0xfc, 0x0b, 0]))], ["valid"; 2]);
+    check("lime1", "malformed", &[("bulk-memory", dead(&[0xfc, 0x0e, 0, 0]))]);
+    check("lime1", "invalid", &[("reference-types", text("(table 0 funcref) (table 0 funcref)"))]);
+}
+
+#[test]
+fn floats_and_gc_types_are_on_until_they_are_switched_off() {
+    let live = "(func i32.const 0 f32.convert_i32_s drop nop nop nop nop nop nop nop nop nop nop nop nop)";
+    let floats = [live, "(func (local f64))", "(func unreachable i32x4.trunc_sat_f32x4_s drop)"];
+    check("wasm3,-floats", "malformed", &floats.map(|fields| ("floats", text(fields))));
+    let gc_types = ["(type (struct))", "(table 0 externref)", "(func ref.null none drop)"];
+    check("wasm3,-gc-types", "malformed", &gc_types.map(|fields| ("gc-types", text(fields))));
+    assert_eq!(verdict("wasm3,-floats,-gc-types", &text("(func (param funcref exnref v128))")), "valid");
+}
+
+#[test]
+fn a_draft_is_on_only_where_it_is_named() {
+    let encodings = [
+        ("compact-imports", text(r#"(import "m" (item "a") (item "b") (func))"#)),
+        ("stack-switching", text("(func (param contref))")),
+        ("custom-descriptors", text("(type (func (param (ref (exact 0)))))")),
+        ("acquire-release-atomics", text("(func pause)")),
+    ];
+    check("all", "malformed", &encodings);
+    let wider_rules = [
+        ("stack-switching", text("(tag (result i32))")),
+        ("custom-descriptors", text("(func (result anyref) unreachable br_on_cast 0 eqref anyref)")),
+    ];
+    check("all", "invalid", &wider_rules);
+    for (draft, bytes) in encodings.iter().chain(&wider_rules) {
+        assert!(wasm_verdict::wasm::needed_features(bytes).unwrap().iter().any(|it| it.name() == *draft), "{draft}");
+    }
+}
+
+#[test]
+fn the_imports_of_a_group_have_their_module_s_name() {
+    let bytes = text(r#"(import "m" (item "a") (item "b") (func)) (import "n" (item "c" (memory 1)))"#);
+    let mut validator = Validator::new("wasm1,compact-imports".parse().unwrap());
+    let names: Vec<_> = validator.validate(&bytes).unwrap().imports().map(|it| (it.module, it.name)).collect();
+    assert_eq!(names, [("m", "a"), ("m", "b"), ("n", "c")]);
+}

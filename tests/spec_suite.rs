@@ -2,6 +2,7 @@
 //!
 //! The counts are those of WebAssembly/testsuite at 193e551, with its top level in `core` and a folder per proposal.
 //! `wasm1` and `wasm2` hold the tests of WebAssembly/spec at the tags wg-1.0 and wg-2.0, assembled to binary.
+//! docs/validator.md has the revisions of the drafts.
 #![cfg(feature = "pipeline")]
 
 use std::path::PathBuf;
@@ -46,5 +47,18 @@ fn all_249_modules_of_proposals_get_their_class() {
         ("custom-page-sizes", [43, 19, 108]),
     ] {
         assert_eq!(replay(proposal, &format!("wasm3,{proposal}")), json!(counts), "{proposal}");
+    }
+}
+
+#[test]
+#[ignore = "needs the official test suite"]
+fn all_modules_of_drafts_get_their_class() {
+    for (draft, counts) in [
+        ("compact-imports", [19, 0, 4]),
+        ("stack-switching", [47, 65, 0]),
+        ("custom-descriptors", [96, 157, 111]),
+        ("acquire-release-atomics", [4, 45, 0]),
+    ] {
+        assert_eq!(replay(draft, &format!("wasm3,threads,{draft}")), json!(counts), "{draft}");
     }
 }

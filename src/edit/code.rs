@@ -10,7 +10,7 @@ use crate::wasm::types::Space;
 /// `op` with the simplest immediates.
 pub(crate) fn instruction(op: &'static Op) -> Node {
     let simplest = |&immediate: &Immediate| {
-        Parser::new(immediate.simplest(), Bodies::Parsed, None).immediate(immediate).expect("it is well-formed")
+        Parser::new(immediate.simplest(), Bodies::Parsed, None).immediate(op, immediate).expect("it is well-formed")
     };
     Node::parent(Kind::Instruction(op), op.class.immediates().iter().map(simplest).collect())
 }

@@ -2,7 +2,7 @@
 
 use super::{Kind, NON_NULL, NULLABLE, Node, Region, type_code};
 use crate::wasm::ops::Op;
-use crate::wasm::types::ValType;
+use crate::wasm::types::{Heap, ValType};
 
 /// Writes `value` in LEB128 with `padding` bytes more than it needs.
 pub(crate) fn write_unsigned(out: &mut Vec<u8>, value: u64, padding: u8) {
@@ -38,21 +38,30 @@ fn write_groups(out: &mut Vec<u8>, mut value: i128, length: u32) {
 }
 
 /// The prefix and the value of a type's shortest encoding.
-pub(crate) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
+pub(super) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
     let Some(heap) = ty.heap() else { return Some((None, type_code(ty.code()?))) };
     let prefix = if ty.is_nullable() { NULLABLE } else { NON_NULL };
     match heap.index() {
+        Some(_) if heap.is_exact() => Some((Some(prefix), type_code(Heap::EXACT_CODE))),
         Some(index) => Some((Some(prefix), index.into())),
         None => Some(((prefix == NON_NULL).then_some(prefix), type_code(heap.code()?))),
     }
 }
 
+pub(super) fn exact_index(ty: ValType) -> Option<u32> {
+    ty.heap().filter(|heap| heap.is_exact())?.index()
+}
+
 /// Writes a value or storage type in its shortest form. The bottom types have none.
 pub(crate) fn write_type(out: &mut Vec<u8>, ty: ValType) {
-    if let Some((prefix, value)) = type_parts(ty) {
-        out.extend(prefix);
-        write_signed(out, value, 0);
-    }
+    out.extend(type_parts(ty).and_then(|(prefix, _)| prefix));
+    write_heap(out, ty);
+}
+
+/// Writes a type without the prefix that makes it a reference.
+pub(crate) fn write_heap(out: &mut Vec<u8>, ty: ValType) {
+    type_parts(ty).into_iter().for_each(|(_, value)| write_signed(out, value, 0));
+    exact_index(ty).into_iter().for_each(|index| write_unsigned(out, index.into(), 0));
 }
 
 impl Node {

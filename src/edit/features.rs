@@ -1,7 +1,9 @@
 //! The features that a module's bytes use, whether it is valid or not.
 
 use super::{Flag, Kind, Node, Number, Part, Place, Region, Scope, scan, type_code};
+use crate::wasm::module::imports::{EXACT_FUNCTION, GROUP, GROUP_OF_ONE_TYPE};
 use crate::wasm::module::section;
+use crate::wasm::module::type_section::{DESCRIBES, DESCRIPTOR};
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Heap, Space, ValType};
 use crate::wasm::{Feature, Features};
@@ -34,7 +36,9 @@ impl Usage {
         let is_zero_byte = node.value == 0 && node.padding == 0;
         match node.kind {
             Kind::Instruction(op) => {
-                op.feature.into_iter().for_each(|feature| self.uses(feature, true));
+                op.needs.iter().for_each(|feature| self.uses(feature, true));
+                self.uses(BulkMemory, op.feature == Some(BulkMemory));
+                self.uses(AcquireReleaseAtomics, op.class == Class::Fence && node.children[0].value == 1);
                 let is_arithmetic = op.class == Class::Plain && op.feature.is_none();
                 self.uses(ExtendedConst, id != section::CODE && is_arithmetic);
                 let reads_own = op.class == Class::GlobalGet && node.children[0].value >= self.imported_globals;
@@ -42,6 +46,20 @@ impl Usage {
             }
             Kind::Type { place, prefix } => self.add_type(node, place, prefix, id),
             Kind::Byte(Flag::Form) if id == section::TABLE => self.uses(FunctionReferences, true),
+            Kind::Byte(Flag::Form) if node.value == 0x5d => self.uses(StackSwitching, true),
+            Kind::Byte(Flag::Form) if matches!(node.value as u8, DESCRIBES | DESCRIPTOR) => {
+                self.uses(CustomDescriptors, true)
+            }
+            Kind::Byte(Flag::ExternKind) => {
+                self.uses(CompactImports, matches!(node.value as u8, GROUP | GROUP_OF_ONE_TYPE));
+                self.uses(CustomDescriptors, node.value == i64::from(EXACT_FUNCTION));
+            }
+            Kind::Group(Part::Tuple) => {
+                self.uses(
+                    AcquireReleaseAtomics,
+                    id == section::CODE && node.children.iter().any(|part| part.kind == Kind::Byte(Flag::Zero)),
+                );
+            }
             Kind::Byte(Flag::Form) => self.uses(Gc, node.value != 0x60),
             Kind::Byte(Flag::Limits) => {
                 for (bit, feature) in [(2, Threads), (4, Memory64), (8, CustomPageSizes)] {
@@ -71,6 +89,8 @@ impl Usage {
         use Feature::*;
         let Some(heap) = node.heap() else {
             self.uses(MultiValue, node.value >= 0);
+            self.uses(CustomDescriptors, !node.children.is_empty());
+            self.uses(StackSwitching, Heap::CONTINUATIONS.iter().any(|&(_, code)| type_code(code) == node.value));
             return self.uses(Simd, ValType::V128.code().map(type_code) == Some(node.value));
         };
         let is_exception = matches!(heap, Heap::EXN | Heap::NOEXN);

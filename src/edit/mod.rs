@@ -15,7 +15,7 @@ mod stream;
 
 use std::sync::Arc;
 
-pub(crate) use encode::{type_parts, unsigned_length, write_opcode, write_signed, write_type, write_unsigned};
+pub(crate) use encode::{unsigned_length, write_heap, write_opcode, write_signed, write_type, write_unsigned};
 pub(crate) use features::used_features;
 pub(crate) use parse::{Bodies, parse};
 pub(crate) use remove::{Removal, SPACES};
@@ -42,6 +42,7 @@ pub(crate) enum Kind {
     Unsigned(Number),
     Signed,
     /// A signed integer: a type index, or if negative a one-byte type code. `prefix` makes it a reference to that.
+    /// The code of an exact type has the index as its child.
     Type {
         place: Place,
         prefix: Option<u8>,
@@ -57,14 +58,16 @@ pub(crate) enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Flag {
-    /// What begins a recursive group, a subtype, a composite type or a table with an initialiser.
+    /// What begins a recursive group, a subtype, a descriptor clause, a composite type or a table with an initialiser.
     Form,
     Mutability,
     Limits,
     ExternKind,
+    /// Also the kind of a handler.
     CatchKind,
     Cast,
     Lane,
+    /// A byte that has to be zero, or an ordering, which had to be.
     Zero,
 }
 
@@ -97,7 +100,7 @@ pub(crate) enum Part {
     Limits,
     /// A flat sequence of instructions, with its last `end`.
     Expression,
-    /// A field, a run of locals, a catch clause or a memory argument.
+    /// A field, a run of locals, a catch clause, a handler, a memory argument or a group of imports.
     Tuple,
 }
 
@@ -147,7 +150,11 @@ impl Node {
     /// The shortest encoding of a type; none for the bottom types, which have no encoding.
     pub fn of_type(place: Place, ty: ValType) -> Option<Node> {
         let (prefix, value) = encode::type_parts(ty)?;
-        Some(Node::leaf(Kind::Type { place, prefix: prefix.filter(|_| place != Place::Heap) }, value))
+        let children = Vec::from_iter(encode::exact_index(ty).map(|index| Node::index(Space::Type, index)));
+        Some(Node {
+            children,
+            ..Node::leaf(Kind::Type { place, prefix: prefix.filter(|_| place != Place::Heap) }, value)
+        })
     }
 
     /// This type, to stand where a value type does.
@@ -181,7 +188,7 @@ impl Node {
         self.kind == Kind::Group(Part::Expression)
     }
 
-    /// The heap type, if this leaf is a heap or reference type.
+    /// The heap type, if this leaf is a heap or reference type, and no draft's abstract or exact one.
     pub fn heap(&self) -> Option<Heap> {
         match self.kind {
             Kind::Type { .. } if self.value < 0 => Heap::from_code(u8::try_from(self.value + 0x80).ok()?),

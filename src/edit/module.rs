@@ -50,7 +50,7 @@ impl Node {
     }
 
     pub fn imported_functions(&self) -> usize {
-        self.entries(section::IMPORT).iter().filter(|import| import.defines(Space::Function)).count()
+        self.entries(section::IMPORT).iter().map(|import| import.count(&|it| it.defines(Space::Function))).sum()
     }
 
     /// The instructions of the `nth` body; none if it did not parse.

@@ -2,12 +2,15 @@
 
 use super::encode::{signed_length, unsigned_length};
 use super::stream::{Sequence, Stream};
-use super::{Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place, Region};
+use super::{Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place, Region, type_code};
 use crate::wasm::Features;
+use crate::wasm::decode::HAS_ORDERING;
+use crate::wasm::module::imports::{EXACT_FUNCTION, GROUP, GROUP_OF_ONE_TYPE};
+use crate::wasm::module::type_section::{DESCRIBES, DESCRIPTOR};
 use crate::wasm::module::{HEADER, section};
-use crate::wasm::ops::Immediate;
+use crate::wasm::ops::{Immediate, Op};
 use crate::wasm::reader::Reader;
-use crate::wasm::types::Space;
+use crate::wasm::types::{Heap, Space};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Bodies {
@@ -32,7 +35,7 @@ fn group(part: Part, children: Vec<Node>) -> Option<Node> {
 
 impl<'a> Parser<'a> {
     pub fn new(bytes: &'a [u8], bodies: Bodies, stream: Option<Stream<'a>>) -> Parser<'a> {
-        Parser { reader: Reader::new(bytes, Features::ALL), bodies, stream }
+        Parser { reader: Reader::new(bytes, Features::KNOWN), bodies, stream }
     }
 
     pub fn module(&mut self) -> Node {
@@ -117,7 +120,11 @@ impl<'a> Parser<'a> {
     fn ty(&mut self, place: Place) -> Option<Node> {
         let prefix =
             [NULLABLE, NON_NULL].into_iter().find(|&prefix| place != Place::Heap && self.reader.accept(prefix));
-        self.signed(Kind::Type { place, prefix })
+        let mut ty = self.signed(Kind::Type { place, prefix })?;
+        if (place == Place::Heap || prefix.is_some()) && ty.value == type_code(Heap::EXACT_CODE) {
+            ty.children.push(self.index(Space::Type)?);
+        }
+        Some(ty)
     }
 
     /// As many of a list's items as decode, and whether that is all.
@@ -188,6 +195,11 @@ impl<'a> Parser<'a> {
         if let Some(form) = self.form(0x50).or_else(|| self.form(0x4f)) {
             parts.extend([form, self.list(|parser| parser.index(Space::Type))?]);
         }
+        for clause in [DESCRIBES, DESCRIPTOR] {
+            if let Some(form) = self.form(clause) {
+                parts.extend([form, self.index(Space::Type)?]);
+            }
+        }
         let value_types = |parser: &mut Self| parser.list(|parser| parser.ty(Place::Value));
         let field =
             |parser: &mut Self| group(Part::Tuple, vec![parser.ty(Place::Storage)?, parser.byte(Flag::Mutability)?]);
@@ -196,6 +208,7 @@ impl<'a> Parser<'a> {
             0x60 => parts.extend([form, value_types(self)?, value_types(self)?]),
             0x5f => parts.extend([form, self.list(field)?]),
             0x5e => parts.extend([form, field(self)?]),
+            0x5d => parts.extend([form, self.ty(Place::Heap)?]),
             _ => return None,
         }
         group(Part::Defines(Space::Type), parts)
@@ -226,11 +239,31 @@ impl<'a> Parser<'a> {
         Space::EXTERN.get(kind.value as usize).map(|&space| (kind, space))
     }
 
-    fn import(&mut self) -> Option<Node> {
-        let (module, name, (kind, space)) = (self.name()?, self.name()?, self.extern_kind()?);
+    /// An import's kind and type, after the nodes `before` them.
+    fn imported(&mut self, before: Vec<Node>) -> Option<Node> {
+        let exact =
+            self.reader.accept(EXACT_FUNCTION).then(|| Node::leaf(Kind::Byte(Flag::ExternKind), EXACT_FUNCTION.into()));
+        let (kind, space) = exact.map(|kind| (kind, Space::Function)).or_else(|| self.extern_kind())?;
         let mut import = self.definition(space)?;
-        import.children.splice(..0, [module, name, kind]);
+        import.children.splice(..0, before.into_iter().chain([kind]));
         Some(import)
+    }
+
+    fn import(&mut self) -> Option<Node> {
+        let mut parts = vec![self.name()?, self.name()?];
+        let Some(kind) = [GROUP, GROUP_OF_ONE_TYPE].into_iter().find(|&kind| self.reader.accept(kind)) else {
+            return self.imported(parts);
+        };
+        parts.push(Node::leaf(Kind::Byte(Flag::ExternKind), kind.into()));
+        let items = if kind == GROUP {
+            self.list(|parser| parser.name().and_then(|name| parser.imported(vec![name])))
+        } else {
+            let common = self.imported(Vec::new())?;
+            parts.extend(common.children);
+            self.list(|parser| Some(Node::parent(common.kind.clone(), vec![parser.name()?])))
+        };
+        parts.push(items?);
+        group(Part::Tuple, parts)
     }
 
     fn export(&mut self) -> Option<Node> {
@@ -313,11 +346,11 @@ impl<'a> Parser<'a> {
         let shortest = if op.prefix == 0 { 1 } else { 1 + unsigned_length(op.code.into()) };
         let padding = (self.reader.position - start) as u8 - shortest as u8;
         let children =
-            op.class.immediates().iter().map(|&immediate| self.immediate(immediate)).collect::<Option<_>>()?;
+            op.class.immediates().iter().map(|&immediate| self.immediate(op, immediate)).collect::<Option<_>>()?;
         Some(Node { kind: Kind::Instruction(op), value: 0, padding, children })
     }
 
-    pub fn immediate(&mut self, immediate: Immediate) -> Option<Node> {
+    pub fn immediate(&mut self, op: &Op, immediate: Immediate) -> Option<Node> {
         match immediate {
             Immediate::Index(space) | Immediate::LateIndex(space) => self.index(space),
             Immediate::Count => self.number(Number::Count),
@@ -330,13 +363,19 @@ impl<'a> Parser<'a> {
                 let tag = if kind.value < 2 { Some(parser.index(Space::Tag)?) } else { None };
                 group(Part::Tuple, [Some(kind), tag, Some(parser.index(Space::Label)?)].into_iter().flatten().collect())
             }),
+            Immediate::Handlers => self.list(|parser| {
+                let (kind, tag) = (parser.byte(Flag::CatchKind)?, parser.index(Space::Tag)?);
+                let label = if kind.value == 0 { Some(parser.index(Space::Label)?) } else { None };
+                group(Part::Tuple, [kind, tag].into_iter().chain(label).collect())
+            }),
             Immediate::MemArg => {
                 let flags = self.number(Number::Alignment)?;
                 let memory = if flags.value & 64 != 0 { Some(self.index(Space::Memory)?) } else { None };
-                group(
-                    Part::Tuple,
-                    [Some(flags), memory, Some(self.number(Number::Offset)?)].into_iter().flatten().collect(),
-                )
+                // Without the draft, the flag is a part of an alignment, most often of a far larger one.
+                let is_ordered = flags.value & 0x3c == i64::from(HAS_ORDERING) && op.acquire_release().is_some();
+                let ordering = if is_ordered { Some(self.byte(Flag::Zero)?) } else { None };
+                let parts = [Some(flags), memory, ordering, Some(self.number(Number::Offset)?)];
+                group(Part::Tuple, parts.into_iter().flatten().collect())
             }
             Immediate::CastFlags => self.byte(Flag::Cast),
             Immediate::Ordering => self.byte(Flag::Zero),

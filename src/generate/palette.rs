@@ -1,9 +1,9 @@
 //! The value types that a generated module draws on.
 
 use super::choices::Choices;
-use crate::wasm::Features;
 use crate::wasm::context::Context;
 use crate::wasm::types::{Heap, ValType};
+use crate::wasm::{Feature, Features};
 
 /// Few types meet each other more often than many, and subtyping shows only where related types meet.
 const FAVOURITES: usize = 5;
@@ -14,6 +14,7 @@ pub(super) struct Palette {
     numbers: usize,
     favourites: Vec<ValType>,
     has_defined_references: bool,
+    has_exact_types: bool,
 }
 
 impl Palette {
@@ -22,7 +23,7 @@ impl Palette {
         // Several engines lack these, and one in a module is enough to waste it on them.
         let has_rare_exceptions = choose.one_in(6);
         let is_usual = |ty: ValType| ty.heap() != Some(Heap::NOEXN) && ty != Heap::EXN.non_null();
-        let heaps = Heap::abstract_ones();
+        let heaps = abstract_heaps(features);
         let references =
             heaps.flat_map(|heap| [heap.nullable(), heap.non_null()]).filter(|&ty| has_rare_exceptions || is_usual(ty));
         let all: Vec<ValType> =
@@ -30,7 +31,13 @@ impl Palette {
         let numbers = all.iter().filter(|ty| !ty.is_reference()).count();
         let favourites = (0..FAVOURITES).map(|nth| choose.of(if nth < 2 { &all[..numbers] } else { &all })).collect();
         let has_defined_references = features.need_type(Heap::concrete(0).nullable()).is_ok();
-        Palette { all, numbers, favourites, has_defined_references }
+        Palette {
+            all,
+            numbers,
+            favourites,
+            has_defined_references,
+            has_exact_types: features.coherent().has(Feature::CustomDescriptors),
+        }
     }
 
     /// Adds the references to a defined type, if the features allow them.
@@ -38,6 +45,10 @@ impl Palette {
         if self.has_defined_references {
             let heap = Heap::concrete(index);
             self.all.extend([heap.nullable(), heap.non_null()]);
+            self.all.extend(
+                [true, false].map(|null| heap.exact_if(true).reference(null)).iter().filter(|_| self.has_exact_types),
+            );
+            let heap = heap.exact_if(self.has_exact_types && choose.coin());
             self.favourites.extend(is_favourite.then(|| heap.reference(choose.coin())));
         }
     }
@@ -78,7 +89,13 @@ impl Palette {
     }
 }
 
+/// The abstract heap types of the standard, and of the drafts among `features`.
+pub(super) fn abstract_heaps(features: Features) -> impl Iterator<Item = Heap> + Clone {
+    let of_draft = Heap::CONTINUATIONS.into_iter().filter(move |_| features.has(Feature::StackSwitching));
+    Heap::abstract_ones().chain(of_draft.map(|(heap, _)| heap))
+}
+
 pub(super) fn canonical(context: &Context, ty: ValType) -> ValType {
-    let defined = ty.heap().and_then(Heap::index).and_then(|index| context.types.all.get(index as usize));
-    defined.map_or(ty, |defined| defined.heap().reference(ty.is_nullable()))
+    let is_exact = || ty.heap().is_some_and(Heap::is_exact);
+    context.types.referent(ty).map_or(ty, |defined| defined.heap().exact_if(is_exact()).reference(ty.is_nullable()))
 }

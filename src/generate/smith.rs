@@ -107,7 +107,7 @@ fn proposals(u: &mut Unstructured, features: Features) -> Config {
     let memory64 = features.has(Feature::Memory64) && rarely(u, 3);
     let mut on = |feature| features.has(feature) && !rarely(u, 8);
     let multi_value = on(Feature::MultiValue);
-    let reference_types = on(Feature::ReferenceTypes);
+    let reference_types = on(Feature::ReferenceTypes) && features.has(Feature::GcTypes);
     let simd = on(Feature::Simd) && on(Feature::Simd);
     Config {
         sign_extension_ops_enabled: on(Feature::SignExtension),
@@ -126,7 +126,8 @@ fn proposals(u: &mut Unstructured, features: Features) -> Config {
         threads_enabled: on(Feature::Threads),
         wide_arithmetic_enabled: multi_value && on(Feature::WideArithmetic),
         custom_page_sizes_enabled: on(Feature::CustomPageSizes),
-        compact_imports_enabled: false,
+        compact_imports_enabled: on(Feature::CompactImports),
+        allow_floats: features.has(Feature::Floats),
         ..Config::default()
     }
 }

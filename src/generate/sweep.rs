@@ -31,6 +31,9 @@ const DECLARATIONS: &str = "
     (tag (param i64))
     (elem func 0)
     (data \"\")
+    (type $step (func (result f32))) (type $rest (cont $step)) (tag (result f32))
+    (type $switched (func (param (ref $rest)) (result f32))) (type (cont $switched))
+    (rec (type $described (descriptor $descriptor) (struct)) (type $descriptor (describes $described) (struct)))
 ";
 
 /// The types of the function's parameters, and of the blocks around the sequence from the outside in.
@@ -193,11 +196,12 @@ fn scope_within<'a>(host: &'a Host, code: &[edit::Node]) -> Option<Scope<'a>> {
 
 fn alphabet(scope: &Scope<'_>) -> Vec<Step> {
     let mut seen = HashSet::new();
-    let distinct = ops::ALL.iter().flat_map(|op| variants(op, scope)).filter(|instruction| {
+    let distinct = ops::KNOWN.iter().flat_map(|op| variants(op, scope)).filter(|instruction| {
         let class = instruction.op.class;
         let Some(typing) = scope.typing(instruction, ValType::BOTTOM) else { return class == Class::End };
         // Sizes and lane counts are no part of a typing. Which way a branch or a call goes is.
-        let variant = matches!(class, Class::BrOnCast { on_failure: true }) || class.terminates();
+        let variant = matches!(class, Class::BrOnCast { on_failure: true } | Class::BrOnCastDesc { on_failure: true })
+            || class.terminates();
         seen.insert((
             discriminant(&class),
             variant,
@@ -219,8 +223,10 @@ fn variants(op: &'static Op, scope: &Scope<'_>) -> Vec<Instruction> {
     let first_struct = types()
         .find(|(defined, _)| defined.kind == crate::wasm::defined::Kind::Struct)
         .map(|(defined, _)| defined.heap());
-    let heaps = [Some(Heap::FUNC), Some(Heap::EXTERN), Some(Heap::ANY), first_struct];
-    let nullabilities: &[bool] = if matches!(op.class, Class::BrOnCast { .. }) { &[true, false] } else { &[true] };
+    let described = types().find(|(defined, _)| defined.has_clauses).map(|(defined, _)| defined.heap().exact_if(true));
+    let heaps = [Some(Heap::FUNC), Some(Heap::EXTERN), Some(Heap::ANY), first_struct, described];
+    let nullabilities: &[bool] =
+        if op.class.immediates().contains(&Immediate::CastFlags) { &[true, false] } else { &[true] };
     let references: Vec<ValType> = heaps
         .into_iter()
         .flatten()

@@ -27,7 +27,7 @@ pub(super) fn assert_valid(module: &[u8], features: Features) {
 }
 
 pub(super) fn wasmparser_error(module: &[u8], features: Features) -> Option<String> {
-    let flag = |feature: Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
-    let flags = features.iter().map(flag).collect::<WasmFeatures>() | WasmFeatures::FLOATS | WasmFeatures::GC_TYPES;
+    let flag = |feature: &Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
+    let flags = Feature::KNOWN.iter().filter(|&&feature| features.has(feature)).map(flag).collect();
     Validator::new_with_features(flags).validate_all(module).err().map(|error| error.to_string())
 }

@@ -6,9 +6,9 @@ use super::test_support::{assert_valid, random_bytes, random_features, wasmparse
 use super::*;
 use crate::case::Dialect;
 use crate::edit::{self, Bodies};
-use crate::wasm::Validator;
 use crate::wasm::ops::{self, OpSet};
 use crate::wasm::rule::Rule;
+use crate::wasm::{Feature, Validator};
 
 const VARIED: FeatureChoice = FeatureChoice { most: Features::ALL, varies: true };
 
@@ -74,6 +74,67 @@ fn wasmparser_differs_from_an_edition_only_where_today_s_rules_do() {
     assert!(reasons.len() >= 4, "{reasons:?}");
 }
 
+/// Cases of every random generator and of the sweep under just these features.
+fn cases_under(most: Features, batches: u64) -> impl Iterator<Item = Case> {
+    use Generator::*;
+    let choices = vec![FeatureChoice { most, varies: false }];
+    let plan = Plan::new(&[DeadCode, Mutate, Laws, Smith, Sweep], choices, Vec::new(), 1, Shard::WHOLE).unwrap();
+    (0..batches).flat_map(move |number| plan.batch(number).cases)
+}
+
+#[test]
+fn wasmparser_agrees_on_the_drafts_and_on_parts_of_the_standard() {
+    let parts = ["lime1", "all,-floats", "all,-gc-types", "wasm2,-floats,-gc-types"].map(|list| list.parse().unwrap());
+    let mut complaints = std::collections::BTreeMap::new();
+    for features in Feature::DRAFTS.iter().map(|&it| Features::ALL.with(it)).chain([Features::KNOWN]).chain(parts) {
+        let mut validator = Validator::new(features);
+        for Case { bytes, known_valid, .. } in cases_under(features, 200) {
+            assert_eq!(edit::parse(&bytes, Bodies::Parsed).encode(), bytes);
+            let ours = validator.validate(&bytes).map(drop);
+            let (reason, later) = match &ours {
+                Ok(()) => (validator.disputed(), Ok(())),
+                Err(error) => {
+                    validator.later_edition(&bytes, error).map_or((None, ours.clone()), |it| (Some(it.0), it.1))
+                }
+            };
+            let theirs = wasmparser_error(&bytes, features);
+            let agree = later.is_ok() == theirs.is_none() || (later.is_ok() && reason.is_some());
+            if !agree || (known_valid == Some(true) && ours.is_err()) {
+                let ours = ours.map_err(|error| error.message());
+                complaints.insert(
+                    format!("{features}: {ours:?}, {:.50?}", theirs.unwrap_or_default()),
+                    format!("{bytes:02x?}"),
+                );
+            }
+        }
+    }
+    assert!(complaints.is_empty(), "{:#?}", complaints.iter().take(20).collect::<Vec<_>>());
+}
+
+#[test]
+fn the_drafts_rules_are_broken_and_their_instructions_stand_in_valid_code_live_and_dead() {
+    let (mut validator, mut rules, mut used) = (Validator::new(Features::KNOWN), HashSet::new(), HashSet::new());
+    for case in cases_under(Features::KNOWN, 900) {
+        match validator.validate(&case.bytes).map(drop) {
+            Err(error) => _ = rules.insert(error.broken_rule()),
+            Ok(()) => {
+                let module = edit::parse(&case.bytes, Bodies::Parsed);
+                used.extend(
+                    module
+                        .descendants()
+                        .filter_map(edit::Node::op)
+                        .map(|op| (op.id, validator.dead_ops().contains(op))),
+                );
+            }
+        }
+    }
+    let unbroken: Vec<_> = Rule::ALL.iter().filter(|rule| rule.is_of_draft() && !rules.contains(rule)).collect();
+    let wanted = ops::DRAFTS.iter().flat_map(|op| [(op, false), (op, true)]);
+    let unused: Vec<_> =
+        wanted.filter(|(op, dead)| !used.contains(&(op.id, *dead))).map(|(op, dead)| (op.name, dead)).collect();
+    assert!(unbroken.is_empty() && unused.is_empty(), "{unbroken:?} {unused:?}");
+}
+
 #[test]
 fn decoding_alone_finds_every_malformed_module() {
     let mut validator = Validator::default();
@@ -129,7 +190,10 @@ fn the_default_mix_breaks_every_rule_and_puts_every_instruction_in_dead_code() {
         rules.extend(validator.validate(&case.bytes).err().map(|error| error.broken_rule()));
         dead.merge(validator.dead_ops());
     }
-    assert_eq!(Rule::ALL.iter().filter(|rule| !rules.contains(rule)).collect::<Vec<_>>(), [] as [&Rule; 0]);
+    assert_eq!(
+        Rule::ALL.iter().filter(|rule| !rule.is_of_draft() && !rules.contains(rule)).collect::<Vec<_>>(),
+        [] as [&Rule; 0]
+    );
     assert_eq!(ops::ALL.iter().filter(|op| !dead.contains(op)).map(|op| op.name).collect::<Vec<_>>(), [""; 0]);
 }
 

@@ -26,7 +26,7 @@ fn positions(code: &[Node]) -> Vec<usize> {
 /// The state in a body after `count` instructions.
 fn trace_to(in_house: &mut InHouse, bytes: &[u8], body: usize, count: usize) -> Option<Trace> {
     // It may be a panic of our own validator that is being reduced.
-    in_house.validate(Input { bytes, dialect: Dialect::Wasm(Features::ALL) }).validity()?;
+    in_house.validate(Input { bytes, dialect: Dialect::Wasm(Features::KNOWN) }).validity()?;
     in_house.validator.trace_to(bytes, body, count)
 }
 

@@ -1,11 +1,46 @@
-//! A pass that gives the entries of a small module their shortest forms.
+//! Passes that give the entries of a small module their shortest forms.
 
-use super::shape::{exceptional, shape_of};
+use super::shape::{LONG, exceptional, shape_of};
 use super::tree::Shrinker;
 use crate::edit::{Flag, Kind, Node, Number, Part, Place, code};
+use crate::wasm::decode::HAS_ORDERING;
 use crate::wasm::module::section;
+use crate::wasm::module::type_section::{DESCRIBES, DESCRIPTOR};
 use crate::wasm::ops;
 use crate::wasm::types::{Space, ValType};
+
+/// Makes plain imports of a group's.
+pub(super) fn ungroup_imports(shrinker: &mut Shrinker<'_, '_>) {
+    for place in (0..shrinker.module.entries(section::IMPORT).len()).rev() {
+        let group = shrinker.module.entries(section::IMPORT)[place].clone();
+        let (Kind::Group(Part::Tuple), [name, _, _, common @ .., items]) = (&group.kind, &group.children[..]) else {
+            continue;
+        };
+        let plain = |item: &Node| {
+            Node::parent(item.kind.clone(), [std::slice::from_ref(name), &item.children, common].concat())
+        };
+        shrinker.attempt(|module| {
+            module.entries_mut(section::IMPORT).splice(place..=place, items.children.iter().map(plain));
+            Some(())
+        });
+    }
+}
+
+/// Parts a type from its descriptor. Neither clause can go alone.
+pub(super) fn remove_descriptors(shrinker: &mut Shrinker<'_, '_>) {
+    let clause = |ty: &Node, form| ty.children.iter().position(|part| *part == Node::form(form));
+    let descriptor =
+        |(index, ty): (usize, &Node)| Some((index, ty.children.get(clause(ty, DESCRIPTOR)? + 1)?.value as usize));
+    let pairs: Vec<_> = shrinker.module.definitions(Space::Type).enumerate().filter_map(descriptor).collect();
+    for (described, descriptor) in pairs.into_iter().rev().take(LONG) {
+        shrinker.attempt(|module| {
+            [(described, DESCRIPTOR), (descriptor, DESCRIBES)].into_iter().try_for_each(|(index, form)| {
+                let ty = module.definition_mut(Space::Type, index)?;
+                clause(ty, form).map(|at| drop(ty.children.drain(at..at + 2)))
+            })
+        });
+    }
+}
 
 /// Replaces a long form of an entry with a short one.
 pub(super) fn shorten_forms(shrinker: &mut Shrinker<'_, '_>) {
@@ -57,6 +92,10 @@ pub(super) fn shorten_forms(shrinker: &mut Shrinker<'_, '_>) {
                     with(without_maximum.collect()),
                     with([flags(first.value & !8)].into_iter().chain(without_page_size).collect()),
                 ]
+            }
+            (_, [first, memory @ .., ordering, offset]) if ordering.kind == Kind::Byte(Flag::Zero) => {
+                let first = flags(first.value & !i64::from(HAS_ORDERING));
+                vec![with([&[first], memory, std::slice::from_ref(offset)].concat())]
             }
             (_, [first, _, offset]) if first.kind == Kind::Unsigned(Number::Alignment) => {
                 vec![with(vec![flags(first.value & !64), offset.clone()])]

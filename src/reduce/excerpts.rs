@@ -31,7 +31,7 @@ pub(crate) fn excerpts(bytes: &[u8]) -> Vec<Vec<u8>> {
     let chosen: Vec<usize> = all.iter().copied().step_by(all.len().div_ceil(EXCERPTS).max(1)).collect();
     // In two steps, so that the large module is read once and not for each.
     let together = excerpt(bytes, |nth| chosen.contains(&nth), &|| false).unwrap_or_default();
-    let mut validator = Validator::new(Features::ALL);
+    let mut validator = Validator::new(Features::KNOWN);
     let each = suitable(&together).into_iter().filter_map(|only| excerpt(&together, |nth| nth == only, &|| false));
     each.filter(|module| module.len() <= LARGEST_MUTATED && validator.validate(module).is_ok()).collect()
 }

@@ -147,14 +147,15 @@ pub(super) fn unwrap_blocks(problem: &mut Problem<'_>) {
     });
 }
 
-/// Exports, segments' entries, supertypes, parameters, results, locals, branch targets and catch clauses.
+/// Groups of imports, exports, segments' entries, supertypes, parameters, results, locals, branch targets and catch clauses.
 pub(super) fn remove_list_items(problem: &mut Problem<'_>) {
     let is_index = |item: &Node, _| matches!(item.kind, Kind::Index(_));
     let is_type = |item: &Node, _| matches!(item.kind, Kind::Type { .. });
     let is_empty_group = |item: &Node, _| {
         item.kind == Kind::Group(Part::RecGroup) && item.children.last() == Some(&Node::list(Vec::new()))
     };
-    let lists: [(Scope, Wanted<'_>); 7] = [
+    let lists: [(Scope, Wanted<'_>); 8] = [
+        (Scope::Entries(section::IMPORT), &|item, _| item.kind == Kind::Group(Part::Tuple)),
         (Scope::Entries(section::EXPORT), &|item, _| item.kind == Kind::Group(Part::Export)),
         (Scope::Entries(section::ELEMENT), &|item, id| is_index(item, id) || item.is_expression()),
         (Scope::Entries(section::TYPE), &is_index),

@@ -136,6 +136,7 @@ pub(super) fn replace_types(shrinker: &mut Shrinker<'_, '_>) {
     );
     shrinker.replace_each(is_type, |node| {
         let Kind::Type { place, .. } = node.kind else { return Vec::new() };
+        let inexact = node.children.iter().map(|index| Node::leaf(node.kind.clone(), index.value));
         let bare = |value| Node::leaf(Kind::Type { place, prefix: None }, value);
         let simple = SIMPLE_TYPES.iter().filter_map(|&ty| Node::of_type(place, ty));
         [bare(EMPTY_BLOCK)]
@@ -143,6 +144,7 @@ pub(super) fn replace_types(shrinker: &mut Shrinker<'_, '_>) {
             .filter(|_| place == Place::Block)
             .chain(simple)
             .chain([bare(node.value)])
+            .chain(inexact)
             .collect()
     });
 }
@@ -156,8 +158,9 @@ pub(super) fn replace_instructions(shrinker: &mut Shrinker<'_, '_>) {
             let Some(op) = node.op() else { return Vec::new() };
             // One of each typing is enough, the first.
             let mut typings = std::collections::HashSet::new();
-            let earlier =
-                ops::ALL[..usize::from(op.id)].iter().filter(|other| other.class.immediates() == op.class.immediates());
+            let earlier = ops::KNOWN[..usize::from(op.id)]
+                .iter()
+                .filter(|other| other.class.immediates() == op.class.immediates());
             let siblings = earlier.filter(|other| typings.insert((other.class, other.inputs, other.outputs)));
             let siblings = siblings.map(|sibling| Node { kind: Kind::Instruction(sibling), ..node.clone() });
             let block = op.class.opens_block().then(|| Node {

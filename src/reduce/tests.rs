@@ -8,7 +8,11 @@ use crate::wasm::Features;
 use crate::wasm::types::Space;
 
 fn cases(generator: Generator, batches: u64) -> Vec<Case> {
-    let choices = vec![FeatureChoice { most: Features::ALL, varies: false }];
+    cases_under(Features::ALL, generator, batches)
+}
+
+fn cases_under(most: Features, generator: Generator, batches: u64) -> Vec<Case> {
+    let choices = vec![FeatureChoice { most, varies: false }];
     let plan = Plan::new(&[generator], choices, Vec::new(), 1, Shard::WHOLE).unwrap();
     (0..batches).flat_map(|number| plan.batch(number).cases).collect()
 }
@@ -25,6 +29,37 @@ fn any_refusal_shrinks_and_keeps_its_rule() {
     }
     sizes.sort();
     assert!(sizes.len() > 400 && sizes[sizes.len() / 2] <= 30 && sizes[sizes.len() - 1] <= 70, "{sizes:?}");
+}
+
+#[test]
+fn a_module_of_the_drafts_shrinks_and_keeps_only_the_draft_that_matters() {
+    let (mut in_house, mut sizes) = (InHouse::default(), Vec::new());
+    let all = [Generator::Mutate, Generator::DeadCode].map(|generator| cases_under(Features::KNOWN, generator, 12));
+    for case in all.concat() {
+        let validation = in_house.validate(Input::of(&case));
+        let Some(rule) = validation.wasm_error().map(|error| error.broken_rule()).filter(|rule| rule.is_of_draft())
+        else {
+            continue;
+        };
+        let reduced = reduce(&case, &mut |input| in_house.validate(input).rule() == Some(rule.name()), &|| false);
+        sizes.push((reduced.bytes.len(), Input::of(&reduced).features().drafts().count()));
+    }
+    assert!(sizes.len() > 20 && sizes.iter().all(|&(bytes, drafts)| bytes <= 70 && drafts == 1), "{sizes:?}");
+}
+
+#[test]
+fn groups_descriptors_and_orderings_go_where_they_do_not_matter() {
+    let mut in_house = InHouse::default();
+    let mut keeps = |input: Input<'_>| {
+        let module = edit::parse(input.bytes, Bodies::Parsed);
+        let has = |name| wasm::telling_instructions(&module).any(|op| op.name == name);
+        has("i32.atomic.load") && has("struct.get") && in_house.validate(input).validity() == Some(true)
+    };
+    let text = r#"(module (rec (type (descriptor 1) (struct (field i32))) (type (describes 0) (struct)))
+        (import "m" (item "a" (memory 1)) (item "b" (func)))
+        (func (param (ref (exact 0))) local.get 0 struct.get 0 0 i32.atomic.load acqrel drop))"#;
+    let reduced = reduce(&Case::wasm(wat::parse_str(text).unwrap(), Features::KNOWN), &mut keeps, &|| false);
+    assert!(!Input::of(&reduced).features().has_drafts(), "{reduced:02x?}");
 }
 
 #[test]

@@ -47,6 +47,8 @@ const SIMPLIFYING: &[Pass] = &[
     Tree(bodies::end_early),
     Tree(bodies::values_to_parameters),
     Tree(bodies::shorten_local_runs),
+    Tree(declarations::ungroup_imports),
+    Tree(declarations::remove_descriptors),
     Tree(declarations::shorten_forms),
     Tree(simplify::merge_definitions),
     Tree(simplify::lower_numbers),

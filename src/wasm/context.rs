@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::defined::{Defined, DefinedTypes, Kind};
+use super::editions::Relaxation;
 use super::error::{Error, Result, require};
 use super::features::{Feature, Features};
 use super::limits::{Limit, Limits};
@@ -13,8 +14,10 @@ use super::types::{GlobalType, Heap, MemoryType, Space, TableType, ValType};
 /// An import or an export.
 #[derive(Clone, Debug)]
 pub(crate) struct Linked {
-    /// Where its names are in the module, with their lengths.
-    pub names: Range<u32>,
+    /// Where its name is in the module, with its length.
+    pub name: Range<u32>,
+    /// Where the name of an import's module is.
+    pub module: u32,
     pub space: Space,
     pub index: u32,
 }
@@ -34,6 +37,8 @@ pub(crate) struct Context {
     pub elements: Vec<ValType>,
     pub data_count: Option<u32>,
     pub imported_globals: usize,
+    /// For each imported function, whether it has exactly its type. A defined one has.
+    pub imported_exactly: Vec<bool>,
     /// For each function, whether a body may take a reference to it.
     pub declared: Vec<bool>,
     pub imports: Vec<Linked>,
@@ -59,6 +64,7 @@ impl Context {
         self.globals.clear();
         self.tags.clear();
         self.elements.clear();
+        self.imported_exactly.clear();
         self.declared.clear();
         self.imports.clear();
         self.exports.clear();
@@ -89,9 +95,24 @@ impl Context {
         lookup(&self.globals, index, Rule::UnknownGlobal, "global")
     }
 
-    /// The types of the values that a tag carries.
+    pub fn tag_type(&self, index: u32) -> Result<&Defined> {
+        self.types.get(*lookup(&self.tags, index, Rule::UnknownTag, "tag")?)
+    }
+
+    /// The types of the values that an exception with this tag carries.
     pub fn tag(&self, index: u32) -> Result<&[ValType]> {
-        Ok(self.types.params(self.types.get(*lookup(&self.tags, index, Rule::UnknownTag, "tag")?)?))
+        let defined = self.tag_type(index)?;
+        if defined.results > 0 {
+            let error = Error::new(Rule::TagResults, format!("tag {index} has results, so it is no exception's"));
+            self.features.unless_relaxed(Relaxation::ExceptionResults, error)?;
+        }
+        Ok(self.types.params(defined))
+    }
+
+    /// The type of a new struct, array or function of type `heap`, which is exact where types can be.
+    #[inline]
+    pub fn allocated(&self, heap: Heap) -> ValType {
+        heap.exact_if(self.features.has(Feature::CustomDescriptors)).non_null()
     }
 
     pub fn element(&self, index: u32) -> Result<ValType> {
@@ -118,10 +139,8 @@ impl Context {
     #[inline]
     pub fn resolve(&self, ty: ValType) -> Result<ValType> {
         self.features.need_type(ty)?;
-        match ty.heap().and_then(Heap::index) {
-            Some(index) => Ok(self.types.get(index)?.heap().reference(ty.is_nullable())),
-            None => Ok(ty),
-        }
+        let Some((heap, index)) = ty.heap().and_then(|heap| Some((heap, heap.index()?))) else { return Ok(ty) };
+        Ok(self.types.get(index)?.heap().exact_if(heap.is_exact()).reference(ty.is_nullable()))
     }
 
     /// The type of a table's elements: `funcref` is older than reference types.
@@ -181,7 +200,11 @@ impl Context {
 
     pub fn add_tag(&mut self, type_index: u32) -> Result<()> {
         let results = self.types.of_kind(type_index, Kind::Function)?.results;
-        require!(results == 0, TagResults, "type {type_index} has results, so it cannot be a tag's");
+        require!(
+            results == 0 || self.features.has(Feature::StackSwitching),
+            TagResults,
+            "type {type_index} has results, so it cannot be a tag's"
+        );
         self.tags.push(type_index);
         Ok(())
     }

@@ -21,6 +21,16 @@ pub(crate) struct CatchClause {
     pub label: u32,
 }
 
+/// What a `resume` does when its continuation suspends with `tag`: branch, or with no label, let it switch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Handler {
+    pub tag: u32,
+    pub label: Option<u32>,
+}
+
+/// The flag of an atomic access that has an ordering.
+pub(crate) const HAS_ORDERING: u32 = 16;
+
 const HAS_MAXIMUM: u8 = 1;
 const SHARED: u8 = 2;
 const ADDRESS_64: u8 = 4;
@@ -43,6 +53,16 @@ impl Reader<'_> {
         Error::reserved(format_args!("{what} {:#04x}", self.bytes[offset]), proposal).at(offset)
     }
 
+    /// An error about the byte that was just read, which `draft` has, though not in this place.
+    #[cold]
+    pub fn draft_byte(&self, what: &str, draft: Feature, rule: Rule) -> Error {
+        if self.features.has(draft) {
+            self.bad_byte(rule, "allowed here")
+        } else {
+            self.reserved_byte(what, draft.name())
+        }
+    }
+
     /// An encoding, at `offset`, that is malformed unless `feature` is on.
     pub fn introduced_by(&self, feature: Feature, what: &'static str, offset: usize) -> Result<()> {
         if self.features.has(feature) {
@@ -63,19 +83,23 @@ impl Reader<'_> {
         self.features.need_type(ty).map(|()| ty).map_err(|error| error.malformed().at(offset))
     }
 
+    /// The heap type whose code was just read, and is none of the standard's.
     #[cold]
-    fn bad_type_code(&self, what: &str) -> Error {
-        match self.bytes[self.position - 1] {
-            0x68 | 0x75 => self.reserved_byte("type code", "stack-switching"),
-            0x65 => self.reserved_byte("type code", "shared-everything-threads"),
-            0x62 => self.reserved_byte("type code", "custom-descriptors"),
-            0x61 | 0x66 | 0x67 => self.reserved_byte("type code", "stringref"),
+    fn draft_heap_type(&self, what: &str) -> Result<Heap> {
+        let code = self.bytes[self.position - 1];
+        let continuation = Heap::CONTINUATIONS.iter().find(|row| row.1 == code);
+        Err(match (continuation, code) {
+            (Some(&(heap, _)), _) if self.features.has(Feature::StackSwitching) => return Ok(heap),
+            (Some(_), _) => self.reserved_byte("type code", Feature::StackSwitching.name()),
+            (_, Heap::EXACT_CODE) => self.draft_byte("type code", Feature::CustomDescriptors, Rule::TypeCode),
+            (_, 0x65) => self.reserved_byte("type code", "shared-everything-threads"),
+            (_, 0x61 | 0x66 | 0x67) => self.reserved_byte("type code", "stringref"),
             _ => self.bad_byte(Rule::TypeCode, what),
-        }
+        })
     }
 
     /// A type index in the signed form that keeps it apart from the one-byte type codes.
-    fn signed_type_index(&mut self) -> Result<u32> {
+    pub fn signed_type_index(&mut self) -> Result<u32> {
         let (start, index) = (self.position, self.signed(33)?);
         u32::try_from(index).or_else(|_| self.negative_type_index(index, start))
     }
@@ -98,7 +122,12 @@ impl Reader<'_> {
     #[inline]
     fn any_heap_type(&mut self) -> Result<Heap> {
         if let 0x40..0x80 = self.peek()? {
-            return Heap::from_code(self.byte()?).ok_or_else(|| self.bad_type_code("a heap type"));
+            return match self.byte()? {
+                Heap::EXACT_CODE if self.features.has(Feature::CustomDescriptors) => {
+                    Ok(Heap::concrete(self.u32()?).exact_if(true))
+                }
+                code => Heap::from_code(code).map_or_else(|| self.draft_heap_type("a heap type"), Ok),
+            };
         }
         Ok(Heap::concrete(self.signed_type_index()?))
     }
@@ -116,7 +145,7 @@ impl Reader<'_> {
             self.any_heap_type()?.reference(code == 0x63)
         } else {
             let what = || if is_element { "a reference type" } else { "a value type" };
-            Heap::from_code(code).ok_or_else(|| self.bad_type_code(what()))?.nullable()
+            Heap::from_code(code).map_or_else(|| self.draft_heap_type(what()), Ok)?.nullable()
         };
         if self.features.has_every_type() { Ok(ty) } else { self.known_reference(ty, start, is_element) }
     }
@@ -144,8 +173,8 @@ impl Reader<'_> {
     #[inline(always)]
     pub fn value_type(&mut self) -> Result<ValType> {
         match self.byte()? {
-            code @ 0x7c..=0x7f => Ok(ValType(0x80 - u32::from(code))),
-            0x7b => self.known_type(ValType::V128, self.position - 1),
+            code @ 0x7e..=0x7f => Ok(ValType(0x80 - u32::from(code))),
+            code @ 0x7b..=0x7d => self.known_type(ValType(0x80 - u32::from(code)), self.position - 1),
             code => self.reference_after(code, false),
         }
     }
@@ -255,14 +284,19 @@ impl Reader<'_> {
         match self.byte()? {
             4 => self.code_of(Feature::Exceptions, "a tag", self.position - 1).map(|()| Space::Tag),
             code @ ..4 => Ok(Space::EXTERN[usize::from(code)]),
-            0x20 => Err(self.reserved_byte("kind", "custom-descriptors")),
-            0x7e | 0x7f => Err(self.reserved_byte("kind", "compact-imports")),
+            0x20 => Err(self.draft_byte("kind", Feature::CustomDescriptors, Rule::ExternKind)),
+            0x7e | 0x7f => Err(self.draft_byte("kind", Feature::CompactImports, Rule::ExternKind)),
             _ => Err(self.bad_byte(Rule::ExternKind, "a kind of import or export")),
         }
     }
 
     /// The table or memory of an instruction that had a zero byte there before there could be several.
     pub fn late_index(&mut self, space: Space) -> Result<u32> {
+        let may_be_long = space == Space::Table && self.features.has(Feature::CallIndirectOverlong);
+        if may_be_long { self.u32() } else { self.zero_or_index(space) }
+    }
+
+    fn zero_or_index(&mut self, space: Space) -> Result<u32> {
         let (what, feature, _) = several(space);
         if self.peek()? != 0 {
             self.introduced_by(feature, what, self.position)?;
@@ -277,14 +311,14 @@ impl Reader<'_> {
         if self.features.is_relaxed() {
             return self.u32();
         }
-        self.late_index(space)
+        self.zero_or_index(space)
             .map_err(|error| if error.missing_feature().is_some() { error.relaxed_by(relaxation) } else { error })
     }
 
     #[inline]
-    pub fn memarg(&mut self) -> Result<MemArg> {
+    pub fn memarg(&mut self, op: &Op) -> Result<MemArg> {
         let start = self.position;
-        let flags = self.u32()?;
+        let mut flags = self.u32()?;
         let memory = match flags {
             ..32 => 0,
             // The interpreters decode an exponent up to 32 in 1.0, up to 31 in 2.0, and up to 63 with multi-memory.
@@ -293,11 +327,39 @@ impl Reader<'_> {
             64..128 => self.introduced_by(Feature::MultiMemory, "a memory index", start).and_then(|()| self.u32())?,
             _ => return Err(Error::new(Rule::MemargFlags, format!("{flags} is not an alignment")).at(start)),
         };
+        if flags & HAS_ORDERING != 0
+            && self.features.has(Feature::AcquireReleaseAtomics)
+            && let Some(acquire_release) = op.acquire_release()
+        {
+            flags ^= HAS_ORDERING;
+            self.ordering(acquire_release)?;
+        }
         Ok(MemArg { align_log2: flags % 64, memory, offset: self.address_sized()? })
     }
 
+    fn ordering(&mut self, acquire_release: u8) -> Result<()> {
+        if [0, acquire_release].contains(&self.byte()?) {
+            Ok(())
+        } else {
+            Err(self.bad_byte(Rule::Ordering, "an ordering here"))
+        }
+    }
+
     pub fn fence_ordering(&mut self) -> Result<()> {
-        if self.accept(1) { Err(self.reserved_byte("ordering", "acquire-release-atomics")) } else { self.zero_byte() }
+        if self.features.has(Feature::AcquireReleaseAtomics) {
+            self.ordering(1)
+        } else if self.accept(1) {
+            Err(self.reserved_byte("ordering", Feature::AcquireReleaseAtomics.name()))
+        } else {
+            self.zero_byte()
+        }
+    }
+
+    pub fn handler(&mut self) -> Result<Handler> {
+        match self.byte()? {
+            kind @ (0 | 1) => Ok(Handler { tag: self.u32()?, label: (kind == 0).then(|| self.u32()).transpose()? }),
+            _ => Err(self.bad_byte(Rule::HandlerKind, "a kind of handler")),
+        }
     }
 
     /// Whether the source and the target of a `br_on_cast` are nullable.
@@ -324,6 +386,7 @@ impl Reader<'_> {
             prefix @ ops::FIRST_PREFIX..=ops::LAST_PREFIX => (prefix, self.u32()?),
             code => (0, code.into()),
         };
-        ops::find(prefix, code).ok_or_else(|| ops::unknown(prefix, code).at(start))
+        ops::find(prefix, code)
+            .map_or_else(|| ops::find_draft(prefix, code, self.features).map_err(|error| error.at(start)), Ok)
     }
 }

@@ -14,13 +14,16 @@ pub(crate) enum Kind {
     Function,
     Struct,
     Array,
+    /// Its one field is a reference to its function type.
+    Continuation,
 }
 
 /// For each kind in order: its code, its name, and the abstract heap type directly above it.
-const KINDS: [(Kind, u8, &str, Heap); 3] = [
+const KINDS: [(Kind, u8, &str, Heap); 4] = [
     (Kind::Function, 0x60, "a function", Heap::FUNC),
     (Kind::Struct, 0x5f, "a struct", Heap::STRUCT),
     (Kind::Array, 0x5e, "an array", Heap::ARRAY),
+    (Kind::Continuation, 0x5d, "a continuation", Heap::CONT),
 ];
 
 impl Kind {
@@ -41,6 +44,8 @@ pub(crate) struct Defined {
     pub is_final: bool,
     /// Whether every field has a default value.
     pub defaultable: bool,
+    /// Whether it has or is a descriptor.
+    pub has_clauses: bool,
     /// The index of the first equivalent type.
     pub canonical: u32,
     pub supertype: Option<u32>,
@@ -62,6 +67,13 @@ impl Defined {
     fn parts(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.params as usize + self.results as usize
     }
+}
+
+/// The type that a type describes, and its own descriptor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Clauses {
+    pub describes: Option<u32>,
+    pub descriptor: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -106,6 +118,8 @@ pub(crate) struct DefinedTypes {
     pub pool: Vec<ValType>,
     /// Parallel to `pool`.
     pub mutable: Vec<bool>,
+    /// Of the few types that have any, by index, in order.
+    pub clauses: Vec<(u32, Clauses)>,
     /// The distinct recursive groups, by the hash of their shape.
     groups: HashMap<u64, Range<u32>, BuildHasherDefault<Prehashed>>,
     /// Seeded, so that no module can make its groups collide.
@@ -118,6 +132,7 @@ impl DefinedTypes {
         self.all.clear();
         self.pool.clear();
         self.mutable.clear();
+        self.clauses.clear();
         self.groups.clear();
     }
 
@@ -132,6 +147,28 @@ impl DefinedTypes {
         let name = KINDS[kind as usize].2;
         require!(defined.kind == kind, TypeKind, "type {index} is not {name} type");
         Ok(defined)
+    }
+
+    #[inline]
+    pub fn clauses(&self, defined: &Defined) -> Clauses {
+        let place = || self.clauses.partition_point(|&(index, _)| index < defined.canonical);
+        if defined.has_clauses { self.clauses[place()].1 } else { Clauses::default() }
+    }
+
+    #[inline]
+    pub fn descriptor(&self, defined: &Defined) -> Option<&Defined> {
+        self.all.get(self.clauses(defined).descriptor? as usize)
+    }
+
+    /// The defined type that `ty` refers to.
+    pub fn referent(&self, ty: ValType) -> Option<&Defined> {
+        self.all.get(ty.heap()?.index()? as usize)
+    }
+
+    /// The function type of a continuation type.
+    pub fn continued(&self, defined: &Defined) -> Option<&Defined> {
+        let function = (defined.kind == Kind::Continuation).then(|| self.referent(self.params(defined)[0]))?;
+        function.filter(|function| function.kind == Kind::Function)
     }
 
     /// A function's parameters, or the storage types of a struct's or an array's fields.
@@ -180,13 +217,18 @@ impl DefinedTypes {
     fn write_shape(&self, group: Range<u32>, shape: &mut Vec<u32>) {
         const RELATIVE: u32 = 1 << 31;
         let relative = |ty: ValType| match ty.heap().and_then(Heap::index) {
-            Some(index) if index >= group.start => RELATIVE | (ty.0 - 2 * group.start),
+            Some(index) if index >= group.start => RELATIVE | (ty.0 - 4 * group.start),
             _ => ty.0,
         };
         shape.clear();
         for defined in &self.all[group.start as usize..group.end as usize] {
-            let supertype = defined.supertype.map_or(0, |index| relative(Heap::concrete(index).non_null()));
-            shape.extend([defined.kind as u32 * 2 + u32::from(defined.is_final), supertype, defined.params]);
+            let link = |index: Option<u32>| index.map_or(0, |index| relative(Heap::concrete(index).non_null()));
+            let head = defined.kind as u32 * 4 + u32::from(defined.has_clauses) * 2 + u32::from(defined.is_final);
+            shape.extend([head, link(defined.supertype), defined.params]);
+            if defined.has_clauses {
+                let Clauses { describes, descriptor } = self.clauses(defined);
+                shape.extend([describes, descriptor].map(link));
+            }
             shape.extend(self.pool[defined.parts()].iter().map(|&ty| relative(ty)));
             match defined.kind {
                 // No value type is the floor, so it ends the results.
@@ -229,6 +271,7 @@ impl DefinedTypes {
             self.pool.truncate(first.start as usize);
             self.mutable.truncate(first.start as usize);
         }
+        while self.clauses.pop_if(|(index, _)| *index as usize >= len).is_some() {}
         self.all.truncate(len);
     }
 }

@@ -1,7 +1,9 @@
 //! What the features decide besides instructions: the types that can be written, and the rules of older editions.
 
+use super::context::Context;
 use super::error::{Error, Result};
 use super::features::{Feature, Features};
+use super::ops::{Op, OpSet};
 use super::rule::Rule;
 use super::types::{Heap, TableType, ValType};
 
@@ -18,6 +20,10 @@ pub(super) enum Relaxation {
     DefinedGlobalInOffset,
     /// The interpreter of 2.0 keeps only the low 32 bits of a block's type index, and its document all 33.
     WrappedTypeIndex,
+    /// The interpreter of stack switching lets a tag with results be thrown and caught, and its explainer does not.
+    ExceptionResults,
+    /// Nor does it compare the results of a switch handler's tag with the continuation's.
+    SwitchResults,
 }
 
 impl Relaxation {
@@ -32,6 +38,8 @@ impl Relaxation {
             Relaxation::BranchLabels => "editions differ: br_table with labels of different types",
             Relaxation::DefinedGlobalInOffset => "document and interpreter differ: defined global in an offset",
             Relaxation::WrappedTypeIndex => "document and interpreter differ: negative type index",
+            Relaxation::ExceptionResults => "document and interpreter differ: exception tag with results",
+            Relaxation::SwitchResults => "document and interpreter differ: results of a switch handler",
         }
     }
 }
@@ -61,13 +69,30 @@ impl Features {
         if self.is_relaxed() { Ok(()) } else { self.need(feature, what).map_err(|error| error.relaxed_by(relaxation)) }
     }
 
+    /// Fails with `error`, which `relaxation` would let pass.
+    pub(super) fn unless_relaxed(self, relaxation: Relaxation, error: Error) -> Result<()> {
+        if self.is_relaxed() { Ok(()) } else { Err(error.relaxed_by(relaxation)) }
+    }
+
+    /// Whether `op` is switched on.
+    #[inline]
+    pub(super) fn need_op(self, op: &Op) -> Result<()> {
+        if self.contains(op.needs) { Ok(()) } else { Err(self.lack_of(op)) }
+    }
+
+    #[cold]
+    fn lack_of(self, op: &Op) -> Error {
+        let is_float = op.needs.has(Feature::Floats) && self.with(Feature::Floats).contains(op.needs);
+        Error::needs(Rule::Feature, op.name, op.feature.filter(|_| !is_float).unwrap_or(Feature::Floats))
+    }
+
     /// A type that only function references can write. `gc` without them is no specification's, and has them too.
     #[inline]
     pub(super) fn need_typed_references(self, what: &'static str, relaxation: Relaxation) -> Result<()> {
         if self.has(Feature::Gc) { Ok(()) } else { self.need_relaxed(Feature::FunctionReferences, what, relaxation) }
     }
 
-    /// Whether a module can write `ty`, provided that any type index in it names a type.
+    /// Whether a module can write `ty`, provided that any type index in it names a type, and that it is no draft's.
     #[inline]
     pub(crate) fn need_type(self, ty: ValType) -> Result<()> {
         if self.has_every_type() { Ok(()) } else { self.need_features_of(ty) }
@@ -75,10 +100,18 @@ impl Features {
 
     fn need_features_of(self, ty: ValType) -> Result<()> {
         let Some(heap) = ty.heap() else {
-            return if ty == ValType::V128 { self.need(Feature::Simd, "v128") } else { Ok(()) };
+            return match ty {
+                ValType::V128 => self.need(Feature::Simd, "v128"),
+                ValType::F32 | ValType::F64 => self.need(Feature::Floats, "a floating-point type"),
+                _ => Ok(()),
+            };
         };
         self.need(Feature::ReferenceTypes, "a reference type")?;
+        if heap.index().is_none() && heap != Heap::FUNC && heap != Heap::EXN {
+            self.need(Feature::GcTypes, "this heap type")?;
+        }
         match heap {
+            Heap::CONT | Heap::NOCONT => Ok(()),
             Heap::FUNC | Heap::EXTERN if ty.is_nullable() => Ok(()),
             Heap::FUNC | Heap::EXTERN => self.need(Feature::FunctionReferences, "a non-null reference"),
             Heap::EXN | Heap::NOEXN => {
@@ -95,9 +128,25 @@ impl Features {
     }
 }
 
-/// Why a valid module with these tables is no evidence, if it is none. The interpreter of 1.0 takes a size for signed.
-pub(super) fn disputed(features: Features, tables: &[TableType]) -> Option<&'static str> {
+/// Why a valid module with these declarations and this dead code is no evidence, if it is none.
+pub(super) fn disputed(context: &Context, dead: &OpSet) -> Option<&'static str> {
+    let (features, types) = (context.features, &context.types);
+    // The interpreter of 1.0 takes a size for signed.
     let is_large = |table: &TableType| table.maximum.unwrap_or(table.minimum) >= 1 << 31;
-    (features.is_within(Features::WASM1) && tables.iter().any(is_large))
-        .then_some("document and interpreter differ: table of 2^31 elements or more")
+    if features.is_within(Features::WASM1) && context.tables.iter().any(is_large) {
+        return Some("document and interpreter differ: table of 2^31 elements or more");
+    }
+    // wasmparser forbids only the instructions that give a float, and so not `unreachable i32.trunc_f32_s`.
+    let takes_float = |op: &Op| op.inputs.iter().any(|&ty| ty == ValType::F32 || ty == ValType::F64);
+    if !features.has(Feature::Floats) && dead.iter().any(takes_float) {
+        return Some("no specification says: conversion from a float without floats");
+    }
+    types.all.iter().find_map(|defined| {
+        let descriptor = types.descriptor(defined)?;
+        if descriptor.is_final != defined.is_final {
+            return Some("revisions differ: a type and its descriptor, of which one is final");
+        }
+        let above = &types.all[defined.supertype? as usize];
+        types.descriptor(above).is_none().then_some("revisions differ: a descriptor that the supertype lacks")
+    })
 }

@@ -102,13 +102,15 @@ impl Error {
     #[cold]
     pub(crate) fn needs(rule: Rule, what: &'static str, feature: Feature) -> Error {
         let mut error = Error::new(rule, what);
-        error.0.feature = Some(feature);
+        error.0.feature = Some(feature.whole());
         error
     }
 
     #[cold]
     pub(crate) fn reserved(what: impl fmt::Display, proposal: &str) -> Error {
-        Error::new(Rule::Reserved, format!("{what} is reserved for the {proposal} proposal, which is not implemented"))
+        let is_known = Feature::DRAFTS.iter().any(|draft| draft.name() == proposal);
+        let state = if is_known { "switched off" } else { "not implemented" };
+        Error::new(Rule::Reserved, format!("{what} is reserved for the {proposal} proposal, which is {state}"))
     }
 
     #[cold]

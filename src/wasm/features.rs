@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 macro_rules! features {
     ($($variant:ident $name:literal $origin:literal [$($prerequisite:ident)*],)*) => {
-        /// One proposal, named as `wasm-tools` names it.
+        /// One proposal or a part of the standard, named as `wasm-tools` names it.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
         #[non_exhaustive]
         pub enum Feature {
@@ -13,7 +13,7 @@ macro_rules! features {
         }
 
         impl Feature {
-            pub(crate) const ALL: &[Feature] = &[$(Feature::$variant,)*];
+            pub(crate) const KNOWN: &[Feature] = &[$(Feature::$variant,)*];
 
             /// The name in a feature list, such as `sign-extension`.
             pub const fn name(self) -> &'static str {
@@ -27,7 +27,7 @@ macro_rules! features {
 
             /// The features that its proposal builds on directly.
             pub(crate) const fn prerequisites(self) -> Features {
-                match self { $(Feature::$variant => Features::NONE$(.with(Feature::$prerequisite))*,)* }
+                match self { $(Feature::$variant => Features::EMPTY$(.with(Feature::$prerequisite))*,)* }
             }
         }
     };
@@ -55,6 +55,40 @@ features! {
     LegacyExceptions "legacy-exceptions" "not in Wasm 3.0" [],
     WideArithmetic "wide-arithmetic" "not in Wasm 3.0" [],
     CustomPageSizes "custom-page-sizes" "not in Wasm 3.0" [],
+    BulkMemoryOpt "bulk-memory-opt" "Wasm 2.0" [],
+    CallIndirectOverlong "call-indirect-overlong" "Wasm 2.0" [],
+    Floats "floats" "Wasm 1.0" [],
+    GcTypes "gc-types" "Wasm 2.0" [],
+    CompactImports "compact-imports" "a draft" [],
+    StackSwitching "stack-switching" "a draft" [Exceptions FunctionReferences],
+    CustomDescriptors "custom-descriptors" "a draft" [Gc],
+    AcquireReleaseAtomics "acquire-release-atomics" "a draft" [Threads],
+}
+
+impl Feature {
+    /// The proposals of [`Features::ALL`].
+    pub(crate) const ALL: &[Feature] = Feature::KNOWN.split_at(Feature::BulkMemoryOpt as usize).0;
+    /// The proposals whose rules still move. Each is on only where it is named.
+    pub(crate) const DRAFTS: &[Feature] = Feature::KNOWN.split_at(Feature::CompactImports as usize).1;
+
+    /// The proposal that it is a part of, or else itself.
+    pub(super) const fn whole(self) -> Feature {
+        match self {
+            Feature::BulkMemoryOpt => Feature::BulkMemory,
+            Feature::CallIndirectOverlong => Feature::ReferenceTypes,
+            _ => self,
+        }
+    }
+
+    /// Its own bit, and that of its part.
+    const fn bits(self) -> u32 {
+        let part = match self {
+            Feature::BulkMemory => Feature::BulkMemoryOpt,
+            Feature::ReferenceTypes => Feature::CallIndirectOverlong,
+            _ => self,
+        };
+        1 << self as u32 | 1 << part as u32
+    }
 }
 
 impl fmt::Display for Feature {
@@ -70,14 +104,27 @@ impl fmt::Display for Feature {
 pub struct Features(u32);
 
 const RELAXED: u32 = 1 << 31;
-const _: () = assert!(Features::ALL.0 < RELAXED);
+const _: () = assert!(Features::KNOWN.0 < RELAXED);
 
 const PROFILES: [(&str, Features); 4] =
     [("wasm3", Features::WASM3), ("wasm2", Features::WASM2), ("wasm1", Features::WASM1), ("mvp", Features::NONE)];
 
+/// The other names of sets. A set prints as `lime1` only if it has that profile's parts without their proposals.
+const ALL: (&str, Features) = ("all", Features::ALL);
+const LIME1: (&str, Features) = (
+    "lime1",
+    Features::up_to(Feature::MultiValue)
+        .with(Feature::ExtendedConst)
+        .with(Feature::BulkMemoryOpt)
+        .with(Feature::CallIndirectOverlong),
+);
+
 impl Features {
-    /// No feature: the 2017 release, in which a mutable global could not be imported or exported.
-    pub const NONE: Features = Features(0);
+    /// Not even `floats` and `gc-types`.
+    pub(crate) const EMPTY: Features = Features(0);
+    /// No proposal: the 2017 release, in which a mutable global could not be imported or exported. Like every profile
+    /// it has `floats` and `gc-types`, which exist to be switched off.
+    pub const NONE: Features = Features::EMPTY.with(Feature::Floats).with(Feature::GcTypes);
     /// WebAssembly 1.0.
     pub const WASM1: Features = Features::up_to(Feature::MutableGlobal);
     /// WebAssembly 2.0.
@@ -86,11 +133,15 @@ impl Features {
     pub const WASM3: Features = Features::up_to(Feature::Gc);
     /// What browsers ship: `wasm3,threads,legacy-exceptions`.
     pub const BROWSER: Features = Features::WASM3.with(Feature::Threads).with(Feature::LegacyExceptions);
+    /// Every feature but the drafts, such as `stack-switching`, which are on only where they are named.
+    pub const ALL: Features = Features::up_to(Feature::CustomPageSizes);
     /// Every feature that this validator implements.
-    pub const ALL: Features = Features((1 << Feature::ALL.len()) - 1);
+    pub(crate) const KNOWN: Features = Features((1 << Feature::KNOWN.len()) - 1);
 
     const fn up_to(last: Feature) -> Features {
-        Features((2 << last as u32) - 1)
+        let before =
+            if last as usize == 0 { Features::NONE } else { Features::up_to(Feature::KNOWN[last as usize - 1]) };
+        before.with(last)
     }
 
     /// Whether `feature` is on.
@@ -98,16 +149,16 @@ impl Features {
         self.0 & (1 << feature as u32) != 0
     }
 
-    /// This set with `feature` on.
+    /// This set with `feature` on, and so its parts.
     #[must_use]
     pub const fn with(self, feature: Feature) -> Features {
-        Features(self.0 | (1 << feature as u32))
+        Features(self.0 | feature.bits())
     }
 
-    /// This set with `feature` off.
+    /// This set with `feature` off, and so its parts and the proposal that it is a part of.
     #[must_use]
     pub const fn without(self, feature: Feature) -> Features {
-        Features(self.0 & !(1 << feature as u32))
+        Features(self.0 & !feature.whole().bits())
     }
 
     /// Whether every feature of `other` is on.
@@ -121,18 +172,34 @@ impl Features {
         Features(self.0 & other.0)
     }
 
-    /// The features that are on, oldest first.
+    /// The proposals that are on, oldest first, and the parts that are on without their proposals.
     pub fn iter(self) -> impl DoubleEndedIterator<Item = Feature> + Clone {
-        Feature::ALL.iter().copied().filter(move |&feature| self.has(feature))
+        let is_implied = move |it: Feature| Features::NONE.has(it) || (it.whole() != it && self.has(it.whole()));
+        Feature::KNOWN.iter().copied().filter(move |&feature| self.has(feature) && !is_implied(feature))
+    }
+
+    /// The drafts that are on.
+    pub(crate) fn drafts(self) -> impl Iterator<Item = Feature> + Clone {
+        Feature::DRAFTS.iter().copied().filter(move |&feature| self.has(feature))
+    }
+
+    pub(crate) fn has_drafts(self) -> bool {
+        !self.is_within(Features::ALL)
+    }
+
+    /// The set as a number, for another process of this program.
+    pub(crate) fn bits(self) -> u32 {
+        self.0
+    }
+
+    pub(crate) fn from_bits(bits: u32) -> Features {
+        Features(bits).intersection(Features::KNOWN)
     }
 
     /// This set less every feature that lacks a prerequisite, directly or not.
     #[must_use]
     pub(crate) fn coherent(self) -> Features {
-        let add = |kept: Features, feature: Feature| {
-            if kept.contains(feature.prerequisites()) { kept.with(feature) } else { kept }
-        };
-        self.iter().fold(Features::NONE, add)
+        self.iter().fold(self, |kept, it| if kept.contains(it.prerequisites()) { kept } else { kept.without(it) })
     }
 
     /// Whether every feature that is on has its prerequisites.
@@ -142,18 +209,29 @@ impl Features {
 
     /// The list that parses back to this set with the fewest changes to a profile, such as `wasm3,-simd,-relaxed-simd`.
     pub(crate) fn shortest_list(self) -> String {
-        let from = |(name, profile): (&str, Features)| {
-            let changed = Feature::ALL.iter().filter(|&&feature| self.has(feature) != profile.has(feature));
-            let item = |feature: &Feature| format!(",{}{feature}", if self.has(*feature) { "" } else { "-" });
-            name.to_owned() + &changed.map(item).collect::<String>()
-        };
-        let lists = PROFILES.into_iter().chain([("all", Features::ALL)]).map(from);
+        let lists = PROFILES.into_iter().chain([ALL]).chain(self.lime1()).map(|profile| self.list_from(profile));
         lists.min_by_key(|list| (list.matches(',').count(), list.len())).unwrap_or_default()
+    }
+
+    fn lime1(self) -> Option<(&'static str, Features)> {
+        self.iter().any(|feature| feature.whole() != feature).then_some(LIME1)
+    }
+
+    /// A profile, and the changes that make this set of it.
+    fn list_from(self, (name, mut set): (&str, Features)) -> String {
+        let mut list = name.to_owned();
+        for &feature in Feature::KNOWN {
+            if self.has(feature) != set.has(feature) {
+                set = if self.has(feature) { set.with(feature) } else { set.without(feature) };
+                list += &format!(",{}{feature}", if self.has(feature) { "" } else { "-" });
+            }
+        }
+        list
     }
 
     /// Whether no feature is on that `edition` lacks.
     pub(super) const fn is_within(self, edition: Features) -> bool {
-        edition.contains(self.intersection(Features::ALL))
+        edition.contains(self.intersection(Features::KNOWN))
     }
 
     /// This set with every [`Relaxation`](super::editions::Relaxation) allowed. It never leaves the validator.
@@ -168,10 +246,10 @@ impl Features {
     fn apply(self, item: &str) -> Result<Features, UnknownFeature> {
         let (enable, written) = item.strip_prefix('-').map_or((true, item), |rest| (false, rest));
         let name = written.to_ascii_lowercase().replace('_', "-");
-        let group = PROFILES.iter().chain(&[("all", Features::ALL)]).find(|(profile, _)| *profile == name);
-        let single = Feature::ALL.iter().find(|feature| feature.name() == name);
+        let group = PROFILES.iter().chain(&[ALL, LIME1]).find(|(profile, _)| *profile == name);
+        let single = Feature::KNOWN.iter().find(|feature| feature.name() == name);
         match (group, single) {
-            (Some(&(_, set)), _) => Ok(if enable { set } else { Features(self.0 & !set.0) }),
+            (Some(&(_, set)), _) => Ok(if enable { set } else { set.iter().fold(self, Features::without) }),
             (_, Some(&feature)) => Ok(if enable { self.with(feature) } else { self.without(feature) }),
             _ => Err(UnknownFeature(written.to_owned())),
         }
@@ -200,9 +278,9 @@ impl FromStr for Features {
 
 impl fmt::Display for Features {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (name, profile) = PROFILES.into_iter().find(|&(_, profile)| self.contains(profile)).ok_or(fmt::Error)?;
-        f.write_str(name)?;
-        self.iter().filter(|&feature| !profile.has(feature)).try_for_each(|feature| write!(f, ",{feature}"))
+        let mut profiles = self.lime1().into_iter().chain(PROFILES);
+        let held = profiles.find(|(_, profile)| profile.iter().all(|feature| self.has(feature)));
+        f.write_str(&self.list_from(held.ok_or(fmt::Error)?))
     }
 }
 
@@ -218,8 +296,8 @@ pub struct UnknownFeature(String);
 
 impl fmt::Display for UnknownFeature {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "unknown feature {:?}; the names are all, mvp, wasm1, wasm2, wasm3", self.0)?;
-        Feature::ALL.iter().try_for_each(|feature| write!(f, ", {feature}"))
+        write!(f, "unknown feature {:?}; the names are all, mvp, wasm1, wasm2, wasm3, lime1", self.0)?;
+        Feature::KNOWN.iter().try_for_each(|feature| write!(f, ", {feature}"))
     }
 }
 
@@ -241,10 +319,25 @@ mod tests {
 
     #[test]
     fn every_set_prints_as_a_list_that_parses_back() {
-        for bits in (0..=Features::ALL.0).step_by(257).chain([Features::ALL.0]) {
-            assert_eq!(Features(bits).to_string().parse::<Features>().unwrap(), Features(bits));
-            assert_eq!(Features(bits).shortest_list().parse::<Features>().unwrap(), Features(bits));
+        for bits in (0..=Features::KNOWN.0).step_by(40_009).chain([Features::KNOWN.0]) {
+            let chosen = Feature::KNOWN.iter().filter(|&&feature| Features(bits).has(feature));
+            let set = chosen.fold(Features::EMPTY, |set, &feature| set.with(feature));
+            assert_eq!(set.to_string().parse::<Features>().unwrap(), set);
+            assert_eq!(set.shortest_list().parse::<Features>().unwrap(), set);
         }
+    }
+
+    #[test]
+    fn parts_come_and_go_with_their_proposals_and_are_listed_only_alone() {
+        let print = |list: &str| list.parse::<Features>().unwrap().to_string();
+        for list in ["lime1", "lime1,simd", "mvp,-floats", "wasm3,-gc-types,stack-switching", "wasm1,bulk-memory-opt"] {
+            assert_eq!(print(list), list);
+        }
+        assert_eq!(print("wasm2,bulk-memory-opt,call-indirect-overlong,floats,gc-types"), "wasm2");
+        assert_eq!(print("wasm1,bulk-memory,-bulk-memory-opt"), "wasm1");
+        assert!(!Features::WASM2.without(Feature::BulkMemory).has(Feature::BulkMemoryOpt));
+        assert_eq!((Features::NONE.iter().count(), Features::ALL.iter().count()), (0, 19));
+        assert!(!Features::ALL.has_drafts() && Features::KNOWN.has_drafts());
     }
 
     #[test]

@@ -47,7 +47,7 @@ pub enum ExternType<'a> {
     Memory(MemoryType),
     /// A global.
     Global(GlobalType),
-    /// An exception tag, whose type has no results.
+    /// A tag, whose type has results only with stack switching.
     Tag(FuncType<'a>),
 }
 
@@ -67,7 +67,7 @@ impl<'a> ModuleType<'a> {
     /// The imports, in the module's order.
     pub fn imports(self) -> impl ExactSizeIterator<Item = Import<'a>> {
         self.context.imports.iter().map(move |linked| {
-            let [module, name] = self.names(linked);
+            let [module, name] = [linked.module, linked.name.start].map(|offset| self.name(offset));
             Import { module, name, ty: self.extern_type(linked) }
         })
     }
@@ -75,15 +75,14 @@ impl<'a> ModuleType<'a> {
     /// The exports, in the module's order.
     pub fn exports(self) -> impl ExactSizeIterator<Item = Export<'a>> {
         self.context.exports.iter().map(move |linked| {
-            let [name] = self.names(linked);
+            let name = self.name(linked.name.start);
             Export { name, ty: self.extern_type(linked) }
         })
     }
 
-    fn names<const N: usize>(self, linked: &Linked) -> [&'a str; N] {
-        let mut reader =
-            Reader::new(&self.bytes[linked.names.start as usize..linked.names.end as usize], self.context.features);
-        [(); N].map(|()| reader.name().expect("the names of a valid module decode"))
+    fn name(self, offset: u32) -> &'a str {
+        let mut reader = Reader::new(&self.bytes[offset as usize..], self.context.features);
+        reader.name().expect("the names of a valid module decode")
     }
 
     fn extern_type(self, linked: &Linked) -> ExternType<'a> {

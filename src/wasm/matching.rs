@@ -49,12 +49,13 @@ impl DefinedTypes {
             return true;
         }
         if let (Some(lower), Some(upper)) = (sub.index(), sup.index()) {
-            return self.ancestor(lower, self.all[upper as usize].depth) == upper;
+            return !sup.is_exact() && self.ancestor(lower, self.all[upper as usize].depth) == upper;
         }
         match self.abstracted(sub) {
             Heap::BOTTOM => true,
             Heap::NONE => self.top(sup) == Heap::ANY,
             Heap::NOFUNC => self.top(sup) == Heap::FUNC,
+            Heap::NOCONT => self.top(sup) == Heap::CONT,
             Heap::NOEXTERN => sup == Heap::EXTERN,
             Heap::NOEXN => sup == Heap::EXN,
             kind @ (Heap::I31 | Heap::STRUCT | Heap::ARRAY | Heap::EQ) => [kind, Heap::EQ, Heap::ANY].contains(&sup),
@@ -73,6 +74,7 @@ impl DefinedTypes {
             Heap::FUNC | Heap::NOFUNC => Heap::FUNC,
             Heap::EXTERN | Heap::NOEXTERN => Heap::EXTERN,
             Heap::EXN | Heap::NOEXN => Heap::EXN,
+            Heap::CONT | Heap::NOCONT => Heap::CONT,
             Heap::BOTTOM => Heap::BOTTOM,
             _ => Heap::ANY,
         }
@@ -114,7 +116,7 @@ impl DefinedTypes {
                     self.all_match(self.params(sup), self.params(sub))
                         && self.all_match(self.results(sub), self.results(sup))
                 }
-                Kind::Struct | Kind::Array => {
+                Kind::Struct | Kind::Array | Kind::Continuation => {
                     sub.params >= sup.params
                         && self.fields(sub).zip(self.fields(sup)).all(|(sub, sup)| self.field_matches(sub, sup))
                 }

@@ -1,6 +1,7 @@
 //! A WebAssembly decoder and validator, written from the specification.
 //!
-//! It covers Wasm 3.0, threads, legacy exceptions, wide arithmetic and custom page sizes, and uses no other crate.
+//! It covers Wasm 3.0, threads, legacy exceptions, wide arithmetic and custom page sizes, and on request
+//! four drafts, such as stack switching. It uses no other crate.
 //!
 //! ```
 //! use wasm_verdict::wasm::{ErrorKind, Features, Validator};

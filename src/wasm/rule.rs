@@ -103,7 +103,7 @@ rules! {
         TableSize "table-size" "table size" "A table's limits fit its address type.",
         SharedMaximum "shared-maximum" "shared memory must have maximum" "A shared memory has a maximum size.",
         PageSize "page-size" "invalid custom page size" "A page has 1 or 65,536 bytes.",
-        TagResults "tag-results" "non-empty tag result type" "A tag's type has no results.",
+        TagResults "tag-results" "non-empty tag result type" "A tag's type has no results, unless it serves only to switch stacks.",
         StartType "start-type" "start function" "The start function has no parameters and no results.",
         DuplicateExport "duplicate-export" "duplicate export name" "The names of exports differ.",
         TableInitializer "table-initializer" "type mismatch" "A table of non-null references has an initialiser.",
@@ -151,9 +151,33 @@ rules! {
     OverLimit {
         Limit "limit" "implementation limit" "A module stays within the implementation's limits.",
     }
+    // The drafts' own.
+    Malformed {
+        HandlerKind "handler-kind" "ON opcode expected" "The kind of a handler of a resume is the byte 0 or 1.",
+        Ordering "ordering" "expected ordering immediate"
+            "An ordering is the byte 0 or 1, and that of an access that both reads and writes is 0 or 0x11.",
+    }
+    Invalid {
+        ContinuationType "continuation-type" "type mismatch"
+            "The two continuation types of a cont.bind or a switch fit each other, and the tag of the switch.",
+        HandlerType "handler-type" "type mismatch"
+            "A handler's label takes the tag's values and then the rest of the continuation. \
+             The tag of a switch handler has no parameters, and the continuation's results.",
+        CastContinuation "cast-continuation" "invalid cast" "The target type of a cast is no continuation.",
+        DescriptorPair "descriptor-pair" "type is not described by its descriptor"
+            "A type and its descriptor are structs of one recursive group, in that order, which name each other.",
+        DescriptorUse "descriptor-use" "type mismatch"
+            "The instructions of descriptors name a type that has one, and struct.new a type that has none.",
+    }
 }
 
 impl Rule {
+    /// Whether only a draft has it.
+    #[cfg(test)]
+    pub fn is_of_draft(self) -> bool {
+        self as usize > Rule::Limit as usize
+    }
+
     pub fn named(name: &str) -> Option<Rule> {
         Rule::ALL.iter().copied().find(|rule| rule.name() == name)
     }

@@ -98,12 +98,12 @@ impl Reader<'_> {
         current: Construct,
         open: &mut Vec<Construct>,
     ) -> Result<()> {
-        op.feature.map_or(Ok(()), |feature| self.features.need(feature, op.name)).map_err(Error::malformed)?;
+        self.features.need_op(op).map_err(Error::malformed)?;
         for &immediate in op.class.immediates() {
             if immediate == Immediate::Index(Space::Data) && !may_name_data {
                 return Err(missing_data_count());
             }
-            self.skip(immediate)?;
+            self.skip(op, immediate)?;
         }
         let class = op.class;
         if class.opens_block() {
@@ -119,7 +119,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    pub fn skip(&mut self, immediate: Immediate) -> Result<()> {
+    pub fn skip(&mut self, op: &Op, immediate: Immediate) -> Result<()> {
         match immediate {
             Immediate::Index(space @ (Space::Table | Space::Memory)) => self.relaxed_index(space).map(drop),
             Immediate::Index(_) | Immediate::Count => self.u32().map(drop),
@@ -129,7 +129,8 @@ impl Reader<'_> {
             Immediate::Labels => (0..self.count()?).try_for_each(|_| self.u32().map(drop)),
             Immediate::ValueTypes => (0..self.count()?).try_for_each(|_| self.value_type().map(drop)),
             Immediate::Catches => (0..self.count()?).try_for_each(|_| self.catch_clause().map(drop)),
-            Immediate::MemArg => self.memarg().map(drop),
+            Immediate::Handlers => (0..self.count()?).try_for_each(|_| self.handler().map(drop)),
+            Immediate::MemArg => self.memarg(op).map(drop),
             Immediate::CastFlags => self.cast_flags().map(drop),
             Immediate::Ordering => self.fence_ordering(),
             Immediate::Signed(bits) => self.signed(bits.into()).map(drop),

@@ -2,12 +2,15 @@
 
 use std::fmt;
 
-/// An abstract heap type, the bottom heap type, or a type index.
+/// An abstract heap type, the bottom heap type, or a type index, which may be exact: without its subtypes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Heap(u32);
 
-const HEAP_NAMES: [&str; 13] =
-    ["exn", "array", "struct", "i31", "eq", "any", "extern", "func", "none", "noextern", "nofunc", "noexn", "bot"];
+#[rustfmt::skip]
+const HEAP_NAMES: [&str; 15] = [
+    "exn", "array", "struct", "i31", "eq", "any", "extern", "func", "none", "noextern", "nofunc", "noexn", "bot",
+    "cont", "nocont",
+];
 
 impl Heap {
     // In the order of their codes, from `FIRST_CODE`.
@@ -25,33 +28,50 @@ impl Heap {
     pub const NOEXN: Heap = Heap(11);
     /// Below every heap type. Only validation makes it, from an operand that dead code lacks.
     pub const BOTTOM: Heap = Heap(12);
+    pub const CONT: Heap = Heap(13);
+    pub const NOCONT: Heap = Heap(14);
+    /// Those of stack switching, with their codes.
+    pub const CONTINUATIONS: [(Heap, u8); 2] = [(Heap::CONT, 0x68), (Heap::NOCONT, 0x75)];
+    /// What precedes the index of an exact type.
+    pub const EXACT_CODE: u8 = 0x62;
 
     const FIRST_CODE: u8 = 0x69;
     const LAST_CODE: u8 = 0x74;
     const FIRST_INDEX: u32 = 16;
     /// Stands for every index from here up. No module defines so many types.
-    pub const LARGEST_INDEX: u32 = 1 << 29;
+    pub const LARGEST_INDEX: u32 = 1 << 28;
 
+    /// It knows only the [`Heap::abstract_ones`].
     pub fn from_code(code: u8) -> Option<Heap> {
         (Heap::FIRST_CODE..=Heap::LAST_CODE).contains(&code).then(|| Heap((code - Heap::FIRST_CODE).into()))
     }
 
-    /// All that have a code.
+    /// All that have a code and are no draft's.
     pub fn abstract_ones() -> impl Iterator<Item = Heap> + Clone {
         (0..Heap::BOTTOM.0).map(Heap)
     }
 
     /// The byte that encodes an abstract heap type.
     pub fn code(self) -> Option<u8> {
-        (self.0 < Heap::BOTTOM.0).then(|| Heap::FIRST_CODE + self.0 as u8)
+        let of_draft = || Heap::CONTINUATIONS.iter().find(|row| row.0 == self).map(|row| row.1);
+        (self.0 < Heap::BOTTOM.0).then(|| Heap::FIRST_CODE + self.0 as u8).or_else(of_draft)
     }
 
     pub fn concrete(index: u32) -> Heap {
-        Heap(Heap::FIRST_INDEX + index.min(Heap::LARGEST_INDEX))
+        Heap(Heap::FIRST_INDEX + 2 * index.min(Heap::LARGEST_INDEX))
     }
 
     pub fn index(self) -> Option<u32> {
-        self.0.checked_sub(Heap::FIRST_INDEX)
+        self.0.checked_sub(Heap::FIRST_INDEX).map(|bits| bits / 2)
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.0 >= Heap::FIRST_INDEX && self.0 & 1 == 1
+    }
+
+    /// This type index, exact or not.
+    pub fn exact_if(self, is_exact: bool) -> Heap {
+        Heap(self.0 & !1 | u32::from(is_exact))
     }
 
     pub const fn reference(self, nullable: bool) -> ValType {
@@ -70,6 +90,7 @@ impl Heap {
 impl fmt::Display for Heap {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.index() {
+            Some(_) if self.is_exact() => write!(f, "(exact {})", self.exact_if(false)),
             Some(Heap::LARGEST_INDEX) => write!(f, "{} or above", Heap::LARGEST_INDEX),
             Some(index) => index.fmt(f),
             None => f.write_str(HEAP_NAMES[self.0 as usize]),

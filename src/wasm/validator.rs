@@ -9,6 +9,7 @@ use super::interface::ModuleType;
 use super::limits::Limits;
 use super::module::{self, Mode};
 use super::ops::OpSet;
+use super::rule::Rule;
 use super::types::Space;
 
 /// Validates modules. It keeps its buffers, so reusing one saves allocations.
@@ -69,7 +70,7 @@ impl Validator {
 
     /// Why an engine may refuse the last module although it was valid, if it may.
     pub(crate) fn disputed(&self) -> Option<&'static str> {
-        editions::disputed(self.context.features, &self.context.tables)
+        editions::disputed(&self.context, &self.scratch.dead_ops)
     }
 
     fn while_relaxed<T>(&mut self, action: impl FnOnce(&mut Validator) -> T) -> T {
@@ -113,11 +114,18 @@ impl Validator {
 
 /// The features, beyond Wasm 1.0, without which a module is not valid. Fails if it is valid under none.
 pub fn needed_features(bytes: &[u8]) -> Result<Features, Error> {
+    let mut validator = Validator::new(Features::ALL);
     let mut needed = Features::ALL;
-    let mut validator = Validator::new(needed);
-    validator.validate(bytes)?;
+    if let Err(settled) = validator.validate(bytes).map(drop) {
+        needed = Features::KNOWN;
+        validator.set_features(needed);
+        // A draft may read a faulty module in another way, so its error counts only where its encodings came first.
+        validator
+            .validate(bytes)
+            .map_err(|error| if settled.broken_rule() == Rule::Reserved { error } else { settled })?;
+    }
     // Newest first: where either of two features would do, the older one stays.
-    for feature in Features::ALL.iter().rev().filter(|&feature| !Features::WASM1.has(feature)) {
+    for feature in needed.iter().rev().filter(|&feature| !Features::WASM1.has(feature)) {
         validator.set_features(needed.without(feature));
         if validator.validate(bytes).is_ok() {
             needed = needed.without(feature);
@@ -152,6 +160,7 @@ mod tests {
         };
         let labels = "(func (result i32) block (result f64) unreachable br_table 0 1 end drop i32.const 0)";
         let offset = "(memory 1) (global i32 (i32.const 0)) (data (global.get 0))";
+        let switch = "(type (func)) (type (cont 0)) (tag (result i32)) (func unreachable resume 1 (on 0 switch))";
         for (features, bytes, reason) in [
             ("wasm1", binary(r"\04\05\01\63\70\00\00"), "long form of a reference type"),
             ("wasm2,exceptions", module("(func (param (ref exn)))"), "non-null exception reference"),
@@ -161,6 +170,8 @@ mod tests {
             ("wasm1", binary(r"\05\03\01\00\00\0b\07\01\02\00\41\00\0b\00"), "flags of a segment"),
             ("wasm1", module(labels), "br_table with labels of different types"),
             ("wasm1", module(offset), "defined global in an offset"),
+            ("stack-switching", module("(tag (result i32)) (func throw 0)"), "exception tag with results"),
+            ("stack-switching", module(switch), "results of a switch handler"),
             ("wasm2", code(r"\02\80\80\80\80\70\0b"), "negative type index"),
         ] {
             assert_eq!(later(features, &bytes), Some((reason, Ok(()))));
@@ -181,6 +192,26 @@ mod tests {
             let mut validator = Validator::new(features);
             validator.validate(&module(&format!("(table 0 {maximum} funcref)"))).unwrap();
             assert_eq!(validator.disputed().is_some(), is_disputed);
+        }
+    }
+
+    #[test]
+    fn a_module_on_which_revisions_differ_is_disputed() {
+        let pair = |one: &str, other: &str| {
+            format!(
+                "(type (sub (struct))) (rec (type (sub {one} (descriptor 2) (struct))) (type (sub {other} (describes 1) (struct))))"
+            )
+        };
+        for (features, fields, is_disputed) in [
+            ("custom-descriptors", &*pair("", ""), false),
+            ("custom-descriptors", &pair("final", ""), true),
+            ("custom-descriptors", &pair("0", ""), true),
+            ("-floats", "(func unreachable i32.trunc_f32_s drop)", true),
+            ("floats", "(func unreachable i32.trunc_f32_s drop)", false),
+        ] {
+            let mut validator = Validator::new(features.parse().unwrap());
+            validator.validate(&module(fields)).unwrap();
+            assert_eq!(validator.disputed().is_some(), is_disputed, "{fields}");
         }
     }
 

@@ -3,7 +3,7 @@
 use super::drafts::Drafts;
 use super::sections::Sections;
 use super::uses;
-use crate::edit::{write_type, write_unsigned};
+use crate::edit::{write_opcode, write_type};
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
 use crate::wasm::rule::Rule::*;
@@ -207,12 +207,7 @@ fn constant_instructions(drafts: &mut Drafts) {
                 _ => global.extend([0xfd, 0x0c].into_iter().chain([0; 16])),
             }
         }
-        if op.prefix == 0 {
-            global.push(op.code as u8);
-        } else {
-            global.push(op.prefix);
-            write_unsigned(global, op.code.into(), 0);
-        }
+        write_opcode(global, op, 0);
         global.extend(&usage.immediates);
         global.push(0x0b);
         drafts.begin(Some(op));

@@ -88,7 +88,7 @@ impl Drafts {
             (op.prefix == 0 && op.feature.is_none() && super::uses::is_first_of_its_type(op))
                 || op.class == Class::StructGet { packed: false }
         };
-        let common: Vec<bool> = ops::ALL.iter().map(is_common).collect();
+        let common: Vec<bool> = ops::KNOWN.iter().map(is_common).collect();
         let mut validator = Validator::new(Features::ALL);
         for nth in 0..self.all.len() {
             let draft = &self.all[nth];

@@ -3,6 +3,7 @@
 use super::drafts::Drafts;
 use crate::edit::{self, Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Place, Region, write_unsigned};
 use crate::wasm::context::Context;
+use crate::wasm::module::imports::GROUP_OF_ONE_TYPE;
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::rule::Rule::{self, *};
@@ -36,10 +37,16 @@ pub(super) fn of_section(drafts: &mut Drafts, module: &[u8], id: u8) {
 
 /// Varies the `first` node and those below it.
 fn vary(drafts: &mut Drafts, module: &[u8], first: usize, is_full: bool) {
-    let (mut tree, mut validator) = (edit::parse(module, Bodies::Parsed), Validator::new(Features::ALL));
+    let (mut tree, mut validator) = (edit::parse(module, Bodies::Parsed), Validator::new(Features::KNOWN));
     validator.validate(module).expect("the checklist varies valid modules");
     let root = tree.descendants().nth(first).expect("the module has what is to be varied").clone();
     for (nth, node) in root.descendants().enumerate().take_while(|&(nth, node)| nth == 0 || node.op().is_none()) {
+        // The name before the kind of a group of imports must stay empty.
+        let begins_group =
+            |next: &Node| next.kind == Kind::Byte(Flag::ExternKind) && next.value >= i64::from(GROUP_OF_ONE_TYPE);
+        if node.kind == Kind::Sized(Region::Name) && root.descendants().nth(nth + 1).is_some_and(begins_group) {
+            continue;
+        }
         let mut faults = Faults { node, root: &root, context: validator.context(), is_full, found: Vec::new() };
         faults.find();
         for (rule, valid, replacement) in faults.found {
@@ -81,6 +88,8 @@ impl Faults<'_> {
                 let is_narrow = self.root.op().is_some_and(|op| op.class == Class::Const(ValType::I32));
                 self.integer(None, *value as u64, if is_narrow { 32 } else { 64 }, true);
             }
+            // The index of an exact type is a node of its own.
+            Kind::Type { .. } if !children.is_empty() => {}
             Kind::Type { place, prefix } => self.type_code(place, prefix),
             Kind::Instruction(op) if op.prefix != 0 => self.integer(Some(op.prefix), op.code.into(), 32, false),
             Kind::Instruction(_) => {}
@@ -176,6 +185,7 @@ impl Faults<'_> {
             Flag::Mutability => (Mutability, &[4, 0x7f]),
             Flag::Limits => (LimitsFlags, &[value | 0x10, value | 0x40]),
             Flag::ExternKind => (ExternKind, &[5]),
+            Flag::CatchKind if self.root.op().is_some_and(|op| op.class != Class::TryTable) => (HandlerKind, &[2]),
             Flag::CatchKind => (CatchKind, &[4]),
             Flag::Cast => (CastFlags, &[value | 4]),
             // After atomic.fence, 1 is a proposal's.

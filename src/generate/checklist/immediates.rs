@@ -20,7 +20,7 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
             function.immediates = immediates;
             function.encode()
         };
-        if let Class::Access { size_log2 } | Class::AtomicAccess { size_log2 } | Class::LaneAccess { size_log2 } = class
+        if let Some(size_log2) = class.access_size()
             && (is_first || is_thorough)
         {
             memory_argument(drafts, usage, size_log2, with);
@@ -41,7 +41,11 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
                 Immediate::Index(space) | Immediate::LateIndex(space) => missing(drafts, usage, space),
                 // `encodings` finds the faults of these from their grammar.
                 Immediate::Count | Immediate::BlockType | Immediate::HeapType | Immediate::Labels => {}
-                Immediate::ValueTypes | Immediate::Catches | Immediate::CastFlags | Immediate::Ordering => {}
+                Immediate::ValueTypes
+                | Immediate::Catches
+                | Immediate::Handlers
+                | Immediate::CastFlags
+                | Immediate::Ordering => {}
             }
         }
         if is_thorough && !usage.immediates.is_empty() {
@@ -87,13 +91,7 @@ fn memory_argument(drafts: &mut Drafts, usage: &Use, size_log2: u8, with: impl F
 }
 
 fn lanes(drafts: &mut Drafts, usage: &Use, count: u8, with: impl Fn(&[u8]) -> Vec<u8>) {
-    let lanes = if let Class::Lane { lanes } = usage.op.class {
-        lanes
-    } else if let Class::LaneAccess { size_log2 } = usage.op.class {
-        16 >> size_log2
-    } else {
-        32
-    };
+    let lanes = usage.op.class.lanes();
     for nth in usage.immediates.len() - usize::from(count)..usage.immediates.len() {
         for lane in [lanes - 1, lanes, 128].into_iter().take(if nth < 3 { 3 } else { 2 }) {
             let mut immediates = usage.immediates.clone();

@@ -8,6 +8,7 @@ mod drafts;
 mod encodings;
 mod immediates;
 mod operands;
+mod proposals;
 mod sections;
 mod subtyping;
 #[cfg(test)]
@@ -23,7 +24,7 @@ use self::drafts::{Draft, Drafts};
 use crate::case::Case;
 use crate::wasm::ops::{self, Op};
 use crate::wasm::rule::Rule;
-use crate::wasm::{Features, Validator};
+use crate::wasm::{Feature, Features, Validator};
 
 /// A tiny module about one rule. `case.known_valid` says whether it keeps the rule or breaks it, and nothing else.
 #[derive(Clone, Debug)]
@@ -45,14 +46,16 @@ impl Probe {
     }
 }
 
+fn add_instruction(drafts: &mut Drafts, op: &'static Op) {
+    for (nth, usage) in uses::of(op, &mut drafts.parsed).iter().enumerate() {
+        operands::add(drafts, usage, nth == 0);
+        immediates::add(drafts, usage, nth == 0);
+    }
+}
+
 static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
     let mut drafts = Drafts::default();
-    for op in &ops::ALL {
-        for (nth, usage) in uses::of(op, &mut drafts.parsed).iter().enumerate() {
-            operands::add(&mut drafts, usage, nth == 0);
-            immediates::add(&mut drafts, usage, nth == 0);
-        }
-    }
+    ops::ALL.iter().for_each(|op| add_instruction(&mut drafts, op));
     code::add(&mut drafts);
     declarations::add(&mut drafts);
     subtyping::add(&mut drafts);
@@ -60,11 +63,23 @@ static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
     drafts.finish()
 });
 
-/// The checklist for an engine with just these features, in an order that makes any prefix varied.
-pub(crate) fn probes(features: Features) -> Vec<Probe> {
-    let (mut validator, mut seen) = (Validator::new(features), HashSet::new());
-    let (mut applies, mut probes) = (Vec::<bool>::with_capacity(DRAFTS.len()), Vec::with_capacity(DRAFTS.len()));
-    for draft in DRAFTS.iter() {
+/// The modules of each proposal that is on only where it is named.
+static OF_PROPOSALS: LazyLock<Vec<(Feature, Vec<Draft>)>> = LazyLock::new(|| {
+    let of = |&proposal: &Feature| {
+        let mut drafts = Drafts::default();
+        ops::of_drafts(Features::ALL.with(proposal)).for_each(|op| add_instruction(&mut drafts, op));
+        proposals::add(&mut drafts, proposal);
+        (proposal, drafts.finish())
+    };
+    Feature::DRAFTS.iter().map(of).collect()
+});
+
+/// The probes among `drafts`, with their places. They were written for `written_for`, which may lack some proposals
+/// of `features`, and those to which the others make a difference are left out.
+fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(Probe, usize)> {
+    let (mut validator, mut own, mut seen) = (Validator::new(features), Validator::new(written_for), HashSet::new());
+    let (mut applies, mut probes) = (Vec::<bool>::with_capacity(drafts.len()), Vec::with_capacity(drafts.len()));
+    for draft in drafts {
         if draft.base.is_some_and(|base| !applies[base]) {
             applies.push(false);
             continue;
@@ -78,7 +93,9 @@ pub(crate) fn probes(features: Features) -> Vec<Probe> {
             Some(error) => validator.later_edition(&draft.bytes, error).is_some(),
             None => validator.disputed().is_some(),
         };
-        if is_disputed {
+        let rule = error.as_ref().map(|error| error.broken_rule());
+        let is_changed = written_for != features && own.validate(&draft.bytes).err().map(|it| it.broken_rule()) != rule;
+        if is_disputed || is_changed {
             continue;
         }
         let (rule, valid, dead) = match gate {
@@ -92,6 +109,17 @@ pub(crate) fn probes(features: Features) -> Vec<Probe> {
             let case = Case { known_valid: Some(valid), ..Case::wasm(draft.bytes.clone(), features) };
             probes.push((Probe { case, rule, op: draft.op, dead }, draft.place));
         }
+    }
+    probes
+}
+
+/// The checklist for an engine with just these features, in an order that makes any prefix varied.
+pub(crate) fn probes(features: Features) -> Vec<Probe> {
+    let settled = features.intersection(Features::ALL);
+    let mut probes = select(&DRAFTS, features, settled);
+    for proposal in features.coherent().drafts() {
+        let lists = OF_PROPOSALS.iter().filter(|(of, _)| *of == proposal);
+        probes.extend(lists.flat_map(|(_, drafts)| select(drafts, features, settled.with(proposal))));
     }
     let check = |probe: &Probe| (probe.rule, probe.dead, probe.case.known_valid);
     let class = |probe: &Probe| probe.op.map(|op| discriminant(&op.class));

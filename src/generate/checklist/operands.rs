@@ -2,7 +2,7 @@
 
 use super::drafts::Drafts;
 use super::uses::{Use, is_first_of_its_type};
-use crate::edit::{write_type, write_unsigned};
+use crate::edit::{write_opcode, write_type};
 use crate::wasm::ops::Class;
 use crate::wasm::rule::Rule::{StackSurplus, StackUnderflow, TypeMismatch};
 use crate::wasm::types::ValType;
@@ -64,12 +64,7 @@ impl Function<'_> {
         body.extend(self.extra[0]);
         body.extend(self.operands.iter().flat_map(|ty| access(LOCAL_GET, ty)));
         body.extend(self.extra[1]);
-        if op.prefix == 0 {
-            body.push(op.code as u8);
-        } else {
-            body.push(op.prefix);
-            write_unsigned(&mut body, op.code.into(), 0);
-        }
+        write_opcode(&mut body, op, 0);
         body.extend(local.map(|_| params.len() as u8));
         body.extend(self.immediates);
         if self.is_cut {

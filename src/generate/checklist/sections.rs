@@ -1,10 +1,8 @@
 //! Puts modules together. The text format is too slow for all of them, so declarations are parsed once and a
 //! function is added to their bytes.
 
-use crate::edit::{write_type, write_unsigned};
-use crate::wasm::defined::Kind;
-use crate::wasm::module::{HEADER, section};
-use crate::wasm::reader::Reader;
+use crate::edit::{unsigned_length, write_type, write_unsigned};
+use crate::wasm::module::{self, HEADER, section};
 use crate::wasm::types::{Heap, ValType};
 use crate::wasm::{Features, Validator};
 
@@ -19,9 +17,7 @@ impl Sections {
     }
 
     pub fn split(bytes: &[u8]) -> Sections {
-        let mut reader = Reader { bytes, position: HEADER.len(), features: Features::ALL };
-        let sections = std::iter::from_fn(|| {
-            let (id, mut contents) = (reader.byte().ok()?, reader.sized().ok()?);
+        let sections = module::sections(bytes, Features::ALL).map_while(|(id, mut contents)| {
             Some((id, contents.u32().ok()?, contents.bytes[contents.position..].to_vec()))
         });
         Sections(sections.filter(|&(id, ..)| id != section::CUSTOM).collect())
@@ -64,7 +60,7 @@ impl Sections {
         out.extend(HEADER);
         for (id, count, rest) in &self.0 {
             out.push(*id);
-            write_unsigned(&mut out, rest.len() as u64 + u64::from((count | 1).ilog2() / 7 + 1), 0);
+            write_unsigned(&mut out, rest.len() as u64 + u64::from(unsigned_length((*count).into())), 0);
             write_unsigned(&mut out, (*count).into(), 0);
             out.extend(rest);
         }
@@ -82,17 +78,13 @@ pub(super) struct Declarations {
 
 impl Declarations {
     pub fn of_text(fields: &str) -> Declarations {
-        let (mut sections, mut validator) = (Sections::of_text(fields), Validator::new(Features::ALL));
+        let (mut sections, mut validator) = (Sections::of_text(fields), Validator::new(Features::KNOWN));
         if fields.contains("(data") {
             sections.entry(section::DATA_COUNT);
         }
         validator.validate(&sections.encode()).expect("the checklist's declarations are valid");
-        let parents = validator.context().types.all.iter().map(|defined| match (defined.supertype, defined.kind) {
-            (Some(supertype), _) => Heap::concrete(supertype),
-            (None, Kind::Function) => Heap::FUNC,
-            (None, Kind::Struct) => Heap::STRUCT,
-            (None, Kind::Array) => Heap::ARRAY,
-        });
+        let parents =
+            validator.context().types.all.iter().map(|it| it.supertype.map_or(it.kind.heap(), Heap::concrete));
         Declarations { sections, parents: parents.collect() }
     }
 

@@ -7,8 +7,13 @@ use crate::wasm::rule::Rule::{self, *};
 use crate::wasm::types::{Heap, ValType};
 
 /// The top and the bottom of each hierarchy.
-const HIERARCHIES: [(Heap, Heap); 4] =
-    [(Heap::FUNC, Heap::NOFUNC), (Heap::EXTERN, Heap::NOEXTERN), (Heap::ANY, Heap::NONE), (Heap::EXN, Heap::NOEXN)];
+const HIERARCHIES: [(Heap, Heap); 5] = [
+    (Heap::FUNC, Heap::NOFUNC),
+    (Heap::EXTERN, Heap::NOEXTERN),
+    (Heap::ANY, Heap::NONE),
+    (Heap::EXN, Heap::NOEXN),
+    (Heap::CONT, Heap::NOCONT),
+];
 
 impl Declarations {
     /// `heap` and those above it. A bottom type leads straight to its top.
@@ -17,6 +22,7 @@ impl Declarations {
             Heap::I31 | Heap::STRUCT | Heap::ARRAY => Some(Heap::EQ),
             Heap::EQ => Some(Heap::ANY),
             _ => match heap.index() {
+                Some(_) if heap.is_exact() => Some(heap.exact_if(false)),
                 Some(index) => Some(self.parents[index as usize]),
                 None => HIERARCHIES.iter().find(|&&(_, bottom)| bottom == heap).map(|&(top, _)| top),
             },

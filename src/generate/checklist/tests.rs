@@ -1,12 +1,16 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use wasmparser::WasmFeatures;
-
 use super::*;
-use crate::wasm::Feature;
+use crate::generate::test_support::wasmparser_error;
 
 const EDITIONS: [Features; 5] = [Features::WASM1, Features::WASM2, Features::WASM3, Features::BROWSER, Features::ALL];
+
+/// Each draft, all of them, and the sets that lack a part of the standard.
+fn unusual_sets() -> impl Iterator<Item = Features> {
+    let lacking = ["lime1", "all,-floats", "all,-gc-types"].map(|list| list.parse().unwrap());
+    Feature::DRAFTS.iter().map(|&draft| Features::ALL.with(draft)).chain([Features::KNOWN]).chain(lacking)
+}
 
 fn is_valid(probe: &Probe) -> bool {
     probe.case.known_valid == Some(true)
@@ -34,7 +38,7 @@ fn assert_none(sets: impl IntoIterator<Item = Features>, complain: impl Fn(&Prob
 #[test]
 fn our_validator_gives_each_probe_its_verdict_and_rule() {
     let all_but_one = Feature::ALL.iter().map(|&feature| Features::ALL.without(feature));
-    assert_none(EDITIONS.into_iter().rev().chain(all_but_one), |probe, features| {
+    assert_none(EDITIONS.into_iter().rev().chain(all_but_one).chain(unusual_sets()), |probe, features| {
         match Validator::new(features).validate(&probe.case.bytes) {
             Ok(_) => (!is_valid(probe)).then(|| "accepted".to_owned()),
             Err(error) => {
@@ -46,18 +50,15 @@ fn our_validator_gives_each_probe_its_verdict_and_rule() {
 
 #[test]
 fn wasmparser_gives_each_probe_its_verdict() {
-    assert_none(EDITIONS.into_iter().rev(), |probe, features| {
-        let flag =
-            |feature: Feature| WasmFeatures::from_name(&feature.name().to_uppercase().replace('-', "_")).unwrap();
-        let flags = features.iter().map(flag).collect::<WasmFeatures>() | WasmFeatures::FLOATS | WasmFeatures::GC_TYPES;
-        let verdict = wasmparser::Validator::new_with_features(flags).validate_all(&probe.case.bytes).map(drop);
-        (verdict.is_ok() != is_valid(probe)).then(|| format!("{verdict:?}"))
+    assert_none(EDITIONS.into_iter().rev().chain(unusual_sets()), |probe, features| {
+        let error = wasmparser_error(&probe.case.bytes, features);
+        (error.is_none() != is_valid(probe)).then(|| format!("{error:?}"))
     });
 }
 
 #[test]
 fn a_live_probe_has_no_dead_code_and_a_dead_one_has() {
-    assert_none([Features::ALL], |probe, features| {
+    assert_none([Features::KNOWN], |probe, features| {
         let mut validator = Validator::new(features);
         let is_dead = validator.validate(&probe.case.bytes).is_err_and(|error| error.in_dead_code());
         let dead: Vec<_> = validator.dead_ops().iter().collect();
@@ -71,7 +72,7 @@ fn a_live_probe_has_no_dead_code_and_a_dead_one_has() {
 
 #[test]
 fn every_rule_is_broken_and_every_instruction_is_used_live_and_dead() {
-    let all = [probes(Features::ALL), probes(Features::WASM1)].concat();
+    let all = [Features::ALL, Features::KNOWN, Features::WASM1].map(probes).concat();
     for &rule in Rule::ALL.iter().filter(|&&rule| rule != Rule::Limit) {
         assert!(all.iter().any(|probe| probe.rule == rule && !is_valid(probe)), "{rule:?}");
     }

@@ -93,6 +93,12 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
     let structure = |(field, value, alone): (&str, ValType, bool)| {
         (defined(&format!("(struct (field f32 (mut {field})))"), alone), value)
     };
+    let [function, continuation, described, descriptor] = [0, 1, 0, 1].map(Heap::concrete);
+    let continuations = "(type (func (param i32) (result i64))) (type (cont 0))";
+    let pair = "(rec (type (descriptor 1) (struct (field f32))) (type (describes 0) (struct)))";
+    // The bytes of a described heap type, that type, and its descriptor.
+    let targets = [(&[0][..], false), (&[Heap::EXACT_CODE, 0], true)]
+        .map(|(bytes, exact)| (bytes, described.exact_if(exact), descriptor.exact_if(exact)));
     let calls = |usage: Use, tail| match tail {
         true => Use { outputs: Vec::new(), ..usage.clone() }.returning(&usage.outputs),
         false => usage,
@@ -288,6 +294,35 @@ pub(super) fn of(op: &'static Op, parsed: &mut HashMap<String, Rc<Declarations>>
                 true => of(&fields, &[index, 0], &[I32, I32], &[new]),
                 false => of(&fields, &[index, 0], &[this, I32, I32, I32], &[]),
             }
+        }).into(),
+
+        ContNew => vec![of(continuations, &[1], &[function.nullable()], &[continuation.non_null()])],
+        ContBind => {
+            let fields = format!("{continuations} (type (func (result i64))) (type (cont 2))");
+            vec![of(&fields, &[1, 3], &[I32, continuation.nullable()], &[Heap::concrete(3).non_null()])]
+        }
+        Suspend => lists.map(|list| of(&format!("(tag (param f32 {0}) (result{0}))", words(list)), &[0], &[&[ValType::F32], list].concat(), list)).into(),
+        Resume | ResumeThrow | ResumeThrowRef => {
+            let (tag, input) = if op.class == ResumeThrow { (&[0][..], ValType::F32) } else if op.class == Resume { (&[][..], I32) } else { (&[][..], Heap::EXN.nullable()) };
+            let fields = format!("{continuations} (tag (param f32)) (tag (result i64))");
+            vec![of(&fields, &[&[1], tag, &[1, 1, 1]].concat(), &[input, continuation.nullable()], &[I64])]
+        }
+        Switch => {
+            let fields = format!("{continuations} (type (func (param f32 (ref 1)) (result i64))) (type (cont 2)) (tag (result i64))");
+            vec![of(&fields, &[3, 0], &[ValType::F32, Heap::concrete(3).nullable()], &[I32])]
+        }
+
+        StructNewDesc | StructNewDefaultDesc => {
+            let inputs = [ValType::F32, descriptor.exact_if(true).nullable()];
+            vec![of(pair, &[0], &inputs[usize::from(op.class != StructNewDesc)..], &[described.exact_if(true).non_null()])]
+        }
+        RefGetDesc => vec![of(pair, &[0], &[described.nullable()], &[descriptor.non_null()])],
+        RefCastDesc { nullable } => targets.map(|(bytes, target, descriptor)| {
+            of(pair, bytes, &[ANYREF, descriptor.nullable()], &[target.reference(nullable)])
+        }).into(),
+        BrOnCastDesc { on_failure } => targets.map(|(bytes, target, descriptor)| {
+            let (taken, left) = if on_failure { (EQREF, target.non_null()) } else { (target.non_null(), EQREF) };
+            of(pair, &[&[1, 0, 0x6d], bytes].concat(), &[EQREF, descriptor.nullable()], &[left]).returning(&[taken])
         }).into(),
     }
 }

@@ -4,11 +4,11 @@ use std::mem::discriminant;
 use std::sync::LazyLock;
 
 use super::Body;
-use crate::generate::model::{Catch, Instruction, Typing};
+use crate::generate::model::{Catch, Handler, Instruction, Typing};
 use crate::generate::palette::canonical;
-use crate::wasm::Feature;
 use crate::wasm::ops::{self, Class, Immediate, Op};
 use crate::wasm::types::{BlockType, Space, ValType};
+use crate::wasm::{Feature, Features};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kinds {
@@ -47,6 +47,21 @@ const IMMEDIATE_ATTEMPTS: usize = 4;
 
 impl Body<'_, '_> {
     fn draw_op(&mut self, kinds: Kinds) -> Option<&'static Op> {
+        let features = self.scope.context.features;
+        if kinds == Kinds::Any && features.has_drafts() && self.choose.one_in(3) {
+            let changed = [
+                (
+                    Feature::AcquireReleaseAtomics,
+                    ["i32.atomic.load", "i64.atomic.store8", "i32.atomic.rmw.add", "atomic.fence"],
+                ),
+                (Feature::CustomDescriptors, ["struct.new", "array.new_fixed", "ref.func", "br_on_cast"]),
+            ];
+            let changed = changed.into_iter().filter(|(draft, _)| features.has(*draft)).flat_map(|(_, names)| names);
+            let drawn = self.choose.among(ops::of_drafts(features).map(|op| op.name).chain(changed));
+            if let Some(name) = drawn {
+                return self.choose.among(ops::KNOWN.iter().filter(|op| op.name == name));
+            }
+        }
         let weighted = &WEIGHTED_CLASSES[kinds as usize];
         let class = &weighted[self.choose.below(weighted.len())];
         let op = self.choose.of(class);
@@ -81,7 +96,9 @@ impl Body<'_, '_> {
         if op.class.immediates().iter().any(names_nothing) {
             return None;
         }
-        (0..IMMEDIATE_ATTEMPTS).find_map(|attempt| {
+        // Few of a module's types suit a draft's instruction.
+        let attempts = if Features::ALL.contains(op.needs) { IMMEDIATE_ATTEMPTS } else { 4 * IMMEDIATE_ATTEMPTS };
+        (0..attempts).find_map(|attempt| {
             let instruction = self.draw_immediates(op, false);
             let at_hand = self.operand_at_hand(op.class).filter(|_| attempt == 0 && !self.choose.one_in(4));
             let operand = at_hand.unwrap_or_else(|| canonical(self.scope.context, self.palette.value(self.choose)));
@@ -128,7 +145,7 @@ impl Body<'_, '_> {
         let mut instruction = Instruction::new(op);
         Instruction::slots(op)
             .for_each(|(immediate, slot)| self.draw_immediate(&mut instruction, immediate, slot, wild));
-        if let Class::BrOnCast { on_failure } = op.class
+        if let Class::BrOnCast { on_failure } | Class::BrOnCastDesc { on_failure } = op.class
             && !self.choose.one_in(4)
         {
             self.relate_cast_types(&mut instruction, on_failure);
@@ -196,12 +213,20 @@ impl Body<'_, '_> {
             Immediate::Catches => {
                 instruction.catches = (0..self.choose.of(&[1, 1, 1, 0, 2])).map(|_| self.draw_catch(wild)).collect()
             }
-            Immediate::MemArg => self.draw_memarg(instruction, wild),
+            Immediate::Handlers => {
+                let (count, resumed) = (self.choose.of(&[1, 1, 2, 0]), instruction.indices[0]);
+                instruction.handlers = (0..count).filter_map(|_| self.draw_handler(resumed, wild)).collect();
+            }
+            Immediate::MemArg => {
+                self.draw_memarg(instruction, wild);
+                self.draw_ordering(instruction, wild);
+            }
+            Immediate::Ordering => self.draw_ordering(instruction, wild),
             Immediate::Lanes(_) => {
                 let lanes = instruction.op.class.lanes();
                 instruction.lane = self.choose.of(&if wild { [lanes, 0xff] } else { [0, lanes - 1] });
             }
-            Immediate::Ordering | Immediate::Signed(_) | Immediate::Bytes(_) => {}
+            Immediate::Signed(_) | Immediate::Bytes(_) => {}
         }
     }
 
@@ -209,6 +234,29 @@ impl Body<'_, '_> {
         let tag = (self.choose.coin() && (wild || self.scope.count(Space::Tag) > 0))
             .then(|| self.draw_index(Space::Tag, wild));
         Catch { tag, passes_exception: self.choose.coin(), label: self.draw_index(Space::Label, wild) }
+    }
+
+    fn draw_handler(&mut self, resumed: u32, wild: bool) -> Option<Handler> {
+        if wild || self.choose.one_in(4) {
+            let tag = self.draw_index(Space::Tag, wild);
+            return Some(Handler { tag, label: (!self.choose.one_in(3)).then(|| self.draw_index(Space::Label, wild)) });
+        }
+        let [tags, labels] = [Space::Tag, Space::Label].map(|space| 0..self.scope.count(space) as u32);
+        let all = tags.flat_map(|tag| labels.clone().map(Some).chain([None]).map(move |label| Handler { tag, label }));
+        self.choose.among(all.filter(|&handler| self.scope.can_handle(resumed, handler).is_some()))
+    }
+
+    fn draw_ordering(&mut self, instruction: &mut Instruction, wild: bool) {
+        let op = instruction.op;
+        let own = op.acquire_release().or((op.class == Class::Fence || wild).then_some(1));
+        if let Some(own) = own.filter(|_| self.scope.context.features.has(Feature::AcquireReleaseAtomics)) {
+            let bytes = if wild {
+                [Some(own ^ 0x10), Some(0x10), Some(2), None]
+            } else {
+                [None, Some(0), Some(own), Some(own)]
+            };
+            instruction.ordering = self.choose.of(&bytes);
+        }
     }
 
     fn draw_memarg(&mut self, instruction: &mut Instruction, wild: bool) {

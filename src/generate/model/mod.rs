@@ -4,14 +4,16 @@
 //! built around it. It shares only the instruction table and subtyping with the validator, which makes what it builds
 //! a check of the validator's instruction rules.
 
+mod drafts;
 mod typing;
 
 pub(super) use typing::Typing;
 
-pub(super) use crate::wasm::decode::CatchClause as Catch;
+pub(super) use crate::wasm::decode::{CatchClause as Catch, Handler};
 
-use crate::edit::{type_parts, write_opcode, write_signed, write_type, write_unsigned};
+use crate::edit::{write_heap, write_opcode, write_signed, write_type, write_unsigned};
 use crate::wasm::context::Context;
+use crate::wasm::decode::HAS_ORDERING;
 use crate::wasm::ops::{Immediate, Op};
 use crate::wasm::types::{BlockType, Heap, ValType};
 
@@ -26,6 +28,9 @@ pub(super) struct Instruction {
     pub block: BlockType,
     pub labels: Vec<u32>,
     pub catches: Vec<Catch>,
+    pub handlers: Vec<Handler>,
+    /// The byte of an atomic access or a fence.
+    pub ordering: Option<u8>,
     pub align_log2: u8,
     pub lane: u8,
     pub offset: u64,
@@ -42,6 +47,8 @@ impl Instruction {
             block: BlockType::Empty,
             labels: Vec::new(),
             catches: Vec::new(),
+            handlers: Vec::new(),
+            ordering: None,
             align_log2: 0,
             lane: 0,
             offset: 0,
@@ -81,9 +88,7 @@ impl Instruction {
                     BlockType::Value(ty) => write_type(out, ty),
                     BlockType::Function(index) => write_signed(out, index.into(), 0),
                 },
-                Immediate::HeapType => {
-                    type_parts(self.types[slot]).into_iter().for_each(|(_, heap)| write_signed(out, heap, 0))
-                }
+                Immediate::HeapType => write_heap(out, self.types[slot]),
                 Immediate::Labels => {
                     number(out, self.labels.len() as u32);
                     self.labels.iter().for_each(|&label| number(out, label));
@@ -99,16 +104,29 @@ impl Instruction {
                         catch.tag.into_iter().chain([catch.label]).for_each(|index| number(out, index));
                     }
                 }
+                Immediate::Handlers => {
+                    number(out, self.handlers.len() as u32);
+                    for &Handler { tag, label } in &self.handlers {
+                        out.push(label.is_none().into());
+                        [tag].into_iter().chain(label).for_each(|index| number(out, index));
+                    }
+                }
                 Immediate::MemArg => {
                     let memory = (self.indices[0] != 0).then_some(self.indices[0]);
-                    out.push(self.align_log2 | u8::from(memory.is_some()) << 6);
+                    out.push(
+                        self.align_log2
+                            | self.ordering.map_or(0, |_| HAS_ORDERING as u8)
+                            | u8::from(memory.is_some()) << 6,
+                    );
                     memory.into_iter().for_each(|memory| number(out, memory));
+                    out.extend(self.ordering);
                     write_unsigned(out, self.offset, 0);
                 }
                 Immediate::CastFlags => {
                     out.push(u8::from(self.types[0].is_nullable()) | u8::from(self.types[1].is_nullable()) << 1)
                 }
-                Immediate::Ordering | Immediate::Signed(_) | Immediate::Bytes(_) => out.extend(immediate.simplest()),
+                Immediate::Ordering => out.push(self.ordering.unwrap_or(0)),
+                Immediate::Signed(_) | Immediate::Bytes(_) => out.extend(immediate.simplest()),
                 Immediate::Lanes(count) => {
                     out.extend(std::iter::repeat_n(0, usize::from(count) - 1).chain([self.lane]))
                 }

@@ -15,7 +15,7 @@ pub(in crate::generate) struct Typing {
     pub outputs: Vec<ValType>,
 }
 
-fn typed(inputs: &[&[ValType]], outputs: &[&[ValType]]) -> Option<Typing> {
+pub(super) fn typed(inputs: &[&[ValType]], outputs: &[&[ValType]]) -> Option<Typing> {
     Some(Typing { inputs: inputs.concat(), outputs: outputs.concat() })
 }
 
@@ -23,7 +23,7 @@ fn simple(inputs: &[ValType], outputs: &[ValType]) -> Option<Typing> {
     typed(&[inputs], &[outputs])
 }
 
-fn provided(condition: bool) -> Option<()> {
+pub(super) fn provided(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
@@ -37,7 +37,10 @@ impl Scope<'_> {
     pub fn typing(&self, instruction: &Instruction, operand: ValType) -> Option<Typing> {
         use Class::*;
         let (context, types, op, [x, y]) = (self.context, &self.context.types, instruction.op, instruction.indices);
-        provided(op.feature.is_none_or(|feature| context.features.has(feature)))?;
+        provided(context.features.contains(op.needs))?;
+        let acquire_release = op.acquire_release().or((op.class == Fence).then_some(1));
+        provided(instruction.ordering.is_none_or(|byte| acquire_release.is_some_and(|it| byte == it || byte == 0)))?;
+        let target = |nullable: bool| self.cast_target(instruction.types[0].with_null(nullable));
         let heap = || if operand == ValType::BOTTOM { Some(Heap::BOTTOM) } else { operand.heap() };
         let written = |nullable: bool| context.resolve(instruction.types[0].with_null(nullable)).ok();
         let local = || self.locals.get(x as usize);
@@ -66,13 +69,11 @@ impl Scope<'_> {
             GlobalGet => simple(&[], &[context.globals.get(x as usize)?.value]),
             GlobalSet => simple(&[context.globals.get(x as usize).filter(|global| global.mutable)?.value], &[]),
             RefNull => simple(&[], &[written(true)?]),
-            RefFunc => provided(context.is_declared(x)).and(simple(&[], &[self.function(x)?.heap().non_null()])),
+            RefFunc => provided(context.is_declared(x)).and(simple(&[], &[self.function_reference(x)?])),
             RefIsNull => simple(&[heap()?.nullable()], &[I32]),
             RefAsNonNull => simple(&[heap()?.nullable()], &[heap()?.non_null()]),
-            RefTest { nullable } => simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[I32]),
-            RefCast { nullable } => {
-                simple(&[context.types.top(written(nullable)?.heap()?).nullable()], &[written(nullable)?])
-            }
+            RefTest { nullable } => target(nullable).and_then(|(top, _)| simple(&[top], &[I32])),
+            RefCast { nullable } => target(nullable).and_then(|(top, target)| simple(&[top], &[target])),
             Convert { from, to } => {
                 simple(&[from.reference(operand.is_nullable())], &[to.reference(operand.is_nullable())])
             }
@@ -99,13 +100,18 @@ impl Scope<'_> {
                 let (last, rest) = self.label(x)?.split_last()?;
                 typed(&[rest, &[last.heap()?.nullable()]], &[rest])
             }
-            BrOnCast { on_failure } => {
-                let [source, target] = instruction.types.map(|ty| context.resolve(ty).ok());
-                let (source, target, (&last, rest)) = (source?, target?, self.label(x)?.split_last()?);
+            BrOnCast { on_failure } | BrOnCastDesc { on_failure } => {
+                let (source, (top, target)) =
+                    (context.resolve(instruction.types[0]).ok()?, self.cast_target(instruction.types[1])?);
+                let (&last, rest) = self.label(x)?.split_last()?;
                 let mut edges = [target, if target.is_nullable() { source.with_null(false) } else { source }];
                 edges.rotate_left(usize::from(on_failure));
-                provided(types.matches(target, source) && types.matches(edges[0], last))?;
-                typed(&[rest, &[source]], &[rest, &edges[1..]])
+                let is_related =
+                    types.matches(target, source) || (self.has_descriptors() && types.matches(source, top));
+                provided(is_related && types.matches(edges[0], last))?;
+                let descriptor =
+                    if op.class == (BrOnCast { on_failure }) { None } else { Some(self.descriptor(target)?) };
+                typed(&[rest, &[source], descriptor.as_slice()], &[rest, &edges[1..]])
             }
             Return => simple(&self.labels[0].types, &[]),
             Call { tail } => self.call(self.function(x)?, &[], tail),
@@ -148,12 +154,16 @@ impl Scope<'_> {
             TableInit => self.elements_fit(x, table(y)?.1).and(simple(&[table(y)?.0, I32, I32], &[])),
             ElemDrop => context.elements.get(x as usize).and(simple(&[], &[])),
 
-            StructNew => {
+            StructNew | StructNewDefault | StructNewDesc | StructNewDefaultDesc => {
                 let defined = self.defined(x, Kind::Struct)?;
-                let fields: Vec<_> = types.params(defined).iter().map(|ty| ty.unpacked()).collect();
-                simple(&fields, &[defined.heap().non_null()])
+                let descriptor = self.descriptor(self.new_reference(defined));
+                provided(descriptor.is_some() == matches!(op.class, StructNewDesc | StructNewDefaultDesc))?;
+                if matches!(op.class, StructNewDefault | StructNewDefaultDesc) {
+                    return self.new_default(x, Kind::Struct, descriptor.as_slice());
+                }
+                let fields: Vec<_> = types.params(defined).iter().map(|ty| ty.unpacked()).chain(descriptor).collect();
+                simple(&fields, &[self.new_reference(defined)])
             }
-            StructNewDefault => self.new_default(x, Kind::Struct, &[]),
             StructGet { packed } => self.field(x, Kind::Struct, y)?.reading(packed, &[]),
             StructSet => self.field(x, Kind::Struct, y).and_then(|field| field.writing(&[field.value()])),
             ArrayNew => array().and_then(|array| array.making(&[array.value(), I32])),
@@ -171,6 +181,24 @@ impl Scope<'_> {
                 provided(types.matches(source.field.storage, array.field.storage))?;
                 array.writing(&[I32, source.owner.nullable(), I32, I32])
             }
+
+            ContNew => self
+                .continuation(x)
+                .and_then(|(this, function)| simple(&[function.heap().nullable()], &[this.non_null()])),
+            ContBind => self.bind(x, y),
+            Suspend => self.call(self.any_tag(x)?, &[], false),
+            Resume => self.resume(instruction, types.params(self.continuation(x)?.1)),
+            ResumeThrow => self.resume(instruction, self.tag(y)?),
+            ResumeThrowRef => self.resume(instruction, &[Heap::EXN.nullable()]),
+            Switch => self.switch(x, y),
+            RefGetDesc => {
+                let exact = self.defined(x, Kind::Struct)?.heap().exact_if(true);
+                let described = exact.exact_if(types.matches(operand, exact.nullable())).nullable();
+                simple(&[described], &[self.descriptor(described)?.with_null(false)])
+            }
+            RefCastDesc { nullable } => {
+                target(nullable).and_then(|(top, target)| simple(&[top, self.descriptor(target)?], &[target]))
+            }
         }
     }
 
@@ -178,20 +206,21 @@ impl Scope<'_> {
         self.labels.iter().rev().nth(depth as usize)
     }
 
-    fn label(&self, depth: u32) -> Option<&[ValType]> {
+    pub(super) fn label(&self, depth: u32) -> Option<&[ValType]> {
         Some(&self.enclosing(depth)?.types)
     }
 
-    fn defined(&self, index: u32, kind: Kind) -> Option<&Defined> {
+    pub(super) fn defined(&self, index: u32, kind: Kind) -> Option<&Defined> {
         self.context.types.all.get(index as usize).filter(|defined| defined.kind == kind)
     }
 
-    fn function(&self, index: u32) -> Option<&Defined> {
+    pub(super) fn function(&self, index: u32) -> Option<&Defined> {
         self.defined(*self.context.functions.get(index as usize)?, Kind::Function)
     }
 
+    /// The values of an exception.
     pub fn tag(&self, index: u32) -> Option<&[ValType]> {
-        Some(self.context.types.params(self.defined(*self.context.tags.get(index as usize)?, Kind::Function)?))
+        self.any_tag(index).filter(|tag| tag.results == 0).map(|tag| self.context.types.params(tag))
     }
 
     fn block(&self, block: BlockType, condition: &[ValType]) -> Option<Typing> {
@@ -235,13 +264,17 @@ impl Scope<'_> {
 
     fn field(&self, index: u32, kind: Kind, nth: u32) -> Option<OwnedField> {
         let defined = self.defined(index, kind)?;
-        Some(OwnedField { owner: defined.heap(), field: self.context.types.fields(defined).nth(nth as usize)? })
+        Some(OwnedField {
+            owner: defined.heap(),
+            new: self.new_reference(defined),
+            field: self.context.types.fields(defined).nth(nth as usize)?,
+        })
     }
 
     fn new_default(&self, index: u32, kind: Kind, inputs: &[ValType]) -> Option<Typing> {
         let defined = self.defined(index, kind)?;
         provided(self.context.types.params(defined).iter().all(|ty| ty.is_defaultable()))?;
-        simple(inputs, &[defined.heap().non_null()])
+        simple(inputs, &[self.new_reference(defined)])
     }
 }
 
@@ -249,6 +282,8 @@ impl Scope<'_> {
 #[derive(Clone, Copy)]
 struct OwnedField {
     owner: Heap,
+    /// The type of a new one.
+    new: ValType,
     field: Field,
 }
 
@@ -258,7 +293,7 @@ impl OwnedField {
     }
 
     fn making(self, inputs: &[ValType]) -> Option<Typing> {
-        simple(inputs, &[self.owner.non_null()])
+        simple(inputs, &[self.new])
     }
 
     /// `rest` are the operands after the struct or array.

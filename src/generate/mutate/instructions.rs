@@ -25,11 +25,12 @@ pub(super) fn shift_index(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 
 /// One with the same immediates, and mostly a near opcode.
 pub(super) fn swap_for_sibling(mutator: &mut Mutator<'_, '_>) -> Option<()> {
+    let all: &[Op] = if mutator.features.has_drafts() { &ops::KNOWN } else { &ops::ALL };
     mutator.change(
         |node| node.op().is_some_and(|op| op.class != ops::Class::End),
         |choose, node| {
-            let (op, reach) = (node.op()?, choose.of(&[3, 3, 12, ops::COUNT]));
-            let near = ops::ALL.iter().skip(usize::from(op.id).saturating_sub(reach)).take(2 * reach + 1);
+            let (op, reach) = (node.op()?, choose.of(&[3, 3, 12, all.len()]));
+            let near = all.iter().skip(usize::from(op.id).saturating_sub(reach)).take(2 * reach + 1);
             let siblings = near.filter(|other| *other != op && other.class.immediates() == op.class.immediates());
             choose.among(siblings).map(|sibling| node.kind = Kind::Instruction(sibling))
         },

@@ -1,5 +1,6 @@
 //! Near misses outside of dead code: one or two edits to a valid module.
 
+mod drafts;
 mod encoding;
 mod instructions;
 mod structure;
@@ -54,6 +55,8 @@ const EDITS: &[(u8, Edit)] = &[
 struct Mutator<'a, 'b> {
     choose: &'a mut Choices<'b>,
     module: Node,
+    /// Only their drafts matter: any other feature is used whether it is on or not.
+    features: Features,
 }
 
 impl Mutator<'_, '_> {
@@ -80,6 +83,9 @@ impl Mutator<'_, '_> {
     }
 
     fn edit(&mut self) {
+        if self.features.has_drafts() && self.choose.one_in(3) && drafts::edit(self).is_some() {
+            return;
+        }
         let total: usize = EDITS.iter().map(|&(weight, _)| usize::from(weight)).sum();
         for _ in 0..ATTEMPTS {
             let mut weighted = EDITS.iter().flat_map(|&(weight, edit)| std::iter::repeat_n(edit, weight.into()));
@@ -90,8 +96,8 @@ impl Mutator<'_, '_> {
     }
 }
 
-fn mutant_of(choose: &mut Choices<'_>, module: Node) -> Vec<u8> {
-    let mut mutator = Mutator { choose, module };
+fn mutant_of(choose: &mut Choices<'_>, module: Node, features: Features) -> Vec<u8> {
+    let mut mutator = Mutator { choose, module, features };
     mutator.edit();
     if mutator.choose.one_in(5) {
         mutator.edit();
@@ -105,7 +111,7 @@ fn parse(bytes: &[u8]) -> Node {
 
 /// `bytes`, which may be anything, with one or two edits.
 pub(crate) fn mutant(u: &mut arbitrary::Unstructured<'_>, bytes: &[u8]) -> Vec<u8> {
-    mutant_of(&mut Choices::take_from(u), parse(bytes))
+    mutant_of(&mut Choices::take_from(u), parse(bytes), Features::ALL)
 }
 
 /// With `may_switch_off`, a case may have fewer features than `features`.
@@ -132,7 +138,7 @@ pub(super) fn generate(
     }
     let module = parse(&bytes);
     for _ in 0..MUTANTS {
-        out.push(Case::wasm(mutant_of(choose, module.clone()), features));
+        out.push(Case::wasm(mutant_of(choose, module.clone(), features), features));
         if choose.exhausted() {
             break;
         }

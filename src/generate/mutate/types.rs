@@ -2,6 +2,7 @@
 
 use super::Mutator;
 use crate::edit::{EMPTY_BLOCK, Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Place};
+use crate::generate::palette::abstract_heaps;
 use crate::wasm::module::section;
 use crate::wasm::types::{Heap, Space, ValType};
 
@@ -19,7 +20,7 @@ fn is_defined_type(node: &Node) -> bool {
 impl Mutator<'_, '_> {
     pub(super) fn heap(&mut self) -> Heap {
         self.choose
-            .among(Heap::abstract_ones())
+            .among(abstract_heaps(self.features))
             .filter(|_| !self.choose.one_in(3))
             .unwrap_or_else(|| Heap::concrete(self.index(Space::Type)))
     }
@@ -98,7 +99,7 @@ pub(super) fn add_subtype(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         original.children[0] = Node::form(OPEN);
     }
     subtype.children[1] = Node::list(vec![Node::index(Space::Type, index as u32)]);
-    let mut change = Mutator { choose: mutator.choose, module: subtype };
+    let mut change = Mutator { choose: mutator.choose, module: subtype, features: mutator.features };
     let edits = [toggle_nullability, toggle_nullability, replace_type, toggle_mutability, super::structure::edit_list];
     change.choose.of(&edits)(&mut change);
     let types = mutator.module.entries_mut(section::TYPE);

@@ -30,7 +30,7 @@ use super::choices::Choices;
 use crate::wasm::{Feature, Features};
 
 pub(crate) fn can_work_with(features: Features) -> bool {
-    features.coherent().has(Feature::Gc) && features.has(Feature::MultiValue)
+    features.coherent().has(Feature::Gc) && features.contains(Features::NONE.with(Feature::MultiValue))
 }
 
 /// A module that is valid under `features`, or `None` if they fall short of garbage collection.

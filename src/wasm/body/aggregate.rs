@@ -24,16 +24,18 @@ impl<'a> Checker<'a> {
     }
 
     #[inline]
-    pub(super) fn struct_new(&mut self) -> Result<()> {
+    pub(super) fn struct_new(&mut self, with_descriptor: bool) -> Result<()> {
         let (types, (_, defined)) = (&self.context.types, self.struct_type()?);
+        self.pop_own_descriptor(defined, with_descriptor)?;
         self.pop_reversed(types.params(defined).iter().rev().map(|storage| storage.unpacked()))?;
-        self.push(defined.heap().non_null())
+        self.push(self.context.allocated(defined.heap()))
     }
 
-    pub(super) fn struct_new_default(&mut self) -> Result<()> {
+    pub(super) fn struct_new_default(&mut self, with_descriptor: bool) -> Result<()> {
         let (index, defined) = self.struct_type()?;
         require!(defined.defaultable, NotDefaultable, "a field of type {index} has no default value");
-        self.push(defined.heap().non_null())
+        self.pop_own_descriptor(defined, with_descriptor)?;
+        self.push(self.context.allocated(defined.heap()))
     }
 
     #[inline]
@@ -78,26 +80,26 @@ impl<'a> Checker<'a> {
 
     pub(super) fn array_new(&mut self) -> Result<()> {
         let (heap, field) = self.array_type()?;
-        self.apply(&[field.storage.unpacked(), I32], &[heap.non_null()])
+        self.apply(&[field.storage.unpacked(), I32], &[self.context.allocated(heap)])
     }
 
     pub(super) fn array_new_default(&mut self) -> Result<()> {
         let (heap, field) = self.array_type()?;
         require!(field.storage.is_defaultable(), NotDefaultable, "the elements of type {heap} have no default value");
-        self.apply(&[I32], &[heap.non_null()])
+        self.apply(&[I32], &[self.context.allocated(heap)])
     }
 
     pub(super) fn array_new_fixed(&mut self) -> Result<()> {
         let ((heap, field), count) = (self.array_type()?, self.reader.u32()?);
         self.context.limits.check(Limit::ArrayNewFixed, count.into())?;
         self.pop_reversed(std::iter::repeat_n(field.storage.unpacked(), count as usize))?;
-        self.push(heap.non_null())
+        self.push(self.context.allocated(heap))
     }
 
     pub(super) fn array_new_from(&mut self, space: Space) -> Result<()> {
         let (heap, field) = self.array_type()?;
         self.source_segment(space, heap, field)?;
-        self.apply(&[I32, I32], &[heap.non_null()])
+        self.apply(&[I32, I32], &[self.context.allocated(heap)])
     }
 
     pub(super) fn array_get(&mut self, packed: bool) -> Result<()> {

@@ -128,7 +128,7 @@ impl Checker<'_> {
     }
 
     #[inline]
-    fn enclosing(&self, depth: u32) -> Result<&Frame> {
+    pub(super) fn enclosing(&self, depth: u32) -> Result<&Frame> {
         let outer = &self.scratch.outer;
         match outer.len().checked_sub(depth as usize) {
             Some(index) => Ok(outer.get(index).unwrap_or(&self.frame)),
@@ -199,12 +199,14 @@ impl Checker<'_> {
         self.carry(rest)
     }
 
-    pub(super) fn br_on_cast(&mut self, on_failure: bool) -> Result<()> {
+    pub(super) fn br_on_cast(&mut self, on_failure: bool, by_descriptor: bool) -> Result<()> {
         let types = &self.context.types;
         let (source_is_nullable, target_is_nullable) = self.reader.cast_flags()?;
         let label = self.label()?;
         let (source, target) = (self.reference_type(source_is_nullable)?, self.reference_type(target_is_nullable)?);
-        if !types.matches(target, source) {
+        let top = self.top_of_target(target)?;
+        let may_be_beside = self.context.features.has(Feature::CustomDescriptors);
+        if !if may_be_beside { types.matches(source, top.nullable()) } else { types.matches(target, source) } {
             return Err(Error::mismatch(
                 Rule::CastType,
                 "the target type does not match the source type",
@@ -217,6 +219,9 @@ impl Checker<'_> {
         let (last, rest) = split_reference(types.list(&label))?;
         if !types.matches(taken, last) {
             return Err(Error::mismatch(Rule::LabelType, "the label cannot take the reference", last, taken));
+        }
+        if by_descriptor {
+            self.pop_descriptor(target)?;
         }
         self.pop(source)?;
         self.carry(rest)?;

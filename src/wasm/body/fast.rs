@@ -49,7 +49,7 @@ static TYPINGS: [Typing; 256] = {
     }
     let mut typings = [Typing { input: 0, output: 0, is_binary: 0, size_log2: 0 }; 256];
     let mut id = 0;
-    while id < ops::COUNT {
+    while id < ops::ALL.len() {
         let op = &ops::ALL[id];
         if op.prefix == 0 {
             let size_log2 = if let Class::Access { size_log2 } = op.class { size_log2 } else { 0 };

@@ -5,7 +5,9 @@
 
 mod aggregate;
 mod constant;
+mod continuation;
 mod control;
+mod descriptor;
 mod fast;
 mod locals;
 mod stack;
@@ -21,6 +23,7 @@ pub(crate) use trace::{Trace, trace};
 use super::context::Context;
 use super::defined::TypeList;
 use super::error::{Error, Result};
+use super::features::Feature;
 use super::limits::Limit;
 use super::ops::{Op, OpSet};
 use super::reader::Reader;
@@ -143,7 +146,7 @@ impl<'a> Checker<'a> {
 
     #[inline(always)]
     fn admit(&mut self, op: &Op) -> Result<()> {
-        op.feature.map_or(Ok(()), |feature| self.context.need(feature, op.name))?;
+        self.context.features.need_op(op)?;
         if self.is_constant { self.admit_constant(op) } else { Ok(()) }
     }
 }
@@ -164,8 +167,10 @@ pub(crate) fn check_function(
 ) -> Result<()> {
     let mut checker = Checker::for_function(context, scratch, body, index)?;
     let padded = &section[..section.len().min(body.bytes.len() + fast::LOOKAHEAD)];
+    // The fast path asks for no feature.
+    let may_be_fast = context.features.has(Feature::Floats);
     while !checker.finished {
-        if !checker.frame.dead {
+        if may_be_fast && !checker.frame.dead {
             checker.run_fast(padded);
         }
         if let Err(error) = checker.next() {

@@ -16,7 +16,7 @@ impl Checker<'_> {
         match op.class {
             Plain => self.apply(op.inputs, op.outputs),
             Const(_) | Fence => {
-                self.reader.skip(op.class.immediates()[0])?;
+                self.reader.skip(op, op.class.immediates()[0])?;
                 self.push_all(op.outputs)
             }
             Lane { lanes } => self.lane(lanes).and_then(|()| self.apply(op.inputs, op.outputs)),
@@ -67,7 +67,8 @@ impl Checker<'_> {
                         "function {index} is named only in bodies"
                     );
                 }
-                self.push(function.heap().non_null())
+                let is_exact = context.imported_exactly.get(index as usize) != Some(&false);
+                self.push(if is_exact { context.allocated(function.heap()) } else { function.heap().non_null() })
             }
             RefTest { nullable } => self.cast(nullable).and_then(|_| self.push(I32)),
             RefCast { nullable } => self.cast(nullable).and_then(|target| self.push(target)),
@@ -89,7 +90,7 @@ impl Checker<'_> {
             BrTable => self.br_table(),
             BrOnNull => self.br_on_null(),
             BrOnNonNull => self.br_on_non_null(),
-            BrOnCast { on_failure } => self.br_on_cast(on_failure),
+            BrOnCast { on_failure } => self.br_on_cast(on_failure, false),
             Return => self.terminate(context.types.list(&{ self.returns })),
             Call { tail } => context.function(self.reader.u32()?).and_then(|callee| self.call(callee, tail)),
             CallIndirect { tail } => self.call_indirect(tail),
@@ -115,8 +116,8 @@ impl Checker<'_> {
             TableInit => self.table_init(),
             ElemDrop => context.element(self.reader.u32()?).map(drop),
 
-            StructNew => self.struct_new(),
-            StructNewDefault => self.struct_new_default(),
+            StructNew => self.struct_new(false),
+            StructNewDefault => self.struct_new_default(false),
             StructGet { packed } => self.struct_get(packed),
             StructSet => self.struct_set(),
             ArrayNew => self.array_new(),
@@ -130,6 +131,18 @@ impl Checker<'_> {
             ArrayCopy => self.array_copy(),
             ArrayInitData => self.array_init_from(Space::Data),
             ArrayInitElem => self.array_init_from(Space::Element),
+
+            ContNew => self.cont_new(),
+            ContBind => self.cont_bind(),
+            Suspend => self.suspend(),
+            Resume | ResumeThrow | ResumeThrowRef => self.resume(op.class),
+            Switch => self.switch(),
+
+            StructNewDesc => self.struct_new(true),
+            StructNewDefaultDesc => self.struct_new_default(true),
+            RefGetDesc => self.ref_get_desc(),
+            RefCastDesc { nullable } => self.ref_cast_desc(nullable),
+            BrOnCastDesc { on_failure } => self.br_on_cast(on_failure, true),
         }
     }
 
@@ -154,9 +167,16 @@ impl Checker<'_> {
 
     /// Pops the operand of a test or cast, which may be any reference in the target's hierarchy.
     fn cast(&mut self, nullable: bool) -> Result<ValType> {
-        let heap = self.reader.heap_type()?;
-        let target = self.context.resolve(heap.reference(nullable))?;
-        self.pop(self.context.types.top(heap).nullable())?;
+        let target = self.reference_type(nullable)?;
+        self.pop(self.top_of_target(target)?.nullable())?;
         Ok(target)
+    }
+
+    /// The top of the hierarchy of a cast's target type.
+    #[inline]
+    pub(super) fn top_of_target(&self, target: ValType) -> Result<Heap> {
+        let top = self.context.types.top(target.heap().unwrap_or(Heap::BOTTOM));
+        require!(top != Heap::CONT, CastContinuation, "nothing can be cast to {target}");
+        Ok(top)
     }
 }

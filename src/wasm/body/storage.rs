@@ -14,7 +14,7 @@ fn narrower(one: ValType, other: ValType) -> ValType {
 
 impl Checker<'_> {
     pub(super) fn access(&mut self, op: &Op, size_log2: u8) -> Result<()> {
-        let memarg = self.reader.memarg()?;
+        let memarg = self.reader.memarg(op)?;
         let address = self.context.memory(memarg.memory)?.address;
         let (align, size, offset) = (1u64 << memarg.align_log2, 1u64 << size_log2, memarg.offset);
         require!(align <= size, Alignment, "an alignment of {align} is more than the {size} bytes accessed");

@@ -1,45 +1,12 @@
-//! Imports, functions, tables, memories, tags, globals and the start function.
+//! Functions, tables, memories, tags, globals and the start function.
 
 use super::Pass;
-use crate::wasm::context::{Context, Linked};
 use crate::wasm::error::{Result, require};
 use crate::wasm::features::Feature;
 use crate::wasm::reader::Reader;
-use crate::wasm::types::{GlobalType, Space};
+use crate::wasm::types::GlobalType;
 
 impl Pass<'_> {
-    pub(super) fn import(&mut self, reader: &mut Reader<'_>) -> Result<()> {
-        let start = reader.position;
-        reader.name()?;
-        reader.name()?;
-        let names = start as u32..reader.position as u32;
-        let space = reader.extern_kind()?;
-        let index = match space {
-            Space::Function => {
-                let type_index = reader.u32()?;
-                self.check(start, |context| context.add_function(type_index));
-                self.imported_functions += 1;
-                self.context.functions.len()
-            }
-            Space::Table => {
-                let table = reader.table_type()?;
-                self.check(start, |context| context.add_table(table));
-                self.context.tables.len()
-            }
-            Space::Memory => self.memory(reader).map(|()| self.context.memories.len())?,
-            Space::Global => {
-                let global = reader.global_type()?;
-                self.check(start, |context| import_global(context, global));
-                self.context.globals.len()
-            }
-            _ => self.tag(reader).map(|()| self.context.tags.len())?,
-        };
-        if self.is_checking() {
-            self.context.imports.push(Linked { names, space, index: index as u32 - 1 });
-        }
-        Ok(())
-    }
-
     pub(super) fn function(&mut self, reader: &mut Reader<'_>) -> Result<()> {
         let (start, type_index) = (reader.position, reader.u32()?);
         self.check(start, |context| context.add_function(type_index));
@@ -98,13 +65,4 @@ impl Pass<'_> {
         });
         Ok(())
     }
-}
-
-fn import_global(context: &mut Context, global: GlobalType) -> Result<()> {
-    if global.mutable {
-        context.need(Feature::MutableGlobal, "importing a mutable global")?;
-    }
-    context.globals.push(GlobalType { value: context.resolve(global.value)?, ..global });
-    context.imported_globals += 1;
-    Ok(())
 }

@@ -31,7 +31,7 @@ impl Pass<'_> {
         } else {
             reader.name().map(drop)?
         }
-        let names = start as u32..reader.position as u32;
+        let name = start as u32..reader.position as u32;
         let (space, index) = (reader.extern_kind()?, reader.u32()?);
         self.check(start, |context| {
             match space {
@@ -42,9 +42,9 @@ impl Pass<'_> {
                     context.need(Feature::MutableGlobal, "exporting a mutable global")?;
                 }
                 Space::Global => {}
-                _ => context.tag(index).map(drop)?,
+                _ => context.tag_type(index).map(drop)?,
             }
-            context.exports.push(Linked { names, space, index });
+            context.exports.push(Linked { name, module: 0, space, index });
             Ok(())
         });
         Ok(())
@@ -58,7 +58,7 @@ pub(super) fn are_names_valid(exports: &[Linked], module: &[u8], keys: &mut Vec<
 }
 
 fn name_of<'a>(export: &Linked, module: &'a [u8]) -> &'a [u8] {
-    let with_length = &module[export.names.start as usize..export.names.end as usize];
+    let with_length = &module[export.name.start as usize..export.name.end as usize];
     &with_length[with_length.iter().take_while(|&&byte| byte >= 0x80).count() + 1..]
 }
 
@@ -78,7 +78,7 @@ fn check_distinct(exports: &[Linked], module: &[u8], keys: &mut Vec<u64>) -> Res
     let Some(repeat) = first_repeat.map(u64::from) else { return Ok(()) };
     let shown: String = String::from_utf8_lossy(name(repeat)).chars().take(32).collect();
     Err(Error::new(Rule::DuplicateExport, format!("two exports are named {shown:?}"))
-        .at(export(repeat).names.start as usize))
+        .at(export(repeat).name.start as usize))
 }
 
 fn hash(name: &[u8]) -> u64 {

@@ -4,8 +4,9 @@
 mod code;
 mod declarations;
 mod exports;
+pub(crate) mod imports;
 pub(crate) mod segments;
-mod type_section;
+pub(crate) mod type_section;
 
 use super::body::{self, Scratch};
 use super::context::Context;

@@ -2,13 +2,16 @@
 
 use super::Pass;
 use crate::wasm::context::Context;
-use crate::wasm::defined::{Defined, DefinedTypes, Kind};
+use crate::wasm::defined::{Clauses, Defined, DefinedTypes, Kind};
 use crate::wasm::error::{Result, require};
 use crate::wasm::features::Feature;
 use crate::wasm::limits::Limit;
 use crate::wasm::reader::Reader;
 use crate::wasm::rule::Rule;
 use crate::wasm::types::Heap;
+
+pub(crate) const DESCRIBES: u8 = 0x4c;
+pub(crate) const DESCRIPTOR: u8 = 0x4d;
 
 impl Pass<'_> {
     pub(super) fn rec_group(&mut self, reader: &mut Reader<'_>) -> Result<()> {
@@ -44,9 +47,20 @@ impl Pass<'_> {
                 supertype = Some(reader.u32()?);
             }
         }
-        let types = &mut self.context.types;
-        let defined =
-            Defined { is_final, supertype, canonical: index, shortcut: index, ..composite_type(reader, types)? };
+        let mut clause = |code| {
+            (reader.features.has(Feature::CustomDescriptors) && reader.accept(code)).then(|| reader.u32()).transpose()
+        };
+        let clauses = Clauses { describes: clause(DESCRIBES)?, descriptor: clause(DESCRIPTOR)? };
+        let (types, has_clauses) = (&mut self.context.types, clauses != Clauses::default());
+        let defined = Defined {
+            is_final,
+            has_clauses,
+            supertype,
+            canonical: index,
+            shortcut: index,
+            ..composite_type(reader, types)?
+        };
+        types.clauses.extend(has_clauses.then_some((index, clauses)));
         types.all.push(defined);
         self.check(start, |context| {
             require!(supertypes <= 1, SupertypeCount, "type {index} has {supertypes} supertypes");
@@ -56,26 +70,33 @@ impl Pass<'_> {
     }
 }
 
-/// Decodes a function, struct or array type, and puts its parts in the pool.
+/// Decodes a composite type, and puts its parts in the pool.
 fn composite_type(reader: &mut Reader<'_>, types: &mut DefinedTypes) -> Result<Defined> {
     let start = types.pool.len() as u32;
     let code = reader.byte()?;
-    let kind = Kind::from_code(code).ok_or_else(|| match code {
+    let is_on = |&kind: &Kind| kind != Kind::Continuation || reader.features.has(Feature::StackSwitching);
+    let kind = Kind::from_code(code).filter(is_on).ok_or_else(|| match code {
         0x5d => reader.reserved_byte("type code", "stack-switching"),
         0x65 => reader.reserved_byte("type code", "shared-everything-threads"),
-        0x4c | 0x4d => reader.reserved_byte("type code", "custom-descriptors"),
+        DESCRIBES | DESCRIPTOR => reader.draft_byte("type code", Feature::CustomDescriptors, Rule::CompositeCode),
         _ => reader.bad_byte(Rule::CompositeCode, "a function, struct or array type"),
     })?;
-    if kind != Kind::Function {
+    if let Kind::Struct | Kind::Array = kind {
         reader.code_of(Feature::Gc, "a struct or array type", reader.position - 1)?;
     }
-    let params = if kind == Kind::Array { 1 } else { reader.count()? };
+    if kind != Kind::Function {
+        reader.code_of(Feature::GcTypes, "a type other than a function's", reader.position - 1)?;
+    }
+    let params = if let Kind::Array | Kind::Continuation = kind { 1 } else { reader.count()? };
     let mut results = 0;
     if kind == Kind::Function {
         (0..params).try_for_each(|_| reader.value_type().map(|ty| types.pool.push(ty)))?;
         results = reader.count()?;
         (0..results).try_for_each(|_| reader.value_type().map(|ty| types.pool.push(ty)))?;
         types.mutable.resize(types.pool.len(), false);
+    } else if kind == Kind::Continuation {
+        types.pool.push(Heap::concrete(reader.signed_type_index()?).non_null());
+        types.mutable.push(false);
     } else {
         for _ in 0..params {
             types.pool.push(reader.storage_type()?);
@@ -87,6 +108,7 @@ fn composite_type(reader: &mut Reader<'_>, types: &mut DefinedTypes) -> Result<D
         kind,
         is_final: true,
         defaultable,
+        has_clauses: false,
         canonical: 0,
         supertype: None,
         depth: 0,
@@ -121,6 +143,12 @@ fn check_group(context: &mut Context, first: usize) -> Result<()> {
     }
     let types = &mut context.types;
     for index in group.clone() {
+        let defined = &types.all[index as usize];
+        let is_sound = defined.kind != Kind::Continuation || types.continued(defined).is_some();
+        require!(is_sound, TypeKind, "type {index} is a continuation of no function type");
+        if defined.has_clauses {
+            check_clauses(types, index, group.start)?;
+        }
         if let Some(supertype) = types.all[index as usize].supertype {
             let canonical = types.get(supertype)?.canonical;
             require!(supertype < index, SupertypeOrder, "type {index} does not come after its supertype {supertype}");
@@ -138,7 +166,37 @@ fn check_group(context: &mut Context, first: usize) -> Result<()> {
         require!(!above.is_final, SupertypeFinal, "type {index} extends the final type {supertype}");
         let matches = types.composite_matches(defined, above);
         require!(matches, SupertypeMismatch, "type {index} does not match its supertype {supertype}", unmatched: types.unmatched_parts(defined, above));
+        require!(
+            clauses_match(types, defined, above),
+            SupertypeMismatch,
+            "the descriptors of type {index} and its supertype {supertype} do not match"
+        );
         context.limits.check(Limit::SubtypeDepth, defined.depth.into())?;
     }
     Ok(())
+}
+
+/// The clauses of type `index`, in the last group, which begins with type `first`.
+fn check_clauses(types: &DefinedTypes, index: u32, first: u32) -> Result<()> {
+    let defined = types.get(index)?;
+    require!(defined.kind == Kind::Struct, DescriptorPair, "type {index} has or is a descriptor, and is no struct");
+    let Clauses { describes, descriptor } = types.clauses(defined);
+    for (described, descriptor) in describes.map(|it| (it, index)).into_iter().chain(descriptor.map(|it| (index, it))) {
+        let (lower, upper) = (types.clauses(types.get(described)?), types.clauses(types.get(descriptor)?));
+        let is_pair = lower.descriptor == Some(descriptor) && upper.describes == Some(described);
+        require!(
+            is_pair && (first..descriptor).contains(&described),
+            DescriptorPair,
+            "type {descriptor} cannot be the descriptor of type {described}"
+        );
+    }
+    Ok(())
+}
+
+/// A subtype may add a descriptor. Otherwise its clauses name direct subtypes of what its supertype's name.
+fn clauses_match(types: &DefinedTypes, sub: &Defined, sup: &Defined) -> bool {
+    let (sub, sup) = (types.clauses(sub), types.clauses(sup));
+    let above = |index: Option<u32>| index.map(|index| types.all[index as usize].supertype);
+    above(sub.describes) == sup.describes.map(Some)
+        && (sup.descriptor.is_none() || above(sub.descriptor) == Some(sup.descriptor))
 }

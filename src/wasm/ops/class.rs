@@ -29,6 +29,8 @@ pub(crate) enum Class {
     StructNew, StructNewDefault, StructGet { packed: bool }, StructSet,
     ArrayNew, ArrayNewDefault, ArrayNewFixed, ArrayNewData, ArrayNewElem, ArrayGet { packed: bool }, ArraySet,
     ArrayFill, ArrayCopy, ArrayInitData, ArrayInitElem,
+    ContNew, ContBind, Suspend, Resume, ResumeThrow, ResumeThrowRef, Switch,
+    StructNewDesc, StructNewDefaultDesc, RefGetDesc, RefCastDesc { nullable: bool }, BrOnCastDesc { on_failure: bool },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -42,6 +44,7 @@ pub(crate) enum Immediate {
     Labels,
     ValueTypes,
     Catches,
+    Handlers,
     MemArg,
     CastFlags,
     Ordering,
@@ -57,7 +60,7 @@ impl Immediate {
         use Immediate::*;
         match self {
             Index(_) | LateIndex(_) | Count | CastFlags | Ordering | Signed(_) => &[0],
-            Labels | ValueTypes | Catches => &[0],
+            Labels | ValueTypes | Catches | Handlers => &[0],
             BlockType => &[0x40],
             HeapType => &[0x70],
             MemArg => &[0, 0],
@@ -88,11 +91,11 @@ impl Class {
             TryTable => &[BlockType, Catches],
             Br | BrIf | BrOnNull | BrOnNonNull | Delegate | Rethrow => &[Index(Label)],
             BrTable => &[Labels, Index(Label)],
-            BrOnCast { .. } => &[CastFlags, Index(Label), HeapType, HeapType],
+            BrOnCast { .. } | BrOnCastDesc { .. } => &[CastFlags, Index(Label), HeapType, HeapType],
             Call { .. } | RefFunc => &[Index(Function)],
             CallIndirect { tail: false } => &[Index(Type), LateIndex(Table)],
             CallIndirect { tail: true } => &[Index(Type), Index(Table)],
-            Throw | Catch => &[Index(Tag)],
+            Throw | Catch | Suspend => &[Index(Tag)],
             LocalGet | LocalSet | LocalTee => &[Index(Local)],
             GlobalGet | GlobalSet => &[Index(Global)],
             TableGet | TableSet | TableSize | TableGrow | TableFill => &[Index(Table)],
@@ -104,14 +107,18 @@ impl Class {
             MemoryCopy => &[Index(Memory), Index(Memory)],
             MemoryInit => &[Index(Data), Index(Memory)],
             DataDrop => &[Index(Data)],
-            RefNull | RefTest { .. } | RefCast { .. } => &[HeapType],
+            RefNull | RefTest { .. } | RefCast { .. } | RefCastDesc { .. } => &[HeapType],
             CallRef { .. } | StructNew | StructNewDefault => &[Index(Type)],
             ArrayNew | ArrayNewDefault | ArrayGet { .. } | ArraySet | ArrayFill => &[Index(Type)],
             StructGet { .. } | StructSet => &[Index(Type), Index(Field)],
             ArrayNewFixed => &[Index(Type), Count],
             ArrayNewData | ArrayInitData => &[Index(Type), Index(Data)],
             ArrayNewElem | ArrayInitElem => &[Index(Type), Index(Element)],
-            ArrayCopy => &[Index(Type), Index(Type)],
+            ArrayCopy | ContBind => &[Index(Type), Index(Type)],
+            ContNew | StructNewDesc | StructNewDefaultDesc | RefGetDesc => &[Index(Type)],
+            Resume | ResumeThrowRef => &[Index(Type), Handlers],
+            ResumeThrow => &[Index(Type), Index(Tag), Handlers],
+            Switch => &[Index(Type), Index(Tag)],
         }
     }
 

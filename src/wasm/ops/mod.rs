@@ -6,19 +6,22 @@ mod table;
 pub(crate) use class::{Class, Immediate};
 
 use super::error::Error;
-use super::features::Feature;
+use super::features::{Feature, Features};
 use super::rule::Rule;
 use super::types::ValType;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Op {
-    /// Its place in [`ALL`].
+    /// Its place in [`KNOWN`].
     pub id: u16,
     pub name: &'static str,
     /// Zero for a one-byte opcode.
     pub prefix: u8,
     pub code: u16,
+    /// The proposal that brought it.
     pub feature: Option<Feature>,
+    /// What must be on: that proposal or the part of it that has the instruction, and perhaps `floats`.
+    pub needs: Features,
     pub class: Class,
     /// Whether a constant expression may have it.
     pub is_constant: bool,
@@ -34,6 +37,14 @@ impl PartialEq for Op {
 }
 
 impl Eq for Op {}
+
+impl Op {
+    /// For an atomic access that can have an ordering, the byte of acquire-release. Half of it is a read's, or a write's.
+    pub fn acquire_release(&self) -> Option<u8> {
+        let is_ordered = matches!(self.class, Class::AtomicAccess { .. }) && !self.name.starts_with("memory.");
+        is_ordered.then(|| if self.name.contains(".rmw") { 0x11 } else { 0x01 })
+    }
+}
 
 /// Instructions of one typing, with consecutive codes.
 struct Row {
@@ -56,6 +67,18 @@ pub(crate) const FIRST_PREFIX: u8 = 0xfb;
 pub(crate) const LAST_PREFIX: u8 = 0xfe;
 const CODES_PER_PREFIX: usize = 0x120;
 
+/// Those that give or compare floats, or vectors of them, as wasmparser has it.
+const fn needs_floats(name: &[u8]) -> bool {
+    let mut rest = name;
+    while let [_, later @ ..] = rest {
+        if let [b'f', b'3', b'2', b'x', ..] | [b'f', b'6', b'4', b'x', ..] = rest {
+            return true;
+        }
+        rest = later;
+    }
+    name[0] == b'f'
+}
+
 /// Flattens the table into `ops`, as far as that reaches, and returns the number of instructions.
 const fn flatten(ops: &mut [Op]) -> usize {
     let (mut id, mut groups) = (0, table::GROUPS);
@@ -66,12 +89,18 @@ const fn flatten(ops: &mut [Op]) -> usize {
             while nth < names.len() {
                 if id < ops.len() {
                     let (name, code) = (names[nth], *first_code + nth as u16);
+                    let needs = if needs_floats(name.as_bytes()) {
+                        Features::EMPTY.with(Feature::Floats)
+                    } else {
+                        Features::EMPTY
+                    };
                     ops[id] = Op {
                         id: id as u16,
                         name,
                         prefix: *prefix,
                         code,
-                        feature: *feature,
+                        feature: if let Some(feature) = feature { Some(feature.whole()) } else { None },
+                        needs: if let Some(feature) = feature { needs.with(*feature) } else { needs },
                         class: *class,
                         is_constant: *is_constant,
                         inputs,
@@ -89,13 +118,14 @@ const fn flatten(ops: &mut [Op]) -> usize {
 
 pub(crate) const COUNT: usize = flatten(&mut []);
 
-pub(crate) static ALL: [Op; COUNT] = {
+pub(crate) static KNOWN: [Op; COUNT] = {
     let blank = Op {
         id: 0,
         name: "",
         prefix: 0,
         code: 0,
         feature: None,
+        needs: Features::EMPTY,
         class: Class::Plain,
         is_constant: false,
         inputs: &[],
@@ -106,6 +136,23 @@ pub(crate) static ALL: [Op; COUNT] = {
     ops
 };
 
+const FIRST_DRAFT: usize = {
+    let mut id = 0;
+    while Features::ALL.contains(KNOWN[id].needs) {
+        id += 1;
+    }
+    id
+};
+
+/// The instructions of [`Features::ALL`].
+pub(crate) static ALL: [Op; FIRST_DRAFT] = *KNOWN.first_chunk().unwrap();
+pub(crate) static DRAFTS: &[Op] = KNOWN.split_at(FIRST_DRAFT).1;
+
+/// The instructions of the drafts among `features`.
+pub(crate) fn of_drafts(features: Features) -> impl Iterator<Item = &'static Op> + Clone {
+    DRAFTS.iter().filter(move |op| features.contains(op.needs))
+}
+
 const fn page(prefix: u8) -> usize {
     prefix.saturating_sub(FIRST_PREFIX - 1) as usize
 }
@@ -113,7 +160,7 @@ const fn page(prefix: u8) -> usize {
 static BY_CODE: [[Option<&Op>; CODES_PER_PREFIX]; 5] = {
     let mut pages = [[None; CODES_PER_PREFIX]; 5];
     let mut id = 0;
-    while id < COUNT {
+    while id < FIRST_DRAFT {
         let slot = &mut pages[page(ALL[id].prefix)][ALL[id].code as usize];
         assert!(slot.is_none(), "two instructions have one encoding");
         *slot = Some(&ALL[id]);
@@ -122,6 +169,7 @@ static BY_CODE: [[Option<&Op>; CODES_PER_PREFIX]; 5] = {
     pages
 };
 
+/// One of [`ALL`].
 #[inline]
 pub(crate) fn find(prefix: u8, code: u32) -> Option<&'static Op> {
     *BY_CODE.get(page(prefix))?.get(code as usize)?
@@ -130,18 +178,27 @@ pub(crate) fn find(prefix: u8, code: u32) -> Option<&'static Op> {
 /// The first instruction called `name`. In a constant, a wrong name fails the build.
 pub(crate) const fn named(name: &str) -> &'static Op {
     let mut id = 0;
-    while !ALL[id].name.eq_ignore_ascii_case(name) {
+    while !KNOWN[id].name.eq_ignore_ascii_case(name) {
         id += 1;
     }
-    &ALL[id]
+    &KNOWN[id]
 }
 
-/// The error for an opcode that is not in the table.
+/// For an opcode that `find` lacks: the instruction of a draft that is on, or else the error.
+#[cold]
+pub(crate) fn find_draft(prefix: u8, code: u32, features: Features) -> Result<&'static Op, Error> {
+    let is_it = |op: &&Op| (op.prefix, u32::from(op.code)) == (prefix, code);
+    of_drafts(features).find(is_it).ok_or_else(|| unknown(prefix, code))
+}
+
+/// The error for an opcode that is none of [`ALL`].
 #[cold]
 pub(crate) fn unknown(prefix: u8, code: u32) -> Error {
+    let draft = DRAFTS.iter().find(|op| (op.prefix, u32::from(op.code)) == (prefix, code));
     let what = if prefix == 0 { format!("opcode {code:#04x}") } else { format!("opcode {prefix:#04x} {code:#04x}") };
-    match table::RESERVED.iter().find(|(its_prefix, codes, _)| *its_prefix == prefix && codes.contains(&code)) {
-        Some((.., proposal)) => Error::reserved(what, proposal),
+    let reserved = table::RESERVED.iter().find(|(its_prefix, codes, _)| *its_prefix == prefix && codes.contains(&code));
+    match draft.and_then(|op| op.feature).map(Feature::name).or(reserved.map(|row| row.2)) {
+        Some(proposal) => Error::reserved(what, proposal),
         None => Error::new(Rule::Opcode, format!("unknown {what}")),
     }
 }
@@ -172,7 +229,7 @@ impl OpSet {
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &'static Op> {
-        ALL.iter().filter(|op| self.contains(op))
+        KNOWN.iter().filter(|op| self.contains(op))
     }
 }
 
@@ -183,7 +240,7 @@ mod tests {
     #[test]
     fn every_instruction_has_the_name_that_the_printer_gives_its_encoding() {
         let host = wat::parse_str("(module (func))").unwrap();
-        for op in super::ALL.iter().filter(|op| !op.class.divides_block() && !op.class.closes_block()) {
+        for op in super::KNOWN.iter().filter(|op| !op.class.divides_block() && !op.class.closes_block()) {
             let mut module = parse(&host, Bodies::Parsed);
             module
                 .code_mut(0)

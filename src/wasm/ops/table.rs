@@ -144,8 +144,12 @@ pub(super) const GROUPS: &[Group] = &[
     Group { prefix: 0xfc, feature: Some(Feature::BulkMemory), rows: &[
         ruled(0x08, MemoryInit, &["memory.init"]),
         ruled(0x09, DataDrop, &["data.drop"]),
+    ] },
+    Group { prefix: 0xfc, feature: Some(Feature::BulkMemoryOpt), rows: &[
         ruled(0x0a, MemoryCopy, &["memory.copy"]),
         ruled(0x0b, MemoryFill, &["memory.fill"]),
+    ] },
+    Group { prefix: 0xfc, feature: Some(Feature::BulkMemory), rows: &[
         ruled(0x0c, TableInit, &["table.init"]),
         ruled(0x0d, ElemDrop, &["elem.drop"]),
         ruled(0x0e, TableCopy, &["table.copy"]),
@@ -456,16 +460,35 @@ pub(super) const GROUPS: &[Group] = &[
         ]),
         typed(0x113, Plain, &[V128, V128, V128], &[V128], &["i32x4.relaxed_dot_i8x16_i7x16_add_s"]),
     ] },
+    // The drafts come last.
+    Group { prefix: 0, feature: Some(Feature::StackSwitching), rows: &[
+        ruled(0xe0, ContNew, &["cont.new"]),
+        ruled(0xe1, ContBind, &["cont.bind"]),
+        ruled(0xe2, Suspend, &["suspend"]),
+        ruled(0xe3, Resume, &["resume"]),
+        ruled(0xe4, ResumeThrow, &["resume_throw"]),
+        ruled(0xe5, ResumeThrowRef, &["resume_throw_ref"]),
+        ruled(0xe6, Switch, &["switch"]),
+    ] },
+    Group { prefix: 0xfb, feature: Some(Feature::CustomDescriptors), rows: &[
+        constant(ruled(0x20, StructNewDesc, &["struct.new_desc"])),
+        constant(ruled(0x21, StructNewDefaultDesc, &["struct.new_default_desc"])),
+        ruled(0x22, RefGetDesc, &["ref.get_desc"]),
+        ruled(0x23, RefCastDesc { nullable: false }, &["ref.cast_desc_eq"]),
+        ruled(0x24, RefCastDesc { nullable: true }, &["ref.cast_desc_eq"]),
+        ruled(0x25, BrOnCastDesc { on_failure: false }, &["br_on_cast_desc_eq"]),
+        ruled(0x26, BrOnCastDesc { on_failure: true }, &["br_on_cast_desc_eq_fail"]),
+    ] },
+    Group { prefix: 0xfe, feature: Some(Feature::AcquireReleaseAtomics), rows: &[
+        typed(0x04, Plain, &[], &[], &["pause"]),
+    ] },
 ];
 
 /// The opcodes of proposals that are not implemented, so that a refusal can name them.
 pub(super) const RESERVED: &[(u8, RangeInclusive<u32>, &str)] = &[
-    (0, 0xe0..=0xe6, "stack-switching"),
-    (0xfb, 0x20..=0x26, "custom-descriptors"),
     (0xfb, 0x80..=0xb8, "stringref"),
     (0xfc, 0x12..=0x12, "memory-control"),
     (0xfc, 0x30..=0x31, "half-precision"),
     (0xfd, 0x120..=0x14f, "half-precision"),
-    (0xfe, 0x04..=0x04, "shared-everything-threads"),
     (0xfe, 0x4f..=0x72, "shared-everything-threads"),
 ];

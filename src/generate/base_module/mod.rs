@@ -1,5 +1,7 @@
 //! Adds to a module the things that instructions refer to, a random few of each, and a function to hold a body.
 
+mod drafts;
+
 use super::choices::Choices;
 use super::palette::Palette;
 use super::{smith, tree};
@@ -64,7 +66,7 @@ impl Builder<'_, '_> {
     }
 
     fn add_all(&mut self, base: &Context) {
-        if self.has(Feature::Gc) {
+        if self.has(Feature::Gc) && self.has(Feature::GcTypes) {
             (0..self.choose.below(3)).for_each(|_| self.add_aggregates());
         }
         if self.has(Feature::Exceptions) && self.choose.coin() {
@@ -72,6 +74,7 @@ impl Builder<'_, '_> {
             number(&mut tag, self.add_signature(0));
             self.add(section::TAG, &tag);
         }
+        self.add_for_drafts();
         let functions = self.choose.within(1..=2) as u32;
         for _ in 0..functions {
             let (mut function, most) = (Vec::new(), if self.has(Feature::MultiValue) { 3 } else { 1 });
