@@ -54,6 +54,24 @@ jobs:
           ref: fffc6e12fa454e475455a7b58d3b5dc343980c10 # wg-2.0
           path: wasm2
           sparse-checkout: test/core
+      - uses: actions/checkout@v4
+        with:
+          repository: WebAssembly/compact-import-section
+          ref: baa86dc09c869a4ae7beefa0f2749335502a8668
+          path: drafts/compact-import-section
+          sparse-checkout: test/core/compact-import-section
+      - uses: actions/checkout@v4
+        with:
+          repository: WebAssembly/stack-switching
+          ref: c5f2622c776dcd20e36badf6a2fe972f4180e47c
+          path: drafts/stack-switching
+          sparse-checkout: test/core/stack-switching
+      - uses: actions/checkout@v4
+        with:
+          repository: WebAssembly/acquire-release-atomics
+          ref: bb67a5f5d38031bfb587c5150599d079a8b422e4
+          path: drafts/acquire-release-atomics
+          sparse-checkout: test/core/acquire-release-atomics
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - uses: mamba-org/setup-micromamba@v2
@@ -75,3 +93,7 @@ jobs:
           replay wasm3,threads testsuite/proposals/threads/atomic.wast
           replay wasm3,wide-arithmetic testsuite/proposals/wide-arithmetic
           replay wasm3,custom-page-sizes testsuite/proposals/custom-page-sizes
+          replay wasm3,custom-descriptors testsuite/proposals/custom-descriptors
+          replay wasm3,compact-imports drafts/compact-import-section/test/core/compact-import-section
+          replay wasm3,stack-switching drafts/stack-switching/test/core/stack-switching
+          replay wasm3,threads,acquire-release-atomics drafts/acquire-release-atomics/test/core/acquire-release-atomics

@@ -125,5 +125,5 @@ fn wasmtime(name: &str, settings: &OracleConfig) -> Result<Engine> {
         locate::builtin(name, &["wasmtime-python"], settings)?.args(["-c", include_str!("wasmtime_worker.py")]);
     let version = locate::version(&python)?;
     let start = worker::prepare(python.args([name]), Refusals::new(known_limit, settings))?;
-    probe::engine(name, version, start)
+    probe::engine(name, version, settings, start)
 }

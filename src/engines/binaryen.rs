@@ -36,6 +36,14 @@ const FEATURES: &[(&str, &str)] = &[
     ("CustomPageSizes", "custom-page-sizes"),
 ];
 
+/// The same for the drafts, which are on only where the configured arguments have their flags.
+const DRAFTS: &[(&str, &str)] = &[
+    ("CompactImports", "--enable-compact-imports"),
+    ("StackSwitching", "--enable-stack-switching"),
+    ("CustomDescriptors", "--enable-custom-descriptors"),
+    ("AcquireReleaseAtomics", "--enable-acquire-release-atomics"),
+];
+
 const VALIDATE: &str = "binaryen";
 
 const LIMITS: &[(&str, &str)] = &[
@@ -61,18 +69,19 @@ pub(super) fn with_mode(name: &str, settings: &OracleConfig, mode: &str) -> Resu
         let flags = FEATURES.iter().map(|(_, flag)| format!("--enable-{flag}"));
         let offered = flags.filter(|flag| help.split_whitespace().any(|word| word == flag));
         let launch = wasm_opt.args(offered).args(["--quiet", FILE]).env("BINARYEN_CORES", "1");
-        return probe::engine(name, version, command::prepare(launch, Refusals::new(known_limit, settings))?);
+        return probe::engine(name, version, settings, command::prepare(launch, Refusals::new(known_limit, settings))?);
     };
     let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(package.join("package.json"))?)?;
     let version = message::tidy(manifest["version"].as_str().unwrap_or("unknown"));
     let node = locate::installed("node")
         .ok_or_else(|| Missing("its npm build needs node: run scripts/install-engines.sh v8".to_owned()))?;
+    let draft = |arg: &String| DRAFTS.iter().find(|(_, flag)| flag == arg);
     let launch = Launch::new(node, settings)
-        .args(&settings.args)
+        .args(settings.args.iter().filter(|arg| draft(arg).is_none()))
         .args(["-e", JS_WORKER, mode])
         .args([package.join("index.js")])
-        .args(FEATURES.iter().map(|&(name, _)| name));
-    probe::engine(name, version, worker::prepare(launch, Refusals::new(known_limit, settings))?)
+        .args(FEATURES.iter().chain(settings.args.iter().filter_map(draft)).map(|&(name, _)| name));
+    probe::engine(name, version, settings, worker::prepare(launch, Refusals::new(known_limit, settings))?)
 }
 
 /// The npm package that `wasm_opt` belongs to, if any.

@@ -12,6 +12,6 @@ pub(super) fn limit(table: &[(&str, &'static str)], message: &str, module: &[u8]
     for (name, most) in [("table-size", 10_000_000), ("memory-pages", (1 << 37) - 1)] {
         limits.set(name, most).expect("the validator has this limit");
     }
-    let error = Validator::new(Features::ALL).with_limits(limits).validate(module).err()?;
+    let error = Validator::new(Features::KNOWN).with_limits(limits).validate(module).err()?;
     (error.broken_rule() == Rule::Limit).then_some(reason)
 }

@@ -56,6 +56,7 @@ pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<Tier>)
     probe::engine(
         name,
         version,
+        settings,
         worker::prepare(bun.args(["--no-install", "-e", &script]), Refusals::new(known_limit, settings))?,
     )
 }

@@ -36,7 +36,7 @@ impl Connection {
         let mut request = Vec::with_capacity(inputs.iter().map(|input| input.bytes.len() + 24).sum());
         for input in inputs {
             let _ = match self.is_copy {
-                true => writeln!(request, "{} {}", input.bytes.len(), to_bits(input.features())),
+                true => writeln!(request, "{} {}", input.bytes.len(), Features::bits(input.features())),
                 false => writeln!(request, "{}", input.bytes.len()),
             };
             request.extend_from_slice(input.bytes);
@@ -123,11 +123,11 @@ pub(super) fn read_module(from: &mut impl BufRead) -> io::Result<Option<(Vec<u8>
         return Ok(None);
     }
     let numbers = header.trim_end().split_once(' ').and_then(|(a, b)| a.parse().ok().zip(b.parse().ok()));
-    let (length, bits): (usize, u64) = numbers.ok_or(io::ErrorKind::InvalidData)?;
+    let (length, bits): (usize, u32) = numbers.ok_or(io::ErrorKind::InvalidData)?;
     let mut module = vec![0; length + 1];
     from.read_exact(&mut module)?;
     module.pop();
-    Ok(Some((module, Features::ALL.iter().filter(|&feature| bits >> feature as u32 & 1 == 1).collect())))
+    Ok(Some((module, Features::from_bits(bits))))
 }
 
 /// The worker's side, in a copy of this program.
@@ -141,8 +141,4 @@ pub(super) fn write_answer(to: &mut impl Write, Answer { verdict, incident }: &A
         (Verdict::Crash(_), _) => writeln!(to, "crash \t{}", message::tidy(&text)),
         _ => writeln!(to, "{} {text}", verdict.word()),
     }
-}
-
-fn to_bits(features: Features) -> u64 {
-    features.iter().fold(0, |bits, feature| bits | 1 << feature as u32)
 }

@@ -47,7 +47,7 @@ pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<&str>)
         .args(["-xpcshell"])
         .args(configured)
         .args(["-e", &tier.map_or(JS_WORKER.to_owned(), running_js_worker)]);
-    probe::engine(name, version, worker::prepare(shell, Refusals::new(known_limit, settings))?)
+    probe::engine(name, version, settings, worker::prepare(shell, Refusals::new(known_limit, settings))?)
 }
 
 fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {

@@ -55,7 +55,12 @@ pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<&[&str
     // Handing a small module to V8's helper threads costs more than validating it.
     let script = tier.map_or(JS_WORKER.to_owned(), |_| running_js_worker(""));
     let worker = node.args(tier.unwrap_or_default()).args(["--single-threaded", "-e", &script]);
-    probe::engine(name, message::tidy(&version), worker::prepare(worker, Refusals::new(known_limit, settings))?)
+    probe::engine(
+        name,
+        message::tidy(&version),
+        settings,
+        worker::prepare(worker, Refusals::new(known_limit, settings))?,
+    )
 }
 
 fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {

@@ -26,8 +26,8 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         command::prepare(launch, Refusals::new(known_limit, settings))
     };
     // wabt has flags for proposals that it has only begun, and those stay off.
-    let complete = probe::features(&*enabling(Features::ALL)?)?;
-    probe::engine(name, version, enabling(complete)?)
+    let complete = probe::features(&*enabling(Features::ALL)?, settings)?;
+    probe::engine(name, version, settings, enabling(complete)?)
 }
 
 /// Those that turn `features` on, as far as `help` offers them.

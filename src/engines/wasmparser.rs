@@ -40,23 +40,19 @@ pub(super) fn known_limit(message: &str, _module: &[u8]) -> Option<&'static str>
 
 /// The bits of our features in one release of `WasmFeatures`.
 pub(super) struct FeatureBits {
-    always: u64,
     switches: Vec<(Feature, u64)>,
 }
 
 impl FeatureBits {
     /// `bits` looks up a flag such as `SIGN_EXTENSION`.
     pub fn new(bits: fn(&str) -> Option<u64>) -> FeatureBits {
-        let flag = |name: &str| bits(&name.to_uppercase().replace('-', "_")).expect("features have wasmparser's names");
-        FeatureBits {
-            // These two are not proposals: they only let an embedder forbid part of the standard.
-            always: flag("floats") | flag("gc-types"),
-            switches: Features::ALL.iter().map(|feature| (feature, flag(feature.name()))).collect(),
-        }
+        // An older release lacks the newest drafts, and is never asked for them.
+        let switch = |&feature: &Feature| Some((feature, bits(&feature.name().to_uppercase().replace('-', "_"))?));
+        FeatureBits { switches: Feature::KNOWN.iter().filter_map(switch).collect() }
     }
 
     pub fn of(&self, features: Features) -> u64 {
-        self.switches.iter().filter(|(feature, _)| features.has(*feature)).fold(self.always, |all, (_, bit)| all | bit)
+        self.switches.iter().filter(|(feature, _)| features.has(*feature)).fold(0, |all, (_, bit)| all | bit)
     }
 }
 
@@ -74,7 +70,7 @@ pub(super) fn engine<O: Oracle + 'static>(name: &str, version: &str, features: F
 }
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    linked::configure(engine(name, VERSION, Features::ALL, || Wasmparser), known_limit, settings, false)
+    linked::configure(engine(name, VERSION, Features::KNOWN, || Wasmparser), known_limit, settings, false)
 }
 
 struct Wasmparser;

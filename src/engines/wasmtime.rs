@@ -13,7 +13,7 @@ use crate::oracle::{Engine, Input, Oracle, Verdict};
 use crate::wasm::{Feature, Features};
 
 pub(super) const VERSION: &str = "48";
-pub(super) const FEATURES: Features = Features::ALL.without(Feature::LegacyExceptions);
+pub(super) const FEATURES: Features = Features::ALL.without(Feature::LegacyExceptions).with(Feature::StackSwitching);
 const MAX_ENGINES: usize = 256;
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {

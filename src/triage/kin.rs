@@ -48,7 +48,7 @@ impl Site {
             Select | SelectTyped => ("select", "select"),
             Block | Loop | If | Try | TryTable => ("blocks", name),
             End | Else | Catch | CatchAll | Delegate => ("ends", if op.class == CatchAll { "catch" } else { name }),
-            BrOnCast { .. } => ("branch", "br_on_cast"),
+            BrOnCast { .. } | BrOnCastDesc { .. } => ("branch", "br_on_cast"),
             Br | BrIf | BrTable | BrOnNull | BrOnNonNull | Return => ("branch", name),
             Call { .. } => ("calls", "call"),
             CallIndirect { .. } => ("calls", "call_indirect"),
@@ -57,10 +57,14 @@ impl Site {
             LocalGet | LocalSet | LocalTee => ("local", name),
             GlobalGet | GlobalSet => ("global", name),
             RefNull | RefIsNull | RefFunc | RefAsNonNull => ("ref", name),
-            RefTest { .. } | RefCast { .. } => ("cast", name),
+            RefTest { .. } | RefCast { .. } | RefCastDesc { .. } => ("cast", name),
             Convert { .. } => ("convert", "convert"),
             StructGet { .. } => ("struct", "struct.get"),
-            StructNew | StructNewDefault | StructSet => ("struct", name),
+            StructNew | StructNewDefault | StructNewDesc | StructNewDefaultDesc | StructSet | RefGetDesc => {
+                ("struct", name)
+            }
+            Resume | ResumeThrow | ResumeThrowRef => ("continuation", "resume"),
+            ContNew | ContBind | Suspend | Switch => ("continuation", name),
             ArrayGet { .. } => ("array", "array.get"),
             ArrayNew | ArrayNewDefault | ArrayNewFixed | ArrayNewData | ArrayNewElem | ArraySet | ArrayFill
             | ArrayCopy | ArrayInitData | ArrayInitElem => ("array", name),

@@ -15,6 +15,7 @@ use self::limits::{DIMENSIONS, Dimension};
 use self::modules::assemble;
 use super::fault::is_interrupted;
 use crate::case::Dialect;
+use crate::config::OracleConfig;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Adapter, Engine, Incident, Input, Start, Support, Verdict};
 use crate::wasm::{Feature, Features};
@@ -157,7 +158,7 @@ impl Survey {
         let on_invalid: Vec<_> = modules::INVALID.iter().filter_map(|fields| prober.ask(fields, interrupt)).collect();
         prober.ordinary = on_invalid.iter().map(|verdict| verdict.message().to_owned()).collect();
 
-        let mut features: Vec<_> = Features::ALL.iter().map(FeatureSupport::unknown).collect();
+        let mut features: Vec<_> = Features::ALL.iter().chain(declared.drafts()).map(FeatureSupport::unknown).collect();
         let may_be_wrong = |it: &FeatureSupport| match declared.has(it.feature) {
             true => it.accepted == 0,
             false => it.refused.is_empty(),
@@ -190,7 +191,7 @@ impl Survey {
 }
 
 /// The features of a built-in engine: those of which it refuses at most one module in four.
-pub(super) fn features(start: &Start) -> Result<Features> {
+pub(super) fn features(start: &Start, settings: &OracleConfig) -> Result<Features> {
     let mut prober = Prober { adapter: start()?, features: Features::ALL, ordinary: Vec::new() };
     let has = |&feature: &Feature| {
         let mut support = FeatureSupport::unknown(feature);
@@ -200,12 +201,19 @@ pub(super) fn features(start: &Start) -> Result<Features> {
         prober.ask_feature(&mut support, is_open, &Interrupt::default());
         support.accepted > 0 && support.refused.len() <= allowed
     };
-    Ok(Features::ALL.iter().filter(has).collect())
+    Ok(modules::candidates(&settings.args).iter().filter(has).collect())
 }
 
 /// An external engine that is a family of its own, with the features that probing finds.
-pub(super) fn engine(name: &str, version: String, start: Arc<Start>) -> Result<Engine> {
-    let support = Support::Probed(features(&*start)?);
+pub(super) fn engine(name: &str, version: String, settings: &OracleConfig, start: Arc<Start>) -> Result<Engine> {
+    let found = features(&*start, settings)?;
+    // The flag still changes what it accepts, which would show as findings.
+    if let Some(draft) = modules::candidates(&settings.args).drafts().find(|&draft| !found.has(draft)) {
+        bail!(
+            "it refuses modules of {draft} with that flag on, as if of another revision: take the flag out of `args`"
+        );
+    }
+    let support = Support::Probed(found);
     Ok(Engine {
         name: name.to_owned(),
         family: name.to_owned(),

@@ -1,6 +1,6 @@
 //! The tiny modules that show whether an engine has a feature.
 
-use crate::wasm::Feature;
+use crate::wasm::{Feature, Features};
 
 /// The fields of modules that are valid only with `feature`, and that can be instantiated.
 ///
@@ -132,7 +132,48 @@ pub(in crate::engines) fn for_feature(feature: Feature) -> &'static [&'static st
             "(memory 1 2 (pagesize 65536))",
             "(memory 70000 (pagesize 1)) (func memory.size drop)",
         ],
+        // Parts of the above are not probed on their own.
+        Feature::BulkMemoryOpt | Feature::CallIndirectOverlong | Feature::Floats | Feature::GcTypes => &[],
+        Feature::CompactImports => &[
+            r#"(import "m" (item "a") (item "b") (func))"#,
+            r#"(import "m" (item "a" (func)) (item "b" (global i32)))"#,
+        ],
+        Feature::StackSwitching => &[
+            "(type (func)) (type (cont 0)) (tag)
+             (func (result (ref 1)) ref.null 0 cont.new 1 cont.bind 1 1 resume_throw 1 0 (on 0 0) unreachable)",
+            "(type (func)) (type (cont 0)) (func ref.null 1 resume 1)",
+            "(tag (result i32)) (func suspend 0 drop)",
+            "(func (param contref nullcontref))",
+        ],
+        Feature::CustomDescriptors => &[
+            "(rec (type (descriptor 1) (struct)) (type (describes 0) (struct)))
+             (func struct.new 1 struct.new_desc 0 ref.null none ref.cast_desc_eq (ref 0) ref.get_desc 0 drop)",
+            "(rec (type (descriptor 1) (struct)) (type (describes 0) (struct)))",
+            "(type (struct)) (func (result (ref (exact 0))) struct.new 0)",
+            "(type (func)) (func (param (ref null (exact 0))))",
+        ],
+        Feature::AcquireReleaseAtomics => &[
+            "(memory 1 1 shared) (func i32.const 0 i32.const 0 i32.atomic.rmw.add acqrel drop atomic.fence acqrel)",
+            "(memory 1 1 shared) (func i32.const 0 i32.atomic.load acqrel drop)",
+            "(memory 1 1 shared) (func i32.const 0 i32.const 0 i32.atomic.store acqrel)",
+            "(func pause)",
+        ],
     }
+}
+
+/// A draft, and a part of the name of an engine's flag for it.
+const DRAFT_FLAGS: &[(Feature, &str)] = &[
+    (Feature::CompactImports, "compact-imports"),
+    (Feature::StackSwitching, "stack-switching"),
+    (Feature::StackSwitching, "wasmfx"),
+    (Feature::CustomDescriptors, "custom-descriptors"),
+    (Feature::AcquireReleaseAtomics, "acquire-release"),
+];
+
+/// The features to probe in an engine with these configured arguments. A draft is one only if they name its flag.
+pub(super) fn candidates(args: &[String]) -> Features {
+    let is_named = |word: &str| args.iter().any(|arg| arg.replace('_', "-").contains(word));
+    DRAFT_FLAGS.iter().filter(|(_, word)| is_named(word)).fold(Features::ALL, |all, &(draft, _)| all.with(draft))
 }
 
 /// Valid modules that cannot be instantiated, each with what an engine that refuses it does.
@@ -157,7 +198,7 @@ pub(in crate::engines) fn assemble(fields: &str) -> Vec<u8> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::wasm::{Features, Validator};
+    use crate::wasm::Validator;
 
     fn is_valid(fields: &str, features: Features) -> bool {
         Validator::new(features).validate(&assemble(fields)).is_ok()
@@ -165,14 +206,14 @@ mod tests {
 
     #[test]
     fn a_module_needs_its_feature_and_no_unrelated_one() {
-        for feature in Features::ALL.iter() {
+        for feature in Features::KNOWN.iter() {
             // Tags and `throw` come with the newer proposal.
             let base = if feature == Feature::LegacyExceptions { Feature::Exceptions } else { feature };
-            let is_needed = |&other: &Feature| other == feature || !Features::ALL.without(other).coherent().has(base);
-            let least: Features = Features::ALL.iter().filter(is_needed).collect();
+            let is_needed = |&other: &Feature| other == feature || !Features::KNOWN.without(other).coherent().has(base);
+            let least: Features = Features::KNOWN.iter().filter(is_needed).collect();
             for fields in for_feature(feature) {
                 assert!(is_valid(fields, least), "{fields} under {least}");
-                assert!(!is_valid(fields, Features::ALL.without(feature).coherent()), "{fields}");
+                assert!(!is_valid(fields, Features::KNOWN.without(feature).coherent()), "{fields}");
             }
         }
     }
