@@ -44,7 +44,9 @@ fn a_module_of_the_drafts_shrinks_and_keeps_only_the_draft_that_matters() {
         let reduced = reduce(&case, &mut |input| in_house.validate(input).rule() == Some(rule.name()), &|| false);
         sizes.push((reduced.bytes.len(), Input::of(&reduced).features().drafts().count()));
     }
-    assert!(sizes.len() > 20 && sizes.iter().all(|&(bytes, drafts)| bytes <= 70 && drafts == 1), "{sizes:?}");
+    // A few faults lie where two drafts meet, as a descriptor on a continuation type does.
+    let with_one = sizes.iter().filter(|&&(_, drafts)| drafts == 1).count();
+    assert!(with_one > 20 && with_one * 10 >= sizes.len() * 9 && sizes.iter().all(|size| size.0 <= 50), "{sizes:?}");
 }
 
 #[test]

@@ -119,15 +119,18 @@ impl Reader<'_> {
         }
     }
 
+    #[cold]
+    fn draft_or_exact_heap_type(&mut self) -> Result<Heap> {
+        if self.bytes[self.position - 1] == Heap::EXACT_CODE && self.features.has(Feature::CustomDescriptors) {
+            return Ok(Heap::concrete(self.u32()?).exact_if(true));
+        }
+        self.draft_heap_type("a heap type")
+    }
+
     #[inline]
     fn any_heap_type(&mut self) -> Result<Heap> {
         if let 0x40..0x80 = self.peek()? {
-            return match self.byte()? {
-                Heap::EXACT_CODE if self.features.has(Feature::CustomDescriptors) => {
-                    Ok(Heap::concrete(self.u32()?).exact_if(true))
-                }
-                code => Heap::from_code(code).map_or_else(|| self.draft_heap_type("a heap type"), Ok),
-            };
+            return Heap::from_code(self.byte()?).map_or_else(|| self.draft_or_exact_heap_type(), Ok);
         }
         Ok(Heap::concrete(self.signed_type_index()?))
     }
@@ -139,6 +142,7 @@ impl Reader<'_> {
     }
 
     /// The rest of a reference type that begins with `code`.
+    #[inline]
     fn reference_after(&mut self, code: u8, is_element: bool) -> Result<ValType> {
         let start = self.position - 1;
         let ty = if let 0x63 | 0x64 = code {
@@ -380,13 +384,27 @@ impl Reader<'_> {
     }
 
     #[inline(always)]
-    pub fn op(&mut self) -> Result<&'static Op> {
-        let start = self.position;
-        let (prefix, code) = match self.byte()? {
+    fn opcode(&mut self) -> Result<(u8, u32)> {
+        Ok(match self.byte()? {
             prefix @ ops::FIRST_PREFIX..=ops::LAST_PREFIX => (prefix, self.u32()?),
             code => (0, code.into()),
-        };
-        ops::find(prefix, code)
-            .map_or_else(|| ops::find_draft(prefix, code, self.features).map_err(|error| error.at(start)), Ok)
+        })
+    }
+
+    #[inline(always)]
+    pub fn op(&mut self) -> Result<&'static Op> {
+        let (start, (prefix, code)) = (self.position, self.opcode()?);
+        match ops::find(prefix, code) {
+            Some(op) => Ok(op),
+            None => self.draft_op(start),
+        }
+    }
+
+    /// Reads once more the opcode at `start`, which is none of the standard's.
+    #[cold]
+    #[inline(never)]
+    fn draft_op(&self, start: usize) -> Result<&'static Op> {
+        let (prefix, code) = Reader { position: start, ..*self }.opcode()?;
+        ops::find_draft(prefix, code, self.features).map_err(|error| error.at(start))
     }
 }

@@ -9,8 +9,8 @@ use crate::wasm::rule::Rule::*;
 use crate::wasm::{self, ops};
 
 pub(super) fn add(drafts: &mut Drafts, proposal: wasm::Feature) {
-    let all: [(wasm::Feature, fn(&mut Drafts)); 4] = [
-        (wasm::Feature::CompactImports, compact_imports),
+    let all = [
+        (wasm::Feature::CompactImports, compact_imports as fn(&mut Drafts)),
         (wasm::Feature::StackSwitching, stack_switching),
         (wasm::Feature::CustomDescriptors, custom_descriptors),
         (wasm::Feature::AcquireReleaseAtomics, orderings),

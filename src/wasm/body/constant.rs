@@ -56,11 +56,12 @@ fn check_instructions(
 }
 
 impl Checker<'_> {
+    #[inline]
     pub(super) fn admit_constant(&mut self, op: &Op) -> Result<()> {
         require!(op.is_constant, ConstantInstruction, "not allowed in a constant expression");
-        if op.class == Class::GlobalGet {
+        if matches!(op.class, Class::GlobalGet) {
             self.admit_global({ self.reader }.u32()?)
-        } else if op.class == Class::Plain && op.feature.is_none() {
+        } else if matches!(op.class, Class::Plain) && op.feature.is_none() {
             self.context.need(Feature::ExtendedConst, "arithmetic in a constant expression")
         } else {
             Ok(())

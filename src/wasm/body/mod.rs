@@ -166,11 +166,11 @@ pub(crate) fn check_function(
     index: u32,
 ) -> Result<()> {
     let mut checker = Checker::for_function(context, scratch, body, index)?;
-    let padded = &section[..section.len().min(body.bytes.len() + fast::LOOKAHEAD)];
-    // The fast path asks for no feature.
-    let may_be_fast = context.features.has(Feature::Floats);
+    // The fast path asks for no feature, so it is shown no code where floats are off.
+    let shown = if context.features.has(Feature::Floats) { body.bytes.len() + fast::LOOKAHEAD } else { 0 };
+    let padded = &section[..section.len().min(shown)];
     while !checker.finished {
-        if may_be_fast && !checker.frame.dead {
+        if !checker.frame.dead {
             checker.run_fast(padded);
         }
         if let Err(error) = checker.next() {
