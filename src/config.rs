@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 
+use crate::corpus::input::read_text;
 use crate::wasm::Features;
 
 const DEFAULT_FILE: &str = "wasm-verdict.toml";
@@ -92,12 +93,10 @@ impl Config {
     /// Reads `path`, or else `./wasm-verdict.toml` if there is one.
     pub fn load(path: Option<&Path>) -> Result<Config> {
         let file = path.unwrap_or(Path::new(DEFAULT_FILE));
-        let text = match std::fs::read_to_string(file) {
-            Err(error) if path.is_none() && error.kind() == std::io::ErrorKind::NotFound => {
-                return Ok(Config::default());
-            }
-            read => read.with_context(|| format!("cannot read the configuration {}", file.display()))?,
-        };
+        if path.is_none() && matches!(file.try_exists(), Ok(false)) {
+            return Ok(Config::default());
+        }
+        let text = read_text(file).with_context(|| format!("cannot read the configuration {}", file.display()))?;
         let mut folder = std::path::absolute(file)?;
         folder.pop();
         Config::parse(&text, &folder).with_context(|| format!("bad configuration in {}", file.display()))

@@ -143,6 +143,26 @@ fn different_inputs_with_one_cause_reduce_to_one_module() {
 }
 
 #[test]
+fn reduce_keeps_what_a_command_tests() {
+    let input = r#"(module (memory 1) (data (i32.const 0) "hay") (func (export "needle") (result i32) i32.const 7))"#;
+    let folder = Folder::new().with("a.wat", input);
+    folder.run("reduce a.wat -o out.wasm -- grep -q needle", 0);
+    let reduced = std::fs::read(folder.path("out.wasm")).unwrap();
+    assert!(reduced.windows(6).any(|window| window == b"needle") && reduced.len() <= 24, "{reduced:?}");
+    folder.run("reduce a.wat -- grep -q thread {}", 2);
+}
+
+#[test]
+fn the_checklist_is_the_same_under_any_seed() {
+    let folder = Folder::new();
+    for seed in [1, 2] {
+        folder.run(&format!("generate -o {seed} --cases 200 --seed {seed} --generators checklist --features wasm1"), 0);
+    }
+    assert_eq!(folder.files("1").len(), 200);
+    assert!(folder.files("1") == folder.files("2"));
+}
+
+#[test]
 fn a_malformed_module_is_reduced_too() {
     let module = wat::parse_str("(module (memory 1) (func (export \"f\") (result i32) i32.const 7))").unwrap();
     let at = module.windows(5).position(|window| window == [5, 3, 1, 0, 1]).unwrap();

@@ -77,6 +77,10 @@ impl Reader<'_> {
         self.features.need(feature, what).map_err(|error| error.malformed().at(offset))
     }
 
+    pub fn code_of_tags(&self, what: &'static str, offset: usize) -> Result<()> {
+        self.features.need_tags(what).map_err(|error| error.malformed().at(offset))
+    }
+
     /// A type that was read from `offset`, if the binary format has it.
     #[inline]
     fn known_type(&self, ty: ValType, offset: usize) -> Result<ValType> {
@@ -286,7 +290,7 @@ impl Reader<'_> {
 
     pub fn extern_kind(&mut self) -> Result<Space> {
         match self.byte()? {
-            4 => self.code_of(Feature::Exceptions, "a tag", self.position - 1).map(|()| Space::Tag),
+            4 => self.code_of_tags("a tag", self.position - 1).map(|()| Space::Tag),
             code @ ..4 => Ok(Space::EXTERN[usize::from(code)]),
             0x20 => Err(self.draft_byte("kind", Feature::CustomDescriptors, Rule::ExternKind)),
             0x7e | 0x7f => Err(self.draft_byte("kind", Feature::CompactImports, Rule::ExternKind)),

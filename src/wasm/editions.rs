@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::error::{Error, Result};
 use super::features::{Feature, Features};
-use super::ops::{Op, OpSet};
+use super::ops::{Class, Op, OpSet};
 use super::rule::Rule;
 use super::types::{Heap, TableType, ValType};
 
@@ -24,6 +24,8 @@ pub(super) enum Relaxation {
     ExceptionResults,
     /// Nor does it compare the results of a switch handler's tag with the continuation's.
     SwitchResults,
+    /// Both proposals for exceptions have them, and most tools switch them with the newer one alone.
+    LegacyTags,
 }
 
 impl Relaxation {
@@ -40,6 +42,7 @@ impl Relaxation {
             Relaxation::WrappedTypeIndex => "document and interpreter differ: negative type index",
             Relaxation::ExceptionResults => "document and interpreter differ: exception tag with results",
             Relaxation::SwitchResults => "document and interpreter differ: results of a switch handler",
+            Relaxation::LegacyTags => "editions differ: tags with only the legacy exceptions",
         }
     }
 }
@@ -69,6 +72,14 @@ impl Features {
         if self.is_relaxed() { Ok(()) } else { self.need(feature, what).map_err(|error| error.relaxed_by(relaxation)) }
     }
 
+    pub(super) fn need_tags(self, what: &'static str) -> Result<()> {
+        if self.has(Feature::LegacyExceptions) {
+            self.need_relaxed(Feature::Exceptions, what, Relaxation::LegacyTags)
+        } else {
+            self.need(Feature::Exceptions, what)
+        }
+    }
+
     /// Fails with `error`, which `relaxation` would let pass.
     pub(super) fn unless_relaxed(self, relaxation: Relaxation, error: Error) -> Result<()> {
         if self.is_relaxed() { Ok(()) } else { Err(error.relaxed_by(relaxation)) }
@@ -77,13 +88,16 @@ impl Features {
     /// Whether `op` is switched on.
     #[inline]
     pub(super) fn need_op(self, op: &Op) -> Result<()> {
-        if self.contains(op.needs) { Ok(()) } else { Err(self.lack_of(op)) }
+        if self.contains(op.needs) { Ok(()) } else { self.without_features_of(op) }
     }
 
     #[cold]
-    fn lack_of(self, op: &Op) -> Error {
+    fn without_features_of(self, op: &Op) -> Result<()> {
+        if op.class == Class::Throw {
+            return self.need_tags(op.name);
+        }
         let is_float = op.needs.has(Feature::Floats) && self.with(Feature::Floats).contains(op.needs);
-        Error::needs(Rule::Feature, op.name, op.feature.filter(|_| !is_float).unwrap_or(Feature::Floats))
+        Err(Error::needs(Rule::Feature, op.name, op.feature.filter(|_| !is_float).unwrap_or(Feature::Floats)))
     }
 
     /// A type that only function references can write. `gc` without them is no specification's, and has them too.

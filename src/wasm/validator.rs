@@ -173,6 +173,7 @@ mod tests {
             ("stack-switching", module("(tag (result i32)) (func throw 0)"), "exception tag with results"),
             ("stack-switching", module(switch), "results of a switch handler"),
             ("wasm2", code(r"\02\80\80\80\80\70\0b"), "negative type index"),
+            ("wasm2,legacy-exceptions", module("(tag) (func throw 0)"), "tags with only the legacy exceptions"),
         ] {
             assert_eq!(later(features, &bytes), Some((reason, Ok(()))));
         }

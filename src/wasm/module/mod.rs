@@ -190,7 +190,7 @@ impl Pass<'_> {
             section::TABLE => self.entries(reader, Limit::Tables, Self::table)?,
             section::MEMORY => self.entries(reader, Limit::Memories, Self::memory)?,
             section::TAG => {
-                reader.code_of(Feature::Exceptions, "the tag section", start)?;
+                reader.code_of_tags("the tag section", start)?;
                 self.entries(reader, Limit::Tags, Self::tag)?;
             }
             section::GLOBAL => self.entries(reader, Limit::Globals, Self::global)?,
