@@ -146,10 +146,10 @@ fn different_inputs_with_one_cause_reduce_to_one_module() {
 fn reduce_keeps_what_a_command_tests() {
     let input = r#"(module (memory 1) (data (i32.const 0) "hay") (func (export "needle") (result i32) i32.const 7))"#;
     let folder = Folder::new().with("a.wat", input);
-    folder.run("reduce a.wat -o out.wasm -- grep -q needle", 0);
+    folder.run("reduce a.wat -o out.wasm -- /bin/grep -q needle", 0);
     let reduced = std::fs::read(folder.path("out.wasm")).unwrap();
     assert!(reduced.windows(6).any(|window| window == b"needle") && reduced.len() <= 24, "{reduced:?}");
-    folder.run("reduce a.wat -- grep -q thread {}", 2);
+    folder.run("reduce a.wat -- /bin/grep -q thread {}", 2);
 }
 
 #[test]

@@ -16,7 +16,7 @@ use crate::triage::{Finding, Signature, StoredCase};
 const PATIENCE: Duration = Duration::from_secs(30);
 /// The engine whose agreement makes our verdict a case's expectation. There is no majority vote: on some modules
 /// all three browsers are wrong together.
-const BACKER: &str = "wasmparser";
+const PEER: &str = "wasmparser";
 
 /// Makes cases of findings.
 pub(crate) struct Recorder {
@@ -53,12 +53,12 @@ impl Recorder {
     }
 
     fn start(&self) -> Vec<EngineThread> {
-        let own = self.engines.iter().filter(|engine| engine.name != BACKER).cloned();
+        let own = self.engines.iter().filter(|engine| engine.name != PEER).cloned();
         let mut threads: Vec<_> =
             own.map(|engine| EngineThread::new(&engine.name.clone(), &self.interrupt, || Some(engine))).collect();
         let Some(registry) = &self.others else { return threads };
         for name in registry.known_names() {
-            if name != BACKER && self.engines.iter().all(|engine| engine.name != name) {
+            if name != PEER && self.engines.iter().all(|engine| engine.name != name) {
                 let (registry, names) = (registry.clone(), [name.to_owned()]);
                 threads.push(EngineThread::new(name, &self.interrupt, move || registry.resolve(&names).ok()?.pop()));
             }
@@ -117,8 +117,8 @@ pub(super) fn stderr_of(comparison: &Comparison) -> Option<String> {
     Some(stderr.clone()).filter(|stderr| !stderr.trim().is_empty())
 }
 
-fn ask_backer(case: &Case) -> Option<(Engine, Comparison)> {
-    let engine = Registry::default().resolve(&[BACKER.to_owned()]).ok()?.pop()?;
+fn ask_peer(case: &Case) -> Option<(Engine, Comparison)> {
+    let engine = Registry::default().resolve(&[PEER.to_owned()]).ok()?.pop()?;
     engine.dialect_for(case.dialect)?;
     let comparison = Runner::start(&engine, &Interrupt::default()).ok()?.compare(Input::of(case));
     Some((engine, comparison))
@@ -127,16 +127,17 @@ fn ask_backer(case: &Case) -> Option<(Engine, Comparison)> {
 fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Record {
     let (case, culprit) = (&finding.case, finding.culprit.as_ref());
     comparisons.extend(culprit.cloned());
-    if culprit.is_none_or(|(engine, _)| engine.name != BACKER) {
-        comparisons.extend(ask_backer(case));
+    if culprit.is_none_or(|(engine, _)| engine.name != PEER) {
+        comparisons.extend(ask_peer(case));
     }
-    let backed = comparisons.iter().find(|(engine, _)| engine.name == BACKER).and_then(|(_, comparison)| {
-        match comparison.verdict {
-            Verdict::Accept => Some(true),
-            Verdict::Reject(_) => Some(false),
-            _ => None,
-        }
-    });
+    let backed =
+        comparisons.iter().find(|(engine, _)| engine.name == PEER).and_then(|(_, comparison)| {
+            match comparison.verdict {
+                Verdict::Accept => Some(true),
+                Verdict::Reject(_) => Some(false),
+                _ => None,
+            }
+        });
     let ours = InHouse::default().validate(Input::of(case));
     let mut record = base_record(case, &ours, backed);
     let is_valid = Some(record.assertion == Assertion::Valid);

@@ -59,7 +59,18 @@ pub(crate) enum Generator {
 
 impl Generator {
     pub fn name(self) -> &'static str {
-        ["dead-code", "mutate", "laws", "tree", "sweep", "smith", "spirv", "checklist", "run", "dense"][self as usize]
+        match self {
+            Generator::DeadCode => "dead-code",
+            Generator::Mutate => "mutate",
+            Generator::Laws => "laws",
+            Generator::Tree => "tree",
+            Generator::Sweep => "sweep",
+            Generator::Smith => "smith",
+            Generator::Spirv => "spirv",
+            Generator::Checklist => "checklist",
+            Generator::Run => "run",
+            Generator::Dense => "dense",
+        }
     }
 
     pub fn format(self) -> Format {

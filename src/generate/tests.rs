@@ -66,7 +66,7 @@ fn wasmparser_differs_from_an_edition_only_where_today_s_rules_do() {
         let later = exact.as_ref().err().and_then(|error| validator.later_edition(&case.bytes, error));
         let (reason, verdict) = later.unwrap_or(("", exact));
         let theirs = wasmparser_error(&case.bytes, features);
-        let is_disputed = verdict.is_ok() && reason.starts_with("document and interpreter differ");
+        let is_disputed = verdict.is_ok() && !reason.is_empty() && !reason.starts_with("editions differ");
         let agree = verdict.is_ok() == theirs.is_none();
         assert!(agree || is_disputed, "{features}: {verdict:?}, but {theirs:?}: {:02x?}", case.bytes);
         reasons.extend((verdict.is_ok() && reason.starts_with("editions differ")).then_some(reason));

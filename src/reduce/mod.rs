@@ -1,7 +1,7 @@
 //! Shrinks a module for as long as a test holds.
 //!
 //! A pass only proposes modules. The [`Problem`] owns the test, the cache, the budget and the order, in which fewer
-//! telling instructions come first, then fewer bytes, then simpler ones, so that different inputs with one cause end as
+//! significant instructions come first, then fewer bytes, then simpler ones, so that different inputs with one cause end as
 //! the same case. To add a Wasm pass, write a function beside its relatives and list it in `wasm.rs`.
 
 mod bodies;

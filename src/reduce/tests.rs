@@ -54,7 +54,7 @@ fn groups_descriptors_and_orderings_go_where_they_do_not_matter() {
     let mut in_house = InHouse::default();
     let mut keeps = |input: Input<'_>| {
         let module = edit::parse(input.bytes, Bodies::Parsed);
-        let has = |name| wasm::telling_instructions(&module).any(|op| op.name == name);
+        let has = |name| wasm::significant_instructions(&module).any(|op| op.name == name);
         has("i32.atomic.load") && has("struct.get") && in_house.validate(input).validity() == Some(true)
     };
     let text = r#"(module (rec (type (descriptor 1) (struct (field i32))) (type (describes 0) (struct)))
@@ -69,7 +69,7 @@ fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
     let mut in_house = InHouse::default();
     let mut keeps = |input: Input<'_>| {
         let module = edit::parse(input.bytes, Bodies::Parsed);
-        wasm::telling_instructions(&module).any(|op| op.name == "array.len")
+        wasm::significant_instructions(&module).any(|op| op.name == "array.len")
             && in_house.validate(input).validity() == Some(true)
     };
     let inputs: Vec<Case> =

@@ -96,7 +96,7 @@ pub(super) fn shrink(problem: &mut Problem<'_>) {
 }
 
 /// The instructions in a module's bodies, but for the scaffolding.
-pub(super) fn telling_instructions(module: &Node) -> impl Iterator<Item = &'static Op> {
+pub(super) fn significant_instructions(module: &Node) -> impl Iterator<Item = &'static Op> {
     module
         .entries(section::CODE)
         .iter()
@@ -105,9 +105,9 @@ pub(super) fn telling_instructions(module: &Node) -> impl Iterator<Item = &'stat
         .filter(|op| !is_scaffolding(op))
 }
 
-/// Its telling instructions, which count only in a small module, and then its bytes.
+/// Its significant instructions, which count only in a small module, and then its bytes.
 pub(super) fn size(bytes: &[u8]) -> (usize, usize) {
-    let count = || telling_instructions(&edit::parse(bytes, Bodies::Parsed)).count();
+    let count = || significant_instructions(&edit::parse(bytes, Bodies::Parsed)).count();
     (if bytes.len() > SMALL { SMALL } else { count() }, bytes.len())
 }
 

@@ -11,7 +11,7 @@ use super::finding::{Finding, Upstream};
 use crate::text::printable;
 
 const PREFACE: &str = "# Findings\n\n\
-    Generated from the corpus by `wasm-verdict report`: change a case's `note`, not this page.\n\n\
+    Generated from the corpus by `wasm-verdict report`: change a case's `note`, not this page. A case keeps the name that its cause had when it was found.\n\n\
     An engine that crashes, or accepts invalid live code, should hear of it through its private security channel.";
 
 /// Programs read the first four, so new ones go at the end.

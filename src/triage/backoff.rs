@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::kin::Site;
 use super::known::Label;
+use super::scope::Site;
 use super::subtyping::Relation;
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, constructs};

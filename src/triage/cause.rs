@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::kin::{STACK_RULES, Scope, Site};
+use super::scope::{STACK_RULES, Scope, Site};
 use super::subtyping::Relation;
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
@@ -35,7 +35,7 @@ pub(super) enum Cause {
     /// It lets many unrelated rules be broken in dead code, and none of them in live code.
     DeadCodeUnchecked,
     /// It is in a wrong state after an instruction, so that a later one passes.
-    WrongResult { scope: Scope, state: State, place: Place },
+    WrongState { scope: Scope, state: State, place: Place },
     /// It goes by an operand's own type, not the one that the instruction names, and checks nothing if that is null's.
     NullOperand { place: Place },
     /// It is wrong on whether one type matches another, wherever it asks.
@@ -140,8 +140,8 @@ impl fmt::Display for Cause {
             }
             Cause::Unread { section } => write!(f, "encoding/unread:{}", section::NAMES[usize::from(*section)]),
             Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
-            Cause::WrongResult { scope, state: State::Stack, place } => write!(f, "{place}/result-of:{scope}"),
-            Cause::WrongResult { state: State::Locals, place, .. } => write!(f, "{place}/locals-stay-set"),
+            Cause::WrongState { scope, state: State::Stack, place } => write!(f, "{place}/result-of:{scope}"),
+            Cause::WrongState { state: State::Locals, place, .. } => write!(f, "{place}/locals-stay-set"),
             Cause::NullOperand { place } => write!(f, "{place}/null-operand"),
             Cause::Subtyping { relation, place } => write!(f, "{}subtyping:{}", only_dead(place), relation.name()),
             Cause::Trigger { constructs, place } => {

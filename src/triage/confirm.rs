@@ -63,7 +63,7 @@ pub(super) fn repeats_here(runner: &mut Runner, Divergence { case, comparison }:
 }
 
 /// Whether fresh engines repeat the divergence, every time. An engine that is known to be unsteady is asked far more
-/// often, and may slip now and then: that must neither make a case nor lose one.
+/// often, and may miss now and then: that must neither make a case nor lose one.
 pub(super) fn repeats(runner: &Runner, divergence: &Divergence, is_unsteady: bool) -> Result<bool> {
     // A failure costs a process or a timeout, and an adapter has already seen it twice each time that it reports one.
     let (engines, asks) = match (&divergence.comparison.verdict, is_unsteady) {
@@ -72,14 +72,14 @@ pub(super) fn repeats(runner: &Runner, divergence: &Divergence, is_unsteady: boo
         (_, false) => (2, 8),
         (_, true) => (3, 16),
     };
-    let mut slips_left = if is_unsteady { engines * asks / 6 } else { 0 };
+    let mut misses_left = if is_unsteady { engines * asks / 6 } else { 0 };
     for _ in 0..engines {
         let mut fresh = Runner::start(&runner.engine, &runner.interrupt)?;
         let answers = fresh.compare_each(vec![&divergence.case; asks]);
         fresh.check()?;
-        let slips = answers.iter().filter(|answer| !is_same(answer, &divergence.comparison)).count();
-        let Some(left) = slips_left.checked_sub(slips) else { return Ok(false) };
-        slips_left = left;
+        let misses = answers.iter().filter(|answer| !is_same(answer, &divergence.comparison)).count();
+        let Some(left) = misses_left.checked_sub(misses) else { return Ok(false) };
+        misses_left = left;
     }
     Ok(true)
 }

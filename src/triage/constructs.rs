@@ -3,9 +3,10 @@
 use std::collections::BTreeSet;
 
 use super::cause::{Construct, Place};
-use super::kin::{Scope, Site};
+use super::scope::{Scope, Site};
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Number, code};
+use crate::reduce::is_scaffolding;
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::types::Space;
@@ -34,13 +35,6 @@ pub(super) fn type_name(node: &Node) -> Option<String> {
     node.heap().filter(|heap| heap.index().is_none()).map(|heap| heap.to_string())
 }
 
-/// Whether a reduction may leave the instruction, or put it in, only to hold the others together.
-pub(super) fn is_scaffolding(op: &Op) -> bool {
-    use Class::*;
-    matches!(op.class, Unreachable | Drop | Block | Else | End | Const(_) | RefNull | LocalGet | LocalSet)
-        || matches!(op.name, "nop" | "i32.eqz" | "i64.eqz")
-}
-
 /// Those that are more than scaffolding. A constant expression must get its value from somewhere.
 pub(super) fn instructions(module: &Node) -> BTreeSet<Site> {
     let mut sites = BTreeSet::new();
@@ -57,9 +51,9 @@ pub(super) fn instructions(module: &Node) -> BTreeSet<Site> {
 /// The sections of a module. Those that any function needs count only if there are no others.
 pub(super) fn sections(module: &Node) -> BTreeSet<Construct> {
     let ids: Vec<u8> = module.children.iter().filter_map(Node::section_id).collect();
-    let is_telling = |id: &u8| ![section::TYPE, section::FUNCTION, section::CODE].contains(id);
-    let any_is_telling = ids.iter().any(is_telling);
-    let ids = ids.iter().filter(|id| is_telling(id) || !any_is_telling);
+    let is_significant = |id: &u8| ![section::TYPE, section::FUNCTION, section::CODE].contains(id);
+    let any_is_significant = ids.iter().any(is_significant);
+    let ids = ids.iter().filter(|id| is_significant(id) || !any_is_significant);
     ids.map(|&id| Construct::Section(section::NAMES.get(usize::from(id)).unwrap_or(&"unknown"))).collect()
 }
 

@@ -16,7 +16,10 @@ pub(super) fn check(KnownClass { rule, instruction, .. }: &KnownClass) -> Result
         ensure!(format::is_rule(rule), "a [[known]] table names the unknown rule {rule:?}");
     }
     if let Some(name) = instruction {
-        ensure!(ops::ALL.iter().any(|op| op.name == name), "a [[known]] table names the unknown instruction {name:?}");
+        ensure!(
+            ops::KNOWN.iter().any(|op| op.name == name),
+            "a [[known]] table names the unknown instruction {name:?}"
+        );
     }
     Ok(())
 }

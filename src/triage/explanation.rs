@@ -3,9 +3,9 @@
 use std::cell::LazyCell;
 
 use super::cause::{Cause, Construct, Diagnosis, Place, State, check_of};
-use super::kin::{Scope, Site};
 use super::observation::Observation;
 use super::prober::Prober;
+use super::scope::{Scope, Site};
 use super::stand_ins::{Prelude, Source, with_typed_nulls, without_leftovers};
 use super::subtyping::{self, Relation};
 use super::wording::Wording;
@@ -46,7 +46,7 @@ impl Observation {
     /// What a module must have for this cause to show in it, where that is more than any module has.
     pub fn needs(&self) -> Vec<Construct> {
         match &self.diagnosis.cause {
-            Cause::WrongResult { scope, .. } if *scope != Scope::Any => {
+            Cause::WrongState { scope, .. } if *scope != Scope::Any => {
                 vec![Construct::Instruction(*scope)]
             }
             Cause::NullOperand { .. } => vec![Construct::Type(Heap::NONE.to_string())],
@@ -90,7 +90,7 @@ impl Observation {
             (Cause::NullOperand { place }, Some(error)) if place.covers(error.in_dead_code()) => {
                 return with_typed_nulls(prober, divergence).map_or(Explanation::None, Explanation::IfItEndsWith);
             }
-            (Cause::WrongResult { scope, state, place }, Some(error)) => {
+            (Cause::WrongState { scope, state, place }, Some(error)) => {
                 if *state == State::behind(error.broken_rule())
                     && place.covers(error.in_dead_code())
                     && Construct::Instruction(*scope).is_in(module)

@@ -123,7 +123,7 @@ impl Investigation<'_, '_> {
         // An engine that was cut short seems to have no fault.
         self.check_time(case, divergence)?;
         let observation = Observation::new(diagnosis, &example);
-        // A wrong accept is told anew after each reduction, and the first telling may have been the wrong one.
+        // A wrong accept is diagnosed again after each reduction, and the first diagnosis may have been wrong.
         self.observations.retain(|earlier| earlier.diagnosis.verdict != observation.diagnosis.verdict);
         self.observations.push(observation.clone());
         match self.known.diagnosed().find(|(_, known)| known.covers(&observation)) {

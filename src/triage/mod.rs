@@ -11,13 +11,13 @@ mod declared;
 mod explanation;
 mod finding;
 mod investigation;
-mod kin;
 mod known;
 mod minimize;
 mod observation;
 mod other_faults;
 mod own_fault;
 mod prober;
+mod scope;
 mod shrink;
 mod signature;
 mod stand_ins;
@@ -114,7 +114,7 @@ impl Triage {
     /// The divergence to investigate, if it is still worth that. With the same order of calls, a run has the same findings.
     pub fn select(&self, runner: &mut Runner, divergence: Divergence) -> Option<Divergence> {
         let rest = self.explain(runner, &divergence)?;
-        // Once there are examples enough, a slip of an unsteady engine is only counted.
+        // Once there are examples enough, a random answer of an unsteady engine is only counted.
         let has_examples = self.engine(runner).unrepeated.load(Relaxed) >= 8 * MOST_SEARCHES;
         if has_examples && !runner.interrupt.is_due() && !confirm::repeats_here(runner, &rest) {
             lock(&self.state).hits.unconfirmed += 1;

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
-use super::kin::{Scope, Site};
+use super::scope::{Scope, Site};
 use super::wording::Wording;
 use super::{Divergence, constructs};
 use crate::edit::{self, Bodies, Node};
@@ -33,7 +33,7 @@ impl Observation {
                     .descendants()
                     .filter(is_set)
                     .filter_map(Node::op)
-                    .filter(|op| !constructs::is_scaffolding(op) && !op.class.is_structural())
+                    .filter(|op| !crate::reduce::is_scaffolding(op) && !op.class.is_structural())
                     .map(|op| Construct::family(Site::of_op(op))),
             );
         }
@@ -61,7 +61,7 @@ impl Observation {
                     && known.site.map(|it| it.topic) == found.site.map(|it| it.topic);
                 known.rules.contains(rule) && place.covers(*new_place == Place::Dead) && (reaches(scope) || is_near)
             }
-            (WrongResult { scope, state, place }, WrongResult { state: new_state, place: new_place, .. }) => {
+            (WrongState { scope, state, place }, WrongState { state: new_state, place: new_place, .. }) => {
                 state == new_state && place.covers(*new_place == Place::Dead) && reaches(scope)
             }
             (NullOperand { place }, NullOperand { place: new_place }) => place.covers(*new_place == Place::Dead),

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Divergence;
 use super::confirm::is_same;
-use super::kin::Site;
+use super::scope::Site;
 use crate::case::{Case, Dialect};
 use crate::generate::checklist::{self, Probe};
 use crate::oracle::{Comparison, Incident, Input, Runner, Validation, Verdict};

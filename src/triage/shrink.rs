@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 use super::cause::{Cause, Construct, Diagnosis, is_stack_rule};
 use super::confirm::is_same;
 use super::constructs;
-use super::kin::{Scope, Site};
 use super::observation::Observation;
 use super::prober::Prober;
+use super::scope::{Scope, Site};
 use super::subtyping::Relation;
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT};
@@ -143,7 +143,7 @@ impl Goal<'_> {
         if self.diagnosis.is_none() && avoided.iter().flatten().any(Construct::is_plain_value) && is_plain() {
             avoided.retain(|needed| !needed.iter().all(Construct::is_plain_value));
         }
-        let blamed = self.diagnosis.filter(|it| matches!(it.cause, Cause::WrongResult { .. })).and_then(|it| it.site);
+        let blamed = self.diagnosis.filter(|it| matches!(it.cause, Cause::WrongState { .. })).and_then(|it| it.site);
         if avoided.is_empty() && blamed.is_none() {
             return true;
         }

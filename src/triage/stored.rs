@@ -6,10 +6,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::cause::Cause;
 use super::investigation::diagnose;
-use super::kin::Scope;
 use super::known::{Label, Test};
 use super::observation::Observation;
 use super::prober::Prober;
+use super::scope::Scope;
 use super::{Divergence, EngineState, Severity, Signature, Triage, lock};
 use crate::case::Case;
 use crate::oracle::{Comparison, Input, Runner, Verdict};
@@ -67,7 +67,7 @@ impl StoredCase {
             diagnosis.cause,
             Cause::DeadCodeUnchecked
                 | Cause::MissingCheck { scope: Scope::Any, .. }
-                | Cause::WrongResult { scope: Scope::Any, .. }
+                | Cause::WrongState { scope: Scope::Any, .. }
         );
         // A fault that has spread since its case was written is a new finding. The first release did not say how far one reached.
         let has_spread = is_wide && self.severity.is_some() && diagnosis.cause.to_string() != signature.cause;

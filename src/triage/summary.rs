@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::cause::{Cause, Construct, Diagnosis, Place, State, is_stack_rule};
-use super::kin::{Scope, Site};
+use super::scope::{Scope, Site};
 use super::subtyping::Relation;
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
@@ -59,10 +59,10 @@ impl Diagnosis {
                 format!("takes any bytes for a {} section", section::NAMES[usize::from(*section)])
             }
             Cause::DeadCodeUnchecked => format!("checks {} in live code, but not in dead code", rules()),
-            Cause::WrongResult { state: State::Stack, place, .. } => {
+            Cause::WrongState { state: State::Stack, place, .. } => {
                 format!("has a wrong operand stack after {}{}", self.sites(), code(place))
             }
-            Cause::WrongResult { state: State::Locals, place, .. } => {
+            Cause::WrongState { state: State::Locals, place, .. } => {
                 format!("takes a local for set where it is not, as after {}{}", self.sites(), code(place))
             }
             Cause::NullOperand { place } => {

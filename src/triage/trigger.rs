@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 
 use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
 use super::constructs::{self, long_form};
-use super::kin::{Scope, Site};
 use super::prober::{Entry, Prober, Survey};
+use super::scope::{Scope, Site};
 use super::stand_ins::{valid_in_live_code, without_leftovers};
 use super::wording::Wording;
 use super::{Divergence, wrong_accept};
@@ -25,7 +25,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     let verdict = &divergence.comparison.verdict;
     let trigger = |constructs, place| Diagnosis::new(Cause::Trigger { constructs, place }, verdict.word());
     let rule = divergence.comparison.ours.wasm_error().map(|error| error.broken_rule());
-    let (mut sites, is_hang) = (telling_sites(&module), *verdict == Verdict::Timeout);
+    let (mut sites, is_hang) = (significant_sites(&module), *verdict == Verdict::Timeout);
     // The reduction of a hang stops early, so the module's fault may be there by chance.
     let hangs_when_valid = match Vec::from_iter(&sites)[..] {
         [&site] if is_hang && rule.is_some() => {
@@ -82,7 +82,7 @@ fn refuses_leftovers(prober: &mut Prober<'_>, divergence: &Divergence) -> bool {
 }
 
 /// The instructions that are more than scaffolding, or if there are none, the least plain of those in a body.
-fn telling_sites(module: &Node) -> BTreeSet<Site> {
+fn significant_sites(module: &Node) -> BTreeSet<Site> {
     const PLAINEST_FIRST: [Class; 2] = [Class::Unreachable, Class::Drop];
     const RAREST_LAST: [Class; 3] = [Class::LocalSet, Class::Block, Class::Else];
     let rank = |op: &&Op| {
@@ -139,7 +139,7 @@ fn survey_kin(prober: &mut Prober<'_>, divergence: &Divergence, site: Site, plac
     let most = if is_crash { 2 * SAMPLE } else { usize::MAX };
     let mut survey = ask(most, &|other| other == site);
     if !survey.failed.is_empty() {
-        for twin in ops::ALL.iter().map(Site::of_op).filter(|twin| twin.family == site.family) {
+        for twin in ops::KNOWN.iter().map(Site::of_op).filter(|twin| twin.family == site.family) {
             if !is_crash || survey.failed.len() < SAMPLE {
                 survey.merge(ask(most, &|other| other == twin));
             }
@@ -186,7 +186,7 @@ pub(super) fn other_side(
     if diagnosis.verdict != "reject" || !(is_code || matches!(constructs.first(), Some(Construct::Section(_)))) {
         return None;
     }
-    let sites = telling_sites(&edit::parse(&divergence.case.bytes, Bodies::Parsed));
+    let sites = significant_sites(&edit::parse(&divergence.case.bytes, Bodies::Parsed));
     let is_there = |Entry { probe, .. }: &Entry| match probe.op {
         Some(op) => is_code && sites.contains(&Site::of_op(op)) && probe.dead == (*place == Place::Dead),
         None => {
@@ -205,7 +205,7 @@ pub(super) fn other_side(
     // A fault that shows everywhere shows there too, and has nothing to do with the refusal.
     match wrong_accept::diagnose(prober, &accept, true)?.0.cause {
         Cause::MissingCheck { rule, scope, .. } => (!is_stack_rule(rule) || scope != Scope::Any).then_some(accept),
-        Cause::WrongResult { scope, .. } => {
+        Cause::WrongState { scope, .. } => {
             sites.iter().any(|&site| scope != Scope::Any && scope.contains(site)).then_some(accept)
         }
         _ => None,

@@ -25,7 +25,7 @@ impl Wording {
 
     pub fn new(message: &str) -> Wording {
         static VARYING: LazyLock<HashSet<&str>> = LazyLock::new(|| {
-            TYPE_WORDS.split(' ').chain(PLACE_WORDS.split(' ')).chain(ops::ALL.iter().map(|op| op.name)).collect()
+            TYPE_WORDS.split(' ').chain(PLACE_WORDS.split(' ')).chain(ops::KNOWN.iter().map(|op| op.name)).collect()
         });
         static TOKEN: LazyLock<Regex> =
             LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\B'[^']*'|[$\w]+(\.\w+)*"#).expect("the pattern is valid"));

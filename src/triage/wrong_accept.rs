@@ -4,8 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Divergence;
 use super::cause::{Cause, Diagnosis, Place, State, check_of, is_stack_rule};
-use super::kin::{STACK_RULES, Scope, Site};
 use super::prober::{Entry, Prober, Survey};
+use super::scope::{STACK_RULES, Scope, Site};
 use super::stand_ins::{Prelude, Source, with_typed_nulls};
 use super::subtyping::{self, Relation};
 use crate::edit::{self, Bodies, Node};
@@ -38,7 +38,7 @@ pub(super) fn diagnose(
     }
     let place = if is_dead { Place::Dead } else { Place::Live };
     let found = match prelude.and_then(|prelude| earlier_mistake(prober, &prelude, divergence)) {
-        Some(site) => wrong_result(prober, divergence, error, site, may_move),
+        Some(site) => wrong_state(prober, divergence, error, site, may_move),
         None => subtyping::of_accept(prober, divergence, place)
             .or_else(|| {
                 let typed = with_typed_nulls(prober, divergence);
@@ -127,7 +127,7 @@ fn survey_in_place(
     (survey(is_dead), if is_dead { Place::Dead } else { Place::Live }, None)
 }
 
-fn wrong_result(
+fn wrong_state(
     prober: &mut Prober<'_>,
     divergence: &Divergence,
     error: &wasm::Error,
@@ -154,7 +154,7 @@ fn wrong_result(
     };
     let reach = survey.failed.into_iter().filter(|&site| scope.contains(site)).collect();
     let diagnosis =
-        Diagnosis { site: Some(site), reach, ..Diagnosis::new(Cause::WrongResult { scope, state, place }, ACCEPT) };
+        Diagnosis { site: Some(site), reach, ..Diagnosis::new(Cause::WrongState { scope, state, place }, ACCEPT) };
     (diagnosis, live.unwrap_or_else(|| divergence.clone()))
 }
 

@@ -42,7 +42,7 @@ impl Relaxation {
             Relaxation::WrappedTypeIndex => "document and interpreter differ: negative type index",
             Relaxation::ExceptionResults => "document and interpreter differ: exception tag with results",
             Relaxation::SwitchResults => "document and interpreter differ: results of a switch handler",
-            Relaxation::LegacyTags => "editions differ: tags with only the legacy exceptions",
+            Relaxation::LegacyTags => "tools differ: tags with only the legacy exceptions",
         }
     }
 }

@@ -24,7 +24,7 @@ fn names_keep_their_order_and_lose_case_and_duplicates() {
 #[test]
 fn an_oracle_that_cannot_be_used_says_why() {
     for (list, config, expected) in [
-        ("v9", "", "unknown oracle \"v9\"; the names are all, wasmparser, wasmtime"),
+        ("v9", "", "unknown oracle \"v9\"; the names are all, backends, wasmparser"),
         ("v8", "[oracle.v8]\npath = 'no/node'", "/no/node is not an executable file"),
         ("wabt", "[oracle.wabt]\npath = 'false'", "false failed: exit status: 1"),
         ("wasmparser", "[oracle.v9]\npath = 'node'", "needs a `worker` or a `command`"),

@@ -122,9 +122,8 @@ impl Builder<'_, '_> {
     fn module(&mut self) -> String {
         self.choose_types();
         let has_legacy = self.has(Feature::LegacyExceptions);
-        self.is_legacy = has_legacy && (!self.has(Feature::Exceptions) || self.choose.one_in(4));
-        self.has_tags =
-            self.uses(Construct::Try) && (has_legacy || self.has(Feature::Exceptions)) && self.choose.coin();
+        self.is_legacy = has_legacy && self.choose.one_in(4);
+        self.has_tags = self.uses(Construct::Try) && self.has(Feature::Exceptions) && self.choose.coin();
         self.has_memory = self.uses(Construct::Memory) && self.choose.coin();
         for _ in 0..if self.uses(Construct::Global) { self.choose.below(3) } else { 0 } {
             let ty = self.any_type();

@@ -99,7 +99,7 @@ impl Site {
 fn plain(op: &Op) -> (&'static str, &'static str) {
     static TYPES: LazyLock<Vec<String>> = LazyLock::new(|| {
         let list = |types: &[ValType]| types.iter().map(ValType::to_string).collect::<Vec<_>>().join(",");
-        ops::ALL.iter().map(|op| format!("[{}]->[{}]", list(op.inputs), list(op.outputs))).collect()
+        ops::KNOWN.iter().map(|op| format!("[{}]->[{}]", list(op.inputs), list(op.outputs))).collect()
     });
     let mut types = op.inputs.iter().chain(op.outputs);
     if op.inputs.is_empty() || types.clone().any(|ty| ty.is_reference()) {
