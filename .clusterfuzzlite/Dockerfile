@@ -1,3 +1,6 @@
+# Licensed under the MIT licence or the Apache License, Version 2.0, at your option. The latter is at
+# http://www.apache.org/licenses/LICENSE-2.0
+
 FROM gcr.io/oss-fuzz-base/base-builder-rust
 
 # The image's own nightly may be older than Wasmtime allows. Coverage builds need the sources.

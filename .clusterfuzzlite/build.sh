@@ -1,4 +1,7 @@
 #!/bin/bash
+# Licensed under the MIT licence or the Apache License, Version 2.0, at your option. The latter is at
+# http://www.apache.org/licenses/LICENSE-2.0
+
 # Builds the targets into $OUT, for OSS-Fuzz and for ClusterFuzzLite.
 set -euo pipefail
 cd "$SRC/wasm-verdict"

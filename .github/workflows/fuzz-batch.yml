@@ -26,9 +26,20 @@ jobs:
           fuzz-seconds: 3600
           sanitizer: address
           github-token: ${{ secrets.GITHUB_TOKEN }}
-      - name: Prune the working corpora
-        if: ${{ !cancelled() }}
-        uses: google/clusterfuzzlite/actions/run_fuzzers@v1
+
+  # A run deletes each target when it is done with it, so this needs a build of its own.
+  prune:
+    needs: fuzz
+    if: ${{ !cancelled() }}
+    runs-on: ubuntu-latest
+    timeout-minutes: 60
+    steps:
+      - uses: google/clusterfuzzlite/actions/build_fuzzers@v1
+        with:
+          language: rust
+          sanitizer: address
+          github-token: ${{ secrets.GITHUB_TOKEN }}
+      - uses: google/clusterfuzzlite/actions/run_fuzzers@v1
         with:
           mode: prune
           fuzz-seconds: 600
