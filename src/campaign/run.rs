@@ -254,7 +254,7 @@ impl<'a> Run<'a> {
         let Some(Dialect::Wasm(own)) = engine.dialect_for(Dialect::Wasm(plan.features())) else { return Ok(()) };
         let choice = FeatureChoice { most: own.intersection(plan.features()), varies: false };
         let (mut paced, mut in_house, mut number) = (None, InHouse::default(), 0);
-        let mut spent = [(Generator::Run, BATCH, Duration::ZERO), (Generator::Dense, DENSE_BATCH, Duration::ZERO)];
+        let mut spent = [(Generator::Run, 4 * BATCH, Duration::ZERO), (Generator::Dense, DENSE_BATCH, Duration::ZERO)];
         while self.goes_on() {
             let is_slow = engine.stages.compiles || lock(&self.shared.counters).is_slow(&engine.name);
             let wanted = spent.iter_mut().zip([engine.runs(), is_slow]).filter(|(_, is_wanted)| *is_wanted);

@@ -193,6 +193,10 @@ impl Plan {
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
         cases.truncate(count);
+        // A wrong result is slow to reduce, so each fault should first show in the smallest module that has it.
+        if generator == Generator::Run {
+            cases.sort_by_key(|case| case.bytes.len());
+        }
         cases
     }
 

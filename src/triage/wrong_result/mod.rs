@@ -141,7 +141,13 @@ impl Triage {
     }
 
     pub(super) fn investigate_run(&self, runner: &mut Runner, divergence: &Divergence) -> Result<Option<Outcome>> {
-        let (reduced, family) = (search::shrink(runner, &mut [], divergence), runner.engine.family.clone());
+        let (all, family) = (self.known(), runner.engine.family.clone());
+        let is_known = |divergence: &Divergence| {
+            let traits = Traits::of(divergence);
+            let known = traits.known(&all, &family, &divergence.comparison.verdict);
+            known.iter().any(|&(name, rank, _)| name == traits.blamed() && (rank >= TELLING || traits.is_dead))
+        };
+        let reduced = search::shrink(runner, &mut [], divergence, &is_known);
         runner.check()?;
         if runner.interrupt.is_due() {
             return Ok(Some(Outcome::Unfinished(reduced)));
@@ -169,7 +175,7 @@ impl Triage {
 }
 
 pub(super) fn minimize(runner: &mut Runner, companions: &mut [Runner], divergence: &Divergence) -> Result<Finding> {
-    let reduced = search::shrink(runner, companions, divergence);
+    let reduced = search::shrink(runner, companions, divergence, &|_| false);
     runner.check()?;
     Ok(finding(runner, reduced))
 }

@@ -38,24 +38,26 @@ fn constant(ty: ValType, at: usize) -> Option<Node> {
 
 /// Puts drops and constants in the place of the statements from `start` on, the more of them the better.
 pub(super) fn replace_statements(search: &mut Search<'_>, body: usize, start: usize) -> bool {
-    let (code, effects) = (search.module.code(body).to_vec(), search.effects(body));
+    let (code, effects) = (search.module.code(body).to_vec(), search.effects_in(&search.case_of(&search.module), body));
     let (mut taken, mut given, mut replacements) = (0, Vec::new(), Vec::new());
     let boundaries = code::statements(&code, &code::statement_ends(&code), start);
-    for pair in boundaries.windows(2).take(if code.len() > SHORT { 8 } else { SHORT }) {
+    for (count, pair) in (1usize..).zip(boundaries.windows(2)) {
         let (Some((popped, _)), Some((_, pushed))) = (effects.get(pair[0]), effects.get(pair[1] - 1)) else { break };
         taken += popped.saturating_sub(given.len());
         given.truncate(given.len().saturating_sub(*popped));
         given.extend(pushed);
+        if code.len() > SHORT && count > 6 && !count.is_power_of_two() && count + 1 < boundaries.len() {
+            continue;
+        }
         let constants = |from: usize| given.iter().zip(start..).skip(from).map(|(&ty, at)| constant(ty, at));
         // An operand may stand in for a result. In dead code, the polymorphic stack may give or take any.
-        for (drops, kept) in
-            [(taken, 0), (taken.saturating_sub(1), 1), (0, given.len()), (1, given.len()), (2, given.len())]
-        {
+        let ways = [(taken, 0), (taken.saturating_sub(1), 1), (0, given.len()), (1, given.len()), (2, given.len())];
+        for &(drops, kept) in &ways[..if code.len() > SHORT { 2 } else { ways.len() }] {
             let new: Option<Vec<Node>> = (0..drops).map(|_| Some(plain("drop"))).chain(constants(kept)).collect();
             replacements.extend(new.map(|new| (pair[1], new)));
         }
         // It drops any number of operands. In code with no branch it would seem to be the cause.
-        if code.iter().filter_map(Node::op).any(|op| rank(op) > rank(ops::named("return"))) {
+        if code.len() <= SHORT && code.iter().filter_map(Node::op).any(|op| rank(op) > rank(ops::named("return"))) {
             replacements.push((pair[1], vec![plain("return")]));
         }
         if given.len() == 1 && taken == 0 && given[0] == ValType::I32 {
@@ -154,43 +156,55 @@ pub(super) fn hoist(search: &mut Search<'_>, body: usize, start: usize) -> bool 
     })
 }
 
-/// Removes an instruction together with any later one: a value and what takes it, across blocks and branches.
-pub(super) fn remove_pair(search: &mut Search<'_>, body: usize, at: usize) -> bool {
-    let code = search.module.code(body).to_vec();
-    code.len() <= SHORT
-        && (at + 1..code.len() - 1).any(|later| search.splice(body, at..later + 1, &code[at + 1..later]))
+/// Removes the instruction at `at`, or a parameter or result of the block there, with the constants and drops that go
+/// with it, across blocks and branches.
+pub(super) fn remove_value(search: &mut Search<'_>, body: usize, at: usize) -> bool {
+    let code = search.module.code(body);
+    let Some(op) = code[at].op().filter(|_| code.len() <= SHORT) else { return false };
+    let mut variants = Vec::new();
+    let mut add = |edit: &dyn Fn(&mut Node) -> Option<()>| {
+        let mut module = search.module.clone();
+        variants.extend(edit(&mut module).map(|()| module));
+    };
+    if !op.class.is_structural() {
+        add(&|module| module.code_mut(body).map(|code| drop(code.remove(at))));
+    } else if let Some((params, results)) =
+        op.class.opens_block().then(|| search.module.block_signature(&code[at])).flatten()
+    {
+        let shortened = |types: &[Node]| {
+            let mut all: Vec<_> = (0..types.len()).map(|nth| [&types[..nth], &types[nth + 1..]].concat()).collect();
+            all.dedup();
+            all.into_iter().chain([types.to_vec()])
+        };
+        let signatures =
+            shortened(&params).flat_map(|params| shortened(&results).map(move |results| (params.clone(), results)));
+        for narrower in signatures.filter(|(p, r)| p.len() + r.len() < params.len() + results.len()) {
+            add(&|module| {
+                let ty = block_type(module, narrower.0.clone(), narrower.1.clone());
+                module.code_mut(body).map(|code| code[at].children[0] = ty)
+            });
+        }
+    }
+    variants.into_iter().any(|module| mend(search, module, body, usize::MAX, &mut 200))
 }
 
-/// Takes a parameter or a result from the block at `at`, or one of each, with up to four constants or drops.
-pub(super) fn narrow_block(search: &mut Search<'_>, body: usize, at: usize) -> bool {
-    const MOST_LEAVES: usize = 14;
-    let code = search.module.code(body).to_vec();
-    let opener = Some(&code[at]).filter(|node| node.op().is_some_and(|op| op.class.opens_block()));
-    let Some((params, results)) = opener.and_then(|opener| search.module.block_signature(opener)) else { return false };
-    let is_leaf = |op: &Op| rank(op) <= 3 && op.class != Class::Unreachable && !op.class.is_structural();
-    let leaves: Vec<usize> = (0..code.len()).filter(|&at| code[at].op().is_some_and(is_leaf)).collect();
-    let without_one = |types: &[Node]| -> Vec<Vec<Node>> {
-        let mut all: Vec<_> = (0..types.len()).map(|nth| [&types[..nth], &types[nth + 1..]].concat()).collect();
-        all.push(types.to_vec());
-        all.dedup();
-        all
-    };
-    let signatures =
-        without_one(&params).into_iter().flat_map(|p| without_one(&results).into_iter().map(move |r| (p.clone(), r)));
-    let mut signatures =
-        signatures.filter(|(p, r)| leaves.len() <= MOST_LEAVES && p.len() + r.len() < params.len() + results.len());
-    signatures.any(|(params, results)| {
-        let removed = |set: u32| leaves.iter().enumerate().rev().filter(move |(nth, _)| set >> nth & 1 == 1);
-        (0..1u32 << leaves.len()).filter(|set| set.count_ones() <= 4).any(|set| {
-            search.attempt_edit(|module| {
-                let ty = block_type(module, params.clone(), results.clone());
-                let code = module.code_mut(body)?;
-                code[at].children[0] = ty;
-                removed(set).for_each(|(_, &leaf)| drop(code.remove(leaf)));
-                Some(())
-            })
+/// Removes constants and drops until `module` is valid, and tries that. Each must move the first fault nearer to the
+/// body's end than `distance`.
+fn mend(search: &mut Search<'_>, module: Node, body: usize, distance: usize, tries_left: &mut usize) -> bool {
+    let Some(left) = tries_left.checked_sub(1) else { return false };
+    *tries_left = left;
+    let (case, code) = (search.case_of(&module), module.code(body));
+    let sound = search.effects_in(&case, body).len();
+    if sound == code.len() {
+        return search.attempt(case);
+    }
+    let is_leaf = |op: &Op| matches!(op.class, Class::Const(_) | Class::RefNull | Class::Drop | Class::LocalGet);
+    code.len() - sound < distance
+        && (0..=sound).rev().filter(|&at| code[at].op().is_some_and(is_leaf)).any(|at| {
+            let mut shorter = module.clone();
+            shorter.code_mut(body).map(|code| code.remove(at));
+            mend(search, shorter, body, code.len() - sound, tries_left)
         })
-    })
 }
 
 fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
