@@ -103,7 +103,10 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
         plan.add_to_mix(Generator::Run);
     }
     for engine in &engines {
-        if engine.stages.references.as_ref().is_some_and(|all| all.iter().all(|reference| reference.is_none())) {
+        // Two are loaded now, or the time for that would make the engine seem slow.
+        let installed =
+            engine.stages.references.as_ref().map(|all| all.iter().filter(|it| it.is_some()).take(2).count());
+        if installed == Some(0) {
             let advice = "only dead code's effect on its results is checked; scripts/install-engines.sh wasmi v8";
             note(&format!("warning: no reference is installed for {}, so {advice} adds two", engine.name));
         }

@@ -86,7 +86,7 @@ fn real_cranelift_winch_and_pulley_run_modules() {
 #[test]
 #[ignore = "needs wabt"]
 fn real_wabt_runs_modules() {
-    // The corpus has its faults in later features.
+    // It has faults of its own in later features.
     ["wabt-interp", "wabt-text"].into_iter().for_each(|name| runs_modules_with(name, Features::WASM1));
 }
 
