@@ -1,6 +1,6 @@
 //! What flows through the pipeline: a module, and the rules to judge it by.
 
-pub(crate) use crate::format::Dialect;
+use crate::format::Dialect;
 use crate::wasm::Features;
 
 #[derive(Clone, Debug, PartialEq, Eq)]

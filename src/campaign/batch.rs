@@ -2,7 +2,8 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use crate::case::{Case, Dialect};
+use crate::case::Case;
+use crate::format::Dialect;
 use crate::generate::Generator;
 use crate::oracle::{InHouse, Input, Validation};
 use crate::wasm::ops::OpSet;

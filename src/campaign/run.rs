@@ -22,7 +22,7 @@ use super::detached::TICK;
 use super::executor::Executor;
 use super::sample::SampleQueue;
 use super::shared::{Shared, lock};
-use crate::case::Dialect;
+use crate::format::Dialect;
 use crate::generate::{BATCH, FeatureChoice, Generator};
 use crate::oracle::{Engine, InHouse, OUR_NAME, Support};
 

@@ -9,10 +9,9 @@ use serde_json::{Map, Value, json};
 use super::options::{DialectOptions, OracleOption};
 use super::validate::LimitOption;
 use super::{Outcome, explain, for_each_file};
-use crate::case::Dialect;
 use crate::corpus;
 use crate::engines::Registry;
-use crate::format::Format;
+use crate::format::{Dialect, Format};
 use crate::oracle::{Comparison, Differential, Engine, Input, OUR_NAME, Validation, Verdict};
 use crate::text::printable;
 

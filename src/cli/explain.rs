@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::case::Dialect;
 use crate::corpus::excerpt;
+use crate::format::Dialect;
 use crate::oracle::Validation;
 use crate::wasm::{self, Validator};
 

@@ -5,10 +5,9 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
-use crate::case::Dialect;
 use crate::corpus;
 use crate::engines::Registry;
-use crate::format::{Format, TargetEnv, Variant};
+use crate::format::{Dialect, Format, TargetEnv, Variant};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::oracle::Engine;
 use crate::reduce::{LARGEST_MUTATED, excerpts};

@@ -8,8 +8,7 @@ use anyhow::{Context, Error, Result, bail, ensure};
 
 use super::script::Script;
 use super::walk::{Walk, has_extension};
-use crate::case::Dialect;
-use crate::format::Format;
+use crate::format::{Dialect, Format};
 use crate::text::{note, printable};
 
 pub(crate) const CASE_EXTENSIONS: &[&str] = &["wast", "spvasm"];

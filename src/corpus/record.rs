@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use super::header::{Header, RecordedVerdict, Status};
 use super::script::Script;
 use super::wast_text;
-use crate::case::Dialect;
+use crate::format::Dialect;
 use crate::oracle::Verdict;
 use crate::triage::Severity;
 use crate::wasm::{self, ErrorKind, Features};

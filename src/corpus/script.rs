@@ -11,8 +11,7 @@ use super::forms::{self, Form};
 use super::header::{self, Header, parse_header_only};
 use super::input::cannot_read;
 use super::record::Assertion;
-use crate::case::Dialect;
-use crate::format::{Format, Variant};
+use crate::format::{Dialect, Format, Variant};
 use crate::oracle::Verdict;
 use crate::wasm::Features;
 

@@ -1,7 +1,7 @@
 use std::fs;
 
 use super::*;
-use crate::case::Dialect;
+use crate::format::Dialect;
 use crate::spirv::{self, TargetEnv};
 use crate::wasm::{Features, Validator};
 

@@ -8,7 +8,7 @@ use super::fault::Fault;
 use super::launch::{Launch, UsualTime, Wait};
 use super::message::tidy;
 use super::protocol::Connection;
-use crate::case::Dialect;
+use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Answer, INVALID, Input, VALID, Verdict};
 use crate::wasm::Features;

@@ -78,7 +78,7 @@ fn serve(engine: &Engine) -> Result<()> {
     use std::time::{Duration, Instant};
 
     use super::protocol::{read_module, write_answer};
-    use crate::case::Dialect;
+    use crate::format::Dialect;
 
     /// Answers are held back for about this long, since a write costs more than a small module does.
     const QUICK: Duration = Duration::from_millis(2);

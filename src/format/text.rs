@@ -34,7 +34,7 @@ impl Format {
 
     /// None for a format that has scripts.
     pub fn assemble(self, text: &str) -> Result<Option<Vec<u8>>> {
-        Ok((self == Format::Spirv).then(|| spirv::text::assemble(text)).transpose()?)
+        (self == Format::Spirv).then(|| spirv::text::assemble(text)).transpose()
     }
 
     /// Each line, with the offset of its instruction. None for a format that has scripts.

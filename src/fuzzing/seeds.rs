@@ -6,8 +6,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::Target;
-use crate::case::Dialect;
 use crate::corpus::Record;
+use crate::format::Dialect;
 use crate::hash::stable_hash;
 
 /// libFuzzer takes the longest seed as the limit for its inputs, if that is more than this.

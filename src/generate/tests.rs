@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use super::test_support::{assert_valid, random_bytes, random_features, wasmparser_error};
 use super::*;
-use crate::case::Dialect;
 use crate::edit::{self, Bodies};
+use crate::format::Dialect;
 use crate::wasm::ops::{self, OpSet};
 use crate::wasm::rule::Rule;
 use crate::wasm::{Feature, Validator};

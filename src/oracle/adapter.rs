@@ -68,7 +68,7 @@ struct InProcess<O, F> {
 }
 
 impl<O: Oracle, F: Fn() -> O> Adapter for InProcess<O, F> {
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
+    fn ask(&mut self, inputs: &[Input<'_>], _: &Interrupt) -> Vec<Answer> {
         let crash = match guarded(|| self.oracle.judge_batch(inputs)) {
             Ok(verdicts) if verdicts.len() == inputs.len() => return verdicts.into_iter().map(Answer::from).collect(),
             Ok(verdicts) => {
@@ -84,7 +84,7 @@ impl<O: Oracle, F: Fn() -> O> Adapter for InProcess<O, F> {
         if inputs.len() == 1 {
             vec![crash]
         } else {
-            inputs.chunks(1).flat_map(|one| self.ask(one, interrupt)).collect()
+            inputs.chunks(1).flat_map(|one| self.ask(one, &Interrupt::default())).collect()
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, LazyLock};
 
 use super::{Adapter, Engine, Input, Verdict};
-use crate::case::Dialect;
+use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::wasm::Validator;
 
@@ -93,7 +93,11 @@ impl Execution {
 
 /// The references of one engine, as far as they have been needed.
 #[derive(Default)]
-pub(super) struct References(Vec<Option<Box<dyn Adapter>>>);
+pub(super) struct References {
+    started: Vec<Option<Box<dyn Adapter>>>,
+    /// Why one that is installed did not start. Without it, wrong results could pass unseen.
+    pub failure: Option<String>,
+}
 
 impl References {
     /// One reference that agrees with the engine settles a call. Any other goes to a second.
@@ -105,10 +109,14 @@ impl References {
             if open.is_empty() {
                 break;
             }
-            if place == self.0.len() {
-                self.0.push(reference.as_ref().and_then(|engine| (engine.start)().ok()));
+            if place == self.started.len() {
+                let started = reference.as_ref().and_then(|engine| {
+                    let failed = |error| self.failure = Some(format!("{}: {error:#}", engine.name));
+                    (engine.start)().map_err(failed).ok()
+                });
+                self.started.push(started);
             }
-            let (Some(engine), Some(adapter)) = (reference.as_ref(), &mut self.0[place]) else { continue };
+            let (Some(engine), Some(adapter)) = (reference.as_ref(), &mut self.started[place]) else { continue };
             let only_seconds = engine.stages.only_seconds;
             open.retain(|&nth| !only_seconds || !executions[nth].references.is_empty());
             open.retain(|&nth| {

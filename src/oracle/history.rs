@@ -1,7 +1,8 @@
 //! The modules that an engine was last given, for a divergence that shows only after others.
 
 use super::Input;
-use crate::case::{Case, Dialect};
+use crate::case::Case;
+use crate::format::Dialect;
 
 /// Between this and twice this is kept.
 const BYTES: usize = 2 << 20;

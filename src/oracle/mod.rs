@@ -9,8 +9,8 @@ mod runner;
 
 use std::sync::Arc;
 
-use crate::case::{Case, Dialect};
-use crate::format::Format;
+use crate::case::Case;
+use crate::format::{Dialect, Format};
 pub(crate) use crate::format::{VALID, Validation};
 use crate::wasm::Features;
 

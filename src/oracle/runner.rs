@@ -5,8 +5,8 @@ use anyhow::{Context, Result, bail};
 use super::execution::{Call, References};
 use super::history::History;
 use super::{Adapter, Answer, Engine, Execution, InHouse, Incident, Input, Support, Validation, Verdict};
-use crate::case::{Case, Dialect};
-use crate::format::Format;
+use crate::case::Case;
+use crate::format::{Dialect, Format};
 use crate::generate::run::{Runnable, with_run_renamed};
 use crate::interrupt::Interrupt;
 use crate::wasm::rule::Rule;
@@ -121,6 +121,9 @@ impl Runner {
 
     /// Fails if the engine has stopped working, as when its program is gone. It then abstains on everything.
     pub fn check(&self) -> Result<()> {
+        if let Some(failure) = &self.references.failure {
+            bail!("a reference of the oracle {} cannot start: {failure}", self.engine.name);
+        }
         let Some(breakdown) = &self.breakdown else { return Ok(()) };
         bail!("the oracle {} has stopped working: given a harmless module, it {breakdown}", self.engine.name)
     }

@@ -2,8 +2,8 @@
 
 use super::shape::{LONG, exceptional, shape_of};
 use super::tree::Shrinker;
-use crate::case::Dialect;
 use crate::edit::{Kind, Node, Place, code};
+use crate::format::Dialect;
 use crate::oracle::{InHouse, Input};
 use crate::wasm::body::Trace;
 use crate::wasm::module::section;

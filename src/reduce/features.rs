@@ -1,8 +1,8 @@
 //! Shrinks the features of a reduced case, without changing why the module is valid or not.
 
 use super::Problem;
-use crate::case::Dialect;
 use crate::edit;
+use crate::format::Dialect;
 use crate::oracle::{InHouse, Input};
 use crate::wasm::{Feature, Features};
 

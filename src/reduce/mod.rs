@@ -24,7 +24,8 @@ use std::collections::HashSet;
 use std::hash::BuildHasher;
 
 pub(crate) use self::excerpts::{LARGEST_MUTATED, excerpts};
-use crate::case::{Case, Dialect};
+use crate::case::Case;
+use crate::format::Dialect;
 use crate::oracle::Input;
 use crate::wasm::ops::{Class, Op};
 

@@ -3,9 +3,9 @@
 //! The first release let later encodings and rules into `wasm1` and `wasm2`, called every use of a feature that is off
 //! invalid, and could drop a feature that a malformed case needs. Only those changes excuse an assertion.
 
-use crate::case::Dialect;
 use crate::corpus::Assertion;
 use crate::corpus::script::{AssertedModule, Script};
+use crate::format::Dialect;
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
 use crate::wasm::rule::Rule;
 use crate::wasm::{Feature, Features, Validator};

@@ -2,8 +2,8 @@
 
 use super::finding::Finding;
 use super::markdown::{code, escaped, fenced, verdict_table};
-use crate::case::Dialect;
 use crate::corpus::Record;
+use crate::format::Dialect;
 
 const JS_ENGINES: [&str; 3] = ["v8", "spidermonkey", "jsc"];
 

@@ -6,10 +6,9 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::bug;
-use crate::case::Dialect;
 use crate::corpus::header::Header;
 use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
-use crate::format::Format;
+use crate::format::{Dialect, Format};
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
 use crate::triage::{Severity, Signature};
 use crate::wasm::rule::Rule;

@@ -6,7 +6,8 @@ use arbitrary::Unstructured;
 
 use super::text::assemble;
 use super::*;
-use crate::case::{Case, Dialect};
+use crate::case::Case;
+use crate::format::Dialect;
 
 /// At least `count` cases of the generator.
 pub(crate) fn generated(seed: u64, count: usize) -> Vec<Case> {

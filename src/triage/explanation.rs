@@ -110,20 +110,20 @@ impl Observation {
                     .flatten()
                     .map_or(Explanation::None, Explanation::IfItEndsWith);
             }
-            (Cause::Trigger { constructs, place }, None) if self.diagnosis.verdict == comparison.verdict.word() => {
-                if self.wording.is_like(&Wording::of(comparison))
-                    && constructs.iter().all(|construct| construct.is_in(module))
-                {
-                    return match constructs.first() {
-                        Some(Construct::LongForm(_) | Construct::Instruction(_)) => {
-                            Explanation::IfItEndsWith(constructs::without(case, constructs, *place))
-                        }
-                        Some(Construct::Type(_)) => Explanation::Certain,
-                        // A hang is too dear to reduce again on the chance that it is another.
-                        Some(Construct::Section(_)) if comparison.verdict == Verdict::Timeout => Explanation::Certain,
-                        _ => Explanation::None,
-                    };
-                }
+            (Cause::Trigger { constructs, place }, None)
+                if self.diagnosis.verdict == comparison.verdict.word()
+                    && self.wording.is_like(&Wording::of(comparison))
+                    && constructs.iter().all(|construct| construct.is_in(module)) =>
+            {
+                return match constructs.first() {
+                    Some(Construct::LongForm(_) | Construct::Instruction(_)) => {
+                        Explanation::IfItEndsWith(constructs::without(case, constructs, *place))
+                    }
+                    Some(Construct::Type(_)) => Explanation::Certain,
+                    // A hang is too dear to reduce again on the chance that it is another.
+                    Some(Construct::Section(_)) if comparison.verdict == Verdict::Timeout => Explanation::Certain,
+                    _ => Explanation::None,
+                };
             }
             _ => {}
         }

@@ -7,8 +7,9 @@ use super::prober::Prober;
 use super::shrink::Goal;
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, constructs, subtyping, trigger, wrong_accept};
-use crate::case::{Case, Dialect};
+use crate::case::Case;
 use crate::edit::{self, Bodies};
+use crate::format::Dialect;
 use crate::oracle::{Runner, Verdict};
 
 pub(super) struct Investigation<'a, 'b> {
@@ -32,7 +33,7 @@ pub(super) struct Reduced {
 pub(super) enum Stop {
     Known(Label),
     /// Time ran out at this divergence.
-    Unfinished(Case, Divergence),
+    Unfinished(Box<(Case, Divergence)>),
 }
 
 /// The diagnosis of a divergence as it stands, and the module that shows it best. But for a wrong accept and a named
@@ -72,7 +73,7 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_mov
 }
 
 impl Investigation<'_, '_> {
-    pub fn run(&mut self, divergence: &Divergence) -> Result<Reduced, Box<Stop>> {
+    pub fn run(&mut self, divergence: &Divergence) -> Result<Reduced, Stop> {
         const MOST_MOVES: usize = 3;
         let mut current = divergence.clone();
         let mut diagnosis = None;
@@ -92,7 +93,7 @@ impl Investigation<'_, '_> {
             let explained = declared.or_else(|| self.known.explain(self.prober, &reduced, true).ok());
             self.check_time(&case, &reduced)?;
             if let Some(label) = explained {
-                return Err(Stop::Known(label).into());
+                return Err(Stop::Known(label));
             }
             self.may_move &= moves.next().is_some();
             let (observation, mut example) = self.diagnose(&case, &reduced)?;
@@ -110,15 +111,15 @@ impl Investigation<'_, '_> {
         }
     }
 
-    fn check_time(&self, case: &Case, divergence: &Divergence) -> Result<(), Box<Stop>> {
+    fn check_time(&self, case: &Case, divergence: &Divergence) -> Result<(), Stop> {
         if self.prober.runner.interrupt.is_due() {
-            Err(Stop::Unfinished(case.clone(), divergence.clone()).into())
+            Err(Stop::Unfinished(Box::new((case.clone(), divergence.clone()))))
         } else {
             Ok(())
         }
     }
 
-    fn diagnose(&mut self, case: &Case, divergence: &Divergence) -> Result<(Observation, Divergence), Box<Stop>> {
+    fn diagnose(&mut self, case: &Case, divergence: &Divergence) -> Result<(Observation, Divergence), Stop> {
         let (diagnosis, example) = diagnose(self.prober, divergence, self.may_move);
         // An engine that was cut short seems to have no fault.
         self.check_time(case, divergence)?;
@@ -127,7 +128,7 @@ impl Investigation<'_, '_> {
         self.observations.retain(|earlier| earlier.diagnosis.verdict != observation.diagnosis.verdict);
         self.observations.push(observation.clone());
         match self.known.diagnosed().find(|(_, known)| known.covers(&observation)) {
-            Some((label, _)) => Err(Stop::Known(label.clone()).into()),
+            Some((label, _)) => Err(Stop::Known(label.clone())),
             None => Ok((observation, example)),
         }
     }

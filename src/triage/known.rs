@@ -109,7 +109,7 @@ impl KnownCauses<'_> {
         prober: &mut Prober<'_>,
         divergence: &Divergence,
         may_ask: bool,
-    ) -> Result<Label, Divergence> {
+    ) -> Result<Label, Box<Divergence>> {
         let (mut rest, mut untried) = (divergence.clone(), self.diagnosed().collect::<Vec<_>>());
         'simplified: loop {
             let Divergence { case, comparison } = &rest;
@@ -122,7 +122,7 @@ impl KnownCauses<'_> {
                 return Ok(label.clone());
             }
             if named.is_some() || comparison.execution.is_some() || !may_ask || case.bytes.len() > LARGEST_TO_EDIT {
-                return Err(rest);
+                return Err(rest.into());
             }
             let module = LazyCell::new(|| edit::parse(&case.bytes, Bodies::Parsed));
             for nth in 0..untried.len() {
@@ -146,7 +146,7 @@ impl KnownCauses<'_> {
                 known.diagnosis.verdict == "accept" && others.iter().any(|fault| known.misses(fault))
             });
             drop(module);
-            return known.map(|(label, _)| label.clone()).ok_or(rest);
+            return known.map(|(label, _)| label.clone()).ok_or_else(|| rest.into());
         }
     }
 }

@@ -28,8 +28,8 @@ impl Triage {
             Investigation { prober: &mut prober, known, companions, may_move: false, observations: Vec::new() }
                 .run(divergence);
         let reduced = result.unwrap_or_else(|stop| {
-            let (case, divergence) = match *stop {
-                Stop::Unfinished(case, divergence) => (case, divergence),
+            let (case, divergence) = match stop {
+                Stop::Unfinished(best) => *best,
                 Stop::Known(_) => (divergence.case.clone(), divergence.clone()),
             };
             let due = std::mem::replace(&mut prober.runner.interrupt, Interrupt::default().within(GRACE));

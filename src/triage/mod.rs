@@ -154,8 +154,8 @@ impl Triage {
         };
         let (result, observations) = (investigation.run(divergence), investigation.observations);
         runner.check()?;
-        let label = match result.map_err(|stop| *stop) {
-            Err(Stop::Unfinished(_, best)) => return Ok(Outcome::Unfinished(best)),
+        let label = match result {
+            Err(Stop::Unfinished(best)) => return Ok(Outcome::Unfinished(best.1)),
             Err(Stop::Known(label)) => label,
             Ok(reduced) => {
                 let (verdict, cause) = (reduced.observation.diagnosis.verdict, known.name_for(&reduced.observation));
@@ -227,7 +227,7 @@ impl Triage {
                 self.count(label);
                 None
             }
-            Err(rest) => Some(rest),
+            Err(rest) => Some(*rest),
         }
     }
 }

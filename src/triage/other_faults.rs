@@ -18,7 +18,8 @@ pub(super) fn of(prober: &mut Prober<'_>, case: &Case, error: &wasm::Error) -> V
     };
     prober.ours(Input::of(case));
     let at = prober.validator().steps(&case.bytes, body).len();
-    let edits: [&dyn Fn(&mut Node) -> Option<()>; 4] = [
+    type Edit<'a> = &'a dyn Fn(&mut Node) -> Option<()>;
+    let edits: [Edit<'_>; 4] = [
         &|module| module.entries_mut(section::CODE).get_mut(body).map(|body| *body = code::stub_body()),
         &|module| {
             module.entries_mut(section::CODE).fill(code::stub_body());

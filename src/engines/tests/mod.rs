@@ -14,8 +14,8 @@ use std::path::Path;
 use anyhow::Result;
 use tempfile::TempDir;
 
-use crate::case::Dialect;
 use crate::config::Config;
+use crate::format::Dialect;
 use crate::oracle::{Engine, Input, Verdict};
 use crate::wasm::Features;
 

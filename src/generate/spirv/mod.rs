@@ -13,7 +13,8 @@ mod sizes;
 
 use arbitrary::{Result, Unstructured};
 
-use crate::case::{Case, Dialect};
+use crate::case::Case;
+use crate::format::Dialect;
 use crate::spirv::TargetEnv;
 use crate::spirv::edit::{Instruction, Module};
 

@@ -10,12 +10,12 @@ use std::path::Path;
 use anyhow::{Context, Error, Result};
 use serde::Serialize;
 
-use crate::case::Dialect;
 use crate::corpus::header::Header;
 use crate::corpus::input::{CASE_EXTENSIONS, cannot_read, read_text};
 use crate::corpus::script::Script;
 use crate::corpus::walk::Walk;
 use crate::corpus::{Assertion, Status, write_atomically};
+use crate::format::Dialect;
 use crate::generate::checklist;
 use crate::oracle::{Differential, Engine, Input, Validation};
 use crate::replay::migrate;
