@@ -38,6 +38,8 @@ pub(super) enum Cause {
     WrongState { scope: Scope, state: State, place: Place },
     /// It goes by an operand's own type, not the one that the instruction names, and checks nothing if that is null's.
     NullOperand { place: Place },
+    /// It gives a loop's label the types of its results.
+    LoopLabel,
     /// It is wrong on whether one type matches another, wherever it asks.
     Subtyping { relation: Relation, place: Place },
     /// It refuses a valid module, hangs, or dies without a word, if the module has all of these.
@@ -142,6 +144,7 @@ impl fmt::Display for Cause {
             Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
             Cause::WrongState { scope, state: State::Stack, place } => write!(f, "{place}/result-of:{scope}"),
             Cause::WrongState { state: State::Locals, place, .. } => write!(f, "{place}/locals-stay-set"),
+            Cause::LoopLabel => f.write_str("live/loop-label"),
             Cause::NullOperand { place } => write!(f, "{place}/null-operand"),
             Cause::Subtyping { relation, place } => write!(f, "{}subtyping:{}", only_dead(place), relation.name()),
             Cause::Trigger { constructs, place } => {

@@ -10,7 +10,7 @@ use super::stand_ins::{Prelude, Source, with_typed_nulls, without_leftovers};
 use super::subtyping::{self, Relation};
 use super::wording::Wording;
 use super::wrong_accept::is_within_section;
-use super::{Divergence, constructs};
+use super::{Divergence, constructs, loop_label};
 use crate::case::Case;
 use crate::edit::Node;
 use crate::oracle::{Validation, Verdict};
@@ -87,6 +87,7 @@ impl Observation {
                     return Explanation::Certain;
                 }
             }
+            (Cause::LoopLabel, _) if loop_label::fits(prober, divergence) => return Explanation::Certain,
             (Cause::NullOperand { place }, Some(error)) if place.covers(error.in_dead_code()) => {
                 return with_typed_nulls(prober, divergence).map_or(Explanation::None, Explanation::IfItEndsWith);
             }

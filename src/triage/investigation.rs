@@ -6,7 +6,7 @@ use super::observation::Observation;
 use super::prober::Prober;
 use super::shrink::Goal;
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT, constructs, subtyping, trigger, wrong_accept};
+use super::{Divergence, LARGEST_TO_EDIT, constructs, loop_label, subtyping, trigger, wrong_accept};
 use crate::case::Case;
 use crate::edit::{self, Bodies};
 use crate::format::Dialect;
@@ -60,6 +60,15 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_mov
         )));
     }
     let found = match verdict {
+        Verdict::Accept | Verdict::Reject(_) if loop_label::is_cause(prober, divergence) => {
+            let accept = (*verdict != Verdict::Accept).then(|| loop_label::wrong_accept(prober, divergence)).flatten();
+            Some(
+                accept.map_or_else(
+                    || named(Cause::LoopLabel),
+                    |accept| (Diagnosis::new(Cause::LoopLabel, "accept"), accept),
+                ),
+            )
+        }
         Verdict::Accept => wrong_accept::diagnose(prober, divergence, may_move),
         Verdict::Reject(_) => subtyping::of_reject(prober, divergence),
         Verdict::Crash(_) | Verdict::Timeout | Verdict::Abstain(_) | Verdict::Result(_) | Verdict::Trap(_) => None,

@@ -12,6 +12,7 @@ mod explanation;
 mod finding;
 mod investigation;
 mod known;
+mod loop_label;
 mod minimize;
 mod observation;
 mod other_faults;

@@ -7,6 +7,7 @@ use super::scope::{Scope, Site};
 use super::wording::Wording;
 use super::{Divergence, constructs};
 use crate::edit::{self, Bodies, Node};
+use crate::wasm::module::section;
 
 /// A diagnosis, and what else may tell its module from another with the same cause.
 #[derive(Clone)]
@@ -17,14 +18,17 @@ pub(super) struct Observation {
     instructions: BTreeSet<Site>,
     /// The module's sections and types, and which of its immediates are not zero.
     context: BTreeSet<Construct>,
+    /// The sections of a module that has no code.
+    declarations: Option<BTreeSet<Construct>>,
 }
 
 impl Observation {
     pub fn new(diagnosis: Diagnosis, divergence: &Divergence) -> Observation {
-        let (mut context, mut instructions) = (BTreeSet::new(), BTreeSet::new());
+        let (mut context, mut instructions, mut declarations) = (BTreeSet::new(), BTreeSet::new(), None);
         if let Cause::Trigger { .. } = diagnosis.cause {
             let module = edit::parse(&divergence.case.bytes, Bodies::Parsed);
             context.extend(constructs::sections(&module));
+            declarations = module.entries(section::CODE).is_empty().then(|| context.clone());
             context.extend(module.descendants().filter_map(constructs::type_name).map(Construct::Type));
             let is_set = |node: &&Node| node.op().is_some_and(|op| **node != edit::code::instruction(op));
             instructions = constructs::instructions(&module);
@@ -37,7 +41,7 @@ impl Observation {
                     .map(|op| Construct::family(Site::of_op(op))),
             );
         }
-        Observation { diagnosis, wording: Wording::of(&divergence.comparison), instructions, context }
+        Observation { diagnosis, wording: Wording::of(&divergence.comparison), instructions, context, declarations }
     }
 
     /// Whether `new` would explain nothing more.
@@ -64,6 +68,7 @@ impl Observation {
             (WrongState { scope, state, place }, WrongState { state: new_state, place: new_place, .. }) => {
                 state == new_state && place.covers(*new_place == Place::Dead) && reaches(scope)
             }
+            (LoopLabel, LoopLabel) => true,
             (NullOperand { place }, NullOperand { place: new_place }) => place.covers(*new_place == Place::Dead),
             (Subtyping { relation, place }, Subtyping { relation: new_relation, place: new_place }) => {
                 known.verdict == found.verdict
@@ -101,10 +106,19 @@ impl Observation {
         let shares_rare_type =
             self.context.intersection(&new.context).any(|it| matches!(it, Construct::Type(name) if name != "func"));
         let is_type = matches!(known.first(), Some(Construct::Type(_)));
+        // An engine that dies within a section never sees the rest, which the reduction may be unable to mend.
+        let dies_in_same_section =
+            self.declarations.as_ref().zip(new.declarations.as_ref()).is_some_and(|(one, other)| {
+                new.diagnosis.verdict == "crash"
+                    && !one.is_disjoint(other)
+                    && (one.is_subset(other) || other.is_subset(one))
+            });
+        // What takes the result of a refused instruction words the message.
+        let is_passed_on = is_within && !self.diagnosis.reach.is_empty() && found.len() > known.len();
         if is_worded_alike {
-            is_same || is_within || shares_rare_type
+            is_same || is_within || shares_rare_type || dies_in_same_section
         } else {
-            is_same && (is_type || self.context == new.context)
+            is_passed_on || (is_same && (is_type || self.context == new.context))
         }
     }
 }

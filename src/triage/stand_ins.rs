@@ -180,7 +180,10 @@ pub(super) fn with_typed_nulls(prober: &mut Prober<'_>, Divergence { case, compa
     let Prelude { mut module, body, fault, error, .. } = Prelude::of(prober, case)?;
     let named = module.code(body).get(fault)?.children.first()?.value;
     module.visit_mut(&mut |node| {
-        if let (Some(Heap::NONE | Heap::NOFUNC), Kind::Type { place, prefix }) = (node.heap(), &mut node.kind) {
+        if let (Some(Heap::NONE | Heap::NOFUNC), Kind::Type { place, prefix }) = (node.heap(), &mut node.kind)
+            // A field's type is no operand's.
+            && *place != Place::Storage
+        {
             (*prefix, node.value) = (prefix.or(Some(edit::NULLABLE)).filter(|_| *place != Place::Heap), named);
         }
     });

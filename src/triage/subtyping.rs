@@ -112,7 +112,11 @@ pub(super) fn of_accept(
 pub(super) fn of_reject(prober: &mut Prober<'_>, divergence: &Divergence) -> Option<(Diagnosis, Divergence)> {
     const MOST_TYPES: usize = 10;
     let mut types: Vec<Node> = Vec::new();
-    for node in edit::parse(&divergence.case.bytes, Bodies::Parsed).descendants() {
+    let module = edit::parse(&divergence.case.bytes, Bodies::Parsed);
+    // An instruction such as `ref.eq` has types that the module does not spell.
+    let implied = module.descendants().filter_map(Node::op).flat_map(|op| op.inputs.iter().chain(op.outputs));
+    let implied: Vec<Node> = implied.filter_map(|&ty| Node::of_type(edit::Place::Value, ty)).collect();
+    for node in module.descendants().chain(&implied) {
         if node.heap().is_none() && node.kind != Kind::Index(Space::Type) {
             continue;
         }

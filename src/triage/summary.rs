@@ -65,6 +65,7 @@ impl Diagnosis {
             Cause::WrongState { state: State::Locals, place, .. } => {
                 format!("takes a local for set where it is not, as after {}{}", self.sites(), code(place))
             }
+            Cause::LoopLabel => "has a branch to a loop carry its results in place of its parameters".to_owned(),
             Cause::NullOperand { place } => {
                 format!("does not check an instruction whose operand can only be null{}", code(place))
             }

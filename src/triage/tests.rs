@@ -142,6 +142,18 @@ const MISTYPES_CLZ: Fault = |seen| {
         }
     })
 };
+const TAKES_LOOP_FOR_BLOCK: Fault = |seen| {
+    misread(seen, |node| {
+        if node.kind == Kind::Instruction(ops::named("loop")) {
+            node.kind = Kind::Instruction(ops::named("block"));
+        }
+    })
+};
+const DIES_IN_TABLE_INITIALISER: Fault = |seen| {
+    let module = edit::parse(seen.bytes, Bodies::Parsed);
+    let has_initialiser = module.entries(section::TABLE).iter().flat_map(Node::descendants).any(|it| it.op().is_some());
+    has_initialiser.then(|| Verdict::Crash("signal: 6".to_owned()))
+};
 const REFUSES_BR_ON_NULL: Fault = |seen| refuse(seen, "br_on_null", "no");
 const REFUSES_TABLE_GROW: Fault = |seen| refuse(seen, "table.grow", "no");
 const REFUSES_PADDING: Fault = |seen| has(seen, |node| node.padding > 0).then(|| Verdict::Reject("no".to_owned()));
@@ -224,6 +236,16 @@ fn a_wrong_type_is_blamed_on_its_maker_and_not_on_what_passes_it_on() {
 #[test]
 fn a_wrong_accept_and_the_refusal_that_goes_with_it_are_one_case() {
     gives(&[MISTYPES_CLZ], &["accept/live/result-of:i64.clz"]);
+}
+
+#[test]
+fn a_wrong_label_of_loops_is_one_case_for_all_branches() {
+    gives(&[TAKES_LOOP_FOR_BLOCK], &["accept/live/loop-label"]);
+}
+
+#[test]
+fn a_silent_crash_in_one_section_is_one_case_whatever_follows_it() {
+    assert_eq!(causes(&campaign(runner(&[DIES_IN_TABLE_INITIALISER]), Vec::new())).len(), 1);
 }
 
 #[test]
