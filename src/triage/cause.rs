@@ -111,6 +111,12 @@ impl Diagnosis {
             is_always: false,
         }
     }
+
+    /// Whether some instruction takes too few operands. It then leaves one unchecked, and on the stack.
+    pub fn miscounts_operands(&self) -> bool {
+        matches!(self.cause, Cause::MissingCheck { scope: Scope::Family(_) | Scope::Op(_), .. })
+            && self.rules.contains(&Rule::StackUnderflow)
+    }
 }
 
 impl fmt::Display for Place {

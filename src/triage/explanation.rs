@@ -24,7 +24,10 @@ impl Observation {
         rules.contains(&check_of(error.broken_rule()))
             && match cause {
                 Cause::MissingCheck { scope, place, .. } => {
-                    place.covers(error.in_dead_code()) && scope.contains(Site::of_fault(error))
+                    // An instruction in a constant expression is mostly checked as it is in a body.
+                    let constant = error.op().filter(|_| error.function().is_none() && *scope != Scope::Any);
+                    let mut sites = constant.map(Site::of_op).into_iter().chain([Site::of_fault(error)]);
+                    place.covers(error.in_dead_code()) && sites.any(|site| scope.contains(site))
                 }
                 _ => error.in_dead_code(),
             }

@@ -63,7 +63,11 @@ impl Observation {
                 let is_near = found.reach.is_empty()
                     && !is_stack_rule(*rule)
                     && known.site.map(|it| it.topic) == found.site.map(|it| it.topic);
-                known.rules.contains(rule) && place.covers(*new_place == Place::Dead) && (reaches(scope) || is_near)
+                let has_rule = known.rules.contains(rule) || (known.miscounts_operands() && is_stack_rule(*rule));
+                has_rule && place.covers(*new_place == Place::Dead) && (reaches(scope) || is_near)
+            }
+            (MissingCheck { scope, place, .. }, WrongState { place: new_place, .. }) => {
+                known.miscounts_operands() && place.covers(*new_place == Place::Dead) && reaches(scope)
             }
             (WrongState { scope, state, place }, WrongState { state: new_state, place: new_place, .. }) => {
                 state == new_state && place.covers(*new_place == Place::Dead) && reaches(scope)
@@ -106,17 +110,16 @@ impl Observation {
         let shares_rare_type =
             self.context.intersection(&new.context).any(|it| matches!(it, Construct::Type(name) if name != "func"));
         let is_type = matches!(known.first(), Some(Construct::Type(_)));
-        // An engine that dies within a section never sees the rest, which the reduction may be unable to mend.
-        let dies_in_same_section =
+        // An engine that stops within a section never sees the rest, which the reduction may be unable to take out.
+        let stops_alike = new.diagnosis.verdict != "timeout" && self.wording == new.wording;
+        let stops_in_same_section =
             self.declarations.as_ref().zip(new.declarations.as_ref()).is_some_and(|(one, other)| {
-                new.diagnosis.verdict == "crash"
-                    && !one.is_disjoint(other)
-                    && (one.is_subset(other) || other.is_subset(one))
+                stops_alike && !one.is_disjoint(other) && (one.is_subset(other) || other.is_subset(one))
             });
         // What takes the result of a refused instruction words the message.
         let is_passed_on = is_within && !self.diagnosis.reach.is_empty() && found.len() > known.len();
         if is_worded_alike {
-            is_same || is_within || shares_rare_type || dies_in_same_section
+            is_same || is_within || shares_rare_type || stops_in_same_section
         } else {
             is_passed_on || (is_same && (is_type || self.context == new.context))
         }

@@ -31,7 +31,10 @@ impl Wording {
             LazyLock::new(|| Regex::new(r#""[^"]*"|`[^`]*`|\B'[^']*'|[$\w]+(\.\w+)*"#).expect("the pattern is valid"));
         let message = message.to_ascii_lowercase();
         let is_word = |token: &&str| {
-            token.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') && !VARYING.contains(token)
+            // The names in a reduced module are short, and not every message quotes them.
+            token.len() > 2
+                && token.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_')
+                && !VARYING.contains(token)
         };
         // A message may say one thing for each of several faults.
         let mut seen = HashSet::new();
