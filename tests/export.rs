@@ -39,7 +39,13 @@ fn assertion(folder: &Folder, entry: &Value) -> (&'static str, String) {
     let text = fs::read_to_string(file(folder, entry, "wast")).unwrap();
     assert!(!text.contains(";;!") && text.contains("(module binary"), "{text}");
     let buffer = ParseBuffer::new(&text).unwrap();
-    let [directive] = parse::<Wast<'_>>(&buffer).unwrap().directives.try_into().unwrap();
+    let mut directives = parse::<Wast<'_>>(&buffer).unwrap().directives;
+    let calls = directives.split_off(1);
+    assert!(
+        matches!(calls[..], [] | [WastDirective::AssertReturn { .. } | WastDirective::AssertTrap { .. }]),
+        "{text}"
+    );
+    let directive = directives.remove(0);
     let (kind, mut module, message) = match directive {
         WastDirective::Module(module) => ("valid", module, ""),
         WastDirective::AssertInvalid { module, message, .. } => ("invalid", module, message),
