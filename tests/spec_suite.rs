@@ -53,12 +53,15 @@ fn all_249_modules_of_proposals_get_their_class() {
 #[test]
 #[ignore = "needs the official test suite"]
 fn all_modules_of_drafts_get_their_class() {
-    for (draft, counts) in [
-        ("compact-imports", [19, 0, 4]),
-        ("stack-switching", [47, 65, 0]),
-        ("custom-descriptors", [96, 157, 111]),
-        ("acquire-release-atomics", [4, 45, 0]),
-    ] {
+    for (draft, counts) in
+        [("compact-imports", [19, 0, 4]), ("stack-switching", [47, 65, 0]), ("custom-descriptors", [96, 157, 111])]
+    {
         assert_eq!(replay(draft, &format!("wasm3,threads,{draft}")), json!(counts), "{draft}");
     }
+}
+
+#[test]
+#[ignore = "needs the tests of WebAssembly/acquire-release-atomics"]
+fn all_49_modules_of_acquire_release_get_their_class() {
+    assert_eq!(replay("acquire-release-atomics", "wasm3,threads,acquire-release-atomics"), json!([4, 45, 0]));
 }
