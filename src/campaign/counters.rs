@@ -159,7 +159,9 @@ impl Counters {
                 .filter(|op| !self.rules.is_empty() && op.feature.is_none_or(|feature| features.has(feature)))
         };
         let missing = |set: &OpSet| allowed().filter(|op| !set.contains(op)).map(|op| op.name.to_owned()).collect();
-        let rules = Rule::ALL.iter().zip(&self.rules).filter(|(rule, _)| rule.kind() != ErrorKind::OverLimit);
+        let applies =
+            |rule: Rule| rule.kind() != ErrorKind::OverLimit && rule.draft().is_none_or(|draft| features.has(draft));
+        let rules = Rule::ALL.iter().zip(&self.rules).filter(|&(&rule, _)| applies(rule));
         Summary {
             cases: self.cases,
             accepted: self.accepted,
@@ -182,5 +184,20 @@ impl Counters {
             coverage: self.coverage.summary(),
             ..found
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_summary_has_the_rules_of_a_draft_only_if_that_is_on() {
+        let counters = Counters { rules: vec![RuleCounts::default(); Rule::ALL.len()], ..Counters::default() };
+        let rules = |features: &str| counters.summary(features.parse().unwrap(), Summary::default()).rules;
+        let (usual, more) = (rules("all"), rules("all,custom-descriptors"));
+        let added: Vec<&String> = more.keys().filter(|rule| !usual.contains_key(*rule)).collect();
+        assert_eq!(added, ["descriptor-pair", "descriptor-use"]);
+        assert_eq!(usual.len(), Rule::Limit as usize);
     }
 }

@@ -1,5 +1,6 @@
 //! The rules that a module can break. Their names are stable.
 
+use super::Feature;
 use super::error::ErrorKind;
 
 macro_rules! rules {
@@ -172,10 +173,21 @@ rules! {
 }
 
 impl Rule {
-    /// Whether only a draft has it.
+    /// The draft that alone has it.
+    pub fn draft(self) -> Option<Feature> {
+        match self {
+            Rule::HandlerKind | Rule::ContinuationType | Rule::HandlerType | Rule::CastContinuation => {
+                Some(Feature::StackSwitching)
+            }
+            Rule::DescriptorPair | Rule::DescriptorUse => Some(Feature::CustomDescriptors),
+            Rule::Ordering => Some(Feature::AcquireReleaseAtomics),
+            _ => None,
+        }
+    }
+
     #[cfg(test)]
     pub fn is_of_draft(self) -> bool {
-        self as usize > Rule::Limit as usize
+        self.draft().is_some()
     }
 
     pub fn named(name: &str) -> Option<Rule> {
