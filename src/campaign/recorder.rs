@@ -81,7 +81,7 @@ pub(crate) fn stored_cases(records: impl IntoIterator<Item = Record>) -> Vec<Sto
     records.into_iter().filter_map(stored).collect()
 }
 
-/// An `open` case with no cause and no verdicts. `backed` is wasmparser's view, for when there is no other.
+/// An `open` case that asserts our verdict. `backed` is wasmparser's view, for when there is no other.
 pub(crate) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) -> Record {
     let message = match ours {
         Validation::Wasm(error) => error.broken_rule().suite_message(),
@@ -92,24 +92,7 @@ pub(crate) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) 
         "malformed" => Assertion::Malformed(message.to_owned()),
         _ => Assertion::Invalid(message.to_owned()),
     };
-    Record {
-        module: case.bytes.clone(),
-        dialect: case.dialect,
-        assertion,
-        outcome: None,
-        status: Status::Open,
-        signature: String::new(),
-        severity: None,
-        summary: None,
-        family: None,
-        stderr: None,
-        diverges: Default::default(),
-        oracles: Default::default(),
-        rule: ours.rule().map(str::to_owned),
-        generator: None,
-        seed: None,
-        note: None,
-    }
+    Record::open(case, assertion, ours.rule())
 }
 
 pub(super) fn stderr_of(comparison: &Comparison) -> Option<String> {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use super::header::{Header, RecordedVerdict, Status};
 use super::script::Script;
 use super::wast_text;
+use crate::case::Case;
 use crate::format::Dialect;
 use crate::oracle::Verdict;
 use crate::triage::Severity;
@@ -78,6 +79,28 @@ pub(crate) struct Record {
 }
 
 impl Record {
+    /// An `open` case with no cause and no verdicts.
+    pub fn open(case: &Case, assertion: Assertion, rule: Option<&str>) -> Record {
+        Record {
+            module: case.bytes.clone(),
+            dialect: case.dialect,
+            assertion,
+            outcome: None,
+            status: Status::Open,
+            signature: String::new(),
+            severity: None,
+            summary: None,
+            family: None,
+            stderr: None,
+            diverges: BTreeMap::new(),
+            oracles: BTreeMap::new(),
+            rule: rule.map(str::to_owned),
+            generator: None,
+            seed: None,
+            note: None,
+        }
+    }
+
     /// The case in a text, or none if it has no header of ours. Of several modules, the first stands for the case.
     pub fn parse(text: &str) -> Result<Option<Record>> {
         if super::parse_header_only(text)?.is_none() {

@@ -17,8 +17,9 @@ pub(crate) use step::Step;
 
 use self::supervise::{Death, Ending};
 use super::Target;
+use crate::campaign::recorder::base_record;
 use crate::case::Case;
-use crate::corpus::{Assertion, Record, Status};
+use crate::corpus::{Assertion, Record};
 use crate::oracle::{InHouse, Input, OUR_NAME};
 use crate::wasm::{self, Features};
 
@@ -80,31 +81,18 @@ impl Artifact<'_> {
     }
 
     fn open_case(&self, case: &Case, Death { stage, verdict, cause }: &Death) -> Record {
-        let ours = (stage != OUR_NAME).then(|| InHouse::default().validate(Input::of(case)));
-        let rule = ours.as_ref().and_then(|ours| ours.rule()).map(str::to_owned);
-        let assertion = match (ours.as_ref().map(|ours| ours.class()), rule.clone()) {
-            (Some("malformed"), Some(rule)) => Assertion::Malformed(rule),
-            (_, Some(rule)) => Assertion::Invalid(rule),
-            (_, None) => Assertion::Valid,
+        let base = match stage.as_str() {
+            // It would take this process down too.
+            OUR_NAME => Record::open(case, Assertion::Valid, None),
+            _ => base_record(case, &InHouse::default().validate(Input::of(case)), Some(true)),
         };
         let is_validator = ![step::GENERATION, step::REDUCTION].contains(&stage.as_str());
         Record {
-            module: case.bytes.clone(),
-            dialect: case.dialect,
-            assertion,
-            outcome: None,
-            status: Status::Open,
             signature: format!("{stage}/{verdict}/{cause}"),
             diverges: is_validator.then(|| (stage.clone(), (*verdict).to_owned())).into_iter().collect(),
-            oracles: Default::default(),
-            rule,
-            severity: None,
-            summary: None,
-            family: None,
-            stderr: None,
             generator: self.target.generator(self.input).map(|generator| generator.name().to_owned()),
-            seed: None,
             note: Some(format!("Not reduced: {stage} takes its whole process down on this module ({cause}).")),
+            ..base
         }
     }
 }
