@@ -8,7 +8,7 @@ use regex::Regex;
 use super::message::{scrub, tidy};
 
 const TAIL_BYTES: usize = 4000;
-/// One frame is often a helper that many callers misuse.
+/// Where a report names no object. One frame is often a helper that many callers misuse.
 const SANITIZER_FRAMES: usize = 3;
 
 macro_rules! regex {
@@ -130,18 +130,37 @@ fn assertion(text: &str) -> Option<Report> {
 fn sanitizer(text: &str) -> Option<Report> {
     let start = regex!(r"(?:ERROR|WARNING): (\w+Sanitizer): (?:attempting )?([\w-]+)").captures(text)?;
     let kind = format!("{}: {}", &start[1], &start[2]);
-    let is_frame = |line: &&str| line.trim_start().starts_with('#');
-    // Later stacks say where the memory was allocated and freed.
-    let stack = text[start.get(0)?.end()..].lines().skip_while(|line| !is_frame(line)).take_while(is_frame);
-    let frames: Vec<(&str, &str)> = stack.filter_map(own_frame).collect();
+    let rest = &text[start.get(0)?.end()..];
+    let frames = first_stack(rest);
     if kind.ends_with("stack-overflow") {
         // The top is wherever the stack ran out; the functions that recur are always the same.
         let recurs = |name: &&str| frames.iter().filter(|(other, _)| other == name).count() > 3;
         return report(&kind, frames.iter().map(|&(name, _)| name).filter(recurs).min().map(str::to_owned));
     }
-    let names: Vec<&str> = frames.iter().take(SANITIZER_FRAMES).map(|&(name, _)| name).collect();
+    // A faulty helper goes wrong on one object for all its callers, and a misused one on the object of each.
+    let object = object(rest);
+    let depth = if object.is_some() { 1 } else { SANITIZER_FRAMES };
+    let names: Vec<&str> = frames.iter().take(depth).map(|&(name, _)| name).collect();
     let line = |place: &str| if place.is_empty() { String::new() } else { format!("{place} in ") };
-    report(&kind, frames.first().map(|(_, place)| line(place) + &names.join(" < ")))
+    let object = object.map(|object| format!(", on {object}")).unwrap_or_default();
+    report(&kind, frames.first().map(|(_, place)| line(place) + &names.join(" < ") + &object))
+}
+
+fn first_stack(text: &str) -> Vec<(&str, &str)> {
+    let is_frame = |line: &&str| line.trim_start().starts_with('#');
+    text.lines().skip_while(|line| !is_frame(line)).take_while(is_frame).filter_map(own_frame).collect()
+}
+
+/// The variable that a sanitizer's report is about, or where its memory was allocated or freed.
+fn object(report: &str) -> Option<String> {
+    let variable = regex!(r"(?m)global variable '(.+?)'|^\s+\[\d+, \d+\) '(.+?)'.* <== Memory access");
+    if let Some(name) = variable.captures(report).and_then(|found| found.get(1).or(found.get(2))) {
+        return Some(name.as_str().to_owned());
+    }
+    let origin = regex!(r"(?m)^(allocated|freed) by thread .* here:$").captures(report)?;
+    let is_wrapper = |name: &str| regex!(r"(?i)alloc|free|(^|[_:])(new|grow|reserve|resize)").is_match(name);
+    let (name, place) = first_stack(&report[origin.get(0)?.end()..]).into_iter().find(|(name, _)| !is_wrapper(name))?;
+    Some(format!("what {} {}", if place.is_empty() { name } else { place }, &origin[1]))
 }
 
 /// The function and the source line of a frame, unless it is the runtime's. Without symbols, its offset in its file.

@@ -46,6 +46,28 @@ const REPORTS: &[(&str, Option<&str>)] = &[
         Some("AddressSanitizer: heap-buffer-overflow at r.cc:10:3 in v::Read < decode"),
     ),
     (
+        "==%==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x%\n    #0 0x% in leb @/e.c:7\n\
+         \x20   #1 0x% in caller% @/e.c:%\n\nallocated by thread T0 here:\n    #0 0x% in xmalloc @/e.c:5\n\
+         \x20   #1 0x% in load @/e.c:13\n",
+        Some("AddressSanitizer: heap-buffer-overflow at e.c:7 in leb, on what e.c:13 allocated"),
+    ),
+    (
+        "==%==ERROR: AddressSanitizer: heap-use-after-free on address 0x%\n    #0 0x% in at @/e.c:8\n\n\
+         freed by thread T0 here:\n    #0 0x% in pop @/e.c:9\n\n\
+         previously allocated by thread T0 here:\n    #0 0x% in push @/e.c:2\n",
+        Some("AddressSanitizer: heap-use-after-free at e.c:8 in at, on what e.c:9 freed"),
+    ),
+    (
+        "==%==ERROR: AddressSanitizer: stack-buffer-overflow on address 0x%\n    #0 0x% in at @/e.c:8\n\n\
+         \x20   [32, 48) 'other' (line 3)\n    [64, 80) 'slots' (line 4) <== Memory access at offset % overflows\n",
+        Some("AddressSanitizer: stack-buffer-overflow at e.c:8 in at, on slots"),
+    ),
+    (
+        "==%==ERROR: AddressSanitizer: global-buffer-overflow on address 0x%\n    #0 0x% in at @/e.c:8\n\n\
+         0x% is located % bytes to the right of global variable 'names' defined in '@/e.c:6:52'\n",
+        Some("AddressSanitizer: global-buffer-overflow at e.c:8 in at, on names"),
+    ),
+    (
         "==%==WARNING: MemorySanitizer: use-of-uninitialized-value\n    #0 0x%  (@/v+0x12ab) (BuildId: %)\n",
         Some("MemorySanitizer: use-of-uninitialized-value at v+0x12ab"),
     ),
