@@ -33,6 +33,10 @@ impl Predicate {
                 message::tidy(&format!("{} {}", failed.status, failed.stderr))
             ),
             Err(Fault::Interrupted) => bail!("time ran out before {program} had tested the module"),
+            Err(Fault::CannotStart(error)) if program.contains(' ') => {
+                bail!("cannot start `{program}`: {error}. For a line of the shell, write `-- sh -c '...'`")
+            }
+            Err(Fault::CannotStart(error)) => bail!("cannot start {program}: {error}"),
             Err(fault) => bail!("{program} {}", fault.answer(original.len()).verdict.describe()),
         }
         launch.timeout += SLOWDOWN * wait.elapsed();

@@ -1,8 +1,9 @@
 //! Passes that reshape the function bodies of a small module.
 
+use super::items::without_unused;
 use super::shape::{LONG, exceptional, shape_of};
 use super::tree::Shrinker;
-use crate::edit::{Kind, Node, Place, code};
+use crate::edit::{self, Bodies, Kind, Node, Place, code};
 use crate::format::Dialect;
 use crate::oracle::{InHouse, Input};
 use crate::wasm::body::Trace;
@@ -72,6 +73,25 @@ pub(super) fn remove_short_runs(shrinker: &mut Shrinker<'_, '_>) {
             }
         }
     });
+}
+
+/// Moves a body's code to the end of the one before, where its function is then not needed.
+pub(super) fn join_bodies(shrinker: &mut Shrinker<'_, '_>) {
+    for pair in real_bodies(&shrinker.module).windows(2).rev() {
+        let (first, second) = (pair[0], pair[1]);
+        // Live code stays live if it can.
+        [None, Some(code::unreachable())].into_iter().any(|between| {
+            shrinker.attempt(|module| {
+                let moved = module.code_mut(second)?.clone();
+                let code = module.code_mut(first)?;
+                code.pop();
+                code.extend(between.into_iter().chain(moved));
+                module.entries_mut(section::CODE)[second] = code::stub_body();
+                *module = edit::parse(&without_unused(&module.encode(), &|| false)?, Bodies::Parsed);
+                Some(())
+            })
+        });
+    }
 }
 
 /// Gives a body's function a type of its own, and drops the old one if that is then unused.

@@ -80,6 +80,23 @@ fn a_valid_module_shrinks_to_what_is_asked_of_it_and_the_features_that_needs() {
 }
 
 #[test]
+fn code_that_is_needed_from_several_functions_ends_in_one() {
+    let mut in_house = InHouse::default();
+    let mut keeps = |input: Input<'_>| {
+        let module = edit::parse(input.bytes, Bodies::Parsed);
+        let has = |name| wasm::significant_instructions(&module).any(|op| op.name == name);
+        ["f32.neg", "f32.abs", "f32.ceil"].into_iter().all(has) && in_house.validate(input).validity() == Some(true)
+    };
+    let bodies = ["neg", "abs", "ceil"].map(|name| format!("(func (result f32) f32.const 1 f32.{name})"));
+    let module = wat::parse_str(format!("(module {})", bodies.concat())).unwrap();
+    let reduced = reduce(&Case::wasm(module, Features::ALL), &mut keeps, &|| false);
+    assert_eq!(
+        reduced.bytes,
+        wat::parse_str("(module (func unreachable f32.neg f32.abs f32.ceil unreachable))").unwrap()
+    );
+}
+
+#[test]
 fn a_block_that_is_needed_becomes_a_plain_one() {
     let mut in_house = InHouse::default();
     let mut keeps = |input: Input<'_>| {

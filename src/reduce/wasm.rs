@@ -43,6 +43,7 @@ const REMOVING: &[Pass] = &[
 const SIMPLIFYING: &[Pass] = &[
     Tree(bodies::keep_one_arm),
     Tree(bodies::remove_short_runs),
+    Tree(bodies::join_bodies),
     Tree(bodies::hoist_tails),
     Tree(bodies::end_early),
     Tree(bodies::values_to_parameters),
