@@ -7,6 +7,8 @@
 ;;! diverges = { wabt = "accept" }
 ;;! rule = "unknown-label"
 ;;! note = "A delegate must name a label that exists. Here it names label 2^32 - 1. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/wabt/pull/2841"
+;;! upstream-state = "fixed in main"
 ;;! generator = "checklist"
 ;;! seed = 7
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: all delegate targets must be valid, on (try $label (result i32) (do (local.get $0) ) (delegate $label) )" }

@@ -5,6 +5,8 @@
 ;;! diverges = { wabt = "crash" }
 ;;! rule = "stack-underflow"
 ;;! note = "Elem_ok needs each item to be a constant expression of the segment's type. A validator must say so, not crash. (Model-labelled.)"
+;;! upstream = "https://github.com/WebAssembly/wabt/pull/2765"
+;;! upstream-state = "fixed in main"
 ;;! generator = "mutate"
 ;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in module] unexpected false: element must be a constant expression, on (block ) [wasm-validator error in module] element must be a subtype of the segment type, on (block ) [wasm-validator error in module] unexpected false: function not defined, on (block )" }
