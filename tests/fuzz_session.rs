@@ -33,3 +33,14 @@ fn a_cause_fails_until_its_case_is_in_the_checkout_or_embedded() {
     assert!(fails(gone, &[]), "a crash must be reproducible where it was found");
     assert!(!fails(gone, &[&case]));
 }
+
+#[test]
+fn the_run_target_runs_modules_with_no_engine_installed() {
+    let gone = tempfile::tempdir().unwrap().path().to_owned();
+    let mut session = Session::start(Target::Run, &gone, &[]).unwrap();
+    let mut rng = fastrand::Rng::with_seed(1);
+    for input in (0..20).map(|_| [(); 512].map(|()| rng.u8(..))) {
+        assert!(Target::Run.describe(&input).contains(r#"(export "run""#));
+        session.run(&input);
+    }
+}

@@ -50,9 +50,9 @@ impl Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if let Some(step) = Step::assigned()? {
         let (target, input) = args.read(args.files.get(step.place).context("the step is for no file")?)?;
-        let names = if args.oracles.is_empty() { target.oracles() } else { args.oracles };
+        let engines = if args.oracles.is_empty() { target.engines(registry) } else { registry.resolve(&args.oracles) }?;
         // A module may be reduced more than once within one timeout.
-        step.perform((target, &input), &registry.resolve(&names)?, registry, &args.corpus, args.timeout / 4)?;
+        step.perform((target, &input), &engines, registry, &args.corpus, args.timeout / 4)?;
         return Ok(Outcome::Fine);
     }
     let (stop, mut places) = (stop_on_signal()?, 0..);

@@ -13,6 +13,7 @@ use crate::config::{Config, OracleConfig};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Input, Reference, Stages, Support, Verdict};
+use crate::text::note;
 use crate::wasm::Features;
 
 pub(super) struct Backend {
@@ -79,8 +80,20 @@ pub(super) fn running(mut engine: Engine, config: &Config) -> Result<Engine> {
         said.describe()
     );
     let reference = |backend: &'static Backend| -> Reference {
-        let config = config.clone();
-        LazyLock::new(Box::new(move || backend.load_alone(&config).ok()))
+        #[cfg(feature = "pipeline")]
+        if backend.name == "wasmi" {
+            return LazyLock::new(Box::new(|| Some(super::wasmi::engine())));
+        }
+        let (config, of) = (config.clone(), engine.name.clone());
+        let warn = move |error: &anyhow::Error| {
+            if !error.is::<locate::Missing>() {
+                let name = backend.name;
+                note(&format!(
+                    "warning: the reference {name} does not start, so {of} is checked without it: {error:#}"
+                ));
+            }
+        };
+        LazyLock::new(Box::new(move || backend.load_alone(&config).inspect_err(warn).ok()))
     };
     let others = REFERENCES.into_iter().filter_map(find).filter(|backend| backend.family != engine.family);
     engine.stages.references = Some(others.map(reference).collect::<Arc<[_]>>());
@@ -94,21 +107,30 @@ fn declared(name: &str, launch: Launch, version: String, features: Features, ref
 }
 
 /// One of those in `workers/`, which are built for one release, and so have known features.
-fn rust_worker(name: &str, program: &str, settings: &OracleConfig, args: &[&str], features: &str) -> Result<Engine> {
+fn rust_worker(
+    name: &str,
+    program: &str,
+    settings: &OracleConfig,
+    args: &[&str],
+    features: Features,
+) -> Result<Engine> {
     let launch = locate::builtin(name, &[program], settings)?;
     let refusals = Refusals::new(wasmparser::known_limit, settings);
-    declared(name, launch.clone().args(args), locate::version(&launch)?, features.parse()?, refusals)
+    declared(name, launch.clone().args(args), locate::version(&launch)?, features, refusals)
+}
+
+pub(crate) fn wasmi_features() -> Features {
+    let names = "wasm3,-exceptions,-gc,-function-references,wide-arithmetic,custom-page-sizes";
+    names.parse().expect("these are features")
 }
 
 fn wasmi(name: &str, settings: &OracleConfig, args: &[&str]) -> Result<Engine> {
-    const FEATURES: &str = "wasm3,-exceptions,-gc,-function-references,wide-arithmetic,custom-page-sizes";
-    rust_worker(name, "wasmi-worker", settings, args, FEATURES)
+    rust_worker(name, "wasmi-worker", settings, args, wasmi_features())
 }
 
 fn tinywasm(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    // It validates typed function references, but cannot translate them.
-    const FEATURES: &str = "wasm3,-exceptions,-gc,-function-references,wide-arithmetic,custom-page-sizes";
-    rust_worker(name, "tinywasm-worker", settings, &[], FEATURES)
+    // It validates typed function references, but cannot translate them. That leaves wasmi's features.
+    rust_worker(name, "tinywasm-worker", settings, &[], wasmi_features())
 }
 
 /// Wasmtime's Python package, with the compiler `name`.

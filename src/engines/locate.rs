@@ -13,7 +13,7 @@ use crate::interrupt::Interrupt;
 
 /// The error of an engine that is absent, as opposed to broken. It says how to get the engine.
 #[derive(Debug)]
-pub(super) struct Missing(pub String);
+pub(crate) struct Missing(pub String);
 
 impl fmt::Display for Missing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -28,6 +28,8 @@ mod user;
 mod v8;
 mod wabt;
 mod wabt_run;
+#[cfg(feature = "pipeline")]
+pub(crate) mod wasmi;
 mod wasmparser;
 #[cfg(feature = "pipeline")]
 mod wasmtime;
@@ -38,6 +40,8 @@ mod worker;
 pub(crate) use fault::Fault;
 pub(crate) use launch::{Launch, Wait};
 pub(crate) use linked::serve_if_asked;
+#[cfg(feature = "pipeline")]
+pub(crate) use locate::Missing;
 pub(crate) use predicate::Predicate;
 pub(crate) use probe::{Refusal, Survey, check_declared};
 pub(crate) use process::Process;

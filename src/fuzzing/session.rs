@@ -49,7 +49,7 @@ impl Session {
         if let Some(dir) = env::var_os(SEEDS_VARIABLE) {
             seeds::write(target, &known, dir.as_ref())?;
         }
-        let engines = Registry::default().resolve(&target.oracles())?;
+        let engines = target.engines(&Registry::default())?;
         let mut driver = Driver::start(&engines, store, (known, &[]), REDUCTION_TIME)?;
         // What this finds is no input's doing, so it is kept without a crash.
         driver.take_up_pending(&engines)?.iter().for_each(announce);

@@ -1,15 +1,19 @@
 //! What each target makes of libFuzzer's input.
 
 use std::fmt;
+use std::sync::Arc;
 
+use anyhow::Result;
 use arbitrary::Unstructured;
 use clap::ValueEnum;
 
 use super::driver::cases_of;
 use crate::case::Case;
 use crate::corpus::listing;
+use crate::engines::{Registry, wasmi};
 use crate::format::Format;
 use crate::generate::{self, FeatureChoice, Generator};
+use crate::oracle::{Engine, Stages};
 use crate::wasm::{Feature, Features};
 
 /// libFuzzer's own work on one input takes as long as a dozen of these modules.
@@ -37,6 +41,8 @@ pub enum Target {
     /// The laws, tree and dead-code generators, compiled by Cranelift
     #[value(alias = "wasmtime-compile")]
     WasmtimeCompile,
+    /// The run generator, with wasmi on each module and its twin
+    Run,
 }
 
 impl fmt::Display for Target {
@@ -46,13 +52,18 @@ impl fmt::Display for Target {
 }
 
 impl Target {
-    pub(crate) fn oracles(self) -> Vec<String> {
+    pub(crate) fn engines(self, registry: &Registry) -> Result<Vec<Engine>> {
         let names: &[&str] = match self {
             Target::Spirv => &[],
             Target::WasmtimeCompile => &["wasmtime-compile"],
+            Target::Run => {
+                // A reference would be a child process, so the evidence is each module's twin.
+                let stages = Stages { references: Some(Arc::from([])), ..Stages::default() };
+                return Ok(vec![Engine { stages, ..wasmi::engine() }]);
+            }
             _ => Format::Wasm.default_oracles(),
         };
-        names.iter().map(|&name| name.to_owned()).collect()
+        registry.resolve(&names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>())
     }
 
     pub(crate) fn generator(self, input: &[u8]) -> Option<Generator> {
@@ -64,6 +75,7 @@ impl Target {
             Target::Mutate => Generator::Mutate,
             Target::Laws => Generator::Laws,
             Target::Spirv => Generator::Spirv,
+            Target::Run => Generator::Run,
             // Only a valid module reaches the compiler, and these make valid ones with dead code.
             Target::WasmtimeCompile => [Generator::Laws, Generator::Tree, Generator::DeadCode][input.len() % 3],
         })
@@ -74,7 +86,11 @@ impl Target {
             return [Features::ALL, fewer_features(input)].map(|features| Case::wasm(input.to_vec(), features)).into();
         };
         let batches = if self == Target::DeadCode { DEAD_CODE_BATCHES } else { 1 };
-        cases_of(generator, input, FeatureChoice { most: Features::ALL, varies: true }, batches)
+        let choice = match self {
+            Target::Run => FeatureChoice { most: wasmi::features(), varies: false },
+            _ => FeatureChoice { most: Features::ALL, varies: true },
+        };
+        cases_of(generator, input, choice, batches)
     }
 
     /// The cases of an input as text. They mostly share a context, which is shown once.
