@@ -60,9 +60,9 @@ pub(super) struct Args {
 }
 
 impl Args {
-    /// A timed run against every engine that is installed.
-    pub fn against_all(time: Duration, jobs: Option<NonZeroUsize>, corpus: &Path) -> Args {
-        let oracles = OracleOption { oracles: vec!["all".to_owned()] };
+    /// A timed run against one oracle, or a group of them.
+    pub fn against(oracle: &str, time: Duration, jobs: Option<NonZeroUsize>, corpus: &Path) -> Args {
+        let oracles = OracleOption { oracles: vec![oracle.to_owned()] };
         Args { time: Some(time), jobs, oracles, corpus: corpus.to_owned(), ..Args::default() }
     }
 }

@@ -4,14 +4,14 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, absolute};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Outcome, fuzz, note, print_error, stop_on_signal};
 use crate::corpus::{Store, records_in};
-use crate::engines::Registry;
+use crate::engines::{Missing, Registry};
 use crate::fuzzing::Target;
 use crate::overnight::{Overnight, Totals};
 use crate::report::Report;
@@ -39,7 +39,7 @@ pub(super) struct Args {
         long,
         value_name = "LIST",
         value_delimiter = ',',
-        default_value = "dead_code,mutate,bytes,laws,tree,smith,spirv"
+        default_value = "dead_code,mutate,bytes,laws,tree,smith,spirv,run"
     )]
     targets: Vec<Target>,
     /// The cores to use [default: all]
@@ -52,6 +52,42 @@ pub(super) struct Args {
 
 fn case_files(corpus: &Path) -> BTreeSet<PathBuf> {
     records_in(corpus).0.into_iter().map(|(path, _)| path).collect()
+}
+
+/// Each installed oracle behind the validator has a turn, since they are too heavy to run all at once. The validators
+/// come last, so that the report shows their run. A campaign that fails has no outcome.
+fn campaigns(
+    night: &Overnight,
+    registry: &Registry,
+    time: Duration,
+    jobs: Option<NonZeroUsize>,
+) -> Vec<Option<Outcome>> {
+    let (started, mut outcomes) = (Instant::now(), Vec::new());
+    let against = |oracle: &str, time| {
+        let campaign = fuzz::Args::against(oracle, time, jobs, &night.corpus);
+        fuzz::run_until(campaign, registry, night.stop.clone())
+    };
+    if let Some(turn) = backend_turn(time, registry.backend_names().len()) {
+        for name in registry.backend_names().into_iter().take_while(|_| !night.stop.is_raised()) {
+            match against(name, turn) {
+                Err(error) if error.is::<Missing>() => note(&format!("{name} is not installed, and is left out")),
+                Err(_) if night.stop.is_raised() => {}
+                outcome => outcomes.push(outcome.inspect_err(print_error).ok()),
+            }
+        }
+    } else {
+        note("the run is too short for the oracles behind the validator, which are left out");
+    }
+    if outcomes.is_empty() || !night.stop.is_raised() {
+        let left = time.saturating_sub(started.elapsed()).max(time / 2);
+        outcomes.push(against("all", left).inspect_err(print_error).ok());
+    }
+    outcomes
+}
+
+/// They share a quarter of the time. None if that would mostly go into starting them.
+fn backend_turn(time: Duration, backends: usize) -> Option<Duration> {
+    (time / 4).checked_div(backends as u32).filter(|turn| *turn >= Duration::from_secs(20))
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
@@ -68,13 +104,12 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let (before, cores) = (case_files(Store::open(&night.corpus)?.dir()), super::jobs(args.jobs));
 
     // Half the cores go to the campaign and its engines.
-    let campaign = fuzz::Args::against_all(args.duration, NonZeroUsize::new((cores / 2).max(1)), &night.corpus);
-    let (mut problems, campaign) = thread::scope(|scope| {
-        let campaign = scope.spawn(|| fuzz::run_until(campaign, registry, night.stop.clone()).inspect_err(print_error));
-        (night.fuzz(args.duration, cores.div_ceil(2)), campaign.join())
+    let jobs = NonZeroUsize::new((cores / 2).max(1));
+    let (mut problems, campaigns) = thread::scope(|scope| {
+        let campaigns = scope.spawn(|| campaigns(&night, registry, args.duration, jobs));
+        (night.fuzz(args.duration, cores.div_ceil(2)), campaigns.join().unwrap_or(vec![None]))
     });
-    let campaign = campaign.ok().and_then(Result::ok);
-    problems.extend(campaign.is_none().then(|| anyhow!("the campaign failed; see above")));
+    problems.extend(campaigns.contains(&None).then(|| anyhow!("a campaign failed; see above")));
     problems.extend(night.tidy());
     if night.stop.is_raised() {
         note("stopped; the next run takes up any artifact that is left");
@@ -92,5 +127,5 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         case_files(&night.corpus).difference(&before).map(|path| printable(&path.to_string_lossy())).collect();
     writeln!(out, "\nnew cases:\n{}", if new.is_empty() { "none".to_owned() } else { new.join("\n") })?;
     ensure!(problems.is_empty(), "a part of the run failed");
-    Ok(Outcome::of(!new.is_empty() || campaign == Some(Outcome::Found)))
+    Ok(Outcome::of(!new.is_empty() || campaigns.contains(&Some(Outcome::Found))))
 }
