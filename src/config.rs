@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::corpus::input::read_text;
+use crate::edit::host::{HostLimits, Import};
 use crate::wasm::Features;
 
 const DEFAULT_FILE: &str = "wasm-verdict.toml";
@@ -51,14 +52,45 @@ pub(crate) struct OracleConfig {
     /// Whether the worker calls `run` in a runnable module, and answers `result` or `trap`.
     #[serde(default)]
     pub runs: bool,
+    #[serde(default)]
+    pub host: HostConfig,
     /// The folder of the file that holds this table, where its relative paths start.
     #[serde(skip)]
     pub folder: Option<PathBuf>,
 }
 
+/// The `host` keys of an oracle that instantiates each module.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct HostConfig {
+    /// Each is an import in the text format.
+    pub imports: Option<Vec<String>>,
+    pub memory_pages: Option<u64>,
+    pub table_elements: Option<u64>,
+    pub start: Option<bool>,
+    pub segments_out_of_bounds: Option<bool>,
+}
+
+impl HostConfig {
+    pub fn limits(&self) -> Result<HostLimits> {
+        let import = |text: &String| {
+            let module = wat::parse_str(format!("(module {text})")).map_err(anyhow::Error::from);
+            let import = module.and_then(|module| Import::only_one_in(&module).context("it is not one import"));
+            import.with_context(|| format!("`host.imports` has {text:?}, where (import \"env\" \"f\" (func)) would do"))
+        };
+        Ok(HostLimits {
+            imports: self.imports.as_ref().map(|texts| texts.iter().map(import).collect()).transpose()?,
+            pages: self.memory_pages,
+            elements: self.table_elements,
+            refuses_start: self.start == Some(false),
+            copies_segments: self.segments_out_of_bounds == Some(false),
+        })
+    }
+}
+
 /// A `[[known]]` table: divergences of one oracle that its user does not want reported. Every given field must match.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct KnownClass {
     /// In lower case.
     pub oracle: String,
@@ -69,6 +101,8 @@ pub(crate) struct KnownClass {
     pub instruction: Option<String>,
     /// A part of the oracle's message.
     pub message: Option<String>,
+    /// The name of a custom section without which the oracle is right.
+    pub custom_section: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
@@ -141,6 +175,7 @@ impl OracleConfig {
             "an empty `abstain` phrase would match everything"
         );
         ensure!(self.worker.is_none() || self.command.is_none(), "give `worker` or `command`, not both");
+        self.host.limits()?;
         ensure!(!self.runs || self.worker.is_some(), "`runs` needs a `worker`");
         if let Some(words) = self.worker.as_ref().or(self.command.as_ref()) {
             ensure!(words.first().is_some_and(|program| !program.is_empty()), "the list must start with a program");
@@ -258,6 +293,7 @@ mod tests {
             ("[oracle.v8]\ntimeout = 'soon'", "positive number"),
             ("[oracle.v8]\nmemory = 512", "at least 1MB"),
             ("[oracle.v8]\nabstain = [' ']", "would match everything"),
+            ("[oracle.v8]\nhost.imports = ['env.f']", "`host.imports` has \"env.f\""),
             ("[oracle.v8]\n[oracle.V8]", "twice"),
             ("[oracle.'a,b']\nworker = ['x']", "a name is"),
             ("[oracle.all]\nworker = ['x']", "reserved"),

@@ -40,13 +40,14 @@ fn wrong_features_are_named_and_the_printed_table_is_right() {
 #[test]
 fn a_limit_and_instantiation_give_phrases_that_make_the_configuration_right() {
     let before = r#"grep -q unknown "$1" && echo 'cannot link: no import "unknown"' && exit 1
-        [ "$(wc -c < "$1")" -gt 150000 ] && echo 'name of 9 bytes is too long' && exit 1"#;
+        grep -q aaaa "$1" && [ "$(wc -c < "$1")" -gt 50000 ] && echo 'name of 9 bytes is too long' && exit 1"#;
     let folder = command(before);
     let report = folder.json("probe mine", 1);
     assert_eq!(report["abstain"], json!(["bytes is too long", "cannot link"]));
     assert_eq!(report["instantiation"][0]["name"], "resolves imported functions");
+    assert_eq!((&report["host"]["imports"], &report["host"]["memory-pages"]), (&json!([]), &json!(16)));
     assert_eq!(report["limits"][0]["name"], "bytes in a name");
-    assert!((149_900..150_000).contains(&report["limits"][0]["largest"].as_u64().unwrap()));
+    assert!((49_900..50_000).contains(&report["limits"][0]["largest"].as_u64().unwrap()));
     folder.with("wasm-verdict.toml", report["toml"].as_str().unwrap()).run("probe mine", 0);
 }
 

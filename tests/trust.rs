@@ -233,3 +233,16 @@ fn reduce_keeps_its_time_and_says_that_it_stopped_short() {
     let folder = with_worker("hangs", "timeout = '10m'").with("in.wat", TRIGGER).with("corpus", "");
     assert!(soon(|| folder.run("reduce in.wat --oracles mine --time 2s", 2)).1.contains("time ran out"));
 }
+
+#[test]
+fn an_engine_that_links_gets_no_import_once_it_has_the_table_that_probe_prints() {
+    const FUZZ: &str = "fuzz --oracles mine --generators laws,mutate --seed 1 --jobs 1 --cases 4000";
+    let folder = with_worker("links", "");
+    folder.run(&format!("{FUZZ} --corpus false-alarms"), 1);
+    let table = folder.json("probe mine", 1)["toml"].clone();
+    assert!(text(&table).contains("host.imports = []") && !text(&table).contains("abstain"), "{table}");
+    let folder = folder.with("wasm-verdict.toml", text(&table));
+    folder.run("probe mine", 0);
+    let abstentions = folder.json(FUZZ, 0)["oracles"]["mine"]["abstentions"].clone();
+    assert!(abstentions.is_object() && abstentions["its host cannot load the module"].is_null(), "{abstentions}");
+}

@@ -81,7 +81,7 @@ impl Evidence {
 
     /// As an `open` case, with no other engine's verdict.
     pub fn record(&self, oracle: &str, signature: String) -> Record {
-        let ours = InHouse::default().validate(Input::of(self.case()));
+        let ours = InHouse::default().validate(Input::of(self.case())).for_case(Input::of(self.case()));
         let verdict = self.verdict(&ours);
         let deed = match verdict {
             Verdict::Accept => "accepts a module that it must refuse",

@@ -121,7 +121,7 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
                 _ => None,
             }
         });
-    let ours = InHouse::default().validate(Input::of(case));
+    let ours = InHouse::default().validate(Input::of(case)).for_case(Input::of(case));
     let mut record = base_record(case, &ours, backed);
     let is_valid = Some(record.assertion == Assertion::Valid);
     let execution = culprit.and_then(|(_, comparison)| comparison.execution.as_deref());

@@ -98,6 +98,7 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
     }
     let choices = feature_choices(&engines, args.features.features);
     let (mut plan, large) = args.generators.plan_and_large_inputs(choices, args.shard.unwrap_or(Shard::WHOLE))?;
+    plan.hosts = registry.hosts(&engines)?;
     // A timed run gives them a thread of their own.
     if plan.is_default_mix && args.cases.is_some() && engines.iter().any(Engine::runs) {
         plan.add_to_mix(Generator::Run);

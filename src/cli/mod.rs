@@ -121,7 +121,7 @@ fn stop_on_signal() -> Result<Interrupt> {
 }
 
 fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
-    let registry = Registry { config: Config::load(cli.config.as_deref())?, linked };
+    let registry = Registry::new(Config::load(cli.config.as_deref())?, linked);
     match cli.command {
         Command::Validate(args) => validate::run(args),
         Command::Features(args) => features::run(args),

@@ -39,7 +39,7 @@ pub(super) struct Args {
         long,
         value_name = "LIST",
         value_delimiter = ',',
-        default_value = "dead_code,mutate,bytes,laws,tree,smith,spirv,run"
+        default_value = "dead_code,mutate,bytes,laws,large,tree,smith,spirv,run"
     )]
     targets: Vec<Target>,
     /// The cores to use [default: all]

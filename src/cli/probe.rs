@@ -6,6 +6,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::Outcome;
+use crate::config::OracleConfig;
 use crate::engines::{Refusal, Registry, Survey};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
@@ -32,11 +33,17 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let is_declared = matches!(engine.support, Support::Declared(_));
     let mismatch = survey.feature_mismatch().filter(|_| is_declared);
     // A built-in engine has its limits in its adapter, so what it rejects is a finding.
-    let should_change = is_declared && (mismatch.is_some() || survey.false_rejections().next().is_some());
+    let settings = registry.config.oracles.get(&engine.name).cloned().unwrap_or_default();
+    let host = survey.host(settings.host.clone());
+    let fails_to_load = survey.instantiation.iter().any(|step| step.verdict != "abstain");
+    let should_change =
+        is_declared && (mismatch.is_some() || fails_to_load || survey.false_rejections().next().is_some());
     let features = if is_declared { survey.best_features() } else { survey.declared }.shortest_list();
-    let mut abstain = registry.config.oracles.get(&engine.name).map(|it| it.abstain.clone()).unwrap_or_default();
+    let mut abstain = settings.abstain.clone();
     abstain.extend(survey.phrases().into_iter().filter(|_| is_declared).map(str::to_owned));
-    let table = is_declared.then(|| table(&engine.name, &features, &abstain, registry));
+    let table = is_declared.then(|| {
+        table(&engine.name, &features, OracleConfig { abstain: abstain.clone(), host: host.clone(), ..settings })
+    });
     let warnings = if is_declared { survey.warnings() } else { Vec::new() };
     let partial: Vec<_> = survey.features.iter().filter(|support| support.is_partial()).collect();
 
@@ -46,7 +53,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
             "declared": survey.declared.shortest_list(), "features": features,
             "partial": partial.iter().map(|support| support.feature.name()).collect::<Vec<_>>(),
             "limits": survey.limits, "instantiation": survey.instantiation,
-            "abstain": abstain, "warnings": warnings, "toml": table,
+            "abstain": abstain, "host": host, "warnings": warnings, "toml": table,
         });
         writeln!(out, "{report:#}")?;
         return Ok(Outcome::of(should_change));
@@ -62,10 +69,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         Some(largest) => describe(&format!("at most {largest} "), limit),
         None => describe("very many ", limit),
     }));
-    lines.push(format!(
-        "Instantiation:{}",
-        if survey.instantiation.is_empty() { " none; it only validates" } else { "" }
-    ));
+    lines.push(format!("Instantiation:{}", if survey.instantiation.is_empty() { " none that fails" } else { "" }));
     lines.extend(survey.instantiation.iter().map(|step| describe("it ", step)));
     lines.extend(warnings.iter().map(|warning| format!("warning: it {warning}")));
     if let Some(table) = table {
@@ -89,8 +93,7 @@ fn describe(prefix: &str, refusal: &Refusal) -> String {
 }
 
 /// The engine's whole table, to stand in place of the present one.
-fn table(name: &str, features: &str, abstain: &[String], registry: &Registry) -> String {
-    let settings = registry.config.oracles.get(name).cloned().unwrap_or_default();
+fn table(name: &str, features: &str, settings: OracleConfig) -> String {
     let list = |words: &[String]| toml::Value::from(words.to_vec());
     let keys = [
         ("worker", settings.worker.as_deref().map(list)),
@@ -100,9 +103,12 @@ fn table(name: &str, features: &str, abstain: &[String], registry: &Registry) ->
         ("family", settings.family.map(Into::into)),
         ("timeout", settings.timeout.map(|time| humantime::format_duration(time).to_string().into())),
         ("memory", settings.memory.map(|bytes| format!("{}MiB", bytes as f64 / f64::from(1 << 20)).into())),
-        ("abstain", (!abstain.is_empty()).then(|| list(abstain))),
+        ("abstain", (!settings.abstain.is_empty()).then(|| list(&settings.abstain))),
+        ("runs", settings.runs.then_some(true.into())),
     ];
     let key = if name.contains('.') { format!("{name:?}") } else { name.to_owned() };
     let lines = keys.into_iter().filter_map(|(key, value)| Some(format!("{key} = {}\n", value?)));
+    let host = toml::Table::try_from(&settings.host).unwrap_or_default();
+    let lines = lines.chain(host.iter().map(|(key, value)| format!("host.{key} = {value}\n")));
     format!("[oracle.{key}]\n{}", lines.collect::<String>())
 }

@@ -50,11 +50,14 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     } else {
         keep_divergence(args, case, registry, budget)?
     };
-    let text = || if has_command { record.body() } else { record.to_text() };
+    // The command's user has other tools, which know no repeats.
+    let text = || {
+        anyhow::Ok(if has_command { corpus::repeats::expand(&record.body())?.into_owned() } else { record.to_text() })
+    };
     match output.as_deref().filter(|&path| path != "-") {
         Some(path) if corpus::names_binary(path) => corpus::write_atomically(path, &record.module)?,
-        Some(path) => corpus::write_atomically(path, text().as_bytes())?,
-        None => io::stdout().write_all(text().as_bytes())?,
+        Some(path) => corpus::write_atomically(path, text()?.as_bytes())?,
+        None => io::stdout().write_all(text()?.as_bytes())?,
     }
     let what = if has_command { record.assertion.class() } else { &record.signature };
     note(&format!("{size} bytes reduced to {}: {what}", record.module.len()));

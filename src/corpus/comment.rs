@@ -3,7 +3,7 @@
 use wasmparser::Parser;
 
 use super::fields::{Field, fields, hex};
-use super::listing::listing;
+use super::listing::{abridged, listing};
 use crate::edit::{self, Bodies, Flag, Kind, Node, Number, Region};
 use crate::text::printable;
 use crate::wasm::{Features, Validator};
@@ -19,7 +19,7 @@ pub(crate) fn comment(module: &[u8], features: Features) -> String {
 }
 
 fn text(module: &[u8]) -> Vec<String> {
-    listing(module, None).into_iter().map(|line| line.text).collect()
+    abridged(listing(module, None)).into_iter().map(|line| line.text).collect()
 }
 
 fn whole_text(module: &[u8]) -> Option<Vec<String>> {

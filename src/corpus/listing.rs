@@ -36,6 +36,40 @@ pub(crate) fn listing(bytes: &[u8], offset: Option<usize>) -> Vec<Line> {
     lines
 }
 
+/// The lines with each long repetition, of lines or within one, cut down to its start and its count.
+pub(crate) fn abridged(lines: Vec<Line>) -> Vec<Line> {
+    const FEWEST: usize = 24;
+    const LONGEST_UNIT: usize = 4;
+    const WIDEST: usize = 240;
+    let is_alike = |one: &Line, other: &Line| {
+        let letters = |line: &Line| line.text.trim().replace(|c: char| c.is_ascii_digit(), "");
+        !one.marked && !other.marked && (one.text == other.text || letters(one) == letters(other))
+    };
+    let (mut kept, mut rest) = (Vec::new(), &lines[..]);
+    while !rest.is_empty() {
+        let times = |unit: usize| {
+            1 + rest.iter().zip(rest.iter().skip(unit)).take_while(|(a, b)| is_alike(a, b)).count() / unit
+        };
+        let (unit, times) =
+            (1..=LONGEST_UNIT).map(|unit| (unit, times(unit))).find(|&(_, it)| it >= FEWEST).unwrap_or((1, 1));
+        kept.extend(rest[..unit].iter().cloned());
+        if times > 1 {
+            let what = if unit == 1 { "the line above".to_owned() } else { format!("the {unit} lines above") };
+            kept.push(Line { offset: None, text: format!("  ;; ... {} more like {what}", times - 1), marked: false });
+        }
+        rest = &rest[unit * times..];
+    }
+    for Line { text, .. } in &mut kept {
+        // Deep nesting is indented far.
+        text.drain(..(text.len() - text.trim_start_matches(' ').len()).saturating_sub(FEWEST));
+        if text.len() > WIDEST {
+            let cut = text.floor_char_boundary(WIDEST / 4)..text.ceil_char_boundary(text.len() - WIDEST / 4);
+            text.replace_range(cut.clone(), &format!(" (;{} more characters;) ", cut.len()));
+        }
+    }
+    kept
+}
+
 /// The marked line and up to `radius` on either side. It holds no more than those, however large the module.
 pub(crate) fn excerpt(bytes: &[u8], offset: usize, radius: usize) -> Vec<Line> {
     let lines = window(bytes, Some(offset), radius);

@@ -9,6 +9,7 @@ pub(crate) mod header;
 pub(crate) mod input;
 mod listing;
 pub(crate) mod record;
+pub(crate) mod repeats;
 pub(crate) mod script;
 pub(crate) mod store;
 #[cfg(test)]
@@ -18,6 +19,6 @@ pub(crate) mod wast_text;
 
 pub(crate) use header::{RecordedVerdict, Status, parse_header_only};
 pub(crate) use input::{modules_in, names_binary, read_module};
-pub(crate) use listing::{Line, excerpt, listing};
+pub(crate) use listing::{Line, abridged, excerpt, listing};
 pub(crate) use record::{Assertion, Record};
 pub(crate) use store::{Added, CaseFile, Store, cases_in, records_in, write_atomically};

@@ -51,7 +51,7 @@ impl Script {
         if let Some(bytes) = script.format.assemble(text)? {
             script.add_assembled(bytes, text)?;
         } else {
-            script.read_wast(text);
+            script.read_wast(&super::repeats::expand(text)?);
         }
         Ok(script)
     }

@@ -10,11 +10,14 @@ use super::escape::wast_string;
 use super::forms;
 use super::listing::listing;
 use super::record::Assertion;
+use super::repeats::{self, Piece, escaped};
 use super::script::Script;
 use crate::wasm::Features;
 
 /// Nobody reads the text of a larger module, and making it would take far longer than the bytes do.
 const LARGEST_AS_TEXT: usize = 256 << 10;
+/// The text spells out each local of a run.
+const WIDEST: usize = 1200;
 
 /// The most readable directive that gives back exactly these bytes.
 pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features) -> String {
@@ -23,17 +26,23 @@ pub(super) fn directive(module: &[u8], assertion: &Assertion, features: Features
         _ => "(module",
     };
     let indent = if *assertion == Assertion::Valid { "  " } else { "    " };
-    let binary = || asserted(&format!("{head} binary{})", indented_strings(module, indent)), assertion);
+    let pieces = repeats::pieces(module);
+    let binary = || {
+        let strings = pieces.as_deref().map_or_else(|| indented_strings(module, indent), |it| with_repeats(it, indent));
+        asserted(&format!("{head} binary{strings})"), assertion)
+    };
     if module.len() > LARGEST_AS_TEXT {
         return binary();
+    } else if pieces.is_some() {
+        return comment(module, features) + &binary();
     }
     let explicit: Vec<String> = listing(module, None).into_iter().map(|line| line.text).collect();
     let assembles = |text: &String| {
         Script::parse(text).is_ok_and(|script| matches!(&script.modules[..], [only] if only.bytes == module))
     };
     // A malformed module in text would be a test of the text's parser.
-    let texts =
-        if let Assertion::Malformed(_) = assertion { vec![] } else { vec![implicit_types(&explicit), explicit] };
+    let has_no_text = matches!(assertion, Assertion::Malformed(_)) || explicit.iter().any(|line| line.len() > WIDEST);
+    let texts = if has_no_text { vec![] } else { vec![implicit_types(&explicit), explicit] };
     let mut texts = texts.into_iter().map(|lines| wrap(&lines.join("\n").replacen("(module", head, 1), assertion));
     texts.find(assembles).unwrap_or_else(|| comment(module, features) + &binary())
 }
@@ -44,15 +53,24 @@ pub(crate) fn binary_strings(module: &[u8]) -> String {
 }
 
 fn indented_strings(module: &[u8], indent: &str) -> String {
-    let mut text = Vec::from(if module.is_empty() { " \"\"" } else { "" });
-    let digit = |nibble: u8| b"0123456789abcdef"[usize::from(nibble)];
-    let opening = format!("\n{indent}\"");
+    let mut text = String::from(if module.is_empty() { " \"\"" } else { "" });
     for row in module.chunks(16) {
-        text.extend_from_slice(opening.as_bytes());
-        row.iter().for_each(|byte| text.extend_from_slice(&[b'\\', digit(byte >> 4), digit(byte & 15)]));
-        text.push(b'"');
+        text.extend(["\n", indent, "\""]);
+        text.extend(row.iter().flat_map(|&byte| escaped(byte)).chain(['"']));
     }
-    String::from_utf8(text).expect("it is ASCII")
+    text
+}
+
+fn with_repeats(pieces: &[Piece<'_>], indent: &str) -> String {
+    let text = |piece: &Piece<'_>| match *piece {
+        Piece::Once([]) => String::new(),
+        Piece::Once(bytes) => indented_strings(bytes, indent),
+        Piece::Repeated { unit, times, counts } => {
+            let unit: String = unit.iter().flat_map(|&byte| escaped(byte)).collect();
+            format!("\n{indent}(@{} {times} \"{unit}\")", if counts { "count" } else { "repeat" })
+        }
+    };
+    pieces.iter().map(text).collect()
 }
 
 /// The text of a case with one directive, with that directive replaced. Comments within it move above it.

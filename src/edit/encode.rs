@@ -25,7 +25,7 @@ pub(crate) fn unsigned_length(value: u64) -> u32 {
     (u64::BITS - value.leading_zeros()).div_ceil(7).max(1)
 }
 
-pub(super) fn signed_length(value: i64) -> u32 {
+pub(crate) fn signed_length(value: i64) -> u32 {
     (i64::BITS + 1 - (value ^ (value >> 63)).leading_zeros()).div_ceil(7)
 }
 

@@ -8,15 +8,20 @@
 pub(crate) mod code;
 mod encode;
 mod features;
+pub(crate) mod host;
 mod module;
 mod parse;
 mod remove;
+pub(crate) mod size;
 mod stream;
 
 use std::sync::Arc;
 
-pub(crate) use encode::{unsigned_length, write_heap, write_opcode, write_signed, write_type, write_unsigned};
+pub(crate) use encode::{
+    signed_length, unsigned_length, write_heap, write_opcode, write_signed, write_type, write_unsigned,
+};
 pub(crate) use features::used_features;
+pub(crate) use module::section_of;
 pub(crate) use parse::{Bodies, parse};
 pub(crate) use remove::{Removal, SPACES};
 pub(crate) use stream::{Scope, rewrite, scan};
@@ -112,6 +117,19 @@ pub(crate) enum Region {
     Data,
 }
 
+/// The custom sections that engines and tools read.
+pub(crate) const CUSTOM_NAMES: [&str; 9] = [
+    "name",
+    "producers",
+    "target_features",
+    "dylink.0",
+    "metadata.code.branch_hint",
+    "sourceMappingURL",
+    "linking",
+    "reloc.CODE",
+    ".debug_info",
+];
+
 pub(crate) const NULLABLE: u8 = 0x63;
 pub(crate) const NON_NULL: u8 = 0x64;
 
@@ -137,6 +155,10 @@ impl Node {
 
     pub fn list(items: Vec<Node>) -> Node {
         Node::parent(Kind::List, items)
+    }
+
+    pub fn name(text: &[u8]) -> Node {
+        Node::parent(Kind::Sized(Region::Name), vec![Node::raw(text)])
     }
 
     pub fn form(byte: u8) -> Node {

@@ -4,6 +4,11 @@ use super::{EMPTY_BLOCK, Kind, Node, Part, Region};
 use crate::wasm::module::section;
 use crate::wasm::types::Space;
 
+/// The section that defines what could be imported into `space`.
+pub(crate) fn section_of(space: Space) -> u8 {
+    [section::FUNCTION, section::TABLE, section::MEMORY, section::GLOBAL, section::TAG][space as usize]
+}
+
 impl Node {
     pub fn section_id(&self) -> Option<u8> {
         if let Kind::Sized(Region::Section(id)) = self.kind { Some(id) } else { None }

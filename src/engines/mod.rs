@@ -6,6 +6,7 @@ mod command;
 mod crash;
 mod fault;
 mod handshake;
+mod host;
 mod inspect;
 mod js_api;
 mod jsc;

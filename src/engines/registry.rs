@@ -5,8 +5,9 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use super::backends::{self, BACKENDS};
 use super::locate::Missing;
 use super::refusal::NO_KNOWN_LIMIT;
-use super::{binaryen, jsc, linked, spidermonkey, spirv_val, user, v8, wabt, wasmparser};
-use crate::config::{Config, OracleConfig};
+use super::{binaryen, host, jsc, linked, spidermonkey, spirv_val, user, v8, wabt, wasmparser};
+use crate::config::{Config, HostConfig, OracleConfig};
+use crate::edit::host::HostLimits;
 use crate::oracle::Engine;
 
 /// Finds an engine, and checks that it works. If it is absent, the error is a [`Missing`].
@@ -37,6 +38,12 @@ pub(crate) struct Registry {
 }
 
 impl Registry {
+    /// With the built-in engines' known classes added to the configuration's.
+    pub fn new(mut config: Config, linked: Vec<Engine>) -> Registry {
+        config.known.push(wabt::damaged_names());
+        Registry { config, linked }
+    }
+
     /// The named engines, in order, each once. `all` stands for those that are installed or configured.
     pub fn resolve(&self, names: &[String]) -> Result<Vec<Engine>> {
         self.config.oracles.iter().try_for_each(|(name, settings)| self.check_table(name, settings))?;
@@ -101,9 +108,19 @@ impl Registry {
             .collect()
     }
 
+    /// What the host of each of these engines can load, where it has limits.
+    pub fn hosts(&self, engines: &[Engine]) -> Result<Vec<HostLimits>> {
+        let settings = engines.iter().filter_map(|engine| self.config.oracles.get(&engine.name));
+        settings.filter(|it| it.host != HostConfig::default()).map(|it| it.host.limits()).collect()
+    }
+
     pub(super) fn load(&self, name: &str) -> Result<Engine> {
         let default = OracleConfig::default();
         let settings = self.config.oracles.get(name).unwrap_or(&default);
+        Ok(host::restrict(self.load_with(name, settings)?, settings.host.limits()?))
+    }
+
+    fn load_with(&self, name: &str, settings: &OracleConfig) -> Result<Engine> {
         self.check_table(name, settings)?;
         if let Some(backend) = self.backend(name) {
             return backend.load(&self.config);

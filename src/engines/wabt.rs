@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
 use super::{command, inspect, locate, probe};
-use crate::config::OracleConfig;
+use crate::config::{KnownClass, KnownVerdict, OracleConfig};
 use crate::oracle::Engine;
 use crate::wasm::Features;
 
@@ -17,12 +17,23 @@ const LIMITS: &[(&str, &str)] = &[
     ("exceeds max nesting depth", "limit: nesting"),
 ];
 
+/// It does so on purpose, unless it is given `--no-debug-names`.
+pub(super) fn damaged_names() -> KnownClass {
+    KnownClass {
+        oracle: "wabt".to_owned(),
+        reason: "refuses a module whose name section is damaged".to_owned(),
+        verdict: Some(KnownVerdict::Reject),
+        custom_section: Some("name".to_owned()),
+        ..KnownClass::default()
+    }
+}
+
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let validate = locate::builtin(name, &["wasm-validate"], settings)?;
     let version = locate::version(&validate)?;
     let help = locate::output(&validate, &["--help"])?;
     let enabling = |features: Features| {
-        let launch = validate.clone().args(flags(features, &help)).args(["--no-debug-names", "-"]);
+        let launch = validate.clone().args(flags(features, &help)).args(["-"]);
         command::prepare(launch, Refusals::new(known_limit, settings))
     };
     // wabt has flags for proposals that it has only begun, and those stay off.

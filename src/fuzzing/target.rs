@@ -43,6 +43,8 @@ pub enum Target {
     WasmtimeCompile,
     /// The run generator, with wasmi on each module and its twin
     Run,
+    /// The large generator, up to a few hundred entries
+    Large,
 }
 
 impl fmt::Display for Target {
@@ -76,6 +78,7 @@ impl Target {
             Target::Laws => Generator::Laws,
             Target::Spirv => Generator::Spirv,
             Target::Run => Generator::Run,
+            Target::Large => Generator::Large,
             // Only a valid module reaches the compiler, and these make valid ones with dead code.
             Target::WasmtimeCompile => [Generator::Laws, Generator::Tree, Generator::DeadCode][input.len() % 3],
         })

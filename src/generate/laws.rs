@@ -4,9 +4,10 @@
 //! 2. It may replace any whole instructions, since it has their type: what follows was valid for that concrete stack.
 //!    The exception is one that initialises a local, which `unreachable` does not.
 //! 3. A feature may be added: each only allows more.
+//! 4. The module may be written as a [`toolchain`] would.
 
 use super::choices::Choices;
-use super::{dead_code, smith, tree};
+use super::{dead_code, smith, toolchain, tree, uses};
 use crate::case::Case;
 use crate::edit::{self, Bodies, Node, code};
 use crate::wasm::module::section;
@@ -31,11 +32,20 @@ pub(super) fn valid_module(choose: &mut Choices<'_>, features: Features) -> Opti
 
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut Vec<Case>) {
     let fewer = if choose.one_in(3) { features.without(choose.of(Feature::ALL)) } else { features };
-    let Some(bytes) = valid_module(choose, fewer) else { return };
-    let module = edit::parse(&bytes, Bodies::Parsed);
+    let module = if choose.one_in(3) {
+        let rarity = choose.of(&[32, 8]);
+        uses::module(choose, fewer, rarity)
+    } else {
+        let Some(bytes) = valid_module(choose, fewer) else { return };
+        edit::parse(&bytes, Bodies::Parsed)
+    };
     for _ in 0..VARIANTS {
         let mut variant = module.clone();
-        for _ in 0..choose.within(1..=2) {
+        let cuts = choose.of(&[0, 0, 1, 2]);
+        if cuts == 0 {
+            toolchain::rewrite(choose, &mut variant, features);
+        }
+        for _ in 0..cuts {
             let body = choose.below(variant.entries(section::CODE).len());
             variant.code_mut(body).into_iter().for_each(|code| cut_off(choose, code));
         }

@@ -6,6 +6,7 @@ mod choices;
 mod dead_code;
 mod dense;
 mod host;
+mod large;
 mod laws;
 mod model;
 mod mutate;
@@ -19,7 +20,9 @@ mod sweep;
 mod test_support;
 #[cfg(test)]
 mod tests;
+mod toolchain;
 mod tree;
+pub(crate) mod uses;
 
 use arbitrary::Unstructured;
 
@@ -39,7 +42,7 @@ pub(crate) enum Generator {
     DeadCode,
     /// One or two edits to a valid module: types, constants, limits, indices, sections, encodings
     Mutate,
-    /// Valid modules with `unreachable` put in, which must stay valid
+    /// Valid modules with `unreachable` put in or written as toolchains do, which must stay valid
     Laws,
     /// Valid modules shaped as compilers of garbage-collected languages emit them
     Tree,
@@ -55,6 +58,8 @@ pub(crate) enum Generator {
     Run,
     /// Valid modules of many short functions with rare operand types, for engines that compile them
     Dense,
+    /// Small modules moved across a threshold of a count, an index, a depth, a length or an offset
+    Large,
 }
 
 impl Generator {
@@ -70,6 +75,7 @@ impl Generator {
             Generator::Checklist => "checklist",
             Generator::Run => "run",
             Generator::Dense => "dense",
+            Generator::Large => "large",
         }
     }
 
@@ -87,7 +93,9 @@ impl Generator {
         match self {
             Generator::DeadCode => 160,
             Generator::Mutate => 120,
-            Generator::Laws | Generator::Sweep => 10,
+            Generator::Laws => 16,
+            Generator::Sweep => 10,
+            Generator::Large => 6,
             Generator::Tree => 3,
             Generator::Smith | Generator::Dense => 1,
             Generator::Spirv | Generator::Run => 80,
@@ -121,6 +129,7 @@ impl Generator {
             Generator::Spirv => spirv::generate(u, seeds, out),
             Generator::Run => run::generate(&mut Choices::take_from(u), features, out),
             Generator::Dense => dense::generate(&mut Choices::take_from(u), features, out),
+            Generator::Large => large::generate(&mut Choices::take_from(u), features, out),
             Generator::Sweep | Generator::Checklist => {}
         }
     }

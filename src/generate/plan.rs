@@ -6,11 +6,12 @@ use std::str::FromStr;
 use anyhow::{Context, Result, ensure};
 use arbitrary::Unstructured;
 
-use super::Generator;
 use super::checklist::{self, Probe};
 use super::choices::Choices;
 use super::sweep::Sweep;
+use super::{Generator, large};
 use crate::case::Case;
+use crate::edit::host::HostLimits;
 use crate::format::Format;
 use crate::hash::stable_hash;
 use crate::wasm::{Feature, Features};
@@ -83,6 +84,8 @@ pub(crate) struct Plan {
     choices: Vec<FeatureChoice>,
     inputs: HashMap<Format, Vec<Vec<u8>>>,
     sweep: Option<Sweep>,
+    /// What the random cases keep to.
+    pub hosts: Vec<HostLimits>,
 }
 
 impl Plan {
@@ -104,7 +107,7 @@ impl Plan {
         let mut mix = generators.to_vec();
         if mix.is_empty() {
             mix.extend([Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Sweep, Generator::Smith]);
-            mix.push(Generator::Checklist);
+            mix.extend([Generator::Checklist, Generator::Large]);
             mix.extend(has_gc.then_some(Generator::Tree));
         }
         mix.sort();
@@ -114,7 +117,7 @@ impl Plan {
         let mut inputs: HashMap<Format, Vec<Vec<u8>>> = HashMap::new();
         seeds.into_iter().for_each(|module| inputs.entry(Format::of(&module)).or_default().push(module));
         let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
-        Ok(Plan { seed, is_default_mix, shard, checklist, round, choices, inputs, sweep })
+        Ok(Plan { seed, is_default_mix, shard, checklist, round, choices, inputs, sweep, hosts: Vec::new() })
     }
 
     /// Leaves the other generators, if there are any, at least half of a run of so many cases.
@@ -186,6 +189,11 @@ impl Plan {
         let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
         let mut rng = fastrand::Rng::with_seed(stable_hash(&key));
         let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);
+        if generator == Generator::Large {
+            rng.fill(&mut input);
+            let (choose, most) = (&mut Choices::take_from(&mut Unstructured::new(&input)), choices[0].most);
+            large::scheduled(choose, serial, most, &mut cases);
+        }
         while cases.len() < count && barren < BARREN_INPUTS {
             let (before, choice) = (cases.len(), choices[rng.u32(..choices.len() as u32) as usize]);
             rng.fill(&mut input);
@@ -193,6 +201,11 @@ impl Plan {
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
         cases.truncate(count);
+        for case in cases.iter_mut().filter(|_| generator.format() == Format::Wasm) {
+            for host in &self.hosts {
+                host.fit(&case.bytes).into_iter().for_each(|bytes| *case = case.with_bytes(bytes));
+            }
+        }
         // A wrong result is slow to reduce, so each fault should first show in the smallest module that has it.
         if generator == Generator::Run {
             cases.sort_by_key(|case| case.bytes.len());

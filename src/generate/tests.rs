@@ -207,6 +207,40 @@ fn any_module_survives_editing_unchanged() {
 }
 
 #[test]
+fn every_use_stays_valid_with_its_index_at_a_threshold() {
+    use crate::edit::size::{Dimension, Quantity, Sizes};
+    let mut moved = HashSet::new();
+    for (seed, dimension) in
+        uses::each(Features::ALL).flat_map(|it| Dimension::ALL.iter().map(move |&d| (it.clone(), d)))
+    {
+        let Some(module) = dimension.grow(seed.clone(), 60, &mut |bound| bound.saturating_sub(1)) else { continue };
+        assert_valid(&module, Features::ALL);
+        assert!(
+            Sizes::of(&module).get(dimension) >= 60 || dimension.quantity() == Quantity::Bytes,
+            "{dimension:?}: {module:02x?}"
+        );
+        if let Quantity::Index(_) = dimension.quantity() {
+            let names_it = |node: &&edit::Node| node.descendants().any(|it| Dimension::of_index(it) == Some(dimension));
+            moved.extend(
+                seed.descendants()
+                    .filter(names_it)
+                    .filter_map(edit::Node::op)
+                    .map(|op| std::mem::discriminant(&op.class)),
+            );
+        }
+    }
+    let has_index =
+        |op: &&'static ops::Op| edit::code::instruction(op).descendants().any(|node| node.space().is_some());
+    let missing: Vec<_> = ops::ALL
+        .iter()
+        .filter(has_index)
+        .filter(|op| !moved.contains(&std::mem::discriminant(&op.class)))
+        .map(|op| op.name)
+        .collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
 fn any_input_ends() {
     for generator in <Generator as clap::ValueEnum>::value_variants()
         .iter()
@@ -255,7 +289,7 @@ fn a_seed_gives_the_same_modules_with_any_compiler() {
         let bytes: Vec<u8> = cases(&[generator], 1).take(4).flat_map(|(case, _)| case.bytes).collect();
         crate::hash::stable_hash(&bytes)
     });
-    assert_eq!(hashes, [14182940188060222033, 1894090029016980734, 479663105711821113, 1324118194621887317]);
+    assert_eq!(hashes, [14182940188060222033, 1894090029016980734, 9445789708230236013, 1324118194621887317]);
 }
 
 #[test]

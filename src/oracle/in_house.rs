@@ -3,12 +3,25 @@
 use super::guard::guarded;
 use super::{Input, Verdict};
 use crate::format::{Dialect, Validation};
-use crate::wasm;
+use crate::wasm::{self, Limits};
 
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
+const JUST_OVER: &str = "past a limit of the in-house validator";
+
 impl Validation {
+    /// Whether `input` is valid but for passing a limit by one. An engine may refuse it, but must not crash there.
+    pub fn is_just_over_limit(&self, input: Input<'_>) -> bool {
+        let validator = || wasm::Validator::new(input.features()).with_limits(Limits::default().plus_one());
+        self.wasm_error().is_some() && self.validity().is_none() && validator().validate(input.bytes).is_ok()
+    }
+
+    /// The verdict that a case can assert. The specification has no limits.
+    pub fn for_case(self, input: Input<'_>) -> Validation {
+        if self.is_just_over_limit(input) { Validation::Valid } else { self }
+    }
+
     /// In the terms of an oracle.
     pub fn verdict(&self) -> Verdict {
         match (self, self.validity()) {
@@ -32,6 +45,9 @@ impl InHouse {
     /// does not, either answer is right, for the reason that is returned. If both refuse it, today's fault is the one
     /// that an engine must not miss.
     pub fn across_editions(&mut self, input: Input<'_>, ours: Validation) -> (Validation, Option<&'static str>) {
+        if ours.is_just_over_limit(input) {
+            return (Validation::Valid, Some(JUST_OVER));
+        }
         let Some(error) = ours.wasm_error() else { return (ours, None) };
         self.validator.set_features(input.features());
         match self.validator.later_edition(input.bytes, error) {
@@ -44,8 +60,7 @@ impl InHouse {
     /// Why an engine may refuse this valid module, if it may.
     pub(super) fn dispute(&mut self, input: Input<'_>) -> Option<&'static str> {
         let Dialect::Wasm(_) = input.dialect else { return None };
-        self.validate(input);
-        self.validator.disputed()
+        if self.validate(input).validity().is_none() { Some(JUST_OVER) } else { self.validator.disputed() }
     }
 
     pub fn validate(&mut self, Input { bytes, dialect }: Input<'_>) -> Validation {

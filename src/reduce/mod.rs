@@ -111,6 +111,19 @@ impl<'a> Problem<'a> {
     }
 }
 
+/// The same module, under as few features as `keeps` allows.
+pub(crate) fn with_fewest_features(
+    case: &Case,
+    keeps: &mut dyn FnMut(Input<'_>) -> bool,
+    must_stop: &dyn Fn() -> bool,
+) -> Case {
+    let mut problem = Problem::new(case.bytes.clone(), case.dialect, keeps, must_stop);
+    if let Dialect::Wasm(features) = case.dialect {
+        features::shrink(&mut problem, features);
+    }
+    Case { dialect: problem.dialect, ..case.clone() }
+}
+
 /// The simplest case it finds for which `keeps` holds, as it must for `case`. Once `must_stop`, the best so far.
 /// The result is the last input for which `keeps` held, or else `case`.
 pub(crate) fn reduce(case: &Case, keeps: &mut dyn FnMut(Input<'_>) -> bool, must_stop: &dyn Fn() -> bool) -> Case {

@@ -110,7 +110,9 @@ impl FileCheck {
         }
         match verdict {
             Verdict::Abstain(reason) => {
-                tally.unexplained += usize::from(assertion_holds && is_within_features(ours));
+                // What it did answer may be no evidence, as just past a limit.
+                let is_excused = comparison.disregarded.is_some() && ours.validity() == Some(true);
+                tally.unexplained += usize::from(assertion_holds && is_within_features(ours) && !is_excused);
                 tally.abstain(reason);
             }
             Verdict::Accept | Verdict::Reject(_) if !assertion_holds => {

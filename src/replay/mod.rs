@@ -44,7 +44,9 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
     runners.iter_mut().for_each(|runner| runner.checks_outcomes = false);
     let mut proposals = Proposals::default();
     let validate = |(file, module): Entry| {
-        let ours = in_house.validate(Input { bytes: &module.bytes, dialect: files[file].dialect });
+        let input = Input { bytes: &module.bytes, dialect: files[file].dialect };
+        let ours = in_house.validate(input);
+        let ours = if files[file].is_case() { ours.for_case(input) } else { ours };
         proposals.observe(&files[file], &module, &ours);
         (file, module, ours)
     };

@@ -6,6 +6,8 @@ use crate::corpus::Record;
 use crate::format::Dialect;
 
 const JS_ENGINES: [&str; 3] = ["v8", "spidermonkey", "jsc"];
+/// A larger module is left to `export`.
+const LONGEST_ARRAY: usize = 4096;
 
 pub(super) fn report(finding: &Finding, record: &Record) -> String {
     let Finding { engine, fault, cause, class, rules, .. } = finding;
@@ -26,7 +28,10 @@ pub(super) fn report(finding: &Finding, record: &Record) -> String {
     parts.push(verdict);
     parts.extend(finding.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
     parts.push(fenced(record.extension(), &record.body()));
-    if matches!(record.dialect, Dialect::Wasm(_)) && JS_ENGINES.contains(&engine.as_str()) {
+    if matches!(record.dialect, Dialect::Wasm(_))
+        && JS_ENGINES.contains(&engine.as_str())
+        && record.module.len() <= LONGEST_ARRAY
+    {
         let bytes: Vec<String> = record.module.iter().map(u8::to_string).collect();
         let expected = *class == "valid";
         let call = format!("WebAssembly.validate(new Uint8Array([{}])) // should be {expected}", bytes.join(","));

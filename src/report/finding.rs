@@ -185,7 +185,7 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
 fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     let module = &record.module;
     let offset = validation.offset();
-    let mut lines = listing(module, offset);
+    let mut lines = crate::corpus::abridged(listing(module, offset));
     if let Some(offset) = offset.filter(|_| !lines.iter().any(|line| line.marked)) {
         const WIDTH: usize = 8;
         let fault_row = offset.min(module.len().saturating_sub(1)) / WIDTH;

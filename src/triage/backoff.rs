@@ -7,7 +7,7 @@ use super::known::Label;
 use super::scope::Site;
 use super::subtyping::Relation;
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT, constructs};
+use super::{Divergence, LARGEST_TO_EDIT, constructs, threshold};
 use crate::edit::{self, Bodies};
 use crate::oracle::Verdict;
 
@@ -29,6 +29,7 @@ impl Fingerprint {
         let mut hasher = DefaultHasher::new();
         (family, comparison.verdict.word(), Wording::of(comparison), comparison.ours.rule()).hash(&mut hasher);
         Divergence::named_cause_of(comparison).map(|cause| cause.to_string()).hash(&mut hasher);
+        threshold::likely_dimension(&case.bytes).hash(&mut hasher);
         if let (Verdict::Accept, Some(error)) = (&comparison.verdict, comparison.ours.wasm_error()) {
             let relation = error.unmatched_types().map(|(one, other)| Relation::between(one, other));
             (Site::of_fault(error).family, error.in_dead_code(), relation).hash(&mut hasher);
@@ -37,6 +38,7 @@ impl Fingerprint {
             let module = edit::parse(&case.bytes, Bodies::Parsed);
             let topics: BTreeSet<&str> = constructs::instructions(&module).iter().map(|site| site.topic).collect();
             let sections = constructs::sections(&module);
+            module.descendants().find_map(constructs::needless).hash(&mut hasher);
             (Some(&topics).filter(|it| it.len() <= 1), Some(sections).filter(|it| it.len() <= 1 && topics.is_empty()))
                 .hash(&mut hasher);
         }

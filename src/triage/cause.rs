@@ -5,6 +5,7 @@ use std::fmt;
 
 use super::scope::{STACK_RULES, Scope, Site};
 use super::subtyping::Relation;
+use super::threshold::Threshold;
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
 use crate::wasm::rule::Rule;
@@ -44,6 +45,8 @@ pub(super) enum Cause {
     Subtyping { relation: Relation, place: Place },
     /// It refuses a valid module, hangs, or dies without a word, if the module has all of these.
     Trigger { constructs: BTreeSet<Construct>, place: Place },
+    /// It is wrong, hangs, or dies without a word, once a module is so large.
+    Size(Threshold),
     /// It crashes at a panic's location, a sanitizer's frames or an assertion.
     Crash { site: String },
     /// One that its format names.
@@ -71,6 +74,10 @@ impl State {
 pub(super) enum Construct {
     /// A kind of field that is longer than it needs to be.
     LongForm(Scope),
+    /// A custom section: one that tools read, or with no name, any other.
+    Custom(&'static str),
+    /// A kind of list that has no members, and could be left out.
+    Empty(&'static str),
     Instruction(Scope),
     /// Values on the stack under a terminator, which discards them.
     Leftovers,
@@ -97,6 +104,8 @@ pub(super) struct Diagnosis {
     pub pair: Option<[ValType; 2]>,
     /// Whether the engine is wrong on every probe there.
     pub is_always: bool,
+    /// The size that its reduced module needs, whether or not that is the cause.
+    pub threshold: Option<Threshold>,
 }
 
 impl Diagnosis {
@@ -109,6 +118,7 @@ impl Diagnosis {
             reach: BTreeSet::new(),
             pair: None,
             is_always: false,
+            threshold: None,
         }
     }
 
@@ -156,6 +166,8 @@ impl fmt::Display for Cause {
             Cause::Trigger { constructs, place } => {
                 let kind = match constructs.first() {
                     Some(Construct::LongForm(_)) => "encoding/long",
+                    Some(Construct::Custom(_)) => "encoding/custom",
+                    Some(Construct::Empty(_)) => "encoding/empty",
                     Some(Construct::Instruction(_)) => "instructions",
                     Some(Construct::Leftovers) => "stack",
                     Some(Construct::Type(_)) => "type",
@@ -165,6 +177,7 @@ impl fmt::Display for Cause {
                 let names: Vec<String> = constructs.iter().map(Construct::to_string).collect();
                 write!(f, "{}{kind}:{}", only_dead(place), names.join("+"))
             }
+            Cause::Size(threshold) => write!(f, "size:{threshold}"),
             Cause::Crash { site } => write!(f, "at:{site}"),
             Cause::Named(name) => f.write_str(name),
         }
@@ -177,7 +190,10 @@ impl fmt::Display for Construct {
             Construct::LongForm(scope) | Construct::Instruction(scope) => scope.fmt(f),
             Construct::Leftovers => f.write_str("values-under-terminator"),
             Construct::Type(name) => f.write_str(name),
-            Construct::Fault(name) | Construct::Section(name) => f.write_str(name),
+            Construct::Custom("") => f.write_str("any"),
+            Construct::Custom(name) | Construct::Empty(name) | Construct::Fault(name) | Construct::Section(name) => {
+                f.write_str(name)
+            }
         }
     }
 }

@@ -5,28 +5,59 @@ use std::collections::BTreeSet;
 use super::cause::{Construct, Place};
 use super::scope::{Scope, Site};
 use crate::case::Case;
-use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Number, code};
+use crate::edit::size::Dimension;
+use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Number, Part, Region, code};
 use crate::reduce::is_scaffolding;
 use crate::wasm::module::section;
-use crate::wasm::ops::{Class, Op};
+use crate::wasm::ops::{Class, Op, OpSet};
 use crate::wasm::types::Space;
 
 /// The kind of field that this is, if it is longer than it needs to be.
-pub(super) fn long_form(node: &Node) -> Option<&'static str> {
+pub(super) fn long_form(node: &Node) -> Option<Site> {
+    let kin = |topic, name| Site { topic, ..Site::alone(name) };
     Some(match node.kind {
-        Kind::Type { prefix: Some(NULLABLE), .. } if node.value < 0 => "nullable-reference",
+        Kind::Type { prefix: Some(NULLABLE), .. } if node.value < 0 => Site::alone("nullable-reference"),
         _ if node.padding == 0 => return None,
-        Kind::Unsigned(Number::Size) => "limits",
-        Kind::Unsigned(Number::Alignment | Number::Offset) => "memarg",
-        Kind::Index(Space::Memory) => "memory-index",
-        Kind::Index(Space::Table) => "table-index",
-        Kind::Index(_) => "index",
-        Kind::Instruction(_) => "opcode",
-        Kind::Type { .. } => "type-index",
-        Kind::Signed => "constant",
-        Kind::Sized(_) => "size",
-        Kind::List => "count",
-        Kind::Unsigned(_) | Kind::Byte(_) | Kind::Raw(_) | Kind::Group(_) => "number",
+        Kind::Unsigned(Number::Size) => Site::alone("limits"),
+        Kind::Unsigned(Number::Alignment) => kin("memarg", "alignment"),
+        Kind::Unsigned(Number::Offset) => kin("memarg", "offset"),
+        // These two were once a zero byte, and so have code of their own.
+        Kind::Index(Space::Memory | Space::Table) => Site::alone(Dimension::of_index(node)?.name()),
+        Kind::Index(_) => kin("index", Dimension::of_index(node)?.name()),
+        Kind::Instruction(_) => Site::alone("opcode"),
+        Kind::Type { .. } => kin("signed-index", Dimension::of_index(node).map_or("type-code", Dimension::name)),
+        Kind::Signed => Site::alone("constant"),
+        Kind::Sized(Region::Section(_)) => kin("size", "section-size"),
+        Kind::Sized(Region::Body) => kin("size", "body-size"),
+        Kind::Sized(Region::Name) => kin("size", "name-length"),
+        Kind::Sized(Region::Data) => kin("size", "data-length"),
+        Kind::List => Site::alone("count"),
+        Kind::Unsigned(_) | Kind::Byte(_) | Kind::Raw(_) | Kind::Group(_) => Site::alone("number"),
+    })
+}
+
+pub(super) fn has_long_form(module: &[u8]) -> bool {
+    let mut has_one = false;
+    edit::scan(module, edit::Scope::All, &|| false, &mut |item, _| {
+        item.own_nodes(&mut |node| has_one |= long_form(node).is_some());
+    });
+    has_one
+}
+
+/// What this node is, if the module means the same without it.
+pub(super) fn needless(node: &Node) -> Option<Construct> {
+    let is_empty = |list: &Node| list.kind == Kind::List && list.value == 0 && list.children.is_empty();
+    Some(match (&node.kind, &node.children[..]) {
+        (Kind::Sized(Region::Section(section::CUSTOM)), [name, ..]) if name.kind == Kind::Sized(Region::Name) => {
+            let is_it = |known: &&str| name.children == [Node::raw(known.as_bytes())];
+            Construct::Custom(edit::CUSTOM_NAMES.into_iter().find(is_it).unwrap_or_default())
+        }
+        (Kind::Sized(Region::Section(_)), [entries]) if is_empty(entries) => Construct::Empty("section"),
+        (Kind::Group(Part::RecGroup), [_, types]) if is_empty(types) => Construct::Empty("recursive-group"),
+        (Kind::Group(Part::Tuple), [Node { kind: Kind::Unsigned(Number::Count), value: 0, .. }, _]) => {
+            Construct::Empty("run-of-locals")
+        }
+        _ => return None,
     })
 }
 
@@ -48,6 +79,10 @@ pub(super) fn instructions(module: &Node) -> BTreeSet<Site> {
     sites
 }
 
+pub(super) fn instructions_among(ops: &OpSet) -> BTreeSet<Site> {
+    ops.iter().filter(|op| !is_scaffolding(op)).map(Site::of_op).collect()
+}
+
 /// The sections of a module. Those that any function needs count only if there are no others.
 pub(super) fn sections(module: &Node) -> BTreeSet<Construct> {
     let ids: Vec<u8> = module.children.iter().filter_map(Node::section_id).collect();
@@ -64,6 +99,11 @@ impl Construct {
         ["i32.const", "local.get"].contains(family)
     }
 
+    /// Whether it is a way to write a module, which leaves its meaning as it is.
+    pub fn is_encoding(&self) -> bool {
+        matches!(self, Construct::LongForm(_) | Construct::Custom(_) | Construct::Empty(_))
+    }
+
     pub fn is_in(&self, module: &Node) -> bool {
         match self {
             Construct::Section(_) => sections(module).contains(self),
@@ -73,7 +113,8 @@ impl Construct {
 
     fn is(&self, node: &Node) -> bool {
         match self {
-            Construct::LongForm(scope) => long_form(node).is_some_and(|kind| scope.contains(Site::alone(kind))),
+            Construct::LongForm(scope) => long_form(node).is_some_and(|kind| scope.contains(kind)),
+            Construct::Custom(_) | Construct::Empty(_) => needless(node).as_ref() == Some(self),
             Construct::Instruction(scope) => node.op().is_some_and(|op| scope.contains(Site::of_op(op))),
             Construct::Type(name) => type_name(node).as_ref() == Some(name),
             Construct::Leftovers => node.op().is_some_and(|op| op.class.terminates()),
@@ -82,13 +123,14 @@ impl Construct {
     }
 }
 
-/// The case without these long forms and instructions, or if they matter only there, without its dead code. A valid
+/// The case without these encodings and instructions, or if they matter only there, without its dead code. A valid
 /// module stays valid.
 pub(super) fn without(case: &Case, constructs: &BTreeSet<Construct>, place: Place) -> Case {
     let mut module = edit::parse(&case.bytes, Bodies::Parsed);
     let is_named = |node: &Node| constructs.iter().any(|construct| construct.is(node));
-    if let Some(Construct::LongForm(_)) = constructs.first() {
+    if constructs.iter().any(Construct::is_encoding) {
         module.visit_mut(&mut |node| {
+            node.children.retain(|child| needless(child).is_none_or(|it| !constructs.contains(&it)));
             if is_named(node) {
                 shorten(node);
             }

@@ -8,6 +8,7 @@ use crate::config::{KnownClass, KnownCode, KnownVerdict};
 use crate::edit::{self, Bodies, Node};
 use crate::format;
 use crate::oracle::{Input, Verdict};
+use crate::wasm::module::section;
 use crate::wasm::ops;
 
 /// A misspelt class would match nothing, silently.
@@ -22,6 +23,15 @@ pub(super) fn check(KnownClass { rule, instruction, .. }: &KnownClass) -> Result
         );
     }
     Ok(())
+}
+
+/// Whether the module has a custom section of this name, and the engine is right once that is gone.
+fn ends_without(prober: &mut Prober<'_>, divergence: &Divergence, name: &str) -> bool {
+    let (bytes, name) = (&divergence.case.bytes, [Node::raw(name.as_bytes())]);
+    let mut keeps =
+        |item: &mut Node, id| id != section::CUSTOM || item.children.first().is_none_or(|it| it.children != name);
+    let rest = edit::rewrite(bytes, edit::Scope::Entries(section::CUSTOM), &|| false, &mut keeps);
+    rest.is_some_and(|rest| rest != *bytes && prober.repeats(&divergence.case.with_bytes(rest), divergence).is_none())
 }
 
 /// Where we find no fault in the module, its place and its instructions are known only once it `is_reduced`.
@@ -39,7 +49,7 @@ pub(super) fn matches(class: &KnownClass, prober: &mut Prober<'_>, divergence: &
         && class.verdict.is_none_or(|wanted| wanted == verdict)
         && class.rule.as_deref().is_none_or(|rule| comparison.ours.rule() == Some(rule))
         && class.message.as_deref().is_none_or(|part| comparison.verdict.message().contains(part));
-    if !has_words {
+    if !has_words || class.custom_section.as_ref().is_some_and(|name| !ends_without(prober, divergence, name)) {
         return false;
     }
     let error = comparison.ours.wasm_error().filter(|_| verdict == KnownVerdict::Accept);

@@ -13,7 +13,8 @@ use super::wrong_accept::is_within_section;
 use super::{Divergence, constructs, loop_label};
 use crate::case::Case;
 use crate::edit::Node;
-use crate::oracle::{Validation, Verdict};
+use crate::edit::size::Sizes;
+use crate::oracle::{Comparison, Validation, Verdict};
 use crate::wasm::types::Heap;
 use crate::wasm::{self, ops};
 
@@ -46,6 +47,16 @@ impl Observation {
         }
     }
 
+    /// Whether the module is past the threshold, and has the instructions that the fault needs. What else it may set
+    /// off shows in smaller modules.
+    pub fn explains_by_size<F: FnOnce() -> Sizes>(&self, comparison: &Comparison, sizes: &LazyCell<Sizes, F>) -> bool {
+        let Diagnosis { cause: Cause::Size(threshold), verdict, reach, .. } = &self.diagnosis else { return false };
+        *verdict == comparison.verdict.word()
+            && self.wording.is_like(&Wording::of(comparison))
+            && threshold.is_reached(sizes)
+            && reach.is_subset(&constructs::instructions_among(&sizes.ops))
+    }
+
     /// What a module must have for this cause to show in it, where that is more than any module has.
     pub fn needs(&self) -> Vec<Construct> {
         match &self.diagnosis.cause {
@@ -59,7 +70,10 @@ impl Observation {
                 vec![Construct::family(Site::of_op(const { ops::named("unreachable") }))]
             }
             Cause::Trigger { constructs, .. }
-                if !matches!(constructs.first(), Some(Construct::Section(_) | Construct::Fault(_))) =>
+                if !matches!(
+                    constructs.first(),
+                    Some(Construct::Section(_) | Construct::Fault(_) | Construct::Custom(_))
+                ) =>
             {
                 constructs.iter().cloned().collect()
             }
@@ -116,11 +130,12 @@ impl Observation {
             }
             (Cause::Trigger { constructs, place }, None)
                 if self.diagnosis.verdict == comparison.verdict.word()
-                    && self.wording.is_like(&Wording::of(comparison))
+                    && (constructs.iter().any(Construct::is_encoding)
+                        || self.wording.is_like(&Wording::of(comparison)))
                     && constructs.iter().all(|construct| construct.is_in(module)) =>
             {
                 return match constructs.first() {
-                    Some(Construct::LongForm(_) | Construct::Instruction(_)) => {
+                    Some(first) if first.is_encoding() || matches!(first, Construct::Instruction(_)) => {
                         Explanation::IfItEndsWith(constructs::without(case, constructs, *place))
                     }
                     Some(Construct::Type(_)) => Explanation::Certain,

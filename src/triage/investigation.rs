@@ -5,12 +5,15 @@ use super::known::{KnownCauses, Label};
 use super::observation::Observation;
 use super::prober::Prober;
 use super::shrink::Goal;
+use super::size_search::{Grown, Search};
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT, constructs, loop_label, subtyping, trigger, wrong_accept};
+use super::{Divergence, LARGEST_TO_EDIT, constructs, loop_label, subtyping, threshold, trigger, wrong_accept};
 use crate::case::Case;
+use crate::edit::size::Sizes;
 use crate::edit::{self, Bodies};
 use crate::format::Dialect;
-use crate::oracle::{Runner, Verdict};
+use crate::oracle::{Input, Runner, Verdict};
+use crate::reduce::with_fewest_features;
 
 pub(super) struct Investigation<'a, 'b> {
     pub prober: &'a mut Prober<'b>,
@@ -36,9 +39,25 @@ pub(super) enum Stop {
     Unfinished(Box<(Case, Divergence)>),
 }
 
-/// The diagnosis of a divergence as it stands, and the module that shows it best. But for a wrong accept and a named
-/// cause, the module must be reduced.
+/// The diagnosis of a reduced divergence, and the module that shows it best.
 pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_move: bool) -> (Diagnosis, Divergence) {
+    let threshold = threshold::of_reduced(prober, divergence);
+    let Some(needed) = threshold.filter(|_| divergence.named_cause().is_none()) else {
+        let (diagnosis, example) = diagnose_any_size(prober, divergence, may_move);
+        let threshold = threshold.or_else(|| threshold::lost_bits(&example).filter(|_| diagnosis.verdict == "accept"));
+        return (Diagnosis { threshold, ..diagnosis }, example);
+    };
+    let reach = constructs::instructions_among(&Sizes::of(&divergence.case.bytes).ops);
+    let diagnosis = Diagnosis::new(Cause::Size(needed), divergence.comparison.verdict.word());
+    (Diagnosis { threshold, reach, ..diagnosis }, divergence.clone())
+}
+
+/// The same with no regard to sizes. But for a wrong accept and a named cause, the module must be reduced.
+pub(super) fn diagnose_any_size(
+    prober: &mut Prober<'_>,
+    divergence: &Divergence,
+    may_move: bool,
+) -> (Diagnosis, Divergence) {
     let verdict = &divergence.comparison.verdict;
     let named = |cause| (Diagnosis::new(cause, verdict.word()), divergence.clone());
     if let Some(cause) = divergence.named_cause() {
@@ -84,11 +103,16 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence, may_mov
 impl Investigation<'_, '_> {
     pub fn run(&mut self, divergence: &Divergence) -> Result<Reduced, Stop> {
         const MOST_MOVES: usize = 3;
-        let mut current = divergence.clone();
+        let mut current =
+            match self.may_move.then(|| Search { prober: self.prober, original: divergence }.run()).flatten() {
+                Some(Grown::Reduced(reduced)) => return self.finish(reduced),
+                Some(Grown::Small(small)) => small,
+                None => divergence.clone(),
+            };
         let mut diagnosis = None;
         let is_small = current.case.bytes.len() <= LARGEST_TO_EDIT;
         if current.named_cause().is_some() || (current.comparison.verdict == Verdict::Accept && is_small) {
-            let (observation, example) = self.diagnose(&current.case, &current)?;
+            let (observation, example) = self.diagnose(&current.case, &current, diagnose_any_size)?;
             (diagnosis, current) = (Some(observation.diagnosis), example);
         }
         let mut moves = 0..MOST_MOVES;
@@ -105,12 +129,12 @@ impl Investigation<'_, '_> {
                 return Err(Stop::Known(label));
             }
             self.may_move &= moves.next().is_some();
-            let (observation, mut example) = self.diagnose(&case, &reduced)?;
+            let (observation, mut example) = self.diagnose(&case, &reduced, diagnose)?;
             diagnosis = Some(observation.diagnosis.clone());
             if let Some(accept) =
                 self.may_move.then(|| trigger::other_side(self.prober, &reduced, &observation.diagnosis)).flatten()
             {
-                let (graver, its_example) = self.diagnose(&accept.case, &accept)?;
+                let (graver, its_example) = self.diagnose(&accept.case, &accept, diagnose_any_size)?;
                 (diagnosis, example) = (Some(graver.diagnosis), its_example);
             }
             if example.case.bytes == reduced.case.bytes {
@@ -118,6 +142,19 @@ impl Investigation<'_, '_> {
             }
             current = example;
         }
+    }
+
+    /// For a module that needs no more reduction.
+    fn finish(&mut self, reduced: Divergence) -> Result<Reduced, Stop> {
+        let interrupt = self.prober.runner.interrupt.clone();
+        let mut keeps = |input: Input<'_>| self.prober.repeats(&input.to_case(), &reduced).is_some();
+        let case = with_fewest_features(&reduced.case, &mut keeps, &|| interrupt.is_due());
+        self.check_time(&case, &reduced)?;
+        if let Some(label) = self.known.declared(self.prober, &reduced, true) {
+            return Err(Stop::Known(label.clone()));
+        }
+        let (observation, divergence) = self.diagnose(&case, &reduced, diagnose)?;
+        Ok(Reduced { case, divergence, observation })
     }
 
     fn check_time(&self, case: &Case, divergence: &Divergence) -> Result<(), Stop> {
@@ -128,8 +165,13 @@ impl Investigation<'_, '_> {
         }
     }
 
-    fn diagnose(&mut self, case: &Case, divergence: &Divergence) -> Result<(Observation, Divergence), Stop> {
-        let (diagnosis, example) = diagnose(self.prober, divergence, self.may_move);
+    fn diagnose(
+        &mut self,
+        case: &Case,
+        divergence: &Divergence,
+        method: fn(&mut Prober<'_>, &Divergence, bool) -> (Diagnosis, Divergence),
+    ) -> Result<(Observation, Divergence), Stop> {
+        let (diagnosis, example) = method(self.prober, divergence, self.may_move);
         // An engine that was cut short seems to have no fault.
         self.check_time(case, divergence)?;
         let observation = Observation::new(diagnosis, &example);

@@ -8,6 +8,7 @@ use super::observation::Observation;
 use super::prober::Prober;
 use super::{Divergence, LARGEST_TO_EDIT, Signature, declared, other_faults};
 use crate::config::KnownClass;
+use crate::edit::size::Sizes;
 use crate::edit::{self, Bodies};
 use crate::oracle::Verdict;
 
@@ -121,7 +122,13 @@ impl KnownCauses<'_> {
             if let Some(label) = self.declared(prober, &rest, false).or(outright.map(|(label, _)| label)) {
                 return Ok(label.clone());
             }
-            if named.is_some() || comparison.execution.is_some() || !may_ask || case.bytes.len() > LARGEST_TO_EDIT {
+            let sizes = LazyCell::new(|| Sizes::of(&case.bytes));
+            let is_plain = named.is_none() && comparison.execution.is_none();
+            let by_size = self.diagnosed().find(|(_, known)| is_plain && known.explains_by_size(comparison, &sizes));
+            if let Some((label, _)) = by_size {
+                return Ok(label.clone());
+            }
+            if !is_plain || !may_ask || case.bytes.len() > LARGEST_TO_EDIT {
                 return Err(rest.into());
             }
             let module = LazyCell::new(|| edit::parse(&case.bytes, Bodies::Parsed));

@@ -33,7 +33,7 @@ impl Triage {
                 Stop::Known(_) => (divergence.case.clone(), divergence.clone()),
             };
             let due = std::mem::replace(&mut prober.runner.interrupt, Interrupt::default().within(GRACE));
-            let (diagnosis, _) = investigation::diagnose(&mut prober, &divergence, false);
+            let (diagnosis, _) = investigation::diagnose_any_size(&mut prober, &divergence, false);
             prober.runner.interrupt = due;
             Reduced { case, observation: Observation::new(diagnosis, &divergence), divergence }
         });

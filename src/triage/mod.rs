@@ -21,12 +21,14 @@ mod prober;
 mod scope;
 mod shrink;
 mod signature;
+mod size_search;
 mod stand_ins;
 mod stored;
 mod subtyping;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod threshold;
 mod trigger;
 mod wording;
 mod wrong_accept;

@@ -6,6 +6,7 @@ use super::cause::{Cause, Construct, Diagnosis, Place, is_stack_rule};
 use super::scope::{Scope, Site};
 use super::wording::Wording;
 use super::{Divergence, constructs};
+use crate::edit::size::Quantity;
 use crate::edit::{self, Bodies, Node};
 use crate::wasm::module::section;
 
@@ -49,7 +50,8 @@ impl Observation {
         let (known, found) = (&self.diagnosis, &new.diagnosis);
         (&known.cause, known.verdict) == (&found.cause, found.verdict)
             && found.rules.iter().all(|rule| known.rules.contains(rule))
-            && (!matches!(known.cause, Cause::Trigger { .. }) || self.wording.is_like(&new.wording))
+            && (!matches!(known.cause, Cause::Trigger { .. } | Cause::Size(_)) || self.wording.is_like(&new.wording))
+            && (!matches!(known.cause, Cause::Size(_)) || known.reach.is_subset(&found.reach))
     }
 
     /// Whether `new` is this cause again.
@@ -72,6 +74,7 @@ impl Observation {
             (WrongState { scope, state, place }, WrongState { state: new_state, place: new_place, .. }) => {
                 state == new_state && place.covers(*new_place == Place::Dead) && reaches(scope)
             }
+            (Size(_), Size(_) | MissingCheck { .. }) | (MissingCheck { .. }, Size(_)) => self.has_same_threshold(new),
             (LoopLabel, LoopLabel) => true,
             (NullOperand { place }, NullOperand { place: new_place }) => place.covers(*new_place == Place::Dead),
             (Subtyping { relation, place }, Subtyping { relation: new_relation, place: new_place }) => {
@@ -88,7 +91,27 @@ impl Observation {
         }
     }
 
+    /// An engine that loses the high bits of an index both refuses and accepts wrongly.
+    fn has_same_threshold(&self, new: &Observation) -> bool {
+        let (known, found) = (&self.diagnosis, &new.diagnosis);
+        let (Some(one), Some(other)) = (known.threshold, found.threshold) else { return false };
+        let is_verdict = |it: &Diagnosis| ["accept", "reject"].contains(&it.verdict);
+        let is_alike = known.verdict == found.verdict && self.wording.is_like(&new.wording);
+        if one.has_same_dimension(other) && one.has_same_size(other) {
+            return known.verdict == found.verdict || (is_verdict(known) && is_verdict(found));
+        }
+        // The three kinds of type index may be read by one function.
+        let is_same_space = matches!(one.dimension.quantity(), Quantity::Index(_))
+            && one.dimension.quantity() == other.dimension.quantity();
+        let has_same_use = one.has_same_dimension(other) && known.reach == found.reach;
+        is_alike && (has_same_use || (is_same_space && one.has_same_size(other)))
+    }
+
     fn has_same_trigger(&self, new: &Observation, known: &BTreeSet<Construct>, found: &BTreeSet<Construct>) -> bool {
+        // The message names what the field or the section was for, which varies.
+        if new.diagnosis.verdict == "reject" && known.iter().chain(found).any(Construct::is_encoding) {
+            return known == found;
+        }
         let is_worded_alike = self.wording.is_like(&new.wording);
         let is_in_module = |construct: &Construct| match construct {
             Construct::Instruction(scope) => new.instructions.iter().any(|&site| scope.contains(site)),
@@ -99,9 +122,12 @@ impl Observation {
                 (Some(Construct::Instruction(scope)), Some(Construct::Instruction(_))) => {
                     known.len() == 1 && new.diagnosis.site.is_some_and(|site| scope.contains(site))
                 }
-                // One decoder reads limits, say, for several sections.
+                // One decoder reads limits for several sections.
                 (Some(Construct::Section(_)), Some(Construct::Section(_))) => {
-                    new.diagnosis.verdict == "reject" && self.wording == new.wording
+                    let has_limits = |it: &Construct| matches!(it, Construct::Section("import" | "table" | "memory"));
+                    new.diagnosis.verdict == "reject"
+                        && self.wording == new.wording
+                        && known.iter().chain(found).all(has_limits)
                 }
                 _ => false,
             };

@@ -42,6 +42,12 @@ impl Diagnosis {
         };
         let rules = || some_of(self.rules.iter().map(|rule| rule.name()), "rules");
         let extent = if self.is_always { "does not check" } else { "does not always check" };
+        let failure = match self.verdict {
+            "accept" => "accepts an invalid module",
+            "reject" => "refuses a valid module",
+            "timeout" => "hangs on a module",
+            _ => "crashes on a module",
+        };
         let wrong = match &self.cause {
             Cause::MissingCheck { rule: Rule::Feature, place, .. } => {
                 format!("accepts a use of {}, which is off{}", self.sites(), code(place))
@@ -75,13 +81,11 @@ impl Diagnosis {
                 let mistake = if self.verdict == "accept" { "accepts" } else { "refuses" };
                 format!("{mistake} {pair} wherever it compares types, and perhaps other such pairs{}", code(place))
             }
-            Cause::Trigger { constructs, place } => {
-                let (failure, module) = match self.verdict {
-                    "reject" => ("refuses", "a valid module"),
-                    "timeout" => ("hangs on", "a module"),
-                    _ => ("crashes on", "a module"),
-                };
-                format!("{failure} {module} {}{}", self.trigger(constructs), code(place))
+            Cause::Trigger { constructs, place } => format!("{failure} {}{}", self.trigger(constructs), code(place)),
+            Cause::Size(threshold) if self.reach.is_empty() => format!("{failure} {}", threshold.in_words()),
+            Cause::Size(threshold) => format!("{failure} {}, with {}", threshold.in_words(), self.sites()),
+            Cause::Crash { site } if let Some(threshold) = self.threshold => {
+                format!("crashes at {site}, on a module {}", threshold.in_words())
             }
             Cause::Crash { site } if self.reach.is_empty() => format!("crashes at {site}"),
             Cause::Crash { site } => format!("crashes at {site}, on a module with {}", self.sites()),
@@ -95,6 +99,9 @@ impl Diagnosis {
         let names = some_of(names.iter().map(String::as_str), "kinds");
         match constructs.first() {
             Some(Construct::LongForm(Scope::Any)) => "in which an integer is longer than it needs to be".to_owned(),
+            Some(Construct::Custom("")) => "for a custom section, whatever its name".to_owned(),
+            Some(Construct::Custom(_)) => format!("for its custom section {names}, which may hold anything"),
+            Some(Construct::Empty(_)) => format!("that has an empty {}", names.replace('-', " ")),
             Some(Construct::Leftovers) => "that has values on the stack under a terminator".to_owned(),
             Some(Construct::LongForm(_)) => {
                 format!("in which this kind of field is longer than it needs to be: {names}")

@@ -1,5 +1,7 @@
 //! One case for each cause, and no cause behind another. The engines here are our validator with planted faults.
 
+mod sizes;
+
 use super::*;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, Node, type_code};
@@ -53,12 +55,20 @@ fn stored(findings: &[Finding]) -> Vec<StoredCase> {
 }
 
 /// The findings of the checklist and of some thousand random cases.
-fn campaign(mut runner: Runner, corpus: Vec<StoredCase>) -> Vec<Finding> {
+fn campaign(runner: Runner, corpus: Vec<StoredCase>) -> Vec<Finding> {
+    let cases = cases(&[Generator::Checklist, Generator::DeadCode, Generator::Mutate], corpus.len() as u64, 100);
+    findings(runner, corpus, cases)
+}
+
+fn cases(generators: &[Generator], seed: u64, batches: u64) -> impl Iterator<Item = Case> + use<> {
     let choices = vec![FeatureChoice { most: FEATURES, varies: false }];
-    let generators = [Generator::Checklist, Generator::DeadCode, Generator::Mutate];
-    let plan = Plan::new(&generators, choices, Vec::new(), corpus.len() as u64, Shard::WHOLE).unwrap();
+    let plan = Plan::new(generators, choices, Vec::new(), seed, Shard::WHOLE).unwrap();
+    (0..plan.leading_batches() + batches).flat_map(move |number| plan.batch(number).cases)
+}
+
+fn findings(mut runner: Runner, corpus: Vec<StoredCase>, cases: impl Iterator<Item = Case>) -> Vec<Finding> {
     let (triage, mut findings) = (Triage::new(corpus, &[]).unwrap(), Vec::new());
-    for case in (0..plan.leading_batches() + 100).flat_map(|number| plan.batch(number).cases) {
+    for case in cases {
         let comparison = runner.compare(Input::of(&case));
         let divergence = comparison.diverges.then(|| Divergence::new(&case, comparison));
         if let Some(divergence) = divergence.and_then(|divergence| triage.select(&mut runner, divergence))
@@ -245,7 +255,8 @@ fn a_wrong_label_of_loops_is_one_case_for_all_branches() {
 
 #[test]
 fn a_silent_crash_in_one_section_is_one_case_whatever_follows_it() {
-    assert_eq!(causes(&campaign(runner(&[DIES_IN_TABLE_INITIALISER]), Vec::new())).len(), 1);
+    let findings = campaign(runner(&[DIES_IN_TABLE_INITIALISER]), Vec::new());
+    assert_eq!(findings.len(), 1, "{:?}", causes(&findings));
 }
 
 #[test]

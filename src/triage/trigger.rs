@@ -35,11 +35,15 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     };
     // Each further question would cost a timeout.
     let mut prober = (!is_hang).then_some(prober);
-    let long_forms: BTreeSet<&str> = module.descendants().filter_map(long_form).collect();
-    if let Some(&first) = long_forms.first() {
-        let is_any = prober.is_some_and(|prober| refuses_most_long_forms(prober, divergence, first));
-        let scopes = long_forms.iter().map(|&kind| if is_any { Scope::Any } else { Scope::Family(kind) });
+    let long_forms: BTreeSet<Site> = module.descendants().filter_map(long_form).collect();
+    if !long_forms.is_empty() {
+        let Survey { probed, failed, .. } = prober.map(|it| survey_long_forms(it, divergence)).unwrap_or_default();
+        let scopes = long_forms.iter().map(|&kind| Scope::around(kind, &probed, &failed));
         return trigger(scopes.map(Construct::LongForm).collect(), Place::Declarations);
+    }
+    let needless: BTreeSet<Construct> = module.descendants().filter_map(constructs::needless).collect();
+    if !needless.is_empty() && rule.is_none() && !is_hang {
+        return trigger(needless, Place::Declarations);
     }
     if let Some(name) = prober.as_mut().and_then(|prober| refused_type(prober, divergence, &module)) {
         return trigger([Construct::Type(name)].into(), Place::Declarations);
@@ -152,15 +156,13 @@ fn survey_kin(prober: &mut Prober<'_>, divergence: &Divergence, site: Site, plac
     survey
 }
 
-fn refuses_most_long_forms(prober: &mut Prober<'_>, divergence: &Divergence, kind: &'static str) -> bool {
+fn survey_long_forms(prober: &mut Prober<'_>, divergence: &Divergence) -> Survey {
     let site_of = |Entry { probe, error, .. }: &Entry| {
         (error.is_none() && probe.rule == Rule::IntegerTooLong).then_some(())?;
-        edit::parse(&probe.case.bytes, Bodies::Parsed).descendants().find_map(long_form).map(Site::alone)
+        edit::parse(&probe.case.bytes, Bodies::Parsed).descendants().find_map(long_form)
     };
     let verdict = divergence.comparison.verdict.word();
-    let Survey { probed, failed, .. } =
-        prober.survey(divergence.case.dialect, SAMPLE, site_of, |entry| entry.failed(verdict));
-    Scope::around(Site::alone(kind), &probed, &failed) == Scope::Any
+    prober.survey(divergence.case.dialect, SAMPLE, site_of, |entry| entry.failed(verdict))
 }
 
 /// A type of the module that the engine refuses even as a parameter of a function type that nothing uses.

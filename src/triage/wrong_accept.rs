@@ -201,6 +201,7 @@ fn missing_check(
     }
     let diagnosis = Diagnosis {
         pair: None,
+        threshold: None,
         is_always: !reach.is_empty() && reach.is_disjoint(&survey.passed),
         cause: Cause::MissingCheck { rule, scope, place },
         verdict: ACCEPT,

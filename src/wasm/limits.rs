@@ -65,6 +65,12 @@ impl Limits {
         Ok(())
     }
 
+    /// Each one higher.
+    #[cfg(feature = "harness")]
+    pub(crate) fn plus_one(self) -> Limits {
+        Limits(self.0.map(|limit| limit.saturating_add(1)))
+    }
+
     pub(crate) fn get(&self, limit: Limit) -> u64 {
         self.0[limit as usize]
     }

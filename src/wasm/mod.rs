@@ -26,7 +26,7 @@ mod editions;
 pub(crate) mod error;
 mod features;
 mod interface;
-mod limits;
+pub(crate) mod limits;
 mod matching;
 pub(crate) mod module;
 pub(crate) mod ops;

@@ -40,6 +40,10 @@ fn main() -> io::Result<()> {
             "hangs-always" if is_fuzzed && module.len() != 27 => thread::sleep(FOREVER),
             "slow" if is_trigger && is_fuzzed => thread::sleep(Duration::from_millis(1200)),
             "slow-always" if is_fuzzed => thread::sleep(Duration::from_millis(400)),
+            "links" if validator.validate(&module).is_ok_and(|it| it.imports().len() > 0) => {
+                writeln!(output, "reject type-mismatch")?;
+                continue;
+            }
             "stateful" => accepts |= is_trigger && is_poisoned,
             "abstains" if is_fuzzed && module.len() != 27 && !module.len().is_multiple_of(100) => {
                 writeln!(output, "abstain too odd")?;

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::{FeatureSupport, Refusal, Survey};
+use crate::config::HostConfig;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support, Verdict};
 use crate::wasm::Features;
@@ -54,6 +55,28 @@ impl Survey {
         self.instantiation.iter().chain(&self.limits).filter(|refusal| refusal.verdict == "reject")
     }
 
+    /// The `host` keys under which it gets no module that it fails to instantiate, added to those that it has.
+    pub fn host(&self, mut host: HostConfig) -> HostConfig {
+        for step in &self.instantiation {
+            match step.name.split(' ').next() {
+                Some("resolves") => _ = host.imports.get_or_insert_default(),
+                Some("runs") => host.start = Some(false),
+                Some("copies") => host.segments_out_of_bounds = Some(false),
+                _ => {}
+            }
+        }
+        // It has no other use for a large minimum than to allocate it.
+        if !self.instantiation.is_empty() {
+            let largest = |what: &str, most: u64| {
+                let limits = self.limits.iter().filter(|it| it.name.contains(what) && it.name.contains("minimum"));
+                limits.filter_map(|limit| limit.largest).fold(most, u64::min)
+            };
+            host.memory_pages.get_or_insert(largest("memory", 16));
+            host.table_elements.get_or_insert(largest("table", 10_000));
+        }
+        host
+    }
+
     /// The phrases to add to `abstain`.
     pub fn phrases(&self) -> Vec<&str> {
         let mut phrases: Vec<&str> = self.false_rejections().filter_map(|refusal| refusal.phrase.as_deref()).collect();
@@ -86,7 +109,9 @@ impl Survey {
             Some(found.map(|refusal| refusal.name).collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
         };
         let steps = names(&self.instantiation, &["reject", "crash", "timeout"]);
-        warnings.extend(steps.map(|steps| format!("seems to instantiate, where it should only validate: it {steps}")));
+        warnings.extend(steps.map(|steps| {
+            format!("seems to instantiate: it {steps}. `wasm-verdict probe` gives the `host` keys for that")
+        }));
         warnings.extend(names(&self.limits, &["reject"]).map(|names| format!("rejects for a limit on {names}")));
         warnings.extend(names(&self.limits, &["crash", "timeout"]).map(|names| format!("fails on very many {names}")));
         if let phrases @ [_, ..] = &self.phrases()[..] {

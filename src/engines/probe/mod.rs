@@ -11,14 +11,15 @@ use anyhow::{Result, bail};
 use serde::Serialize;
 
 pub(crate) use self::advice::check_declared;
-use self::limits::{DIMENSIONS, Dimension};
 use self::modules::assemble;
 use super::fault::is_interrupted;
+use super::host;
 use crate::config::OracleConfig;
+use crate::edit::size::{Dimension, Quantity};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Adapter, Engine, Incident, Input, Start, Support, Verdict};
-use crate::wasm::{Feature, Features};
+use crate::wasm::{Feature, Features, Validator};
 
 /// How long a quick survey spends on what can only give a warning.
 const QUICK: Duration = Duration::from_millis(700);
@@ -42,6 +43,8 @@ pub(crate) struct FeatureSupport {
     pub accepted: usize,
     /// The fields of each module that it did not accept, with its verdict.
     pub refused: Vec<(&'static str, Verdict)>,
+    /// The modules that its host cannot load.
+    skipped: usize,
     /// Whether every module of the feature was answered.
     pub is_complete: bool,
 }
@@ -68,11 +71,11 @@ struct Prober {
 
 impl Prober {
     /// None if the interrupt came first.
-    fn ask(&mut self, fields: &str, interrupt: &Interrupt) -> Option<Verdict> {
+    fn ask(&mut self, bytes: &[u8], interrupt: &Interrupt) -> Option<Verdict> {
         if interrupt.is_due() {
             return None;
         }
-        let input = Input { bytes: &assemble(fields), dialect: Dialect::Wasm(self.features) };
+        let input = Input { bytes, dialect: Dialect::Wasm(self.features) };
         let answer = self.adapter.ask(&[input], interrupt).pop()?;
         let is_unanswered = matches!(answer.incident.as_deref(), Some(Incident::Overdue | Incident::CannotStart));
         (!is_unanswered && !is_interrupted(&answer)).then_some(answer.verdict)
@@ -80,36 +83,38 @@ impl Prober {
 
     /// Goes on with the modules of a feature, for as long as `goes_on` holds.
     fn ask_feature(&mut self, of: &mut FeatureSupport, goes_on: impl Fn(&FeatureSupport) -> bool, until: &Interrupt) {
-        for fields in &modules::for_feature(of.feature)[of.accepted + of.refused.len()..] {
-            match goes_on(of).then(|| self.ask(fields, until)).flatten() {
+        for fields in &modules::for_feature(of.feature)[of.accepted + of.refused.len() + of.skipped..] {
+            match goes_on(of).then(|| self.ask(&assemble(fields), until)).flatten() {
+                Some(verdict) if verdict.message() == host::REASON => of.skipped += 1,
                 Some(Verdict::Accept) => of.accepted += 1,
                 Some(verdict) => of.refused.push((fields, verdict)),
                 None => return,
             }
         }
-        of.is_complete = true;
+        of.is_complete = of.accepted + of.refused.len() > 0;
     }
 
-    fn refusal(&mut self, name: &'static str, fields: &str, interrupt: &Interrupt) -> Option<Refusal> {
-        let verdict = self.ask(fields, interrupt).filter(|verdict| *verdict != Verdict::Accept)?;
+    fn refusal(&mut self, name: &'static str, module: &[u8], interrupt: &Interrupt) -> Option<Refusal> {
+        let verdict =
+            self.ask(module, interrupt).filter(|it| *it != Verdict::Accept && it.message() != host::REASON)?;
         let message = verdict.message().to_owned();
         let phrase = limits::phrase(&message, &self.ordinary).filter(|_| matches!(verdict, Verdict::Reject(_)));
         Some(Refusal { name, largest: None, verdict: verdict.word(), message, phrase })
     }
 
-    fn limit(&mut self, dimension: &Dimension, searches: bool, interrupt: &Interrupt) -> Option<Refusal> {
-        let Dimension { name, most, fields, .. } = *dimension;
-        let refusal = self.refusal(name, &fields(most), interrupt)?;
+    fn limit(&mut self, dimension: Dimension, most: u64, searches: bool, interrupt: &Interrupt) -> Option<Refusal> {
+        let least = if dimension.quantity() == Quantity::Bytes { 64 } else { 1 };
+        let refusal = self.refusal(dimension.unit(), &dimension.plain(most)?, interrupt)?;
         // Otherwise it lacks the construct, whatever its size.
-        self.ask(&fields(1), interrupt).filter(|verdict| *verdict == Verdict::Accept)?;
+        self.ask(&dimension.plain(least)?, interrupt).filter(|verdict| *verdict == Verdict::Accept)?;
         // Each crash or hang takes long.
         if !searches || !["reject", "abstain"].contains(&refusal.verdict) {
             return Some(refusal);
         }
-        let (mut accepted, mut refused) = (1, most);
+        let (mut accepted, mut refused) = (least, most);
         while refused - accepted > 1 {
             let size = accepted.midpoint(refused);
-            match self.ask(&fields(size), interrupt)? {
+            match self.ask(&dimension.plain(size)?, interrupt)? {
                 Verdict::Accept => accepted = size,
                 verdict if verdict.is_failure() => return Some(refusal),
                 _ => refused = size,
@@ -131,7 +136,7 @@ impl Refusal {
 
 impl FeatureSupport {
     fn unknown(feature: Feature) -> FeatureSupport {
-        FeatureSupport { feature, accepted: 0, refused: Vec::new(), is_complete: false }
+        FeatureSupport { feature, accepted: 0, refused: Vec::new(), skipped: 0, is_complete: false }
     }
 
     pub fn is_whole(&self) -> bool {
@@ -155,7 +160,8 @@ impl Survey {
             bail!("it validates {}, and only WebAssembly engines can be probed", engine.format());
         };
         let mut prober = Prober { adapter: (engine.start)()?, features: declared, ordinary: Vec::new() };
-        let on_invalid: Vec<_> = modules::INVALID.iter().filter_map(|fields| prober.ask(fields, interrupt)).collect();
+        let on_invalid: Vec<_> =
+            modules::INVALID.iter().filter_map(|fields| prober.ask(&assemble(fields), interrupt)).collect();
         prober.ordinary = on_invalid.iter().map(|verdict| verdict.message().to_owned()).collect();
 
         let mut features: Vec<_> = Features::ALL.iter().chain(declared.drafts()).map(FeatureSupport::unknown).collect();
@@ -168,18 +174,25 @@ impl Survey {
         let is_wrong = features.iter().any(|support| support.is_complete && may_be_wrong(support));
         let rest = &if is_thorough || is_wrong { interrupt.clone() } else { interrupt.within(QUICK) };
         let steps = modules::NOT_INSTANTIABLE.iter();
-        let mut instantiation: Vec<_> = steps.filter_map(|(name, fields)| prober.refusal(name, fields, rest)).collect();
+        let mut instantiation: Vec<_> =
+            steps.filter_map(|(name, fields)| prober.refusal(name, &assemble(fields), rest)).collect();
         features.iter_mut().for_each(|support| prober.ask_feature(support, |_| true, rest));
         if instantiation.iter().any(|step| step.name.contains("imported")) {
             features.iter_mut().for_each(|support| support.refused.retain(|(fields, _)| !fields.contains("(import")));
         }
 
         let rest = &if is_thorough { interrupt.clone() } else { rest.within(QUICK) };
-        let has = |feature| features.iter().any(|support| support.feature == feature && support.accepted > 0);
-        // An engine that instantiates would take gigabytes for a large minimum.
-        let is_tried = |it: &&Dimension| is_thorough || instantiation.is_empty() || !it.name.contains("minimum");
-        let dimensions = DIMENSIONS.iter().filter(|it| it.needs.is_none_or(has) && !rest.is_due()).filter(is_tried);
-        let mut limits: Vec<_> = dimensions.filter_map(|it| prober.limit(it, is_thorough, rest)).collect();
+        let found = features.iter().filter(|support| support.accepted > 0).map(|support| support.feature).collect();
+        let is_tried = |&(dimension, _): &(Dimension, u64)| {
+            // An engine that instantiates would take gigabytes for a large minimum.
+            (is_thorough || instantiation.is_empty() || !limits::is_minimum(dimension))
+                && (dimension != Dimension::Imports || instantiation.iter().all(|step| !step.name.contains("imported")))
+                && dimension.plain(64).is_some_and(|module| {
+                    Validator::new(found).validate(&module).err().is_none_or(|error| error.rule() == "limit")
+                })
+        };
+        let sizes = limits::sizes(is_thorough).into_iter().filter(|_| !rest.is_due()).filter(is_tried);
+        let mut limits: Vec<_> = sizes.filter_map(|(it, most)| prober.limit(it, most, is_thorough, rest)).collect();
         instantiation.extend(
             limits
                 .extract_if(.., |it| it.allocation().is_some())

@@ -169,7 +169,10 @@ impl Faults<'_> {
         if value >= 0 {
             self.integer(prefix, value as u64, 33, true);
         } else {
-            self.add(TypeCode, false, prefix, &[value as u8 | 0x80, 0x7f]);
+            // The code itself in two bytes, and a number that has it only in its low byte.
+            for high in self.some([0x7f, 0x7d]) {
+                self.add(TypeCode, false, prefix, &[value as u8 | 0x80, high]);
+            }
         }
         if value >= 0 || self.node.heap().is_some() {
             let is_bare = place == Place::Heap || (place == Place::Block && value >= 0);

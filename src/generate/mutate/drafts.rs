@@ -1,6 +1,6 @@
 //! Edits that bring in, or change, what a draft adds to the binary format.
 
-use super::structure::{add_declaration, name};
+use super::structure::add_declaration;
 use super::{Edit, Mutator};
 use crate::edit::{Flag, Kind, Node, Number, Part, Place, code};
 use crate::wasm::decode::HAS_ORDERING;
@@ -54,7 +54,7 @@ fn group_imports(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         let end = if has_one_type { 2 } else { import.children.len() };
         Node::parent(import.kind.clone(), import.children[1..end].to_vec())
     };
-    let empty = name(if choose.one_in(8) { b"a" } else { b"" });
+    let empty = Node::name(if choose.one_in(8) { b"a" } else { b"" });
     let mut parts = vec![first.children[0].clone(), empty, kind(if has_one_type { GROUP_OF_ONE_TYPE } else { GROUP })];
     parts.extend(first.children[2..].iter().filter(|_| has_one_type).cloned());
     parts.push(Node::list(run[..count].iter().map(item).collect()));

@@ -77,7 +77,9 @@ pub(super) fn stray_type_code(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         |choose, node| {
             match (choose.below(4), &mut node.kind) {
                 (0, Kind::Type { prefix: prefix @ None, .. }) => *prefix = Some(NULLABLE),
-                (0 | 1, _) => node.padding = choose.of(&[1, 4]),
+                (0 | 1, _) if choose.coin() => node.padding = choose.of(&[1, 4]),
+                // Right for a decoder that narrows it.
+                (0 | 1, _) => node.value = node.value.wrapping_sub(1 << choose.of(&[7, 8, 16, 32])),
                 _ => node.value = type_code(if choose.one_in(6) { 0x40 } else { choose.within(0x5d..=0x7f) as u8 }),
             }
             Some(())
@@ -101,13 +103,23 @@ pub(super) fn stray_opcode(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 }
 
 pub(super) fn misstate_size(mutator: &mut Mutator<'_, '_>) -> Option<()> {
+    // A count that wraps around when a little is added. The few lists in code have decoders of their own.
+    let has_list = |node: &Node| node.op().is_some() && node.children.iter().any(|child| child.kind == Kind::List);
+    let most = (1 << 32) - mutator.choose.within(1..=4) as i64;
+    if mutator.choose.coin()
+        && let Some(list) =
+            mutator.node(has_list).and_then(|it| it.children.iter_mut().find(|it| it.kind == Kind::List))
+    {
+        list.value = most - list.children.len() as i64;
+        return Some(());
+    }
     change_by_kind(
         mutator,
         |node| matches!(node.kind, Kind::List | Kind::Sized(_)),
         |choose, node| {
             match choose.below(4) {
                 0 if node.kind != Kind::List => node.children.push(Node::raw(&[choose.of(&[0, 0x0b, 0x01])])),
-                _ => node.value = choose.of(&[1, -1, 1, -1, (1 << 32) - 1 - node.children.len() as i64, 1 << 32]),
+                _ => node.value = choose.of(&[1, -1, 1, -1, most - node.children.len() as i64, 1 << 32]),
             }
             Some(())
         },
@@ -133,7 +145,7 @@ const NAMES: [&[u8]; 14] = [
 ];
 
 pub(super) fn edit_name(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    let name = super::structure::name(mutator.choose.of(&NAMES));
+    let name = Node::name(mutator.choose.of(&NAMES));
     match mutator.node(|node| node.kind == Kind::Sized(Region::Name)) {
         Some(node) => *node = name,
         None => mutator.module.children.push(Node::parent(Kind::Sized(Region::Section(0)), vec![name])),

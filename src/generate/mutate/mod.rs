@@ -96,7 +96,7 @@ impl Mutator<'_, '_> {
     }
 }
 
-fn mutant_of(choose: &mut Choices<'_>, module: Node, features: Features) -> Vec<u8> {
+pub(super) fn mutant_of(choose: &mut Choices<'_>, module: Node, features: Features) -> Vec<u8> {
     let mut mutator = Mutator { choose, module, features };
     mutator.edit();
     if mutator.choose.one_in(5) {

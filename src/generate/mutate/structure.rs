@@ -27,19 +27,16 @@ pub(super) fn edit_list(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     )
 }
 
-pub(super) fn name(text: &[u8]) -> Node {
-    Node::parent(Kind::Sized(Region::Name), vec![Node::raw(text)])
-}
-
 pub(super) fn edit_sections(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let (choose, module) = (&mut *mutator.choose, &mut mutator.module);
     let section = |id: usize, contents: Vec<Node>| Node::parent(Kind::Sized(Region::Section(id as u8)), contents);
     let at = choose.within(module.children.len().min(1)..=module.children.len());
     match choose.below(8) {
         0..3 => return shuffle(choose, &mut module.children, 1),
-        3 => module
-            .children
-            .insert(at, section(0, choose.of(&[vec![name(b"")], vec![name(b"a"), Node::raw(b"\xff")], vec![]]))),
+        3 => module.children.insert(
+            at,
+            section(0, choose.of(&[vec![Node::name(b"")], vec![Node::name(b"a"), Node::raw(b"\xff")], vec![]])),
+        ),
         4 => module.children.insert(at, section(choose.within(1..=16), vec![Node::list(Vec::new())])),
         5 => module.children.retain(|section| section.section_id() != Some(section::DATA_COUNT)),
         6 => {
@@ -146,13 +143,13 @@ pub(super) fn add_declaration(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         (0, _) => mutator
             .module
             .entries_mut(section::EXPORT)
-            .push(Node::parent(Kind::Group(Part::Export), vec![name(b""), kind, existing])),
+            .push(Node::parent(Kind::Group(Part::Export), vec![Node::name(b""), kind, existing])),
         (1, _) => {
             // As the first import it takes index zero, and what had an index before keeps its meaning.
             mutator
                 .module
                 .visit_mut(&mut |node| node.value = node.value.wrapping_add((node.kind == Kind::Index(space)).into()));
-            parts.splice(..0, [name(b""), name(b""), kind]);
+            parts.splice(..0, [Node::name(b""), Node::name(b""), kind]);
             mutator.module.entries_mut(section::IMPORT).insert(0, defining(space, parts));
         }
         (_, section::START) => mutator.module.section_mut(id).children = vec![existing],

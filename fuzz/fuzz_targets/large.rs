@@ -1,0 +1,3 @@
+#![no_main]
+
+wasm_verdict_fuzz::target!(Large);

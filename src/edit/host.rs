@@ -1,0 +1,198 @@
+//! What an engine that instantiates every module can load, and how to make a module keep to that.
+
+use super::size::Dimension;
+use super::{Bodies, Kind, Node, Number, Part, Place, code, parse};
+use crate::wasm::Features;
+use crate::wasm::module::{self, section};
+use crate::wasm::ops::{self, Class};
+use crate::wasm::types::{Space, ValType};
+
+/// The default has no limits.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct HostLimits {
+    /// The only imports that it has.
+    pub imports: Option<Vec<Import>>,
+    /// The largest minimum of a memory, and of a table.
+    pub pages: Option<u64>,
+    pub elements: Option<u64>,
+    pub refuses_start: bool,
+    /// Whether an active segment must lie within the minimum of its table or memory.
+    pub copies_segments: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Import {
+    names: Vec<Node>,
+    ty: Vec<Node>,
+}
+
+impl Import {
+    /// The one import that `module` must have.
+    pub fn only_one_in(module: &[u8]) -> Option<Import> {
+        let module = parse(module, Bodies::Raw);
+        let [import] = module.entries(section::IMPORT) else { return None };
+        Import::of(import, &module)
+    }
+
+    /// None for a group, or if it has no type.
+    fn of(import: &Node, module: &Node) -> Option<Import> {
+        let (names, ty) = import.children.split_at_checked(2).filter(|_| import.kind != Kind::Group(Part::Tuple))?;
+        let mut ty = ty.to_vec();
+        if let Some(index) = ty.pop_if(|last| last.kind == Kind::Index(Space::Type)) {
+            let (params, results) = module.signature(index.value)?;
+            ty.push(Node::function_type(params.to_vec(), results.to_vec()));
+        }
+        Some(Import { names: names.to_vec(), ty })
+    }
+}
+
+fn sizes(definition: &mut Node) -> impl Iterator<Item = &mut Node> {
+    let limits = definition.children.iter_mut().filter(|node| node.kind == Kind::Group(Part::Limits));
+    limits.flat_map(|limits| &mut limits.children).filter(|node| node.kind == Kind::Unsigned(Number::Size))
+}
+
+impl HostLimits {
+    pub fn allows(&self, module: &[u8]) -> bool {
+        self.fit(module).is_none()
+    }
+
+    /// The module as the host can load it, or none if it can as it is.
+    pub fn fit(&self, bytes: &[u8]) -> Option<Vec<u8>> {
+        use section::*;
+        let matters = |(id, _)| [IMPORT, TABLE, MEMORY, START, ELEMENT, DATA].contains(&id);
+        if *self == HostLimits::default() || !module::sections(bytes, Features::KNOWN).any(matters) {
+            return None;
+        }
+        let mut module = parse(bytes, Bodies::Raw);
+        if let Some(given) = &self.imports {
+            fit_imports(&mut module, given);
+        }
+        module.children.retain(|node| !self.refuses_start || node.section_id() != Some(START));
+        module.visit_mut(&mut |node| {
+            let most = if node.defines(Space::Memory) { self.pages } else { self.elements };
+            if let Some((minimum, most)) = sizes(node).next().zip(most) {
+                minimum.value = (minimum.value as u64).min(most) as i64;
+            }
+        });
+        if self.copies_segments {
+            fit_segments(&mut module, ELEMENT, Space::Table);
+            fit_segments(&mut module, DATA, Space::Memory);
+        }
+        Some(module.encode()).filter(|fitted| fitted != bytes)
+    }
+}
+
+/// An import takes the name of a given one of its type. From the first that finds none, those of its kind are
+/// defined by the module, so that every index keeps its meaning.
+fn fit_imports(module: &mut Node, given: &[Import]) {
+    if module.entries(section::IMPORT).is_empty() {
+        return;
+    }
+    let (mut kept, mut unmatched) = (Vec::new(), Vec::<Node>::new());
+    for mut import in std::mem::take(module.entries_mut(section::IMPORT)) {
+        let own = Import::of(&import, module).filter(|_| unmatched.iter().all(|other| other.kind != import.kind));
+        let twin = own.and_then(|own| given.iter().filter(|it| it.ty == own.ty).max_by_key(|it| it.names == own.names));
+        match twin {
+            Some(twin) => {
+                import.children.splice(..2, twin.names.clone());
+                kept.push(import);
+            }
+            None => unmatched.push(import),
+        }
+    }
+    *module.entries_mut(section::IMPORT) = kept;
+    for import in unmatched.into_iter().rev() {
+        let Kind::Group(Part::Defines(space)) = import.kind else { continue };
+        let mut definition = Node::parent(import.kind.clone(), import.children[3..].to_vec());
+        match space {
+            Space::Function => module.entries_mut(section::CODE).insert(0, code::stub_body()),
+            Space::Global => definition.children.push(default_value(&definition.children[0])),
+            _ => {}
+        }
+        module.entries_mut(super::section_of(space)).insert(0, definition);
+    }
+}
+
+fn default_value(ty: &Node) -> Node {
+    let is_its_constant = |ty_of_op: ValType| Node::of_type(Place::Value, ty_of_op).as_ref() == Some(ty);
+    let constant = ops::ALL.iter().find(|op| matches!(op.class, Class::Const(it) if is_its_constant(it)));
+    let value = constant.map(code::instruction).unwrap_or_else(|| {
+        let heap = Node { kind: Kind::Type { place: Place::Heap, prefix: None }, ..ty.clone() };
+        Node::parent(Kind::Instruction(const { ops::named("ref.null") }), vec![heap])
+    });
+    Node::parent(Kind::Group(Part::Expression), vec![value, code::end()])
+}
+
+/// Moves each active segment that may not fit to offset zero, and cuts it short.
+fn fit_segments(module: &mut Node, id: u8, target: Space) {
+    if module.entries(id).is_empty() {
+        return;
+    }
+    // The minimum in elements or bytes, and the constant for an offset.
+    let room = |definition: &Node| {
+        let number = |wanted| definition.descendants().find(|node| node.kind == Kind::Unsigned(wanted));
+        let unit_log2 = if target == Space::Table { 0 } else { number(Number::PageSize).map_or(16, |it| it.value) };
+        let is_64 =
+            matches!(Dimension::of_limits(definition), Some([Dimension::MinPages64 | Dimension::MinElements64, _]));
+        let minimum = number(Number::Size).map_or(0, |it| it.value as u64);
+        (minimum.saturating_mul(1 << unit_log2.clamp(0, 16)), ops::named(if is_64 { "i64.const" } else { "i32.const" }))
+    };
+    let rooms: Vec<_> = module.definitions(target).map(room).collect();
+    for segment in module.entries_mut(id) {
+        let index = segment.children.iter().find(|node| node.kind == Kind::Index(target)).map_or(0, |it| it.value);
+        let [_, head @ .., contents] = &mut segment.children[..] else { continue };
+        let offset = head.iter_mut().find(|node| node.is_expression());
+        let (Some(offset), Some(&(room, constant))) = (offset, rooms.get(index as usize)) else { continue };
+        let length = match &contents.children[..] {
+            [Node { kind: Kind::Raw(bytes), .. }] => bytes.len(),
+            elements => elements.len(),
+        } as u64;
+        let start = match &offset.children[..] {
+            [first, _] if first.op() == Some(constant) => u64::try_from(first.children[0].value).ok(),
+            _ => None,
+        };
+        if start.is_none_or(|start| start.saturating_add(length) > room) {
+            offset.children = vec![code::instruction(constant), code::end()];
+            contents.children.retain(|_| length <= room);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn module(fields: &str) -> Vec<u8> {
+        wat::parse_str(format!("(module {fields})")).unwrap()
+    }
+
+    #[track_caller]
+    fn fits(host: &HostLimits, before: &str, after: &str) {
+        let text = |bytes: Vec<u8>| wasmprinter::print_bytes(bytes).unwrap();
+        assert_eq!(host.fit(&module(before)).map(text), Some(text(module(after))));
+        assert!(host.allows(&module(after)));
+    }
+
+    #[test]
+    fn an_import_becomes_a_given_one_or_a_definition() {
+        let log = r#"(import "env" "log" (func (param i32)))"#;
+        let host =
+            HostLimits { imports: Some(Vec::from_iter(Import::only_one_in(&module(log)))), ..Default::default() };
+        let before = r#"(import "a" "b" (func (param i32))) (import "a" "c" (global f32)) (import "a" "d" (func))
+            (import "a" "e" (func (param i32))) (import "a" "f" (memory 1)) (func call 1)"#;
+        let after =
+            "(func unreachable) (func (param i32) unreachable) (func call 1) (memory 1) (global f32 f32.const 0)";
+        fits(&host, before, &format!("{log} {after}"));
+    }
+
+    #[test]
+    fn sizes_segments_and_the_start_function_keep_to_the_host() {
+        let host =
+            HostLimits { pages: Some(1), elements: Some(1), refuses_start: true, copies_segments: true, imports: None };
+        fits(
+            &host,
+            r#"(memory 9 9) (table 9 funcref) (func) (start 0) (elem (i32.const 0) 0 0) (data (i32.const 65536) "a")"#,
+            r#"(memory 1 9) (table 1 funcref) (func) (elem (i32.const 0)) (data (i32.const 0) "a")"#,
+        );
+    }
+}
