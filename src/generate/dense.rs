@@ -1,72 +1,83 @@
-//! Valid modules of many short functions, for an engine that compiles. It takes far longer for a module than a
-//! generator does, so each function is chosen for the pairs of instruction and operand type that it adds.
+//! Valid modules of many short functions, for an engine that compiles. It takes a hundred times as long for a function
+//! as a generator does. So a large pool of functions is made, and the engine gets each pair of instruction and type in
+//! it once, the rarest first.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+
+use arbitrary::Unstructured;
 
 use super::choices::Choices;
-use super::dead_code;
+use super::dead_code::CHOICES_PER_BODY;
+use super::dead_code::for_compiler::{Function, Pair, Reach, functions};
 use crate::case::Case;
-use crate::edit::{self, Bodies, Kind, Node};
+use crate::edit::Node;
 use crate::wasm::module::section;
-use crate::wasm::ops::Class;
-use crate::wasm::types::{Heap, Space};
-use crate::wasm::{Features, ValType, Validator};
+use crate::wasm::{Feature, Features};
 
-const CANDIDATES: usize = 160;
-const FUNCTIONS: usize = 24;
-pub(super) const CHOICES: usize = CANDIDATES * dead_code::CHOICES_PER_BODY;
-
-/// An instruction, the type of one of its operands, and whether the code is dead.
-type Pair = (u16, ValType, bool);
+/// The sets of declarations in a pool, and the functions that are made for each.
+const CONTEXTS: usize = 1024;
+const CANDIDATES: usize = 48;
+const MOST_FUNCTIONS: usize = 24;
+/// A seed for each context.
+pub(super) const CHOICES: usize = 4 * CONTEXTS;
 
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut Vec<Case>) {
-    // They differ only in their last body.
-    let mut cases = Vec::new();
-    dead_code::generate(choose, features, CANDIDATES, &mut cases);
-    cases.retain(|case| case.known_valid == Some(true));
-    let Some(mut module) = cases.first().map(|case| edit::parse(&case.bytes, Bodies::Raw)) else { return };
-    let (last, mut validator) = (module.entries(section::CODE).len() - 1, Validator::new(features));
-    let mut candidates: Vec<_> = cases.iter().filter_map(|case| body(&case.bytes, last, &mut validator)).collect();
-    let mut seen = HashSet::new();
-    for _ in 0..FUNCTIONS {
-        let gain = |pairs: &HashSet<Pair>| pairs.difference(&seen).map(rarity).sum::<usize>();
-        let Some(best) = (0..candidates.len()).max_by_key(|&nth| gain(&candidates[nth].1)) else { break };
-        let (body, pairs) = candidates.swap_remove(best);
-        seen.extend(pairs);
-        let function = module.entries(section::FUNCTION)[last].clone();
-        module.entries_mut(section::FUNCTION).push(function);
-        module.entries_mut(section::CODE).push(body);
-    }
-    out.push(Case::valid_wasm(module.encode(), features));
-}
-
-fn rarity(&(_, ty, is_dead): &Pair) -> usize {
-    let weight = match ty.heap() {
-        Some(Heap::NONE | Heap::NOFUNC | Heap::NOEXTERN | Heap::NOEXN | Heap::BOTTOM) => 8,
-        Some(_) => 2,
-        None => 1,
-    };
-    // A compiler skips dead code, and so has fewer ways to go wrong in it.
-    if is_dead { weight } else { 4 * weight }
-}
-
-/// The `nth` body of a module, and its pairs.
-fn body(bytes: &[u8], nth: usize, validator: &mut Validator) -> Option<(Node, HashSet<Pair>)> {
-    validator.validate(bytes).ok()?;
-    let mut module = edit::parse(bytes, Bodies::Parsed);
-    let (code, mut stack, mut pairs) = (module.code(nth), Vec::new(), HashSet::new());
-    let dead = super::run::dead_ranges(code);
-    for (at, (op, step)) in code.iter().filter_map(Node::op).zip(validator.steps(bytes, nth)).enumerate() {
-        let is_dead = dead.iter().any(|range| range.contains(&at));
-        let taken = stack.split_off(stack.len().saturating_sub(step.popped));
-        let missing = (is_dead && step.available == 0).then_some(ValType::BOTTOM);
-        if !matches!(op.class, Class::Drop | Class::End | Class::LocalSet | Class::Unreachable | Class::Const(_)) {
-            // What is compiled for an instruction depends on the type of its table as on that of an operand.
-            let tables = code[at].children.iter().filter(|index| index.kind == Kind::Index(Space::Table));
-            let elements = tables.map(|index| validator.context().tables[index.value as usize].element);
-            pairs.extend(taken.into_iter().chain(missing).chain(elements).map(|ty| (op.id, ty, is_dead)));
+    // Without typed references there are far fewer pairs.
+    let contexts = if features.has(Feature::FunctionReferences) { CONTEXTS } else { CONTEXTS / 8 };
+    let (mut pool, mut input) = (Vec::new(), vec![0; CANDIDATES * CHOICES_PER_BODY]);
+    for _ in 0..contexts {
+        fastrand::Rng::with_seed(u32::from_le_bytes([(); 4].map(|()| choose.byte())).into()).fill(&mut input);
+        pool.extend(functions(&mut Choices::take_from(&mut Unstructured::new(&input)), features, CANDIDATES));
+        if choose.exhausted() {
+            break;
         }
-        stack.extend(step.pushed);
     }
-    Some((module.entries_mut(section::CODE).swap_remove(nth), pairs))
+    let mut counts: HashMap<Pair, usize> = HashMap::new();
+    for &pair in pool.iter().flat_map(|(_, functions)| functions).flat_map(|function| &function.pairs) {
+        *counts.entry(pair).or_default() += 1;
+    }
+    // A compiler has fewer ways to go wrong in code that it skips.
+    let commonness = |function: &Function| {
+        function.pairs.iter().map(|pair| counts[pair] * if pair.reach == Reach::Live { 1 } else { 16 }).min()
+    };
+    for (_, functions) in &mut pool {
+        functions.retain(|function| !function.pairs.is_empty());
+        functions.sort_by_cached_key(commonness);
+    }
+    pool.sort_by_cached_key(|(_, functions)| functions.first().and_then(commonness));
+    let mut seen = HashSet::new();
+    for (context, functions) in pool {
+        let mut is_new = |function: &Function| {
+            let before = seen.len();
+            seen.extend(function.pairs.iter().copied());
+            seen.len() > before
+        };
+        let chosen: Vec<Function> = functions.into_iter().filter(&mut is_new).take(MOST_FUNCTIONS).collect();
+        out.extend((!chosen.is_empty()).then(|| Case::valid_wasm(module(context, &chosen), features)));
+    }
+}
+
+fn module(mut context: Node, functions: &[Function]) -> Vec<u8> {
+    let declaration = context.entries(section::FUNCTION).last().cloned();
+    for function in functions {
+        context.entries_mut(section::FUNCTION).extend(declaration.clone());
+        context.entries_mut(section::CODE).push(Node::raw(&function.body));
+    }
+    context.encode()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::generate::test_support::{assert_valid, random_bytes};
+
+    #[test]
+    fn the_modules_are_valid_and_the_first_have_many_functions() {
+        for features in [Features::ALL, Features::WASM1] {
+            let (input, mut cases) = (random_bytes(&mut fastrand::Rng::with_seed(1), CHOICES / 16), Vec::new());
+            generate(&mut Choices::take_from(&mut Unstructured::new(&input)), features, &mut cases);
+            cases.iter().for_each(|case| assert_valid(&case.bytes, features));
+            assert!(crate::wasm::module::bodies(&cases[0].bytes, features).count() > MOST_FUNCTIONS / 2);
+        }
+    }
 }

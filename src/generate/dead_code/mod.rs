@@ -4,6 +4,7 @@
 //! one before left. One base module is the context for many bodies.
 
 mod blocks;
+pub(super) mod for_compiler;
 mod operands;
 mod pick;
 
@@ -89,6 +90,8 @@ struct Body<'a, 'b> {
     /// The fault to make at the next chance.
     pending_fault: Option<Fault>,
     is_faulty: bool,
+    /// Only if the body is for a compiler.
+    notes: Option<for_compiler::Notes>,
 }
 
 impl<'a, 'b> Body<'a, 'b> {
@@ -96,7 +99,19 @@ impl<'a, 'b> Body<'a, 'b> {
         let scope = host.scope();
         let frame = blocks::Frame::new(Class::Block, Vec::new(), scope.labels[0].types.clone());
         let (declared, outer, code) = (Vec::new(), Vec::new(), Vec::with_capacity(128));
-        Body { choose, palette, is_legacy, scope, declared, frame, outer, code, pending_fault: None, is_faulty: false }
+        Body {
+            choose,
+            palette,
+            is_legacy,
+            scope,
+            declared,
+            frame,
+            outer,
+            code,
+            pending_fault: None,
+            is_faulty: false,
+            notes: None,
+        }
     }
 
     fn fill(&mut self) {
@@ -114,13 +129,14 @@ impl<'a, 'b> Body<'a, 'b> {
             self.instruction(pick::Kinds::Any);
         }
         // Some bodies stay live: a rule that an engine breaks there matters all the more.
-        if !self.choose.one_in(6) {
+        let stays_live = if self.notes.is_some() { !self.choose.one_in(4) } else { self.choose.one_in(6) };
+        if !stays_live {
             self.instruction(pick::Kinds::Terminating);
         }
         let steps = self.choose.of(&[1, 1, 2, 2, 3, 4, 6]);
         let faulty_step = self.choose.below(steps * 3 / 2 + 1);
         for step in 0..steps {
-            if step == faulty_step {
+            if step == faulty_step && self.notes.is_none() {
                 self.pending_fault = Some(self.choose.of(&FAULTS));
             }
             self.step();
@@ -181,6 +197,9 @@ impl<'a, 'b> Body<'a, 'b> {
 
     /// Appends an instruction, and does to the stack what `typing` says.
     fn append(&mut self, instruction: &Instruction, typing: Typing) {
+        if self.notes.is_some() {
+            self.note_pairs(instruction, &typing);
+        }
         let (class, stack) = (instruction.op.class, &mut self.frame.stack);
         instruction.write(&mut self.code);
         stack.truncate(stack.len().saturating_sub(typing.inputs.len()));

@@ -85,6 +85,10 @@ impl Body<'_, '_> {
             return self.unreachable();
         } else if ty.is_defaultable() {
             self.code.extend(default_value(written));
+        } else if self.notes.is_some() {
+            // A compiler would skip all that follows the block below.
+            self.code.extend(default_value(written));
+            Instruction::new(const { ops::named("ref.as_non_null") }).write(&mut self.code);
         } else {
             // block (result ty) unreachable end
             self.code.push(0x02);
