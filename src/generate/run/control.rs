@@ -21,13 +21,31 @@ impl Builder<'_, '_> {
     fn leave(&mut self, results: &[Type]) {
         self.frames.pop();
         self.apply("end", 0, results);
+        self.after_label();
+    }
+
+    /// An engine that fuses neighbouring instructions must not do so across the target of a branch.
+    fn after_label(&mut self) {
+        if let Some(&ty) = self.frame().stack.last()
+            && self.uses(Construct::Local)
+            && self.choose.one_in(3)
+        {
+            let local = self.local(ty);
+            self.emit(format_args!("local.tee {local}"));
+        }
     }
 
     /// Puts the parameters of a new block on the stack.
     fn block_signature(&mut self) -> Signature {
-        let params = if self.has_multi_value() && self.choose.coin() { self.some_types(3) } else { Vec::new() };
+        // A branch that leaves the wrong number of operands shows only in a value below the block.
+        if !self.frame().is_polymorphic && self.choose.coin() {
+            self.push(Type::I64);
+        }
+        let params = if self.has_multi_value() && !self.choose.one_in(3) { self.some_types(3) } else { Vec::new() };
         self.supply(&params);
-        Signature { params, results: self.result_types() }
+        // A `br_table` needs labels that are alike.
+        let is_like_outer = self.uses(Construct::BrTable) && !self.frame().is_loop && self.choose.coin();
+        Signature { params, results: if is_like_outer { self.frame().label.clone() } else { self.result_types() } }
     }
 
     pub(super) fn block(&mut self, keyword: &str) {
@@ -40,9 +58,14 @@ impl Builder<'_, '_> {
         self.apply(format_args!("{keyword} {signature}"), signature.params.len(), &[]);
         self.enter(if is_loop { &signature.params } else { &signature.results }.clone(), signature.params.clone());
         self.frame().is_loop = is_loop;
-        self.steps();
-        if is_loop && !self.frame().is_polymorphic && !self.choose.one_in(4) {
+        // Code that ends in a terminator would never get to the branch back.
+        if is_loop && !self.choose.one_in(4) {
+            self.after_label();
+            self.some_steps();
             self.repeat(0);
+            self.perhaps_terminate(4);
+        } else {
+            self.steps();
         }
         self.end_with(&signature.results);
         self.leave(&signature.results);
@@ -82,7 +105,7 @@ impl Builder<'_, '_> {
 
     /// Supplies what a branch takes, often on top of values that it must drop.
     fn supply_over_surplus(&mut self, types: &[Type]) {
-        if self.frame().is_polymorphic || self.choose.coin() {
+        if self.frame().is_polymorphic || self.choose.one_in(3) {
             return self.supply(types);
         }
         self.some_types(2).iter().chain(types).for_each(|&ty| self.push(ty));
@@ -93,7 +116,7 @@ impl Builder<'_, '_> {
         let (counter, rounds) = (self.declare(Type::I32, false), self.choose.within(2..=4));
         let test = format!("local.get {counter} i32.const 1 i32.add local.tee {counter} i32.const {rounds} i32.lt_u");
         let types = self.label(depth).label.clone();
-        if self.uses(Construct::BrIf) || self.choose.coin() {
+        if self.uses(Construct::BrIf) && !self.choose.one_in(4) || self.choose.coin() {
             self.supply_over_surplus(&types);
             return self.apply(format_args!("{test} br_if {depth}"), types.len(), &types);
         }
@@ -128,7 +151,7 @@ impl Builder<'_, '_> {
         alike.retain(|&other| self.label(other).label == self.label(depth).label);
         alike.push(depth);
         let targets: String = (0..self.choose.within(1..=4)).map(|_| format!(" {}", self.choose.of(&alike))).collect();
-        if self.choose.one_in(8) {
+        if self.choose.one_in(6) {
             self.emit("i32.const -1");
         } else {
             self.selector(4);
@@ -140,7 +163,7 @@ impl Builder<'_, '_> {
     pub(super) fn terminator(&mut self) -> bool {
         use Construct::*;
         let constructs = self.constructs;
-        let kinds = [Br, Br, Br, Br, BrTable, BrTable, Return, Unreachable, TailCall, Try];
+        let kinds = [Br, Br, Br, BrTable, BrTable, BrTable, Return, Unreachable, TailCall, Try];
         let is_idle = self.frame().is_skipped || self.frame().is_polymorphic;
         match self.choose.among(kinds.into_iter().filter(|&kind| constructs >> kind as u32 & 1 == 1)) {
             Some(kind @ (Br | BrTable)) => {

@@ -210,16 +210,26 @@ impl Builder<'_, '_> {
         }
     }
 
-    /// Some code in the current frame.
+    fn is_outermost(&self) -> bool {
+        self.frames.len() <= if self.is_run { 2 + 2 * usize::from(self.has_tags) } else { 1 }
+    }
+
+    /// Some code in the current frame. A terminator comes last, so that all before it runs.
     fn steps(&mut self) {
-        let is_outermost = self.frames.len() <= if self.is_run { 2 + 2 * usize::from(self.has_tags) } else { 1 };
-        let mut count = if is_outermost { self.steps_left } else { self.choose.within(0..=4) };
+        self.some_steps();
+        self.perhaps_terminate(if self.is_outermost() { 4 } else { 12 });
+    }
+
+    fn some_steps(&mut self) {
+        let mut count = if self.is_outermost() { self.steps_left } else { self.choose.within(0..=4) };
         while count > 0 && self.steps_left > 0 {
             (count, self.steps_left) = (count - 1, self.steps_left - 1);
             self.step();
         }
-        // Last, so that all before it runs.
-        if !self.choose.one_in(3) && (!is_outermost || self.choose.one_in(3)) && self.terminator() {
+    }
+
+    fn perhaps_terminate(&mut self, sixteenths: usize) {
+        if self.choose.below(16) < sixteenths && self.terminator() {
             self.dead_code();
         }
     }

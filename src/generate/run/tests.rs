@@ -39,7 +39,7 @@ fn modules_and_their_twins_are_valid_and_nearly_all_predictable_under_any_featur
             assert!(twin.is_none_or(|twin| Runnable::of(&twin, features).is_some_and(|it| it.twin.is_none())));
         }
     }
-    assert!(too_long < 20, "{too_long} modules might run for too long");
+    assert!(too_long < 40, "{too_long} modules might run for too long");
 }
 
 #[test]
