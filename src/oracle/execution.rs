@@ -51,7 +51,7 @@ impl Verdict {
     }
 
     /// Whether a case could assert it. An uncaught exception is no trap, but a worker has no other word for it.
-    fn can_be_asserted(&self) -> bool {
+    pub(crate) fn can_be_asserted(&self) -> bool {
         self.is_outcome() && !self.message().to_ascii_lowercase().contains("exception")
     }
 }

@@ -4,6 +4,7 @@
 //! the least plain instruction that the reduction could neither remove nor put in plainer terms.
 
 mod passes;
+mod screen;
 mod search;
 #[cfg(test)]
 mod tests;
@@ -44,7 +45,7 @@ fn rank(op: &Op) -> u8 {
         Plain | Lane { .. } => 5,
         LocalTee => 6,
         Access { .. } | Select | SelectTyped => 7,
-        Br | Return => 9,
+        Br | Return => BRANCH,
         If | Else => 10,
         BrIf => 11,
         BrTable => 12,
@@ -58,6 +59,8 @@ fn rank(op: &Op) -> u8 {
 }
 
 const TELLING: u8 = 5;
+/// The least rank of a branch.
+const BRANCH: u8 = 9;
 
 /// One name for the instructions that an engine is likely to implement together.
 fn name(op: &Op) -> &'static str {
@@ -93,7 +96,11 @@ impl Traits {
             for (at, op) in code.iter().filter_map(Node::op).enumerate() {
                 // A loop cannot do without its guard, and dead code that only takes or gives operands is all alike.
                 let follows = |guard: &[&str]| at >= guard.len() && is_shaped(&code[at - guard.len()..], guard);
-                let is_guarded = matches!(op.class, Class::BrIf | Class::If) && (follows(&COUNT) || follows(&FLAG));
+                let is_guarded = match op.class {
+                    Class::BrIf | Class::If => follows(&COUNT) || follows(&FLAG),
+                    Class::LocalTee => follows(&COUNT[..3]),
+                    _ => false,
+                };
                 let is_control = op.class.opens_block() || op.class.terminates() || op.class == Class::BrIf;
                 if dead.iter().any(|range| range.contains(&at)) == is_dead
                     && (is_control || !is_dead)
@@ -106,8 +113,17 @@ impl Traits {
         Traits { is_dead, instructions }
     }
 
-    fn cause_for(&self, name: &str) -> String {
-        format!("run/{}/{name}", if self.is_dead { "dead" } else { "live" })
+    fn prefix(&self) -> &'static str {
+        if self.is_dead { "run/dead/" } else { "run/live/" }
+    }
+
+    /// An instruction that goes wrong at a label does so at labels of any kind, so it is named beside the branch.
+    fn cause(&self) -> String {
+        let has_branch = self.instructions.last().is_some_and(|&(rank, _)| rank >= BRANCH);
+        // A test of a reference, like a lane of a vector, may only bring a value into the result.
+        let is_more = |(rank, name): &&(u8, &str)| (TELLING + 1..BRANCH).contains(rank) && !name.starts_with("ref.");
+        let beside = self.instructions.iter().rfind(is_more).filter(|_| has_branch);
+        format!("{}{}{}", self.prefix(), self.blamed(), beside.map_or(String::new(), |(_, name)| format!("+{name}")))
     }
 
     fn blamed(&self) -> &'static str {
@@ -119,7 +135,8 @@ impl Traits {
         let has = |known: &'a Known| {
             let Test::Printed { family: its_family, name: (word, cause), .. } = &known.test else { return None };
             (its_family == family && (word == "crash") == verdict.is_failure()).then_some(())?;
-            let &(rank, name) = self.instructions.iter().rfind(|(_, name)| self.cause_for(name) == *cause)?;
+            let names = cause.strip_prefix(self.prefix())?.split('+');
+            let &(rank, name) = self.instructions.iter().rfind(|(_, name)| names.clone().any(|it| it == *name))?;
             Some((name, rank, &known.label))
         };
         known.iter().filter_map(has).collect()
@@ -195,7 +212,7 @@ fn finding(runner: &Runner, divergence: Divergence) -> Finding {
         (true, name) => format!("when dead code has `{name}`; it is right once that code is removed"),
         (false, name) => format!("in live code with `{name}`"),
     };
-    let (verdict, cause) = (comparison.verdict.word(), &traits.cause_for(traits.blamed()));
+    let (verdict, cause) = (comparison.verdict.word(), &traits.cause());
     Finding {
         case,
         signature: Signature { oracle, verdict, cause }.to_string(),

@@ -4,7 +4,7 @@
 use super::rank;
 use super::search::Search;
 use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
-use crate::generate::run::{COUNT, FLAG, is_shaped};
+use crate::generate::run::{COUNT, FLAG, dead_ranges, is_shaped};
 use crate::wasm::ValType;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class, Op};
@@ -38,7 +38,7 @@ fn constant(ty: ValType, at: usize) -> Option<Node> {
 
 /// Puts drops and constants in the place of the statements from `start` on, the more of them the better.
 pub(super) fn replace_statements(search: &mut Search<'_>, body: usize, start: usize) -> bool {
-    let (code, effects) = (search.module.code(body).to_vec(), search.effects_in(&search.case_of(&search.module), body));
+    let (code, effects) = (search.module.code(body).to_vec(), search.effects(body));
     let (mut taken, mut given, mut replacements) = (0, Vec::new(), Vec::new());
     let boundaries = code::statements(&code, &code::statement_ends(&code), start);
     for (count, pair) in (1usize..).zip(boundaries.windows(2)) {
@@ -66,7 +66,28 @@ pub(super) fn replace_statements(search: &mut Search<'_>, body: usize, start: us
     }
     replacements.retain(|(end, new)| weight(new) < weight(&code[start..*end]));
     replacements.dedup();
-    replacements.into_iter().rev().any(|(end, new)| search.splice(body, start..end, &new))
+    !replacements.is_empty()
+        && search.splice_any(body, replacements.into_iter().rev().map(|(end, new)| (start..end, new)))
+}
+
+/// Removes a value that takes no operand, together with the `drop` that takes it, however far away that is.
+pub(super) fn remove_dropped(search: &mut Search<'_>, body: usize, at: usize) -> bool {
+    let (effects, code) = (search.effects(body), search.module.code(body));
+    let class = |at: usize| code[at].op().map(|op| op.class);
+    if !matches!(class(at), Some(Class::Const(_) | Class::RefNull | Class::LocalGet | Class::GlobalGet)) {
+        return false;
+    }
+    let mut above = 0;
+    for pair in code::statements(code, &code::statement_ends(code), at + 1).windows(2) {
+        let (Some((popped, _)), Some((_, pushed))) = (effects.get(pair[0]), effects.get(pair[1] - 1)) else { break };
+        if *popped > above {
+            let between = (class(pair[0]) == Some(Class::Drop)).then(|| code[at + 1..pair[0]].to_vec());
+            return search.splice_any(body, between.map(|between| (at..pair[1], between)));
+        }
+        above += pushed.len();
+        above -= popped;
+    }
+    false
 }
 
 /// Says what the instruction at `at` does this time in plainer ones, though they may be more.
@@ -78,7 +99,11 @@ pub(super) fn make_plainer(search: &mut Search<'_>, body: usize, at: usize) -> b
     let block = || Node { children: node.children[..1].to_vec(), ..plain("block") };
     let options: Vec<Vec<Node>> = match op.class {
         Class::BrIf | Class::BrTable => branches.collect(),
-        Class::Loop | Class::TryTable => vec![vec![block()]],
+        Class::Loop => {
+            return search.splice_any(body, [(at..at + 1, vec![block()])])
+                || search.attempt_edit(|module| unroll(module, body, at));
+        }
+        Class::TryTable => vec![vec![block()]],
         Class::Call { tail: false } => return search.attempt_edit(|module| inline(module, body, at)),
         Class::Call { tail: true } => vec![vec![with_value("call", node.children[0].value), plain("return")]],
         Class::CallIndirect { tail } | Class::CallRef { tail } => {
@@ -91,19 +116,69 @@ pub(super) fn make_plainer(search: &mut Search<'_>, body: usize, at: usize) -> b
         Class::SelectTyped => vec![vec![plain("select")]],
         Class::If => {
             let ends = code::statement_ends(&code);
-            return code::arms(&code, &ends, at).into_iter().any(|arm| {
-                search.splice(body, at..ends[at], &[&[plain("drop"), block()], &code[arm], &[code::end()]].concat())
-            });
+            let alone = |arm: std::ops::Range<usize>| {
+                (at..ends[at], [&[plain("drop"), block()], &code[arm], &[code::end()]].concat())
+            };
+            return search.splice_any(body, code::arms(&code, &ends, at).into_iter().map(alone));
         }
         _ => Vec::new(),
     };
-    options.iter().any(|new| search.splice(body, at..at + 1, new))
+    !options.is_empty() && search.splice_any(body, options.into_iter().map(|new| (at..at + 1, new)))
 }
 
 /// How many blocks are open at each instruction.
 fn depths(code: &[Node]) -> Vec<i64> {
     let change = |op: &Op| i64::from(op.class.opens_block()) - i64::from(op.class.closes_block());
     code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
+}
+
+/// Puts two blocks in the place of the innermost loop at `at`, which does the same if that goes round twice. The branch
+/// back becomes one out of the first block, so a fault of all branches does not seem to be one of loops.
+fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
+    let code = module.code(body).to_vec();
+    let end = code::statement_ends(&code)[at];
+    let inner = &code[at + 1..end - 1];
+    (inner.len() <= SHORT && inner.iter().filter_map(Node::op).all(|op| op.class != Class::Loop)).then_some(())?;
+    let (params, _) = module.block_signature(&code[at])?;
+    let mut new = vec![Node { children: vec![block_type(module, params.clone(), params)], ..plain("block") }];
+    new.extend(inner.iter().cloned().chain([code::unreachable(), code::end()]));
+    new.push(Node { children: code[at].children.clone(), ..plain("block") });
+    new.extend(inner.iter().zip(depths(inner)).map(|(node, depth)| {
+        match node.descendants().any(|leaf| leaf.kind == Kind::Index(Space::Label) && leaf.value == depth) {
+            true if node.op().is_some_and(|op| op.class == Class::BrIf) => plain("drop"),
+            true => code::unreachable(),
+            false => node.clone(),
+        }
+    }));
+    module.code_mut(body)?.splice(at..end - 1, new);
+    Some(())
+}
+
+/// Puts a block around what comes before each piece of dead code in its arm. That code then still never runs, but it is
+/// live to a validator.
+pub(super) fn enliven(module: &mut Node) {
+    for body in 0..module.entries(section::CODE).len() {
+        let Some(code) = module.code_mut(body) else { continue };
+        for nth in (0..dead_ranges(code).len()).rev() {
+            let (end, outer) = (dead_ranges(code)[nth].start, depths(code));
+            let begins_arm = |at: usize| {
+                outer[at] < outer[end]
+                    || (outer[at] == outer[end] && code[at].op().is_some_and(|op| op.class.divides_block()))
+            };
+            let start = (0..end).rfind(|&at| begins_arm(at)).map_or(0, |at| at + 1);
+            for (node, depth) in code[start..end].iter_mut().zip(&outer[start..]) {
+                shift_labels(node, depth - outer[end]);
+            }
+            code.insert(end, code::end());
+            code.insert(start, plain("block"));
+        }
+    }
+}
+
+/// Makes each label from `first` on name the next block out.
+fn shift_labels(node: &mut Node, first: i64) {
+    node.value += i64::from(node.kind == Kind::Index(Space::Label) && node.value >= first);
+    node.children.iter_mut().for_each(|child| shift_labels(child, first));
 }
 
 /// Puts the body of the function that is called at `at` in the place of the call.
@@ -147,13 +222,13 @@ pub(super) fn hoist(search: &mut Search<'_>, body: usize, start: usize) -> bool 
     if code.len() > 2 * SHORT {
         return false;
     }
-    code::statements(&code, &code::statement_ends(&code), start).into_iter().skip(1).any(|end| {
-        ENDINGS.iter().any(|ending| {
-            let mut new = code::detached(&code[start..end]);
-            new.extend(ending.iter().map(|name| plain(name)).chain([code::end()]));
-            weight(&new) < weight(&code) && search.splice(body, 0..code.len(), &new)
-        })
-    })
+    let ends = code::statements(&code, &code::statement_ends(&code), start).into_iter().skip(1);
+    let bodies = ends.flat_map(|end| ENDINGS.map(|ending| (end, ending))).map(|(end, ending)| {
+        let mut new = code::detached(&code[start..end]);
+        new.extend(ending.iter().map(|name| plain(name)).chain([code::end()]));
+        new
+    });
+    search.splice_any(body, bodies.filter(|new| weight(new) < weight(&code)).map(|new| (0..code.len(), new)))
 }
 
 /// Removes the instruction at `at`, or a parameter or result of the block there, with the constants and drops that go

@@ -46,6 +46,12 @@ const WRONG_IN_DEAD_CODE: Outcomes = |module| result(!dead_ranges(module.code(0)
 const WRONG_IN_ROTATIONS: Outcomes =
     |module| result(module.descendants().filter_map(Node::op).any(|op| op.name.ends_with("rotl")));
 
+/// On a constant after a `br`, whether or not a block ends between the two.
+const WRONG_AFTER_BRANCHES: Outcomes = |module| {
+    let names = module.code(0).iter().filter_map(Node::op).map(|op| op.name).filter(|&name| name != "end");
+    result(names.collect::<Vec<_>>().windows(2).any(|pair| pair == ["br", "i64.const"]))
+};
+
 #[test]
 fn a_result_is_confirmed_only_by_two_that_agree() {
     let evidence = |outcomes, references: &[Outcomes]| {
@@ -93,4 +99,33 @@ fn modules_with_one_fault_end_as_one_small_case() {
         assert_eq!((&*finding.signature, finding.severity), (signature, Severity::WrongResult));
         assert!(edit::parse(&finding.case.bytes, Bodies::Parsed).code(0).len() <= 5);
     }
+}
+
+fn reduced(outcomes: Outcomes, code: &str) -> Finding {
+    let (mut runner, case) = (runner(outcomes, &[ZERO, ZERO]), case(code));
+    let divergence = Divergence::new(&case, runner.compare(Input::of(&case)));
+    minimize(&mut runner, &mut [], &divergence).unwrap()
+}
+
+#[test]
+fn a_fault_that_only_needs_skipped_code_is_named_for_live_code() {
+    let finding = reduced(WRONG_AFTER_BRANCHES, "block (result i64) i64.const 1 br 0 i64.const 2 end");
+    assert_eq!(finding.signature, "mock/result/run/live/br");
+}
+
+#[test]
+fn a_fault_of_every_branch_is_not_put_down_to_a_loop() {
+    let has_branch: Outcomes =
+        |module| result(module.code(0).iter().filter_map(Node::op).any(|op| op.name.starts_with("br")));
+    let guard = "local.get 0 i32.const 1 i32.add local.tee 0 i32.const 2 i32.lt_u";
+    let code = format!("(local i32) i32.const 5 loop (param i32) (result i64) {guard} br_if 0 i64.extend_i32_u end");
+    assert_eq!(reduced(has_branch, &code).signature, "mock/result/run/live/br");
+}
+
+#[test]
+fn values_that_are_dropped_far_away_are_removed() {
+    let (values, drops) = ("i32.const 1 ".repeat(40), "drop ".repeat(40));
+    let code = format!("(local i64) {values} i64.const 1 i64.const 2 i64.rotl local.set 0 {drops} local.get 0");
+    let finding = reduced(WRONG_IN_ROTATIONS, &code);
+    assert!(edit::parse(&finding.case.bytes, Bodies::Parsed).code(0).len() <= 5);
 }
