@@ -9,9 +9,10 @@ use anyhow::Result;
 use super::batch::Validated;
 use super::candidate::{Candidate, Evidence, is_costly};
 use super::shared::{Shared, lock};
-use super::slow::SlowShapes;
+use super::slow::{Failure, Route, SlowShapes};
 use crate::case::Case;
-use crate::oracle::{Comparison, Engine, Incident, Input, OUR_NAME, Runner, Verdict};
+use crate::generate::Generator;
+use crate::oracle::{Comparison, Engine, Incident, Input, OUR_NAME, Prepared, Runner, VALID, Validation, Verdict};
 use crate::triage::{Divergence, Outcome, Triage};
 
 /// So many failures that a fresh process does not repeat are all investigated. After that, ever fewer are.
@@ -27,9 +28,43 @@ pub(crate) struct Executor<'a> {
 /// What an engine gave for a case; none if it was not asked.
 type Comparisons = Vec<Option<Comparison>>;
 
+/// What is to be asked of each engine about some cases.
+pub(super) struct Begun {
+    questions: Vec<Questions>,
+    /// Whether an engine is at work on them.
+    pub is_under_way: bool,
+}
+
+/// Evidence that a known cause may yet explain.
+pub(super) struct Suspect {
+    /// None for the in-house validators.
+    runner: Option<usize>,
+    generator: Option<Generator>,
+    evidence: Evidence,
+}
+
+struct Questions {
+    is_asked: Vec<bool>,
+    /// For each case that is withheld.
+    reasons: Vec<String>,
+    /// The place of each case that is asked briefly, and its pattern.
+    brief: Vec<(usize, usize)>,
+    prepared: Prepared,
+}
+
+fn asked<'a>(cases: &'a [Validated], is_asked: &[bool]) -> impl Iterator<Item = &'a Validated> {
+    cases.iter().zip(is_asked).filter(|(_, is_asked)| **is_asked).map(|(case, _)| case)
+}
+
+fn inputs<'a>(cases: &'a [Validated], is_asked: &[bool]) -> Vec<(Input<'a>, &'a Validation)> {
+    let mut inputs = Vec::with_capacity(cases.len());
+    inputs.extend(asked(cases, is_asked).map(|case| (Input::of(&case.case), &case.ours)));
+    inputs
+}
+
 impl<'a> Executor<'a> {
     pub fn start(shared: &Arc<Shared<'a>>, engines: &[Engine], turn: Duration) -> Result<Executor<'a>> {
-        let start = |engine| Ok((Runner::start(engine, &shared.interrupt)?, shared.slow_shapes(&engine.name)));
+        let start = |engine| Ok((Runner::start(engine, &shared.interrupt)?, shared.slow_shapes(engine)));
         Ok(Executor { shared: Arc::clone(shared), runners: engines.iter().map(start).collect::<Result<_>>()?, turn })
     }
 
@@ -41,8 +76,44 @@ impl<'a> Executor<'a> {
     /// Puts the cases to every oracle, and returns what no known cause explains. A case `is_fresh` if no other executor
     /// has had it.
     pub fn execute(&mut self, cases: &[Validated], is_fresh: bool) -> Result<Vec<Candidate>> {
-        let answers = (0..self.runners.len()).map(|place| self.ask(place, cases)).collect::<Result<Vec<_>>>()?;
-        let (shared, mut candidates) = (&*self.shared, Vec::new());
+        let begun = self.begin(cases, false);
+        let suspects = self.finish(cases, begun, is_fresh)?;
+        self.sift(suspects)
+    }
+
+    /// The first step of [`Executor::execute`]. Nothing watches an engine that is `set_to_work` until the second.
+    pub(super) fn begin(&mut self, cases: &[Validated], set_to_work: bool) -> Begun {
+        let set_to_work = set_to_work && self.runners.iter().filter(|(runner, _)| !runner.engine.is_fast).count() <= 1;
+        let mut begun = Begun { questions: Vec::new(), is_under_way: false };
+        for (runner, slow) in &mut self.runners {
+            // A compiler has no time for invalid modules, unless a user gives them.
+            let compiles = runner.engine.stages.compiles;
+            let suits = |case: &Validated| !compiles || case.generator.is_none() || case.ours.validity() != Some(false);
+            let (mut is_asked, mut reasons, mut brief) = (vec![false; cases.len()], Vec::new(), Vec::new());
+            {
+                let mut slow = lock(slow);
+                for (nth, case) in cases.iter().enumerate().filter(|(_, case)| suits(case)) {
+                    match slow.route(case) {
+                        Route::Ask => is_asked[nth] = true,
+                        Route::AskBriefly(pattern) => brief.push((nth, pattern)),
+                        Route::Withhold(reason) => reasons.push(reason),
+                    }
+                }
+            }
+            let inputs = inputs(cases, &is_asked);
+            let prepared = runner.prepare(&inputs);
+            begun.is_under_way |= set_to_work && runner.announce(&inputs, &prepared);
+            begun.questions.push(Questions { is_asked, reasons, brief, prepared });
+        }
+        begun
+    }
+
+    /// The second step, which waits for the answers.
+    pub(super) fn finish(&mut self, cases: &[Validated], begun: Begun, is_fresh: bool) -> Result<Vec<Suspect>> {
+        let answers =
+            begun.questions.into_iter().enumerate().map(|(place, questions)| self.ask(place, cases, questions));
+        let answers = answers.collect::<Result<Vec<_>>>()?;
+        let (shared, mut suspects) = (&*self.shared, Vec::new());
         {
             let mut counters = lock(&shared.counters);
             for (nth, case) in cases.iter().enumerate() {
@@ -58,7 +129,7 @@ impl<'a> Executor<'a> {
         for (nth, Validated { generator, case, ours, .. }) in cases.iter().enumerate() {
             // Engines of one family that give the same wrong verdict have one bug.
             let mut faults: Vec<(String, &str)> = Vec::new();
-            for ((runner, _), of_engine) in self.runners.iter_mut().zip(&answers) {
+            for (place, ((runner, _), of_engine)) in self.runners.iter().zip(&answers).enumerate() {
                 let Some(comparison) = &of_engine[nth] else { continue };
                 let as_asked = || Case { dialect: comparison.dialect, known_valid: None, bytes: case.bytes.clone() };
                 let mut found = Vec::from_iter(match comparison.incident.as_deref() {
@@ -69,51 +140,62 @@ impl<'a> Executor<'a> {
                 let fault = comparison.diverges.then(|| (runner.engine.family.clone(), comparison.verdict.word()));
                 if let Some(fault) = fault.filter(|fault| !faults.contains(fault)) {
                     faults.push(fault);
-                    let divergence = Divergence::new(case, comparison.clone());
-                    // Telling whether a hang is known may take more of them.
-                    let is_known = !is_costly(&comparison.verdict) && shared.triage.is_known(runner, &divergence);
-                    found.extend((!is_known).then_some(Evidence::Diverged(divergence)));
+                    found.push(Evidence::Diverged(Divergence::new(case, comparison.clone())));
                 }
-                for evidence in found {
-                    candidates.push(lock(&shared.pending).add(&runner.engine.name, *generator, evidence)?);
-                }
+                let suspect = |evidence| Suspect { runner: Some(place), generator: *generator, evidence };
+                suspects.extend(found.into_iter().map(suspect));
             }
             // If an oracle sides with the construction, that divergence is the better case: it can be reduced.
             let is_covered = faults.iter().any(|(_, word)| matches!(*word, "accept" | "reject"));
             if is_fresh && !is_covered && Triage::is_own_fault(case, ours) {
-                candidates.push(lock(&shared.pending).add(OUR_NAME, *generator, Evidence::Own(case.clone()))?);
+                suspects.push(Suspect { runner: None, generator: *generator, evidence: Evidence::Own(case.clone()) });
             }
+        }
+        Ok(suspects)
+    }
+
+    /// The last step, which leaves out what a known cause explains.
+    pub(super) fn sift(&mut self, suspects: Vec<Suspect>) -> Result<Vec<Candidate>> {
+        let mut candidates = Vec::new();
+        for Suspect { runner, generator, evidence } in suspects {
+            let mut runner = runner.map(|place| &mut self.runners[place].0);
+            // Telling whether a hang is known may take more of them.
+            if let (Some(runner), Evidence::Diverged(divergence)) = (&mut runner, &evidence)
+                && !is_costly(&divergence.comparison.verdict)
+                && self.shared.triage.is_known(runner, divergence)
+            {
+                continue;
+            }
+            let oracle = runner.map_or(OUR_NAME, |runner| &runner.engine.name);
+            candidates.push(lock(&self.shared.pending).add(oracle, generator, evidence)?);
         }
         Ok(candidates)
     }
 
-    fn ask(&mut self, place: usize, cases: &[Validated]) -> Result<Comparisons> {
-        let (runner, slow) = &mut self.runners[place];
-        let reasons: Vec<Option<String>> = {
-            let mut slow = lock(slow);
-            cases.iter().map(|case| slow.reason_to_avoid(case)).collect()
-        };
-        // A compiler has no time for invalid modules, unless a user gives them.
-        let compiles = runner.engine.stages.compiles;
-        let suits = |case: &Validated| !compiles || case.generator.is_none() || case.ours.validity() != Some(false);
-        let is_asked: Vec<bool> =
-            cases.iter().zip(&reasons).map(|(case, reason)| reason.is_none() && suits(case)).collect();
-        let wanted = || cases.iter().zip(&is_asked).filter(|(_, is_asked)| **is_asked).map(|(case, _)| case);
+    pub(super) fn diagnose_stored(&mut self) {
+        self.runners.iter_mut().for_each(|(runner, _)| self.shared.triage.prepare_for(runner));
+    }
+
+    fn ask(&mut self, place: usize, cases: &[Validated], questions: Questions) -> Result<Comparisons> {
+        let ((runner, slow), Questions { is_asked, mut reasons, brief, prepared }) =
+            (&mut self.runners[place], questions);
         let started = Instant::now();
-        let comparisons =
-            runner.compare_all(&wanted().map(|case| (Input::of(&case.case), &case.ours)).collect::<Vec<_>>());
-        let asked = || wanted().zip(&comparisons);
-        lock(&self.shared.counters).count_answers(&runner.engine, asked(), reasons.iter().flatten(), started.elapsed());
-        for (case, comparison) in asked() {
-            let time = match (&comparison.verdict, comparison.incident.as_deref()) {
-                (verdict, _) if is_costly(verdict) => None,
-                (_, Some(&Incident::Slow(time))) => Some(time),
-                _ => continue,
-            };
-            lock(slow).note(self.shared.store.dir(), &runner.engine.name, case, time)?;
+        let answers = runner.complete(&inputs(cases, &is_asked), prepared);
+        let failures = asked(cases, &is_asked).zip(&answers).filter_map(|(case, it)| Some((case, Failure::of(it)?)));
+        lock(slow).note(answers.len(), started.elapsed(), failures.collect());
+        let mut answers = answers.into_iter();
+        let mut comparisons: Comparisons = is_asked.iter().map(|is_asked| is_asked.then(|| answers.next())?).collect();
+        for (nth, pattern) in brief {
+            match ask_briefly(runner, slow, &cases[nth], pattern) {
+                Ok(comparison) => comparisons[nth] = Some(comparison),
+                Err(reason) => reasons.push(reason),
+            }
         }
-        let mut comparisons = comparisons.into_iter();
-        Ok(is_asked.iter().map(|&is_asked| if is_asked { comparisons.next() } else { None }).collect())
+        lock(slow).list(self.shared.store.dir(), &runner.engine.name)?;
+        let answered =
+            cases.iter().zip(&comparisons).filter_map(|(case, comparison)| Some((case, comparison.as_ref()?)));
+        lock(&self.shared.counters).count_answers(&runner.engine, answered, reasons.iter(), started.elapsed());
+        Ok(comparisons)
     }
 
     /// Reduces each candidate and writes the new ones to the corpus. Hangs, and any that take long, are postponed.
@@ -175,6 +257,24 @@ impl<'a> Executor<'a> {
         }
         Ok(())
     }
+}
+
+/// The comparison, or else the reason to abstain.
+fn ask_briefly(
+    runner: &mut Runner,
+    slow: &Mutex<SlowShapes>,
+    case: &Validated,
+    pattern: usize,
+) -> Result<Comparison, String> {
+    lock(slow).reason_to_withhold(pattern).map_or(Ok(()), Err)?;
+    let started = Instant::now();
+    let comparison = runner.compare_briefly(Input::of(&case.case));
+    let is_answered = !is_costly(&comparison.verdict);
+    if !is_answered {
+        // The wait for the next process is part of the cost.
+        runner.ask(&[Input { bytes: VALID, dialect: comparison.dialect }]);
+    }
+    lock(slow).note_brief(pattern, is_answered, started.elapsed()).map_or(Ok(comparison), Err)
 }
 
 /// What triage makes of the evidence; none if time ran out before there was more to it.

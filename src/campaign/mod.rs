@@ -9,13 +9,16 @@ pub(crate) mod detached;
 mod engine_thread;
 pub(crate) mod executor;
 pub(crate) mod minimize;
+mod paced;
 mod pending;
 pub(crate) mod recorder;
 mod run;
 mod sample;
+mod shape;
 pub(crate) mod shared;
 mod slow;
 pub(crate) mod summary;
+mod supply;
 
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
@@ -24,14 +27,15 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
+use self::paced::MOST_AT_ONCE;
 use self::recorder::{Recorder, stored_cases};
-use self::run::{AHEAD, Run};
+use self::run::Run;
 use self::shared::{Shared, lock};
 use self::summary::{Moment, Summary, SweepReach};
 use crate::case::Case;
 use crate::corpus::{self, Record, Store};
 use crate::engines::Registry;
-use crate::generate::{BATCH, FeatureChoice, Generator, Plan};
+use crate::generate::{FeatureChoice, Generator, Plan};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
 use crate::triage::Triage;
@@ -152,7 +156,7 @@ impl Campaign<'_> {
         if run.samples.is_empty() && tested.is_ok() && summary.slow.iter().all(|slow| !slow.avoided) {
             let swept = summary.generators.get(Generator::Sweep.name()).map_or(0, |counts| counts.cases);
             // A job that was stopped may have left a gap.
-            let gaps = if is_cut_short && self.jobs > 1 { self.jobs * (AHEAD + 2) * BATCH } else { 0 };
+            let gaps = if is_cut_short && self.jobs > 1 { self.jobs * 2 * MOST_AT_ONCE } else { 0 };
             summary.sweep =
                 self.plan.sweep_reach(swept.saturating_sub(gaps as u64)).map(|(length, next_share)| SweepReach {
                     complete_length: length.filter(|_| !self.is_shard),

@@ -1,14 +1,15 @@
 //! The threads of a campaign.
 //!
-//! Each job generates batches and has its own running oracles. When a run is bounded by time alone, an oracle in another
+//! Each job has its own running oracles. If they are in other processes, a second thread makes its batches. When a run is bounded by time alone, an oracle in another
 //! process gets a thread that takes a sample of the cases at its own pace. One more thread for each oracle works on its
 //! postponed candidates, and one adds the other engines' verdicts to new cases. An oracle that compiles or runs modules
 //! has a further thread, which makes the modules that those stages need.
 
+mod job;
+
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::mpsc::sync_channel;
 use std::time::{Duration, Instant};
 use std::{slice, thread};
 
@@ -16,29 +17,27 @@ use anyhow::{Result, anyhow};
 
 use super::Campaign;
 use super::batch::Validated;
-use super::batch_order::{BatchOrder, Ticket};
-use super::candidate::Candidate;
+use super::batch_order::BatchOrder;
 use super::detached::TICK;
 use super::executor::Executor;
+use super::paced::Paced;
 use super::sample::SampleQueue;
 use super::shared::{Shared, lock};
+use super::supply::Supply;
 use crate::format::Dialect;
 use crate::generate::{BATCH, FeatureChoice, Generator};
 use crate::oracle::{Engine, InHouse, OUR_NAME, Support};
 
 /// The longest that one candidate holds up a job. A timed run allows it a quarter of its time, within these bounds.
 const TURN: std::ops::Range<Duration> = Duration::from_secs(2)..Duration::from_secs(60);
-/// An oracle is given as many cases at once as it answers in about this time.
-const ROUND_TRIP: Duration = Duration::from_millis(200);
-
-/// Batches that a job makes ahead of an engine in another process.
-pub(super) const AHEAD: usize = 2;
 
 pub(super) struct Run<'a> {
     campaign: &'a Campaign<'a>,
     shared: &'a Arc<Shared<'a>>,
     direct: Vec<Engine>,
     pub samples: Vec<SampleQueue>,
+    /// None if the jobs make their own batches, from `next_batch` on.
+    supply: Option<Supply>,
     next_batch: AtomicU64,
     batch_order: BatchOrder,
     has_failed: AtomicBool,
@@ -46,42 +45,17 @@ pub(super) struct Run<'a> {
     pub is_cut_short: AtomicBool,
 }
 
-/// An executor that is never given much more than it can soon answer.
-struct Paced<'a> {
-    executor: Executor<'a>,
-    size: usize,
-}
-
-impl Paced<'_> {
-    /// Stops early unless it `goes_on`.
-    fn execute(
-        &mut self,
-        mut cases: &[Validated],
-        is_fresh: bool,
-        goes_on: impl Fn() -> bool,
-    ) -> Result<Vec<Candidate>> {
-        let mut candidates = Vec::new();
-        while !cases.is_empty() && goes_on() {
-            let ((now, later), started) = (cases.split_at(self.size.min(cases.len())), Instant::now());
-            candidates.extend(self.executor.execute(now, is_fresh)?);
-            self.executor.check()?;
-            self.size =
-                if started.elapsed() < ROUND_TRIP { (self.size * 2).min(4 * BATCH) } else { self.size.div_ceil(2) };
-            cases = later;
-        }
-        Ok(candidates)
-    }
-}
-
 impl<'a> Run<'a> {
     pub fn new(campaign: &'a Campaign<'a>, shared: &'a Arc<Shared<'a>>) -> Run<'a> {
         // A sample would make a counted run depend on timing, and a sweep or the checklist incomplete.
         let Campaign { plan, engines, cases, .. } = campaign;
         let samples = cases.is_none() && !plan.is_only_sweep() && plan.total_batches().is_none() && engines.len() > 1;
-        let (sampled, direct): (Vec<_>, _) = engines.iter().cloned().partition(|engine| samples && !engine.is_fast);
+        let (sampled, direct): (Vec<_>, Vec<_>) =
+            engines.iter().cloned().partition(|engine| samples && !engine.is_fast);
         Run {
             campaign,
             shared,
+            supply: direct.iter().any(|engine: &Engine| !engine.is_fast).then(Supply::default),
             direct,
             samples: sampled.into_iter().map(SampleQueue::new).collect(),
             next_batch: AtomicU64::new(0),
@@ -103,10 +77,14 @@ impl<'a> Run<'a> {
             let late =
                 oracles.map(|engine| scope.spawn(move || self.guard(|| self.take_up(engine, is_fuzzed)))).collect();
             let jobs = (0..self.campaign.jobs).map(|job| scope.spawn(move || self.guard(|| self.job(job == 0))));
+            let suppliers = self.supply.iter().flat_map(|supply| std::iter::repeat_n(supply, self.campaign.jobs));
+            let suppliers = suppliers.map(|supply| scope.spawn(|| self.guard(|| self.fill(supply)))).collect();
             let samples = self.samples.iter().map(|sample| scope.spawn(|| self.guard(|| self.sample(sample))));
             let behind = self.campaign.engines.iter().filter(|engine| self.may_go_behind(engine));
             let behind = behind.map(|engine| scope.spawn(move || self.guard(|| self.behind_the_validator(engine))));
             let fuzzed = join(jobs.chain(samples).chain(behind).collect());
+            self.supply.iter().for_each(Supply::close);
+            let fuzzed = fuzzed.and(join(suppliers));
             is_fuzzed.store(true, Ordering::Release);
             let triaged = join(late);
             is_triaged.store(true, Ordering::Release);
@@ -118,7 +96,10 @@ impl<'a> Run<'a> {
     fn guard(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
         let outcome = catch_unwind(AssertUnwindSafe(work))
             .unwrap_or_else(|_| Err(anyhow!("a bug in wasm-verdict ended the run; see the panic above")));
-        self.has_failed.fetch_or(outcome.is_err(), Ordering::Relaxed);
+        if outcome.is_err() {
+            self.has_failed.store(true, Ordering::Relaxed);
+            self.supply.iter().for_each(Supply::close);
+        }
         outcome
     }
 
@@ -150,7 +131,7 @@ impl<'a> Run<'a> {
 
     fn start(&self, engines: &[Engine]) -> Result<Paced<'a>> {
         let turn = self.campaign.time.map_or(TURN.end, |time| (time / 4).clamp(TURN.start, TURN.end));
-        Ok(Paced { executor: Executor::start(self.shared, engines, turn)?, size: 1 })
+        Ok(Paced::new(Executor::start(self.shared, engines, turn)?))
     }
 
     /// None after the last.
@@ -173,19 +154,6 @@ impl<'a> Run<'a> {
         Some(cases)
     }
 
-    fn batches(&self) -> impl Iterator<Item = (Ticket<'_>, Vec<Validated>)> {
-        let mut in_house = InHouse::default();
-        std::iter::from_fn(move || {
-            // With no oracle of its own, a job would only burn the time that the samples need.
-            while self.direct.is_empty() && self.samples.iter().all(SampleQueue::is_full) && self.goes_on() {
-                thread::sleep(Duration::from_millis(1));
-            }
-            let ticket = self.batch_order.ticket(self.next_batch.fetch_add(1, Ordering::Relaxed));
-            let cases = self.batch(&mut in_house, ticket.number)?;
-            self.goes_on().then_some((ticket, cases))
-        })
-    }
-
     /// One at a time, since they are large.
     fn execute_given(&self, paced: &mut Paced<'_>, is_fresh: bool) -> Result<()> {
         for case in self.campaign.given.iter().take_while(|_| self.goes_on()) {
@@ -194,33 +162,6 @@ impl<'a> Run<'a> {
             paced.executor.triage(candidates)?;
         }
         Ok(())
-    }
-
-    fn job(&self, is_first: bool) -> Result<()> {
-        let mut paced = self.start(&self.direct)?;
-        if is_first {
-            self.execute_given(&mut paced, true)?;
-        }
-        let mut execute = |(ticket, cases): (Ticket<'_>, Vec<Validated>)| {
-            if ticket.number >= self.campaign.plan.leading_batches() {
-                self.samples.iter().for_each(|sample| sample.offer(&cases));
-            }
-            let candidates = paced.execute(&cases, true, || self.goes_on() && !self.is_late_for(ticket.number))?;
-            if !candidates.is_empty() {
-                // In the order of the batches, so that a cause's case does not depend on which thread is faster.
-                ticket.wait();
-            }
-            paced.executor.triage(candidates)
-        };
-        if self.direct.iter().all(|engine| engine.is_fast) {
-            return self.batches().try_for_each(execute);
-        }
-        // The next batches are made while the engine works on this one.
-        let (made, ready) = sync_channel(AHEAD);
-        thread::scope(|scope| {
-            scope.spawn(move || self.batches().all(|batch| made.send(batch).is_ok()));
-            ready.into_iter().try_for_each(&mut execute)
-        })
     }
 
     fn sample(&self, sample: &SampleQueue) -> Result<()> {

@@ -12,13 +12,13 @@ use super::aside::Unconfirmed;
 use super::counters::Counters;
 use super::pending::Pending;
 use super::recorder::Recorder;
-use super::slow::SlowShapes;
+use super::slow::{Failure, SlowShapes};
 use super::summary::{Finding, Moment, Summary};
 use crate::corpus::{Added, Record, Store, write_atomically};
 use crate::generate::Generator;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, OUR_NAME};
-use crate::triage::{self, Triage};
+use crate::triage::{self, StoredCase, Triage};
 use crate::wasm::Features;
 
 /// A panic ends the run, and what was counted until then is still wanted.
@@ -73,8 +73,14 @@ impl<'a> Shared<'a> {
         lock(&self.pending).load(is_wanted).iter().for_each(|problem| (self.observe)(Event::Warning(problem)));
     }
 
-    pub(super) fn slow_shapes(&self, oracle: &str) -> Arc<Mutex<SlowShapes>> {
-        Arc::clone(lock(&self.slow).entry(oracle.to_owned()).or_default())
+    pub(super) fn slow_shapes(&self, engine: &Engine) -> Arc<Mutex<SlowShapes>> {
+        let failure = |stored: &StoredCase| match stored.signature_for(engine)?.verdict {
+            "timeout" => Some(Failure::Slow(None)),
+            verdict => (verdict == "crash").then_some(Failure::Crash(None)),
+        };
+        let stored = self.triage.stored_cases().iter().filter_map(|stored| Some((&stored.case, failure(stored)?)));
+        let new = || Arc::new(Mutex::new(SlowShapes::new(stored)));
+        Arc::clone(lock(&self.slow).entry(engine.name.clone()).or_insert_with(new))
     }
 
     pub(super) fn seconds(&self) -> f64 {

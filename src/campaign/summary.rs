@@ -117,7 +117,7 @@ pub(crate) struct Unsteady {
 pub(crate) struct SlowShape {
     pub oracle: String,
     pub shape: String,
-    /// Whether the oracle was given no more of them.
+    /// Whether the oracle was spared some of them.
     pub avoided: bool,
     /// What the module in `file` took; none if the oracle hung or ran out of memory.
     pub seconds: Option<f64>,

@@ -101,7 +101,7 @@ fn slow(SlowShape { oracle, shape, avoided, seconds, file }: &SlowShape) -> Stri
     let time = seconds.map_or("no answer".to_owned(), |seconds| format!("{seconds:.2} s"));
     format!(
         "slow: {oracle} on {shape} ({time} on {file}){}",
-        if *avoided { "; it was given no more of them" } else { "" }
+        if *avoided { "; it was given few more of them" } else { "" }
     )
 }
 

@@ -76,7 +76,7 @@ pub(super) fn with_mode(name: &str, settings: &OracleConfig, mode: &str) -> Resu
     let node = locate::installed("node")
         .ok_or_else(|| Missing("its npm build needs node: run scripts/install-engines.sh v8".to_owned()))?;
     let draft = |arg: &String| DRAFTS.iter().find(|(_, flag)| flag == arg);
-    let launch = Launch::new(node, settings)
+    let launch = Launch { reports_crashes: true, ..Launch::new(node, settings) }
         .args(settings.args.iter().filter(|arg| draft(arg).is_none()))
         .args(["-e", JS_WORKER, mode])
         .args([package.join("index.js")])

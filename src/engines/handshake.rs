@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail, ensure};
 use super::fault::Fault;
 use super::launch::{Launch, UsualTime, Wait};
 use super::message::tidy;
-use super::protocol::Connection;
+use super::protocol::{Connection, Request};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Answer, INVALID, Input, VALID, Verdict};
@@ -31,11 +31,12 @@ pub(super) struct Handshake {
 }
 
 impl Handshake {
-    pub fn with(launch: &Launch) -> Result<Handshake> {
+    /// Also returns its process, which has seen no module but [`KNOWN_MODULES`].
+    pub fn with(launch: &Launch) -> Result<(Handshake, Connection)> {
         let (never, started) = (Interrupt::default(), Instant::now());
         let mut connection = Connection::open(launch).map_err(|fault| anyhow!("it {}", fault.describe()))?;
         let mut ask = |inputs: &[Input<'_>]| {
-            connection.send(inputs);
+            connection.send(&Request::new(launch, inputs));
             let answers = inputs.iter().map(|_| connection.receive(Wait::new(launch.timeout_to_start(), &never)));
             answers.map(|answer| Ok(answer?.verdict)).collect::<Result<Vec<_>, Fault>>()
         };
@@ -44,7 +45,7 @@ impl Handshake {
         let first_answer = started.elapsed();
         // A linked engine's channel is ours, and whatever it answers is for the comparison to find.
         if launch.uses_socket {
-            return Ok(Handshake { first_answer, usual: UsualTime::default(), rejection: None });
+            return Ok((Handshake { first_answer, usual: UsualTime::default(), rejection: None }, connection));
         }
         if first[0] != Verdict::Accept {
             bail!("probed with a valid module, it {}; {FRAMING}, and only validates", tidy(&first[0].describe()));
@@ -62,7 +63,7 @@ impl Handshake {
         );
         let last = ask(&[valid]).map_err(|fault| anyhow!("after three answers, it {}", fault.describe()))?;
         ensure!(matches!(next[1], Verdict::Reject(_)) && last == first, "{ONE_LINE}, and {FRAMING}");
-        Ok(Handshake { first_answer, usual, rejection: next.pop().filter(|last| *last == next[0]) })
+        Ok((Handshake { first_answer, usual, rejection: next.pop().filter(|last| *last == next[0]) }, connection))
     }
 
     /// The time to start that a process is allowed on top of the timeout, and the time that is nothing unusual.

@@ -29,6 +29,8 @@ pub(crate) struct Launch {
     pub memory: u64,
     /// Whether it answers on its standard input, which is then a socket. Its standard output is discarded.
     pub uses_socket: bool,
+    /// Whether it is a worker of ours that outlives a crash of its engine, and answers `crash` with the report.
+    pub reports_crashes: bool,
 }
 
 pub(super) struct Finished {
@@ -48,6 +50,7 @@ impl Launch {
             timeout: settings.timeout(),
             memory: settings.memory(),
             uses_socket: false,
+            reports_crashes: false,
         }
     }
 
@@ -80,8 +83,7 @@ impl Launch {
     pub(super) fn run(&self, input: &[u8], wait: Wait<'_>) -> Result<Finished, Fault> {
         wait.check()?;
         let mut process = Process::spawn(self)?;
-        process.send(input.to_vec());
-        process.close_input();
+        process.send_last(input);
         let mut stdout = Vec::new();
         while let Some(chunk) = process.receive(wait)? {
             stdout.extend(chunk.iter().take(KEPT - stdout.len()));

@@ -4,7 +4,6 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, ensure};
 
-use super::handshake::Handshake;
 use super::launch::Launch;
 use super::refusal::{KnownLimit, Refusals};
 use super::worker;
@@ -36,8 +35,7 @@ pub(super) fn configure(
         Some(false) if always_in_copy || settings.timeout.is_some() || settings.memory.is_some() => {
             let copy = Launch::copy_of_this_program(settings)?.env(VARIABLE, &engine.name);
             let launch = Launch { uses_socket: true, ..copy };
-            let handshake = Handshake::with(&launch).context("it does not work in a copy of this program")?;
-            worker::start(launch, refusals, handshake)
+            worker::prepare(launch, refusals).context("it does not work in a copy of this program")?
         }
         _ => Arc::new(move || Ok(Box::new(Classified((engine.start)()?, refusals.clone())) as Box<dyn Adapter>)),
     };

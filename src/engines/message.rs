@@ -8,6 +8,9 @@ const MAX_CHARS: usize = 300;
 
 /// One short line, with nothing in it that a terminal would obey.
 pub(super) fn tidy(text: &str) -> String {
+    if is_tidy(text) {
+        return text.to_owned();
+    }
     let mut line = String::with_capacity(text.len().min(MAX_CHARS));
     for word in text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty()) {
         if !line.is_empty() {
@@ -19,6 +22,17 @@ pub(super) fn tidy(text: &str) -> String {
         line = line.chars().take(MAX_CHARS - 1).chain(['…']).collect();
     }
     line
+}
+
+/// A quick test that most messages pass. It has no early exit, so that it is vectorised.
+pub(super) fn is_tidy(text: &str) -> bool {
+    let bytes = text.as_bytes();
+    let pairs = bytes.iter().zip(bytes.iter().skip(1));
+    let is_graphic = |end: Option<&u8>| end.is_none_or(u8::is_ascii_graphic);
+    bytes.len() <= MAX_CHARS
+        && is_graphic(bytes.first())
+        && is_graphic(bytes.last())
+        && pairs.fold(true, |all, (&one, &next)| all & (one.is_ascii_graphic() | (one == b' ') & (next != b' ')))
 }
 
 /// Removes colours, addresses, the folders of absolute paths, and the ids of processes and threads.

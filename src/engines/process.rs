@@ -1,22 +1,31 @@
 //! The one supervisor: child processes that cannot block us, flood us, fill the memory or outlive us.
 
+mod guard;
+mod threads;
+
 use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
-use std::thread::{self, JoinHandle};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::Duration;
 
+use self::guard::Guard;
 use super::fault::Fault;
 use super::launch::{Launch, Wait};
 use super::memory::MemoryCap;
-use crate::interrupt::Interrupt;
 
 /// How often a wait looks for an interrupt, at the memory, and for a child that died while its own children hold its pipes.
 const TICK: Duration = Duration::from_millis(25);
 /// How long the last output of a dead child may take to arrive.
 const DRAIN: Duration = Duration::from_secs(1);
 const CHUNK: usize = 32 << 10;
+/// While more lines than this are due, the output is read after pauses of this length. A child that flushes each line
+/// would otherwise wake two of our threads for each, which takes longer than validating a small module.
+const LINGER: (isize, Duration) = (24, Duration::from_micros(200));
+/// So many bytes fit into any empty pipe.
+const PIPE_ROOM: usize = 4096;
 /// How much of a child's output is kept.
 pub(super) const KEPT: usize = 64 << 10;
 
@@ -25,10 +34,18 @@ pub(crate) struct Process {
     child: Child,
     guard: Option<Guard>,
     memory: MemoryCap,
-    stdin: Option<Sender<Vec<u8>>>,
+    stdin: Stdin,
     stdout: Receiver<Vec<u8>>,
+    lines_due: Arc<AtomicIsize>,
     stderr_tail: Arc<Mutex<Vec<u8>>>,
-    stderr_reader: JoinHandle<()>,
+    /// Disconnected at the end of standard error.
+    stderr_end: Receiver<()>,
+}
+
+enum Stdin {
+    Unused(Box<dyn Write + Send>),
+    Queued(Sender<Arc<Vec<u8>>>),
+    Closed,
 }
 
 impl Process {
@@ -38,40 +55,61 @@ impl Process {
 
     fn try_spawn(launch: &Launch) -> io::Result<Process> {
         let mut command = Command::new(&launch.program);
-        let (mut to_stdin, from_stdout) = connect(&mut command, launch.uses_socket)?;
+        let (to_stdin, from_stdout) = connect(&mut command, launch.uses_socket)?;
         let (from_stderr, stderr) = io::pipe()?;
 
-        let (requests, pending) = mpsc::channel::<Vec<u8>>();
-        thread::Builder::new().spawn(move || pending.iter().try_for_each(|bytes| to_stdin.write_all(&bytes)))?;
         // Bounded, so that a child that floods its output waits for us.
-        let (output, chunks) = mpsc::sync_channel(256);
-        thread::Builder::new().spawn(move || pump(from_stdout, |chunk| output.send(chunk.to_vec()).is_ok()))?;
-        let stderr_tail = Arc::new(Mutex::new(Vec::new()));
+        let (output, stdout) = mpsc::sync_channel(64);
+        let lines_due = Arc::new(AtomicIsize::new(0));
+        let due = Arc::clone(&lines_due);
+        threads::run(move || pump(from_stdout, |chunk| pass_on(chunk, &output, &due)))?;
+        let (stderr_tail, (end, stderr_end)) = (Arc::new(Mutex::new(Vec::new())), mpsc::channel());
         let tail = Arc::clone(&stderr_tail);
-        let stderr_reader = thread::Builder::new().spawn(move || pump(from_stderr, |chunk| keep_tail(&tail, chunk)))?;
+        threads::run(move || {
+            pump(from_stderr, |chunk| keep_tail(&tail, chunk));
+            drop(end);
+        })?;
 
         command.args(&launch.args).envs(launch.env.iter().cloned()).stderr(stderr);
         if let Some(folder) = &launch.folder {
             command.current_dir(folder);
         }
-        let mut guard = if cfg!(unix) { Some(Guard::spawn()?) } else { None };
+        let mut guard = if cfg!(unix) { Some(Guard::get()?) } else { None };
         let child = in_own_group(&mut command).spawn()?;
         let watched = guard.as_mut().map_or(Ok(()), |guard| guard.watch(&child));
-        let memory = MemoryCap::new(launch.memory, child.id());
-        let process =
-            Process { child, guard, memory, stdin: Some(requests), stdout: chunks, stderr_tail, stderr_reader };
+        let (memory, stdin) = (MemoryCap::new(launch.memory, child.id()), Stdin::Unused(to_stdin));
+        let process = Process { child, guard, memory, stdin, stdout, lines_due, stderr_tail, stderr_end };
         watched.map(|()| process)
     }
 
-    /// Queues `bytes` for the child. If it no longer reads, its output will show that.
-    pub fn send(&self, bytes: Vec<u8>) {
-        if let Some(stdin) = &self.stdin {
-            let _ = stdin.send(bytes);
+    /// Queues `bytes` for the child, which owes `lines` of output for them. If it no longer reads, its output will
+    /// show that.
+    pub fn send(&mut self, bytes: Arc<Vec<u8>>, lines: usize) {
+        self.lines_due.fetch_add(lines as isize, Relaxed);
+        self.stdin = match std::mem::replace(&mut self.stdin, Stdin::Closed) {
+            Stdin::Unused(mut pipe) => {
+                let (queue, queued) = mpsc::channel::<Arc<Vec<u8>>>();
+                let writer = threads::run(move || _ = queued.iter().try_for_each(|bytes| pipe.write_all(&bytes)));
+                writer.map_or(Stdin::Closed, |()| Stdin::Queued(queue))
+            }
+            other => other,
+        };
+        if let Stdin::Queued(queue) = &self.stdin {
+            let _ = queue.send(bytes);
         }
     }
 
+    /// Gives the child the whole of its input.
+    pub fn send_last(&mut self, bytes: &[u8]) {
+        match &mut self.stdin {
+            Stdin::Unused(pipe) if bytes.len() <= PIPE_ROOM => _ = pipe.write_all(bytes),
+            _ => self.send(Arc::new(bytes.to_vec()), 0),
+        }
+        self.close_input();
+    }
+
     pub fn close_input(&mut self) {
-        self.stdin = None;
+        self.stdin = Stdin::Closed;
     }
 
     /// The next piece of standard output, or `None` at its end.
@@ -91,9 +129,16 @@ impl Process {
     /// Waits for the child's end, and gives its status and the end of its standard error.
     pub fn finish(&mut self, wait: Wait<'_>) -> Result<(ExitStatus, String), Fault> {
         let status = poll(wait, || self.check_memory().map(|()| self.exit_status()))?;
-        let _ = poll(Wait::new(DRAIN, &Interrupt::default()), || Ok(self.stderr_reader.is_finished().then_some(())));
-        let tail = self.stderr_tail.lock().unwrap_or_else(PoisonError::into_inner);
-        Ok((status, String::from_utf8_lossy(&tail).into_owned()))
+        let _ = self.stderr_end.recv_timeout(DRAIN);
+        Ok((status, String::from_utf8_lossy(&lock(&self.stderr_tail)).into_owned()))
+    }
+
+    pub fn end_in_background(self) {
+        let _ = threads::run(move || drop(self));
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.exit_status().is_some()
     }
 
     pub fn check_memory(&mut self) -> Result<(), Fault> {
@@ -113,31 +158,6 @@ impl Drop for Process {
         self.guard = None;
         let _ = self.child.kill();
         let _ = self.child.wait();
-    }
-}
-
-/// A shell that kills a child's process group when its own input ends: when it is dropped, or when this process dies,
-/// even by SIGKILL. Linux's parent-death signal would reach no grandchild, and would fire when a thread ends.
-struct Guard(Child);
-
-impl Guard {
-    fn spawn() -> io::Result<Guard> {
-        let script = r#"trap '' HUP INT TERM; read -r group || exit; read -r _; kill -s KILL -- "-$group""#;
-        let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", script]).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
-        in_own_group(&mut shell).spawn().map(Guard)
-    }
-
-    fn watch(&mut self, leader: &Child) -> io::Result<()> {
-        let line = format!("{}\n", leader.id());
-        self.0.stdin.as_mut().map_or(Ok(()), |stdin| stdin.write_all(line.as_bytes()))
-    }
-}
-
-impl Drop for Guard {
-    fn drop(&mut self) {
-        // Waiting closes its input first.
-        let _ = self.0.wait();
     }
 }
 
@@ -162,7 +182,7 @@ fn connect(command: &mut Command, uses_socket: bool) -> io::Result<(Box<dyn Writ
 }
 
 fn poll<T>(wait: Wait<'_>, mut ready: impl FnMut() -> Result<Option<T>, Fault>) -> Result<T, Fault> {
-    let mut pause = Duration::from_micros(50);
+    let mut pause = Duration::from_micros(10);
     loop {
         if let Some(value) = ready()? {
             return Ok(value);
@@ -185,9 +205,23 @@ fn pump(mut pipe: impl Read, mut consume: impl FnMut(&[u8]) -> bool) {
     }
 }
 
+/// Returns whether anyone still wants the output.
+fn pass_on(chunk: &[u8], output: &mpsc::SyncSender<Vec<u8>>, lines_due: &AtomicIsize) -> bool {
+    let is_wanted = output.send(chunk.to_vec()).is_ok();
+    let lines = chunk.iter().filter(|&&byte| byte == b'\n').count() as isize;
+    if lines_due.fetch_sub(lines, Relaxed) - lines > LINGER.0 && chunk.len() < CHUNK {
+        thread::sleep(LINGER.1);
+    }
+    is_wanted
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
 /// Returns whether anyone still wants the tail.
 fn keep_tail(shared: &Arc<Mutex<Vec<u8>>>, chunk: &[u8]) -> bool {
-    let mut tail = shared.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut tail = lock(shared);
     tail.extend_from_slice(chunk);
     let excess = tail.len().saturating_sub(KEPT);
     // The start stays too: spirv-val gives its verdict first, and may then quote a huge instruction.

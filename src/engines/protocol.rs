@@ -3,47 +3,84 @@
 //! A copy of this program is also sent each module's features, after the length, and may answer `crash` or `timeout`.
 
 use std::io::{self, BufRead, Write};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::fault::Fault;
 use super::launch::{Launch, Wait};
-use super::message;
 use super::process::Process;
+use super::{crash, message};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Answer, Incident, Input, Verdict};
 use crate::wasm::Features;
 
 const MAX_LINE: usize = 1 << 20;
 
+/// Modules in their frames.
+#[derive(Clone, PartialEq)]
+pub(super) struct Request {
+    frames: Arc<Vec<u8>>,
+    pub modules: usize,
+    /// The size of the largest module.
+    pub largest: usize,
+}
+
+impl Request {
+    pub fn new(launch: &Launch, inputs: &[Input<'_>]) -> Request {
+        let sizes = || inputs.iter().map(|input| input.bytes.len());
+        let mut frames = Vec::with_capacity(sizes().sum::<usize>() + 24 * inputs.len());
+        for input in inputs {
+            let _ = match launch.uses_socket {
+                true => writeln!(frames, "{} {}", input.bytes.len(), Features::bits(input.features())),
+                false => writeln!(frames, "{}", input.bytes.len()),
+            };
+            frames.extend_from_slice(input.bytes);
+            frames.push(b'\n');
+        }
+        Request { frames: Arc::new(frames), modules: inputs.len(), largest: sizes().max().unwrap_or_default() }
+    }
+}
+
 /// One process of a worker, and how much it has been sent.
 pub(super) struct Connection {
     process: Process,
     is_copy: bool,
+    reports_crashes: bool,
     received: Vec<u8>,
     /// How much of `received` has been read.
     read: usize,
+    pub modules: usize,
     pub answers: usize,
     pub bytes: usize,
 }
 
 impl Connection {
     pub fn open(launch: &Launch) -> Result<Connection, Fault> {
-        let process = Process::spawn(launch)?;
-        Ok(Connection { process, is_copy: launch.uses_socket, received: Vec::new(), read: 0, answers: 0, bytes: 0 })
+        let (process, is_copy, reports_crashes) = (Process::spawn(launch)?, launch.uses_socket, launch.reports_crashes);
+        Ok(Connection {
+            process,
+            is_copy,
+            reports_crashes,
+            received: Vec::new(),
+            read: 0,
+            modules: 0,
+            answers: 0,
+            bytes: 0,
+        })
     }
 
-    pub fn send(&mut self, inputs: &[Input<'_>]) {
-        let mut request = Vec::with_capacity(inputs.iter().map(|input| input.bytes.len() + 24).sum());
-        for input in inputs {
-            let _ = match self.is_copy {
-                true => writeln!(request, "{} {}", input.bytes.len(), Features::bits(input.features())),
-                false => writeln!(request, "{}", input.bytes.len()),
-            };
-            request.extend_from_slice(input.bytes);
-            request.push(b'\n');
-        }
-        self.bytes += request.len();
-        self.process.send(request);
+    pub fn send(&mut self, request: &Request) {
+        (self.modules, self.bytes) = (self.modules + request.modules, self.bytes + request.frames.len());
+        self.process.send(Arc::clone(&request.frames), request.modules);
+    }
+
+    /// Ends it, without the wait for a large process to go.
+    pub fn retire(self) {
+        self.process.end_in_background();
+    }
+
+    pub fn has_ended(&mut self) -> bool {
+        self.process.has_ended()
     }
 
     /// The next answer. A rejection has the worker's whole message.
@@ -66,12 +103,18 @@ impl Connection {
         };
         let start = std::mem::replace(&mut self.read, end + 1);
         self.answers += 1;
-        parse_answer(&String::from_utf8_lossy(&self.received[start..end]), self.is_copy)
+        let line = String::from_utf8_lossy(&self.received[start..end]);
+        let Some(report) = line.strip_prefix("crash ").filter(|_| self.reports_crashes) else {
+            return parse_answer(&line, self.is_copy);
+        };
+        let died = Incident::Died { site: crash::read(report).and_then(|it| it.site), stderr: crash::tail(report) };
+        Ok(Answer::with(Verdict::Crash(message::tidy(&message::scrub(report))), died))
     }
 
-    /// Checks the worker once all its answers are in.
+    /// Checks the worker once the answers to a request are in.
     pub fn check(&mut self) -> Result<(), Fault> {
-        if self.read < self.received.len() { Err(too_many_lines()) } else { self.process.check_memory() }
+        let has_surplus = self.answers == self.modules && self.read < self.received.len();
+        if has_surplus { Err(too_many_lines()) } else { self.process.check_memory() }
     }
 
     /// Ends its input, and watches briefly for further lines.

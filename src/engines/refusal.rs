@@ -1,6 +1,6 @@
 //! Tells an engine's refusal for a limit or a missing feature from a verdict on validity.
 
-use super::message::tidy;
+use super::message::{is_tidy, tidy};
 use crate::config::OracleConfig;
 use crate::oracle::{Input, Verdict};
 use crate::wasm::Validator;
@@ -26,13 +26,16 @@ impl Refusals {
     /// Turns a rejection with the engine's whole message into an abstention, or cuts its message to a short line.
     pub fn classify(&self, verdict: &mut Verdict, input: Input<'_>) {
         let Verdict::Reject(message) = verdict else { return };
-        let line = tidy(message);
+        let line = (!is_tidy(message)).then(|| tidy(message));
+        let has = |phrase: &&String| [Some(&*message), line.as_ref()].iter().flatten().any(|it| it.contains(*phrase));
         // A phrase may be copied from our output, where white space is tidied.
-        let phrase = self.phrases.iter().find(|phrase| message.contains(*phrase) || line.contains(*phrase));
+        let phrase = self.phrases.iter().find(has);
         let reason = phrase
             .map(|phrase| tidy(phrase))
             .or_else(|| (self.known_limit)(message, input.bytes).filter(|_| may_be_valid(input)).map(str::to_owned));
-        *verdict = reason.map_or(Verdict::Reject(line), Verdict::Abstain);
+        if let Some(tidied) = reason.map(Verdict::Abstain).or(line.map(Verdict::Reject)) {
+            *verdict = tidied;
+        }
     }
 }
 

@@ -50,6 +50,11 @@ impl Answer {
 
 /// A running engine.
 pub(crate) trait Adapter {
+    /// Says that `ask` will soon be called with exactly these inputs. Returns whether the engine has begun on them.
+    fn announce(&mut self, _inputs: &[Input<'_>]) -> bool {
+        false
+    }
+
     /// One answer for each input, whatever the engine does. It stops waiting once `interrupt` is due.
     fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer>;
 }

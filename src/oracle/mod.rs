@@ -17,7 +17,7 @@ use crate::wasm::Features;
 pub(crate) use adapter::{Adapter, Answer, Incident, Start, in_process};
 pub(crate) use execution::{Execution, Reference, Stages};
 pub(crate) use in_house::{InHouse, OUR_NAME};
-pub(crate) use runner::{Comparison, Differential, INVALID, Runner};
+pub(crate) use runner::{Comparison, Differential, INVALID, Prepared, Runner};
 
 /// A module to judge.
 #[derive(Clone, Copy, Debug)]

@@ -1,10 +1,12 @@
 //! Puts modules to running engines, each under features that it and we share.
 
+use std::time::{Duration, Instant};
+
 use anyhow::{Context, Result, bail};
 
 use super::execution::{Call, References};
 use super::history::History;
-use super::{Adapter, Answer, Engine, Execution, InHouse, Incident, Input, Support, Validation, Verdict};
+use super::{Adapter, Answer, Engine, Execution, InHouse, Incident, Input, Support, VALID, Validation, Verdict};
 use crate::case::Case;
 use crate::format::{Dialect, Format};
 use crate::generate::run::{Runnable, with_run_renamed};
@@ -15,6 +17,9 @@ use crate::wasm::{Limits, Validator};
 /// `(module (func (result i32) i64.const 0))`
 pub(crate) const INVALID: &[u8] =
     b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x42\0\x0b";
+
+/// Asked briefly, an engine has this long for a module, and ten times what it takes for a harmless one.
+const PATIENCE: Duration = Duration::from_millis(150);
 
 /// One oracle's verdict, beside ours under the same features.
 #[derive(Clone, Debug)]
@@ -75,6 +80,19 @@ impl Engine {
     }
 }
 
+/// Comparisons that lack only the engine's answers.
+pub(crate) struct Prepared {
+    comparisons: Vec<Comparison>,
+    /// For each question: its place, whether the answer is evidence, and why either answer may be right.
+    due: Vec<(usize, bool, Option<&'static str>)>,
+}
+
+impl Prepared {
+    fn questions<'a>(&self, cases: &[(Input<'a>, &Validation)]) -> Vec<Input<'a>> {
+        self.due.iter().map(|&(nth, ..)| Input { dialect: self.comparisons[nth].dialect, ..cases[nth].0 }).collect()
+    }
+}
+
 /// A running engine, and the in-house validators to compare it with.
 pub(crate) struct Runner {
     pub engine: Engine,
@@ -130,6 +148,16 @@ impl Runner {
 
     /// A comparison for each input, given our verdict on it.
     pub fn compare_all(&mut self, cases: &[(Input<'_>, &Validation)]) -> Vec<Comparison> {
+        let prepared = self.prepare(cases);
+        self.complete(cases, prepared)
+    }
+
+    /// Lets the engine begin on prepared cases, if it can, and returns whether it has.
+    pub fn announce(&mut self, cases: &[(Input<'_>, &Validation)], prepared: &Prepared) -> bool {
+        !self.engine.runs() && self.breakdown.is_none() && self.adapter.announce(&prepared.questions(cases))
+    }
+
+    pub fn prepare(&mut self, cases: &[(Input<'_>, &Validation)]) -> Prepared {
         let (mut comparisons, mut due) = (Vec::with_capacity(cases.len()), Vec::with_capacity(cases.len()));
         for (nth, &(input, validation)) in cases.iter().enumerate() {
             let dialect = self.engine.dialect_for(input.dialect);
@@ -141,7 +169,7 @@ impl Runner {
                 None => Some("judges another format".to_owned()),
             };
             if reason.is_none() || (self.asks_always && dialect.is_some()) {
-                due.push(((nth, reason.is_none(), ambiguity), own));
+                due.push((nth, reason.is_none(), ambiguity));
             }
             let verdict = Verdict::Abstain(reason.unwrap_or_default());
             comparisons.push(Comparison {
@@ -154,10 +182,15 @@ impl Runner {
                 diverges: false,
             });
         }
-        let (places, inputs): (Vec<_>, Vec<Input<'_>>) = due.into_iter().unzip();
+        Prepared { comparisons, due }
+    }
+
+    pub fn complete(&mut self, cases: &[(Input<'_>, &Validation)], prepared: Prepared) -> Vec<Comparison> {
+        let inputs = prepared.questions(cases);
+        let Prepared { mut comparisons, due } = prepared;
         let answers = self.ask(&inputs).into_iter().zip(inputs);
         let mut calls = Vec::new();
-        for ((nth, is_evidence, ambiguity), (Answer { verdict, incident }, input)) in places.into_iter().zip(answers) {
+        for ((nth, is_evidence, ambiguity), (Answer { verdict, incident }, input)) in due.into_iter().zip(answers) {
             let comparison = &mut comparisons[nth];
             comparison.incident = incident;
             let verdict = match verdict {
@@ -228,6 +261,24 @@ impl Runner {
     pub fn compare(&mut self, input: Input<'_>) -> Comparison {
         let ours = self.in_house.validate(input);
         self.compare_all(&[(input, &ours)]).remove(0)
+    }
+
+    /// For a module that is expected to hang the engine. It counts as a timeout long before that has passed.
+    pub fn compare_briefly(&mut self, input: Input<'_>) -> Comparison {
+        // The first answer may have to wait for a new process.
+        let harmless = [Input { bytes: VALID, ..input }];
+        self.ask(&harmless);
+        let started = Instant::now();
+        self.ask(&harmless);
+        let brief = self.interrupt.within(PATIENCE + 10 * started.elapsed());
+        let whole = std::mem::replace(&mut self.interrupt, brief);
+        let comparison = self.compare(input);
+        self.interrupt = whole;
+        let was_cut = matches!(comparison.incident.as_deref(), Some(Incident::Interrupted | Incident::Overdue));
+        if was_cut && !self.interrupt.is_due() {
+            return Comparison { verdict: Verdict::Timeout, incident: None, diverges: true, ..comparison };
+        }
+        comparison
     }
 
     pub fn compare_each<'a>(&mut self, cases: impl IntoIterator<Item = &'a Case>) -> Vec<Comparison> {

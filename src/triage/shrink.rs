@@ -1,7 +1,5 @@
 //! What it means for a smaller module to be the same divergence.
 
-use std::time::{Duration, Instant};
-
 use super::cause::{Cause, Construct, Diagnosis, is_stack_rule};
 use super::confirm::is_same;
 use super::constructs;
@@ -13,12 +11,9 @@ use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT};
 use crate::case::Case;
 use crate::edit::{self, Bodies};
-use crate::oracle::{Comparison, Incident, Input, Runner, VALID, Validation, Verdict};
+use crate::oracle::{Comparison, Input, Runner, Validation, Verdict};
 use crate::reduce::reduce;
 use crate::wasm;
-
-/// While a hang is reduced, an engine has this long for a module, and ten times what it takes for a harmless one.
-const PATIENCE: Duration = Duration::from_millis(150);
 
 /// What a reduction must keep, so as not to slip to another cause.
 pub(super) struct Goal<'a> {
@@ -71,7 +66,7 @@ impl Goal<'_> {
             }
             let case = input.to_case();
             let now = if original.verdict == Verdict::Timeout {
-                compare_briefly(prober, &case)
+                prober.runner.compare_briefly(input)
             } else {
                 prober.compare(&case)
             };
@@ -151,23 +146,4 @@ impl Goal<'_> {
         blamed.is_none_or(|site| Construct::family(site).is_in(&module))
             && !avoided.iter().any(|needed| has_all(&module, needed))
     }
-}
-
-/// A comparison in which the engine's time is far shorter than its timeout.
-fn compare_briefly(prober: &mut Prober<'_>, case: &Case) -> Comparison {
-    let runner = &mut *prober.runner;
-    // The first answer may have to wait for a new process.
-    let harmless = [Input { bytes: VALID, dialect: case.dialect }];
-    runner.ask(&harmless);
-    let started = Instant::now();
-    runner.ask(&harmless);
-    let brief = runner.interrupt.within(PATIENCE + 10 * started.elapsed());
-    let whole = std::mem::replace(&mut runner.interrupt, brief);
-    let comparison = runner.compare(Input::of(case));
-    runner.interrupt = whole;
-    let was_cut = matches!(comparison.incident.as_deref(), Some(Incident::Interrupted | Incident::Overdue));
-    if was_cut && !runner.interrupt.is_due() {
-        return Comparison { verdict: Verdict::Timeout, incident: None, diverges: true, ..comparison };
-    }
-    comparison
 }

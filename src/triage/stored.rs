@@ -12,7 +12,7 @@ use super::prober::Prober;
 use super::scope::Scope;
 use super::{Divergence, EngineState, Severity, Signature, Triage, lock};
 use crate::case::Case;
-use crate::oracle::{Comparison, Input, Runner, Verdict};
+use crate::oracle::{Comparison, Engine, Input, Runner, Verdict};
 
 /// A case of the corpus whose oracle is still listed as diverging.
 pub(crate) struct StoredCase {
@@ -57,10 +57,13 @@ impl StoredCase {
         }
     }
 
+    /// Its signature, if it is a case of this engine or its family.
+    pub fn signature_for(&self, engine: &Engine) -> Option<Signature<'_>> {
+        Signature::parse(&self.signature).filter(|it| it.oracle == engine.name || self.family == engine.family)
+    }
+
     fn observe(&self, prober: &mut Prober<'_>) -> Option<Observation> {
-        let engine = &prober.runner.engine;
-        let signature =
-            Signature::parse(&self.signature).filter(|it| it.oracle == engine.name || self.family == engine.family)?;
+        let signature = self.signature_for(&prober.runner.engine)?;
         let divergence = self.divergence(prober.runner, signature.verdict)?;
         let (diagnosis, _) = diagnose(prober, &divergence, false);
         let is_wide = matches!(
@@ -76,6 +79,15 @@ impl StoredCase {
 }
 
 impl Triage {
+    pub fn stored_cases(&self) -> &[StoredCase] {
+        &self.stored
+    }
+
+    /// Does now what the engine's first divergence would have to wait for.
+    pub fn prepare_for(&self, runner: &mut Runner) {
+        self.diagnose_stored(runner, &self.engine(runner));
+    }
+
     fn mark_stale(&self, label: &Label) {
         for known in Arc::make_mut(&mut lock(&self.state).known).iter_mut().filter(|known| known.label == *label) {
             if let Test::Printed { is_stale, .. } = &mut known.test {

@@ -66,6 +66,25 @@ function validateWithEngine(module) {
 }
 
 /**
+ * Loads Binaryen, and also gives the memory of its instance, which it does not export.
+ * @param {string} library
+ */
+async function loadBinaryen(library) {
+  const { instantiate } = WebAssembly;
+  /** @type {WebAssembly.Memory[]} */
+  const memories = [];
+  /** @type {(bytes: BufferSource, imports: WebAssembly.Imports) => Promise<unknown>} */
+  const watching = async (bytes, imports) => {
+    const loaded = await instantiate(bytes, imports);
+    memories.push(...Object.values(loaded.instance.exports).filter((it) => it instanceof WebAssembly.Memory));
+    return loaded;
+  };
+  Object.assign(WebAssembly, { instantiate: watching });
+  const { default: binaryen } = await import(require("node:url").pathToFileURL(library).href);
+  return { binaryen, memory: memories.at(0) };
+}
+
+/**
  * @param {string} library The path of Binaryen's `index.js`.
  * @param {string[]} features Names in its `Features`.
  * @returns {Promise<Validate>}
@@ -74,15 +93,16 @@ async function binaryenValidator(library, features) {
   // Binaryen explains itself only on the console, and binds these two as it loads.
   let printed = "";
   console.log = console.error = (line) => void (printed += printed.length < 2000 ? `${line}\n` : "");
-  const { default: binaryen } = await import(require("node:url").pathToFileURL(library).href);
+  const { binaryen, memory } = await loadBinaryen(library);
   const enabled = features.reduce((all, name) => all | (binaryen.Features[name] ?? 0), 0);
   // A parse error is printed without a newline, and stays buffered until this module's complaint follows it.
   const invalid = new binaryen.Module();
   invalid.addFunction("f", binaryen.none, binaryen.i32, [], invalid.i64.const(0n));
-  let throws = 0;
-  return (bytes) => {
-    // Each throw leaks some of the library's stack. A worker that leaves is replaced.
-    if (throws > 2000) process.exit(0);
+  const pristine = memory && new Uint8Array(memory.buffer.slice(0));
+  let isSpent = false;
+
+  /** @type {Validate} */
+  const judge = (bytes) => {
     printed = "";
     let module;
     try {
@@ -98,20 +118,46 @@ async function binaryenValidator(library, features) {
     } catch (error) {
       const { message } = /** @type {{message: string}} */ (error);
       if (error instanceof RangeError || /bad_alloc/.test(message)) {
-        throws = Infinity;
+        isSpent = true;
         return "abstain limit: out of memory";
       }
       // An assertion or a trap. What C++ throws is no `Error`.
       if (error instanceof Error) {
-        process.stderr.write(`fatal: ${message}\n`);
-        process.exit(2);
+        module = undefined;
+        return `crash fatal: ${message}`;
       }
-      throws++;
       invalid.validate();
       return `reject ${printed.split("[wasm-validator")[0].trim() || message}`;
     } finally {
       module?.dispose();
     }
+  };
+
+  /**
+   * A throw leaves the library's stack pointer where it was. `createType` resets that after it has read its argument.
+   * @type {Validate}
+   */
+  const judgeOnOwnStack = (bytes) => {
+    let answer = "";
+    binaryen.createType({
+      get length() {
+        if (answer) return 0;
+        answer = judge(bytes);
+        // Putting its memory back takes a hundredth of the time that a new process does.
+        if (answer.startsWith("crash") && pristine) new Uint8Array(memory.buffer).fill(0).set(pristine);
+        return 0;
+      },
+    });
+    return answer;
+  };
+
+  return (bytes) => {
+    // A worker that leaves is replaced.
+    if (isSpent) process.exit(0);
+    const answer = judgeOnOwnStack(bytes);
+    if (!answer.startsWith("crash") || (pristine && judgeOnOwnStack(bytes) === answer)) return answer;
+    process.stderr.write(`${answer.slice("crash ".length)}\n`);
+    process.exit(2);
   };
 }
 

@@ -22,7 +22,8 @@ fn incidents(answers: Vec<Answer>) -> Vec<Option<Incident>> {
     answers.into_iter().map(|answer| answer.incident.map(|incident| *incident)).collect()
 }
 
-/// A worker that answers all the modules of one read together, and runs the Perl code `action` on the module `bad`.
+/// A worker that answers all the modules of one read together, and runs the Perl code `action` on the module `bad`. It
+/// pauses between reads, so that one has all that was sent meanwhile.
 fn buffering_worker(action: &str, timeout: &str) -> Mock {
     let script = format!(
         r#"exec perl -e '
@@ -35,6 +36,7 @@ fn buffering_worker(action: &str, timeout: &str) -> Mock {
                 $out .= /A/ ? "accept\n" : "reject no\n";
             }}
             print $out;
+            select undef, undef, undef, 0.02;
         }}'"#
     );
     Mock::new(&script, &format!("worker = ['sh', 'mock.sh']\ntimeout = '{timeout}'"))
@@ -80,6 +82,37 @@ fn a_buffering_worker_is_blamed_for_the_right_module_after_two_timeouts() {
     let answers = ask(&mock, &["a", "b", "c", "bad", "d"], Interrupt::default);
     assert_eq!(answers, [reject("no"), reject("no"), reject("no"), Verdict::Timeout, reject("no")].map(Answer::from));
     assert_eq!(std::fs::read(mock.path().join("log")).unwrap(), b"xx");
+}
+
+/// The answers to two batches that were both announced, with another question in between.
+fn ask_announced(mock: &Mock, batches: [&[&str]; 2]) -> [Vec<Answer>; 2] {
+    let (mut adapter, never) = ((mock.engine().unwrap().start)().unwrap(), Interrupt::default());
+    let batches = batches.map(|batch| Vec::from_iter(batch.iter().map(|it| input(it.as_bytes(), Features::WASM1))));
+    let question = input(b"question", Features::WASM1);
+    let answer = adapter.judge(question);
+    assert!(batches.iter().all(|batch| adapter.announce(batch)));
+    batches.map(|batch| {
+        let mut answers = adapter.ask(&batch, &never);
+        answers.iter_mut().for_each(|it| _ = it.incident.take_if(|incident| matches!(**incident, Incident::Slow(_))));
+        assert_eq!(adapter.judge(question), answer);
+        answers
+    })
+}
+
+#[test]
+fn announced_modules_are_sent_once_and_get_their_own_answers() {
+    let mock = Mock::worker(r#"?) printf $text >>log; echo "reject $text" ;;"#, "20s");
+    let expected = [vec![reject("a").into(), reject("b").into()], vec![reject("c").into()]];
+    assert_eq!(ask_announced(&mock, [&["a", "b"], &["c"]]), expected);
+    assert_eq!(std::fs::read(mock.path().join("log")).unwrap(), b"abc");
+}
+
+#[test]
+fn a_crash_in_an_announced_batch_is_not_blamed_on_the_one_before() {
+    let mock = buffering_worker("exit 9", "20s");
+    let [first, second] = ask_announced(&mock, [&["a", "b"], &["c", "bad"]]);
+    assert_eq!(first, [reject("no"), reject("no")].map(Answer::from));
+    assert_eq!((&second[0], second[1].verdict.word()), (&reject("no").into(), "crash"));
 }
 
 #[test]
