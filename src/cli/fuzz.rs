@@ -18,7 +18,7 @@ use crate::case::Case;
 use crate::corpus::Store;
 use crate::engines::{Registry, check_declared};
 use crate::format::Format;
-use crate::generate::{Generator, Plan, Shard};
+use crate::generate::{Generator, Plan, Shard, checklist};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
 use crate::text::printable;
@@ -80,6 +80,9 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
     let common =
         |formats: Vec<Format>| formats.first().copied().filter(|first| formats.iter().all(|format| format == first));
     let format = common(named.iter().map(|generator| generator.format()).collect());
+    if named.is_empty() || named.contains(&Generator::Checklist) {
+        std::thread::spawn(checklist::build_ahead);
+    }
     let mut engines = args.oracles.resolve_for(format.unwrap_or_default(), registry)?;
     if named.is_empty() {
         named.extend(common(engines.iter().map(Engine::format).collect()).and_then(Generator::only_one_for));

@@ -1,5 +1,7 @@
 //! Edits of a whole module: sections, definitions and the indices that refer to them.
 
+use std::sync::Arc;
+
 use super::{EMPTY_BLOCK, Kind, Node, Part, Region};
 use crate::wasm::module::section;
 use crate::wasm::types::Space;
@@ -175,6 +177,21 @@ impl Node {
     pub fn remove_unreferenced(&mut self, space: Space) {
         let doomed: Vec<bool> = self.referenced(space).into_iter().map(|referenced| !referenced).collect();
         self.remove_definitions(space, &doomed);
+    }
+
+    /// Undoes the edits since this was a copy of `original`. That costs far less than a new copy.
+    pub fn restore(&mut self, original: &Node) {
+        let is_same_bytes =
+            matches!((&self.kind, &original.kind), (Kind::Raw(one), Kind::Raw(other)) if Arc::ptr_eq(one, other));
+        if !is_same_bytes {
+            self.kind = original.kind.clone();
+        }
+        (self.value, self.padding) = (original.value, original.padding);
+        if self.children.len() == original.children.len() {
+            self.children.iter_mut().zip(&original.children).for_each(|(child, original)| child.restore(original));
+        } else {
+            self.children.clone_from(&original.children);
+        }
     }
 
     pub fn remove_empty_sections(&mut self) {

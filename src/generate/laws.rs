@@ -39,8 +39,9 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
         let Some(bytes) = valid_module(choose, fewer) else { return };
         edit::parse(&bytes, Bodies::Parsed)
     };
+    let mut variant = module.clone();
     for _ in 0..VARIANTS {
-        let mut variant = module.clone();
+        variant.restore(&module);
         let cuts = choose.of(&[0, 0, 1, 2]);
         if cuts == 0 {
             toolchain::rewrite(choose, &mut variant, features);

@@ -91,14 +91,15 @@ impl Generator {
     /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.
     fn weight(self) -> usize {
         match self {
-            Generator::DeadCode => 160,
-            Generator::Mutate => 120,
-            Generator::Laws => 16,
-            Generator::Sweep => 10,
-            Generator::Large => 6,
-            Generator::Tree => 3,
-            Generator::Smith | Generator::Dense => 1,
-            Generator::Spirv | Generator::Run => 80,
+            Generator::DeadCode => 320,
+            Generator::Mutate => 240,
+            Generator::Laws => 32,
+            Generator::Sweep => 20,
+            Generator::Large => 12,
+            Generator::Tree => 6,
+            Generator::Dense => 2,
+            Generator::Smith => 1,
+            Generator::Spirv | Generator::Run => 160,
             Generator::Checklist => 0,
         }
     }

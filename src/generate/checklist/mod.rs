@@ -18,7 +18,7 @@ mod uses;
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::mem::discriminant;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use self::drafts::{Draft, Drafts};
 use crate::case::Case;
@@ -77,7 +77,8 @@ static OF_PROPOSALS: LazyLock<Vec<(Feature, Vec<Draft>)>> = LazyLock::new(|| {
 /// The probes among `drafts`, with their places. They were written for `written_for`, which may lack some proposals
 /// of `features`, and those to which the others make a difference are left out.
 fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(Probe, usize)> {
-    let (mut validator, mut own, mut seen) = (Validator::new(features), Validator::new(written_for), HashSet::new());
+    let (mut validator, mut own, mut seen) =
+        (Validator::new(features), Validator::new(written_for), HashSet::with_capacity(drafts.len()));
     let (mut applies, mut probes) = (Vec::<bool>::with_capacity(drafts.len()), Vec::with_capacity(drafts.len()));
     for draft in drafts {
         if draft.base.is_some_and(|base| !applies[base]) {
@@ -113,23 +114,48 @@ fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(P
     probes
 }
 
+/// Builds the part of the checklist that is the same for all engines, which the first [`probes`] otherwise does.
+pub(crate) fn build_ahead() {
+    LazyLock::force(&DRAFTS);
+}
+
 /// The checklist for an engine with just these features, in an order that makes any prefix varied.
 pub(crate) fn probes(features: Features) -> Vec<Probe> {
+    // A run's triage wants the list that its plan had.
+    static LAST: Mutex<Option<(Features, Arc<Vec<Probe>>)>> = Mutex::new(None);
+    let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
+    let cached = last().clone().filter(|(of, _)| *of == features);
+    let (_, probes) = cached.unwrap_or_else(|| (features, Arc::new(in_order(unordered(features)))));
+    *last() = Some((features, Arc::clone(&probes)));
+    probes.to_vec()
+}
+
+fn unordered(features: Features) -> Vec<(Probe, usize)> {
     let settled = features.intersection(Features::ALL);
     let mut probes = select(&DRAFTS, features, settled);
     for proposal in features.coherent().drafts() {
         let lists = OF_PROPOSALS.iter().filter(|(of, _)| *of == proposal);
         probes.extend(lists.flat_map(|(_, drafts)| select(drafts, features, settled.with(proposal))));
     }
-    let check = |probe: &Probe| (probe.rule, probe.dead, probe.case.known_valid);
-    let class = |probe: &Probe| probe.op.map(|op| discriminant(&op.class));
-    take_turns(&mut probes, |(probe, place)| (check(probe), *place));
-    take_turns(&mut probes, |(probe, _)| (check(probe), probe.op.map(|op| op.id)));
-    let classes = turns(&probes, |(probe, _)| (check(probe), class(probe)));
-    let mut probes: Vec<_> = classes.into_iter().zip(probes).collect();
-    take_turns(&mut probes, |(turn, (probe, _))| (*turn, check(probe)));
-    probes.sort_by_key(|&(turn, _)| turn);
-    probes.into_iter().map(|(_, (probe, _))| probe).collect()
+    probes
+}
+
+fn in_order(probes: Vec<(Probe, usize)>) -> Vec<Probe> {
+    // One integer is far quicker to hash than its parts.
+    let check_and = |nth: usize, detail: usize| {
+        let Probe { rule, dead, case, .. } = &probes[nth].0;
+        (detail as u64) << 32 | (*rule as u64) << 2 | u64::from(*dead) << 1 | u64::from(case.known_valid == Some(true))
+    };
+    let op = |nth: usize| probes[nth].0.op;
+    let mut order = Vec::from_iter(0..probes.len());
+    take_turns(&mut order, |&nth| check_and(nth, probes[nth].1));
+    take_turns(&mut order, |&nth| check_and(nth, op(nth).map_or(ops::COUNT, |op| op.id.into())));
+    let classes = turns(&order, |&nth| (check_and(nth, 0), op(nth).map(|op| discriminant(&op.class))));
+    let mut order: Vec<_> = classes.into_iter().zip(order).collect();
+    take_turns(&mut order, |&(turn, nth)| check_and(nth, turn as usize));
+    order.sort_by_key(|&(turn, _)| turn);
+    let mut probes: Vec<_> = probes.into_iter().map(|(probe, _)| Some(probe)).collect();
+    order.into_iter().filter_map(|(_, nth)| probes[nth].take()).collect()
 }
 
 /// For each item, how many before it have its key.

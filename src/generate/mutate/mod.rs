@@ -82,6 +82,14 @@ impl Mutator<'_, '_> {
         (if self.choose.one_in(8) { count } else { self.choose.below(count) }) as u32
     }
 
+    fn mutant(&mut self) -> Vec<u8> {
+        self.edit();
+        if self.choose.one_in(5) {
+            self.edit();
+        }
+        self.module.encode()
+    }
+
     fn edit(&mut self) {
         if self.features.has_drafts() && self.choose.one_in(3) && drafts::edit(self).is_some() {
             return;
@@ -97,12 +105,7 @@ impl Mutator<'_, '_> {
 }
 
 pub(super) fn mutant_of(choose: &mut Choices<'_>, module: Node, features: Features) -> Vec<u8> {
-    let mut mutator = Mutator { choose, module, features };
-    mutator.edit();
-    if mutator.choose.one_in(5) {
-        mutator.edit();
-    }
-    mutator.module.encode()
+    Mutator { choose, module, features }.mutant()
 }
 
 fn parse(bytes: &[u8]) -> Node {
@@ -137,10 +140,12 @@ pub(super) fn generate(
         out.extend(choose.among(needed.iter()).map(|feature| Case::wasm(bytes.clone(), features.without(feature))));
     }
     let module = parse(&bytes);
+    let mut mutator = Mutator { choose, module: module.clone(), features };
     for _ in 0..MUTANTS {
-        out.push(Case::wasm(mutant_of(choose, module.clone(), features), features));
-        if choose.exhausted() {
+        out.push(Case::wasm(mutator.mutant(), features));
+        if mutator.choose.exhausted() {
             break;
         }
+        mutator.module.restore(&module);
     }
 }
