@@ -8,7 +8,7 @@ use wasm_verdict::wasm::{Features, Validator};
 
 use self::common::{generated_modules, node, peer_accepts, race, real_modules};
 
-const ROUNDS: usize = 40;
+const ROUNDS: usize = 20;
 
 /// Prints the least seconds of `WebAssembly.validate`.
 const V8_TIMER: &str = "

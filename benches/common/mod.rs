@@ -1,11 +1,13 @@
 //! What the benchmarks share. Each uses a part of it.
 #![allow(dead_code)]
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use std::{env, fs};
 
+use serde_json::Value;
+use tempfile::TempDir;
 use wasmparser::WasmFeatures;
 
 /// What `Features::BROWSER` is to wasmparser.
@@ -56,7 +58,36 @@ pub fn generated_modules(options: &[&str]) -> Vec<Vec<u8>> {
     modules_in(folder.path()).into_iter().map(|(_, module)| module).collect()
 }
 
-/// The node in `NODE`, or else the one on the PATH.
+/// Where `scripts/install-engines.sh` puts a program.
+pub fn installed(program: &str) -> PathBuf {
+    let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+    let data = variable("XDG_DATA_HOME").unwrap_or_else(|| env::home_dir().unwrap().join(".local/share"));
+    variable("WASM_VERDICT_ENGINES").unwrap_or(data.join("wasm-verdict/engines")).join("bin").join(program)
+}
+
+/// The node that `fuzz` would use.
 pub fn node() -> Command {
-    Command::new(std::env::var_os("NODE").unwrap_or("node".into()))
+    Command::new(Some(installed("node")).filter(|node| node.exists()).unwrap_or("node".into()))
+}
+
+/// A copy of the committed corpus, as in a night's run, where nearly every divergence is known.
+pub fn committed_corpus() -> TempDir {
+    let corpus = tempfile::tempdir().unwrap();
+    for case in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus")).unwrap().map(Result::unwrap) {
+        if case.path().is_file() {
+            fs::copy(case.path(), corpus.path().join(case.file_name())).unwrap();
+        }
+    }
+    corpus
+}
+
+/// The summary of a run of `fuzz` in `corpus`, which may also hold a configuration. None if it could not start.
+pub fn fuzz(mut program: Command, corpus: &Path, options: &[&str]) -> Option<Value> {
+    program.args(["fuzz", "--seed", "1", "--json", "--corpus", "."]).args(options).current_dir(corpus);
+    serde_json::from_slice(&program.output().unwrap().stdout).ok()
+}
+
+/// From the start of the program, so with the checklist and all triage.
+pub fn cases_per_second(summary: &Value) -> f64 {
+    summary["cases"].as_f64().unwrap() / summary["seconds"].as_f64().unwrap()
 }
