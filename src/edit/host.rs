@@ -88,28 +88,33 @@ fn fit_imports(module: &mut Node, given: &[Import]) {
     if module.entries(section::IMPORT).is_empty() {
         return;
     }
-    let (mut kept, mut unmatched) = (Vec::new(), Vec::<Node>::new());
+    let (mut kept, mut unmatched, mut closed) = (Vec::new(), Vec::new(), Vec::new());
     for mut import in std::mem::take(module.entries_mut(section::IMPORT)) {
-        let own = Import::of(&import, module).filter(|_| unmatched.iter().all(|other| other.kind != import.kind));
+        let may_stay = !given.is_empty() && !closed.contains(&import.kind);
+        let own = may_stay.then(|| Import::of(&import, module)).flatten();
         let twin = own.and_then(|own| given.iter().filter(|it| it.ty == own.ty).max_by_key(|it| it.names == own.names));
         match twin {
             Some(twin) => {
                 import.children.splice(..2, twin.names.clone());
                 kept.push(import);
             }
-            None => unmatched.push(import),
+            None => {
+                closed.extend((!closed.contains(&import.kind)).then(|| import.kind.clone()));
+                unmatched.push(import);
+            }
         }
     }
     *module.entries_mut(section::IMPORT) = kept;
-    for import in unmatched.into_iter().rev() {
-        let Kind::Group(Part::Defines(space)) = import.kind else { continue };
-        let mut definition = Node::parent(import.kind.clone(), import.children[3..].to_vec());
-        match space {
-            Space::Function => module.entries_mut(section::CODE).insert(0, code::stub_body()),
-            Space::Global => definition.children.push(default_value(&definition.children[0])),
-            _ => {}
+    for space in Space::EXTERN.into_iter().filter(|&space| closed.contains(&Kind::Group(Part::Defines(space)))) {
+        let imports = || unmatched.iter().filter(|import| import.defines(space));
+        let definition = |import: &Node| {
+            let value = (space == Space::Global).then(|| default_value(&import.children[3]));
+            Node::parent(import.kind.clone(), import.children[3..].iter().cloned().chain(value).collect())
+        };
+        module.entries_mut(super::section_of(space)).splice(..0, imports().map(definition));
+        if space == Space::Function {
+            module.entries_mut(section::CODE).splice(..0, imports().map(|_| code::stub_body()));
         }
-        module.entries_mut(super::section_of(space)).insert(0, definition);
     }
 }
 

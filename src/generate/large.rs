@@ -16,8 +16,11 @@ const SEEDS: usize = 4;
 const CASES_PER_SEED: usize = 8;
 /// A dimension may find nothing to grow in a module.
 const ATTEMPTS: usize = 8;
-/// The largest size of a random module that takes room.
+/// The largest size of most random modules that take room, and of the others.
 const SMALL: u64 = 257;
+const MEDIUM: u64 = 1025;
+/// More entities of one kind than a module of all uses has.
+const MARGIN: u64 = 128;
 /// A larger count takes an engine a second.
 const HUGE: u64 = 1 << 17;
 /// The scheduled modules in a batch, until each dimension has had its largest.
@@ -26,9 +29,9 @@ const AT_FIRST: usize = 3;
 const BATCHES_PER_LARGE: u64 = 3;
 const BATCHES_PER_HUGE: u64 = 256;
 
-/// Whether the size only needs a number to be larger.
-fn is_cheap(dimension: Dimension, size: u64) -> bool {
-    size <= SMALL
+/// Whether the size is at most `bound`, or only needs a number to be larger.
+fn is_cheap(dimension: Dimension, size: u64, bound: u64) -> bool {
+    size <= bound
         || dimension.quantity() == Quantity::Value
         || [Dimension::Locals, Dimension::LocalIndex].contains(&dimension)
 }
@@ -42,7 +45,7 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
     for _ in 0..SEEDS {
         let way = choose.below(6);
         let rarity = choose.of(&[64, 16, 4]);
-        let uses = uses::module(choose, features, rarity);
+        let uses = uses::module(choose, features, None, rarity);
         if way == 1 {
             choose.delegate(|u| dead_code::generate(&mut Choices::take_from(u), features, CASES_PER_SEED, &mut bodies));
         }
@@ -58,8 +61,9 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
                 let wants_index = choose.coin();
                 let is_wanted = |it: &&Dimension| matches!(it.quantity(), Quantity::Index(_)) == wants_index;
                 let dimension = *choose.among(Dimension::ALL.iter().filter(is_wanted))?;
-                let size =
-                    choose.among(dimension.thresholds().into_iter().filter(|&size| is_cheap(dimension, size)))?;
+                let bound = if choose.one_in(4) { MEDIUM } else { SMALL };
+                let size = choose
+                    .among(dimension.thresholds().into_iter().filter(|&size| is_cheap(dimension, size, bound)))?;
                 grow(choose, seed.clone().unwrap_or_else(|| dimension.seed()), dimension, size)
             });
             out.extend(grown.map(|bytes| Case::wasm(bytes, features)));
@@ -78,13 +82,14 @@ struct Schedule {
 static SCHEDULE: LazyLock<Schedule> = LazyLock::new(|| {
     let mut schedule = Schedule { first: Vec::new(), later: Vec::new(), huge: Vec::new() };
     for &dimension in Dimension::ALL {
-        let most = dimension.most().min(match dimension.quantity() {
-            Quantity::Index(_) => 1 << 16,
-            Quantity::Bytes => 8 * HUGE,
-            Quantity::Count | Quantity::Value => HUGE,
-        });
-        schedule.first.extend((!is_cheap(dimension, most)).then_some((dimension, most)));
-        for size in dimension.thresholds().into_iter().filter(|&size| !is_cheap(dimension, size)) {
+        let most = match dimension.quantity() {
+            // The other indices of the module lie around this one.
+            Quantity::Index(_) => dimension.most().saturating_sub(MARGIN).min((1 << 16) + MARGIN),
+            Quantity::Bytes => dimension.most().min(8 * HUGE),
+            Quantity::Count | Quantity::Value => dimension.most().min(HUGE),
+        };
+        schedule.first.extend((!is_cheap(dimension, most, SMALL)).then_some((dimension, most)));
+        for size in dimension.thresholds().into_iter().filter(|&size| !is_cheap(dimension, size, MEDIUM)) {
             match dimension.quantity() {
                 _ if size <= HUGE => schedule.later.push((dimension, size)),
                 Quantity::Index(_) => {}
@@ -110,14 +115,17 @@ pub(super) fn scheduled(choose: &mut Choices<'_>, serial: u64, features: Feature
         Some(since) if since % BATCHES_PER_LARGE == 0 => in_turn(later, since / BATCHES_PER_LARGE),
         Some(_) => &[],
     };
+    let is_first = serial < first.len().div_ceil(AT_FIRST) as u64;
     for &(dimension, size) in due {
-        // An engine that refuses a module for one of its uses says nothing of the size, so later ones have fewer.
-        let grown = if let Quantity::Index(_) = dimension.quantity() {
-            let uses = uses::module(choose, features, if serial < first.len() as u64 { 1 } else { 3 });
-            grow(choose, uses, dimension, size)
-        } else {
-            dimension.plain(size)
+        let seed = match dimension.quantity() {
+            // An engine that refuses a module for one of its uses says nothing of the size, so later ones have fewer.
+            Quantity::Index(_) if size + MARGIN <= dimension.most() => {
+                uses::module(choose, features, Some(dimension), if is_first { 1 } else { 3 })
+            }
+            _ => dimension.seed(),
         };
+        let is_plain = (is_first || size > HUGE) && !matches!(dimension.quantity(), Quantity::Index(_));
+        let grown = if is_plain { dimension.plain(size) } else { grow(choose, seed, dimension, size) };
         out.extend(grown.map(|bytes| Case::wasm(bytes, features)));
     }
 }

@@ -34,7 +34,7 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
     let fewer = if choose.one_in(3) { features.without(choose.of(Feature::ALL)) } else { features };
     let module = if choose.one_in(3) {
         let rarity = choose.of(&[32, 8]);
-        uses::module(choose, fewer, rarity)
+        uses::module(choose, fewer, None, rarity)
     } else {
         let Some(bytes) = valid_module(choose, fewer) else { return };
         edit::parse(&bytes, Bodies::Parsed)

@@ -4,7 +4,8 @@ use std::sync::LazyLock;
 
 use super::choices::Choices;
 use crate::edit::Node;
-use crate::edit::size::parse_text;
+use crate::edit::size::{Dimension, parse_text};
+use crate::wasm::module::section;
 use crate::wasm::{self, Feature, Features};
 
 /// Each is part of a module if what comes before it mentions its name. Their types differ from those of what the
@@ -22,6 +23,7 @@ const DECLARATIONS: &[(&str, &str)] = &[
     ("$bytes", "(type $bytes (array (mut i8)))"),
     ("$refs", "(type $refs (array (mut funcref)))"),
     ("$struct", "(type $struct (sub (struct (field (mut i64)) (field (mut i8)))))"),
+    ("$imported", "(import \"host\" \"f\" (func $imported (type $sig)))"),
     ("$sig", "(type $sig (func (param i32) (result i64)))"),
     ("$callee", "(import \"host\" \"callee\" (global $callee funcref))"),
     ("$offset", "(import \"host\" \"offset\" (global $offset i32))"),
@@ -30,6 +32,7 @@ const DECLARATIONS: &[(&str, &str)] = &[
 /// Bodies of a function that returns an `i64`.
 const BODIES: &[&str] = &[
     "i32.const 0 call $func",
+    "i32.const 0 call $imported",
     "i32.const 0 return_call $func",
     "i32.const 0 ref.func $func call_ref $sig elem.drop $elem",
     "i32.const 0 ref.null $sig return_call_ref $sig",
@@ -121,16 +124,25 @@ const CONSTANTS: &[(&str, &str)] = &[
     ("(ref $bytes)", "i32.const 0 array.new_fixed $bytes 1"),
 ];
 
-static USES: LazyLock<Vec<(String, Features)>> = LazyLock::new(|| {
+struct Use {
+    fields: String,
+    needs: Features,
+    /// The kinds of index that it has, but for the types of its functions.
+    indices: Vec<Dimension>,
+}
+
+static USES: LazyLock<Vec<Use>> = LazyLock::new(|| {
     let functions = BODIES.iter().map(|body| format!("(func (result i64) {body})"));
-    let with_needs = |text: String| {
-        let needs = wasm::needed_features(&assemble(text.clone()).encode());
-        (text, needs.unwrap_or_else(|error| panic!("a use is invalid: {error}")))
-    };
     let constants = CONSTANTS.iter().flat_map(|(ty, value)| {
         [format!("(global {ty} {value})"), format!("(table 1 {ty} {value})"), format!("(elem {ty} (item {value}))")]
     });
-    functions.chain(constants).chain(FIELDS.iter().map(|&field| field.to_owned())).map(with_needs).collect()
+    let of = |fields: String| {
+        let module = assemble(fields.clone());
+        let needs = wasm::needed_features(&module.encode()).unwrap_or_else(|error| panic!("{fields}: {error}"));
+        let sections = module.children.iter().filter(|it| it.section_id() != Some(section::FUNCTION));
+        Use { fields, needs, indices: sections.flat_map(Node::descendants).filter_map(Dimension::of_index).collect() }
+    };
+    functions.chain(constants).chain(FIELDS.iter().map(|&field| field.to_owned())).map(of).collect()
 });
 
 fn assemble(mut fields: String) -> Node {
@@ -144,18 +156,22 @@ fn assemble(mut fields: String) -> Node {
 
 /// A module for each use.
 pub(crate) fn each(features: Features) -> impl Iterator<Item = Node> {
-    USES.iter().filter(move |(_, needs)| features.contains(*needs)).map(|(text, _)| assemble(text.clone()))
+    USES.iter().filter(move |it| features.contains(it.needs)).map(|it| assemble(it.fields.clone()))
 }
 
-/// A module with about one in `rarity` of the uses, and at least one.
-pub(super) fn module(choose: &mut Choices<'_>, features: Features, rarity: usize) -> Node {
+/// A module with about one in `rarity` of the uses, or of those with this kind of `index`, and at least one.
+pub(super) fn module(choose: &mut Choices<'_>, features: Features, index: Option<Dimension>, rarity: usize) -> Node {
     // Some engines refuse a module with both kinds of exception handling.
     let is_legacy = features.has(Feature::LegacyExceptions) && (!features.has(Feature::Exceptions) || choose.one_in(4));
-    let fits = |(text, needs): &&(String, Features)| {
+    let fits = |Use { fields, needs, indices }: &&Use| {
+        // A memory or a table may be named by leaving its index out.
+        let has_index =
+            |index| [Dimension::MemoryIndex, Dimension::TableIndex].contains(&index) || indices.contains(&index);
         features.contains(*needs)
-            && if is_legacy { !text.contains("try_table") } else { !needs.has(Feature::LegacyExceptions) }
+            && index.is_none_or(has_index)
+            && if is_legacy { !fields.contains("try_table") } else { !needs.has(Feature::LegacyExceptions) }
     };
-    let uses: Vec<&str> = USES.iter().filter(fits).map(|(text, _)| text.as_str()).collect();
+    let uses: Vec<&str> = USES.iter().filter(fits).map(|it| it.fields.as_str()).collect();
     let sure = choose.below(uses.len());
     assemble((0..uses.len()).filter(|&nth| choose.below(rarity) == 0 || nth == sure).map(|nth| uses[nth]).collect())
 }

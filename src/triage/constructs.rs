@@ -104,6 +104,12 @@ impl Construct {
         matches!(self, Construct::LongForm(_) | Construct::Custom(_) | Construct::Empty(_))
     }
 
+    /// Whether one fault in it gets a message for each place and each kind of damage.
+    pub fn has_many_wordings(&self) -> bool {
+        matches!(self, Construct::LongForm(Scope::Any | Scope::Topic(_)))
+            || matches!(self, Construct::Custom(name) if !name.is_empty())
+    }
+
     pub fn is_in(&self, module: &Node) -> bool {
         match self {
             Construct::Section(_) => sections(module).contains(self),

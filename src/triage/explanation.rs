@@ -130,7 +130,7 @@ impl Observation {
             }
             (Cause::Trigger { constructs, place }, None)
                 if self.diagnosis.verdict == comparison.verdict.word()
-                    && (constructs.iter().any(Construct::is_encoding)
+                    && (constructs.iter().any(Construct::has_many_wordings)
                         || self.wording.is_like(&Wording::of(comparison)))
                     && constructs.iter().all(|construct| construct.is_in(module)) =>
             {

@@ -104,7 +104,7 @@ impl Investigation<'_, '_> {
     pub fn run(&mut self, divergence: &Divergence) -> Result<Reduced, Stop> {
         const MOST_MOVES: usize = 3;
         let mut current =
-            match self.may_move.then(|| Search { prober: self.prober, original: divergence }.run()).flatten() {
+            match self.may_move.then(|| Search { prober: self.prober, original: divergence, way: 0 }.run()).flatten() {
                 Some(Grown::Reduced(reduced)) => return self.finish(reduced),
                 Some(Grown::Small(small)) => small,
                 None => divergence.clone(),

@@ -108,11 +108,10 @@ impl Observation {
     }
 
     fn has_same_trigger(&self, new: &Observation, known: &BTreeSet<Construct>, found: &BTreeSet<Construct>) -> bool {
-        // The message names what the field or the section was for, which varies.
-        if new.diagnosis.verdict == "reject" && known.iter().chain(found).any(Construct::is_encoding) {
-            return known == found;
-        }
         let is_worded_alike = self.wording.is_like(&new.wording);
+        if new.diagnosis.verdict == "reject" && known.iter().chain(found).any(Construct::is_encoding) {
+            return known == found && (is_worded_alike || known.iter().any(Construct::has_many_wordings));
+        }
         let is_in_module = |construct: &Construct| match construct {
             Construct::Instruction(scope) => new.instructions.iter().any(|&site| scope.contains(site)),
             _ => false,

@@ -16,10 +16,13 @@ const SMALL: usize = 4096;
 /// The most by which two modules differ that both just reach one threshold: in bytes, and in anything else.
 const SLACK_IN_BYTES: u64 = 16;
 const SLACK: u64 = 4;
+const WAYS: usize = 4;
 
 pub(super) struct Search<'a, 'b> {
     pub prober: &'a mut Prober<'b>,
     pub original: &'a Divergence,
+    /// Each choice in growing a module, such as between `block` and `loop`.
+    pub way: usize,
 }
 
 /// A module on which the engine fails as on the original.
@@ -36,7 +39,8 @@ impl Search<'_, '_> {
         (matches!(case.dialect, Dialect::Wasm(_)) && comparison.verdict != Verdict::Accept).then_some(())?;
         let sizes = Sizes::of(&case.bytes);
         self.plainest(&sizes).map(Grown::Reduced).or_else(|| {
-            let found = (case.bytes.len() > SMALL).then(|| self.with_one_use(&sizes))??;
+            let found = (case.bytes.len() > SMALL)
+                .then(|| self.with_one_use(&sizes).or_else(|| self.in_other_ways(&sizes)))??;
             Some(if found.case.bytes.len() > SMALL { Grown::Reduced(found) } else { Grown::Small(found) })
         })
     }
@@ -55,6 +59,13 @@ impl Search<'_, '_> {
             (blamed, found) = wider;
         }
         Some(found)
+    }
+
+    fn in_other_ways(&mut self, sizes: &Sizes) -> Option<Divergence> {
+        (1..WAYS).find_map(|way| {
+            self.way = way;
+            self.plainest(sizes)
+        })
     }
 
     fn with_one_use(&mut self, sizes: &Sizes) -> Option<Divergence> {
@@ -79,7 +90,10 @@ impl Search<'_, '_> {
     /// Whether the engine fails alike on `seed` at this size.
     pub fn fails(&mut self, seed: &Node, dimension: Dimension, size: u64) -> Option<Divergence> {
         (!self.prober.runner.interrupt.is_due()).then_some(())?;
-        let case = self.original.case.with_bytes(dimension.grow(seed.clone(), size, &mut |_| 0)?);
+        let case = self
+            .original
+            .case
+            .with_bytes(dimension.grow(seed.clone(), size, &mut |options| self.way.min(options.saturating_sub(1)))?);
         // It may need a feature that is off.
         (self.prober.ours(Input::of(&case)).validity() != Some(false)).then_some(())?;
         let (found, cause) = (self.prober.repeats(&case, self.original)?, self.original.named_cause());

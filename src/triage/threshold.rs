@@ -81,7 +81,7 @@ pub(super) fn of_reduced(prober: &mut Prober<'_>, divergence: &Divergence) -> Op
         Quantity::Bytes => dimension == Dimension::BodySize && size >= LEAST_BYTES,
     };
     let (dimension, least) = sizes.from(LEAST).find(is_plain).or_else(|| sizes.from(LEAST).find(is_needed))?;
-    let mut search = Search { prober, original: divergence };
+    let mut search = Search { prober, original: divergence, way: 0 };
     let mut fails = |dimension: Dimension, size| search.fails(&dimension.seed(), dimension, size).is_some();
     let has_same = |&&other: &&Dimension| fails(other, least) && !fails(other, least - 1);
     let is_index = matches!(dimension.quantity(), Quantity::Index(_));

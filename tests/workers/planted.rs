@@ -1,4 +1,4 @@
-//! A worker for `scripts/time-to-bugs.py`: wasmparser under `wasm3`, with the faults that its arguments name.
+//! A worker with faults of size and of encoding: wasmparser under `wasm3`, with those that its arguments name, or all.
 //!
 //! Each fault refuses the valid modules that have some trait, always with the same message.
 
@@ -64,7 +64,6 @@ impl Traits {
                 _ => {}
             },
             Payload::CodeSectionEntry(body) => {
-                self.note("body-size", body.as_bytes().len() >= 1 << 16);
                 for run in body.get_locals_reader()? {
                     self.note("empty-run", run?.0 == 0);
                 }
@@ -119,7 +118,9 @@ fn main() -> io::Result<()> {
         input.read_exact(&mut module)?;
         module.pop();
         match Validator::new_with_features(features).validate_all(&module).and_then(|_| Traits::of(&module)) {
-            Ok(Traits(traits)) if faults.iter().any(|fault| traits.contains(&**fault)) => {
+            Ok(Traits(traits))
+                if traits.iter().any(|it| faults.is_empty() || faults.iter().any(|fault| fault == it)) =>
+            {
                 writeln!(output, "reject no")?
             }
             Ok(_) => writeln!(output, "accept")?,

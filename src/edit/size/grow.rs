@@ -319,6 +319,10 @@ impl Growth<'_> {
                 constant.children.insert(1, Node::raw(&b"\x41\0\x6a".repeat(size)));
             }
             Nesting | Blocks | Operands => self.add_code(dimension, size, more)?,
+            NameLength if (self.pick)(4) == 3 => {
+                let name = Node::name(&vec![b'a'; size]);
+                self.add_custom(Node::parent(Kind::Sized(Region::Section(section::CUSTOM)), vec![name]).encode());
+            }
             NameLength => prepend(self.node(|node| node.kind == Kind::Sized(Region::Name))?, b'a'),
             DataLength => prepend(self.node(|node| node.kind == Kind::Sized(Region::Data))?, 0),
             CustomSections => self.add_custom(b"\0\x01\0".repeat(more)),

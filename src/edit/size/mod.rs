@@ -56,7 +56,7 @@ macro_rules! dimensions {
 }
 
 /// For what no limit bounds: just past the largest threshold.
-const UNBOUNDED: u64 = (1 << 16) + 1;
+const UNBOUNDED: u64 = (1 << 16) + 256;
 
 dimensions! {
     BlockTypeIndex "block-type-index" Index(Space::Type), Api(Limit::Types), "a block's type index"
