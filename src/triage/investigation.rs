@@ -78,20 +78,22 @@ pub(super) fn diagnose_any_size(
                 .map_or_else(|| Wording::of(&divergence.comparison).to_string(), str::to_owned)
         )));
     }
-    let found = match verdict {
-        Verdict::Accept | Verdict::Reject(_) if loop_label::is_cause(prober, divergence) => {
-            let accept = (*verdict != Verdict::Accept).then(|| loop_label::wrong_accept(prober, divergence)).flatten();
-            Some(
-                accept.map_or_else(
+    let found =
+        match verdict {
+            Verdict::Accept | Verdict::Reject(_) if loop_label::is_cause(prober, divergence) => {
+                let accept =
+                    (*verdict != Verdict::Accept).then(|| loop_label::wrong_accept(prober, divergence)).flatten();
+                Some(accept.map_or_else(
                     || named(Cause::LoopLabel),
                     |accept| (Diagnosis::new(Cause::LoopLabel, "accept"), accept),
-                ),
-            )
-        }
-        Verdict::Accept => wrong_accept::diagnose(prober, divergence, may_move),
-        Verdict::Reject(_) => subtyping::of_reject(prober, divergence),
-        Verdict::Crash(_) | Verdict::Timeout | Verdict::Abstain(_) | Verdict::Result(_) | Verdict::Trap(_) => None,
-    };
+                ))
+            }
+            Verdict::Accept => wrong_accept::diagnose(prober, divergence, may_move),
+            Verdict::Reject(_) => subtyping::of_reject(prober, divergence),
+            Verdict::Crash(_) => trigger::before_the_code(prober, divergence)
+                .map(|earlier| (trigger::diagnose(prober, &earlier), earlier)),
+            Verdict::Timeout | Verdict::Abstain(_) | Verdict::Result(_) | Verdict::Trap(_) => None,
+        };
     let (diagnosis, example) = found.unwrap_or_else(|| (trigger::diagnose(prober, divergence), divergence.clone()));
     if may_move {
         (diagnosis, example)

@@ -79,6 +79,17 @@ pub(super) fn diagnose(prober: &mut Prober<'_>, divergence: &Divergence) -> Diag
     }
 }
 
+/// The crash without the module's functions, if our fault in them hides another from the reduction, and the engine never
+/// gets as far.
+pub(super) fn before_the_code(prober: &mut Prober<'_>, divergence: &Divergence) -> Option<Divergence> {
+    divergence.comparison.ours.wasm_error()?.function()?;
+    let mut module = edit::parse(&divergence.case.bytes, Bodies::Raw);
+    module.children.retain(|node| !matches!(node.section_id(), Some(section::FUNCTION | section::CODE)));
+    let found = prober.repeats(&divergence.case.with_bytes(module.encode()), divergence)?;
+    (found.named_cause().is_none() && Wording::of(&found.comparison) == Wording::of(&divergence.comparison))
+        .then_some(found)
+}
+
 /// Whether it refuses the plainest module that leaves a value under a terminator, too.
 fn refuses_leftovers(prober: &mut Prober<'_>, divergence: &Divergence) -> bool {
     let bytes = wat::parse_str("(module (func i32.const 0 unreachable))").expect("the text is well-formed");
