@@ -1,4 +1,4 @@
-//! The commonest instructions, in live code, when nothing is wrong with them.
+//! The commonest instructions, when nothing is wrong with them and their operands are all on the stack.
 //!
 //! An arm either does all that `step` would do, or changes nothing and leaves the instruction to `step`. No arm
 //! tests the height of the stack: the floor under a block's operands equals no type.
@@ -9,7 +9,7 @@ use crate::wasm::defined::{Kind, TypeList};
 use crate::wasm::ops::{self, Class};
 use crate::wasm::reader::Reader;
 use crate::wasm::skim::Construct;
-use crate::wasm::types::ValType;
+use crate::wasm::types::{Heap, ValType};
 
 const WINDOW: usize = 12;
 /// How far past a body's end the window reaches. An instruction that overruns the end leaves the reader there,
@@ -17,6 +17,8 @@ const WINDOW: usize = 12;
 pub(super) const LOOKAHEAD: usize = WINDOW - 1;
 
 const GC_PREFIX: u8 = ops::named("struct.get").prefix;
+const MISC_PREFIX: u8 = ops::named("i32.trunc_sat_f32_s").prefix;
+const SIMD_PREFIX: u8 = ops::named("v128.not").prefix;
 const I32: ValType = ValType::I32;
 const EMPTY_BLOCK_TYPE: u8 = 0x40;
 
@@ -29,6 +31,8 @@ opcodes! {
     BR_IF = "br_if", RETURN = "return", CALL = "call", DROP = "drop", SELECT = "select", LOCAL_GET = "local.get",
     LOCAL_SET = "local.set", LOCAL_TEE = "local.tee", GLOBAL_GET = "global.get", GLOBAL_SET = "global.set",
     I32_CONST = "i32.const", I64_CONST = "i64.const", F32_CONST = "f32.const", F64_CONST = "f64.const",
+    ELSE = "else", CALL_INDIRECT = "call_indirect", REF_NULL = "ref.null", REF_IS_NULL = "ref.is_null",
+    REF_AS_NON_NULL = "ref.as_non_null", FIRST_EXTENSION = "i32.extend8_s", LAST_EXTENSION = "i64.extend32_s",
     STRUCT_GET = "struct.get", FIRST_NUMERIC = "i32.eqz", LAST_NUMERIC = "f64.reinterpret_i64",
 }
 
@@ -85,15 +89,17 @@ fn index(window: &[u8; WINDOW]) -> Option<(usize, usize)> {
 
 impl Checker<'_> {
     /// Runs until an instruction needs `step`. `code` is the module up to the body's end and the lookahead.
+    ///
+    /// `DEAD` says whether the code is dead. The run ends where that changes.
     #[inline(never)]
-    pub(super) fn run_fast(&mut self, code: &[u8]) {
+    pub(super) fn run_fast<const DEAD: bool>(&mut self, code: &[u8]) {
         let context = self.context;
         let scratch = &mut *self.scratch;
         let (slots, locals) = (&mut scratch.slots[..], &scratch.locals.near[..]);
         // With no memory this equals nothing on the stack.
         let address = context.memories.first().map_or(ValType(UNSET), |memory| memory.address);
         let initialized = scratch.locals.initialized.len() as u32;
-        let (outer, frame) = (&mut scratch.outer, &mut self.frame);
+        let (outer, frame, dead_ops) = (&mut scratch.outer, &mut self.frame, &mut scratch.dead_ops);
         let mut rest = code.get(self.reader.position..).unwrap_or_default();
         // The height, less the three operands that `top` shows.
         let mut below = self.height - PADDING;
@@ -103,6 +109,9 @@ impl Checker<'_> {
         {
             let opcode = window[0];
             let typing = &TYPINGS[usize::from(opcode)];
+            if DEAD && let Some(op) = ops::find(0, opcode.into()) {
+                dead_ops.insert(op);
+            }
             /// The value of an option, or else the end of the fast run.
             macro_rules! common {
                 ($option:expr) => {
@@ -130,7 +139,8 @@ impl Checker<'_> {
                     below = frame.base as usize - PADDING;
                     rest = &rest[length..];
                     let is_plain = frame.results.len == 0 && frame.params.len == 0 && frame.initialized == initialized;
-                    if is_plain
+                    if !DEAD
+                        && is_plain
                         && rest.len() >= WINDOW
                         && rest[0] == END
                         && let Some(next) = outer.pop()
@@ -139,7 +149,21 @@ impl Checker<'_> {
                         continue;
                     }
                     (frame.polymorphic, frame.dead) = (true, true);
-                    break;
+                    expect!(DEAD);
+                }};
+            }
+            /// Completes a call of `length` bytes, whose arguments lie under `skipped` other operands.
+            macro_rules! call {
+                ($callee:expr, $skipped:expr, $length:expr) => {{
+                    let (params, results) = (context.types.params($callee), context.types.results($callee));
+                    let first = common!((below + PADDING - $skipped).checked_sub(params.len()));
+                    let operands = &mut slots[first..];
+                    let fits = |(&param, &operand)| context.types.matches(operand, param);
+                    expect!(results.len() <= 1 && params.iter().zip(&*operands).all(fits));
+                    if let [result] = results {
+                        operands[0] = *result;
+                    }
+                    (below, rest) = (first + results.len() - PADDING, &rest[$length..]);
                 }};
             }
             let label = |depth: usize| Some(outer.get(outer.len().checked_sub(depth)?).unwrap_or(frame).label());
@@ -236,7 +260,7 @@ impl Checker<'_> {
                     let construct = [Construct::Block, Construct::Loop, Construct::If][usize::from(opcode - BLOCK)];
                     let (params, base) = (TypeList::EMPTY, (below + PADDING) as u32);
                     outer.push(*frame);
-                    *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: false };
+                    *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: DEAD };
                     rest = &rest[2..];
                 }
                 END => {
@@ -253,6 +277,16 @@ impl Checker<'_> {
                         *second = *top;
                     }
                     (below, rest) = (below - 1, &rest[1..]);
+                    expect!(!DEAD || frame.dead);
+                }
+                ELSE if !DEAD => {
+                    expect!(
+                        frame.construct == Construct::If && frame.params.len == 0 && frame.initialized == initialized
+                    );
+                    let is_empty = frame.results.len == 0 && *top == ValType::FLOOR;
+                    expect!(is_empty || (frame.results == TypeList::single(*top) && *second == ValType::FLOOR));
+                    frame.construct = Construct::Block;
+                    (below, rest) = (frame.base as usize - PADDING, &rest[1..]);
                 }
                 BR_IF => {
                     let (depth, length) = common!(index(window));
@@ -274,22 +308,49 @@ impl Checker<'_> {
                 CALL => {
                     let (function, length) = common!(index(window));
                     let callee = common!(context.types.all.get(*common!(context.functions.get(function)) as usize));
-                    let (params, results) = (context.types.params(callee), context.types.results(callee));
-                    let first = common!((below + PADDING).checked_sub(params.len()));
-                    let operands = &mut slots[first..];
-                    expect!(
-                        results.len() <= 1
-                            && params
-                                .iter()
-                                .zip(&*operands)
-                                .all(|(&param, &operand)| context.types.matches(operand, param))
-                    );
-                    if let [result] = results {
-                        operands[0] = *result;
-                    }
-                    (below, rest) = (first + results.len() - PADDING, &rest[length..]);
+                    call!(callee, 0, length)
                 }
-                GC_PREFIX if window[1] == STRUCT_GET => {
+                CALL_INDIRECT => {
+                    let (ty, length) = common!(index(window));
+                    let callee = common!(context.types.all.get(ty).filter(|defined| defined.kind == Kind::Function));
+                    let table = common!(context.tables.first());
+                    expect!(window[length] == 0 && table.element == Heap::FUNC.nullable() && *top == table.address);
+                    call!(callee, 1, length + 1)
+                }
+                REF_NULL => {
+                    expect!(context.features.has_every_type());
+                    let defined = || Some(context.types.all.get(usize::from(window[1]))?.heap());
+                    *free = common!(if window[1] < 0x40 { defined() } else { Heap::from_code(window[1]) }).nullable();
+                    (below, rest) = (below + 1, &rest[2..]);
+                }
+                REF_IS_NULL | REF_AS_NON_NULL => {
+                    expect!(context.features.has_every_type());
+                    let heap = common!(top.heap());
+                    *top = if opcode == REF_IS_NULL { I32 } else { heap.non_null() };
+                    rest = &rest[1..];
+                }
+                MISC_PREFIX | SIMD_PREFIX | FIRST_EXTENSION..=LAST_EXTENSION => {
+                    let (prefix, (code, length)) = if opcode > LAST_EXTENSION {
+                        (opcode, common!(index(window)))
+                    } else {
+                        (0, (opcode.into(), 1))
+                    };
+                    let op = common!(ops::find(prefix, code as u32));
+                    expect!(matches!(op.class, Class::Plain) && context.features.contains(op.needs));
+                    let (count, &[output]) = (op.inputs.len(), op.outputs) else { break };
+                    expect!((1..=3).contains(&count));
+                    // Again without a branch on the number of inputs.
+                    let fits = |depth: usize, found: ValType| {
+                        (depth > count) | (op.inputs[count.saturating_sub(depth)] == found)
+                    };
+                    expect!(fits(1, *top) & fits(2, *second) & fits(3, *third));
+                    if DEAD {
+                        dead_ops.insert(op);
+                    }
+                    *[top, second, third][count - 1] = output;
+                    (below, rest) = (below + 1 - count, &rest[length..]);
+                }
+                GC_PREFIX if !DEAD && window[1] == STRUCT_GET => {
                     let mut immediates = Reader { bytes: window, position: 2, features: context.features };
                     let (index, field) = (common!(immediates.u32().ok()), common!(immediates.u32().ok()));
                     let defined =

@@ -1,6 +1,6 @@
 //! Decodes and type-checks code in one pass.
 //!
-//! `step` holds the rules, a topic to a file. `fast` takes the commonest instructions in live code,
+//! `step` holds the rules, a topic to a file. `fast` takes the commonest instructions,
 //! and leaves everything else, every error included, to `step`.
 
 mod aggregate;
@@ -140,7 +140,9 @@ impl<'a> Checker<'a> {
         if dead {
             self.scratch.dead_ops.insert(op);
         }
-        self.admit(op).and_then(|()| self.step(op)).map_err(|error| locate(error, op, start, dead))?;
+        let locate = |error| locate(error, op, start, dead);
+        self.admit(op).map_err(locate)?;
+        self.step(op).map_err(locate)?;
         Ok(op)
     }
 
@@ -170,8 +172,10 @@ pub(crate) fn check_function(
     let shown = if context.features.has(Feature::Floats) { body.bytes.len() + fast::LOOKAHEAD } else { 0 };
     let padded = &section[..section.len().min(shown)];
     while !checker.finished {
-        if !checker.frame.dead {
-            checker.run_fast(padded);
+        if checker.frame.dead {
+            checker.run_fast::<true>(padded);
+        } else {
+            checker.run_fast::<false>(padded);
         }
         if let Err(error) = checker.next() {
             let has_overrun = checker.reader.position > body.bytes.len();
@@ -191,7 +195,7 @@ fn check_step_by_step(context: &Context, scratch: &mut Scratch, body: Reader<'_>
     checker.reader.end_of_body()
 }
 
-/// For each body of `module`, the verdict with the fast path and the verdict without it.
+/// For each body of `module`, the verdict and the dead instructions with the fast path, and those without it.
 #[cfg(test)]
 pub(crate) fn both_ways(context: &Context, module: &[u8]) -> Vec<[String; 2]> {
     let imported = context.imports.iter().filter(|import| import.space == super::types::Space::Function).count();
@@ -199,8 +203,16 @@ pub(crate) fn both_ways(context: &Context, module: &[u8]) -> Vec<[String; 2]> {
     let (padded, mut scratch) = ([module, &[0x0b; fast::LOOKAHEAD]].concat(), Scratch::default());
     let bodies = super::module::bodies(module, context.features).zip(imported as u32..);
     let verdicts = bodies.map(|(body, index)| {
-        let slow = check_step_by_step(context, &mut scratch, body, index);
-        [check_function(context, &mut scratch, body, &padded, index), slow].map(|verdict| format!("{verdict:?}"))
+        [true, false].map(|is_fast| {
+            // The fast path does not note the `end` that directly follows a terminator.
+            scratch.dead_ops = OpSet::default();
+            scratch.dead_ops.insert(super::ops::named("end"));
+            let verdict = match is_fast {
+                true => check_function(context, &mut scratch, body, &padded, index),
+                false => check_step_by_step(context, &mut scratch, body, index),
+            };
+            format!("{verdict:?} {:?}", scratch.dead_ops)
+        })
     });
     verdicts.collect()
 }
