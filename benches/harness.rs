@@ -13,7 +13,7 @@ use self::common::{cases_per_second, committed_corpus, fuzz, peer_accepts, progr
 #[global_allocator]
 static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
-const SECONDS: u64 = 5;
+const SECONDS: u64 = 10;
 const ROUNDS: usize = 2;
 
 /// A fresh module from wasm-smith's default configuration for each case, and the same three validators.

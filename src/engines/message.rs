@@ -44,7 +44,14 @@ pub(super) fn scrub(text: &str) -> String {
         ))
         .expect("the pattern is valid")
     });
-    VARYING.replace_all(text, "$2").into_owned()
+    // The search takes a twentieth of the time that a small command does, and most messages have nothing for it.
+    let has_long_number = text.split(|c: char| !c.is_ascii_hexdigit()).any(|digits| digits.len() >= 9);
+    let has_id = text.split('[').skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    if has_long_number || has_id || ["\x1b", "/", "==", ") panicked", ") has"].iter().any(|sign| text.contains(sign)) {
+        VARYING.replace_all(text, "$2").into_owned()
+    } else {
+        text.to_owned()
+    }
 }
 
 #[cfg(test)]

@@ -81,6 +81,18 @@ impl Drafts {
         }
     }
 
+    /// Adds those of another collection, which was made on another thread.
+    pub fn append(&mut self, others: Vec<Draft>) {
+        let start = self.all.len();
+        let moved =
+            |draft: Draft| Draft { place: start + draft.place, base: draft.base.map(|base| start + base), ..draft };
+        self.all.extend(others.into_iter().map(moved));
+    }
+
+    pub fn into_unfinished(self) -> Vec<Draft> {
+        self.all
+    }
+
     /// Adds twins with a second function behind the first. Decoders have fast paths for the commonest instructions,
     /// which they take only when enough bytes remain.
     pub fn finish(mut self) -> Vec<Draft> {

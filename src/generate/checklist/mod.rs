@@ -54,12 +54,18 @@ fn add_instruction(drafts: &mut Drafts, op: &'static Op) {
 }
 
 static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
+    // No run can begin without them, and the halves take about as long.
+    let others = std::thread::spawn(|| {
+        let mut drafts = Drafts::default();
+        code::add(&mut drafts);
+        declarations::add(&mut drafts);
+        subtyping::add(&mut drafts);
+        binary::add(&mut drafts);
+        drafts.into_unfinished()
+    });
     let mut drafts = Drafts::default();
     ops::ALL.iter().for_each(|op| add_instruction(&mut drafts, op));
-    code::add(&mut drafts);
-    declarations::add(&mut drafts);
-    subtyping::add(&mut drafts);
-    binary::add(&mut drafts);
+    drafts.append(others.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
     drafts.finish()
 });
 
