@@ -23,10 +23,6 @@ impl Adapter for Restricted {
         self.0.announce(&Vec::from_iter(inputs.iter().copied().filter(|input| self.1.allows(input.bytes))))
     }
 
-    fn announce(&mut self, inputs: &[Input<'_>]) -> bool {
-        self.0.announce(&Vec::from_iter(inputs.iter().copied().filter(|input| self.1.allows(input.bytes))))
-    }
-
     fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
         let is_allowed: Vec<bool> = inputs.iter().map(|input| self.1.allows(input.bytes)).collect();
         let allowed: Vec<_> = inputs.iter().zip(&is_allowed).filter_map(|(&input, &it)| it.then_some(input)).collect();
