@@ -4,13 +4,15 @@ use std::collections::BTreeSet;
 use std::fmt;
 
 use crate::case::Case;
+use crate::edit::size::{Dimension, Quantity, Sizes};
 use crate::edit::{self, Bodies, Kind, Node, Number};
 use crate::format::Dialect;
 use crate::oracle::Validation;
 use crate::wasm::ops;
 
-/// A module of this size is not looked into. A number of this size is huge.
+/// A module of this size is only measured. A number of this size is huge.
 pub(super) const LARGE: usize = 1 << 16;
+const MANY: u64 = 4096;
 
 /// Instructions are given by their ids, and so are sections.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -18,6 +20,8 @@ pub(super) enum Shape {
     Fault(&'static str, Option<u8>),
     FaultAt(u16),
     LargeModule,
+    /// What makes a large module so.
+    Many(Dimension),
     LargeCount(Option<u8>),
     LargeSize(Option<u8>),
     LargeOffset,
@@ -36,6 +40,7 @@ impl fmt::Display for Shape {
             Shape::Fault(rule, section) => write!(f, "the fault {rule}{}", place(section)),
             Shape::FaultAt(id) => write!(f, "a fault at {}", name(id)),
             Shape::LargeModule => write!(f, "64 KiB or more"),
+            Shape::Many(dimension) => write!(f, "thousands of {}", dimension.unit()),
             Shape::LargeCount(section) => write!(f, "a huge count{}", place(section)),
             Shape::LargeSize(section) => write!(f, "a huge size{}", place(section)),
             Shape::LargeOffset => write!(f, "a huge offset"),
@@ -50,7 +55,7 @@ impl Shape {
     pub fn may_be_in(self, case: &Case, ours: &Validation) -> bool {
         match self {
             Shape::Fault(..) | Shape::FaultAt(_) => faults(ours).any(|fault| fault == self),
-            Shape::LargeModule => case.bytes.len() >= LARGE,
+            Shape::LargeModule | Shape::Many(_) => case.bytes.len() >= LARGE,
             Shape::LargeCount(_) | Shape::LargeSize(_) | Shape::LargeOffset => has_long_number(&case.bytes),
             Shape::Instruction(id) | Shape::LaterIndex(id) => {
                 let op = &ops::KNOWN[usize::from(id)];
@@ -74,7 +79,9 @@ fn faults(ours: &Validation) -> impl Iterator<Item = Shape> {
 pub(super) fn shapes(case: &Case, ours: &Validation) -> Shapes {
     let mut shapes: Shapes = faults(ours).collect();
     if case.bytes.len() >= LARGE {
-        shapes.insert(Shape::LargeModule);
+        let sizes = Sizes::of(&case.bytes);
+        let counts = sizes.from(MANY).filter(|(dimension, _)| dimension.quantity() == Quantity::Count);
+        shapes.extend(counts.map(|(dimension, _)| Shape::Many(dimension)).chain([Shape::LargeModule]));
     } else if let Dialect::Wasm(_) = case.dialect {
         for section in &edit::parse(&case.bytes, Bodies::Parsed).children {
             for node in section.descendants() {

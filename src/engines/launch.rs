@@ -133,14 +133,21 @@ pub(super) struct UsualTime(pub Duration);
 impl UsualTime {
     /// Takes in the time of an answer, and returns whether that was slow for a module of `size` bytes.
     pub fn record(&mut self, time: Duration, size: usize) -> bool {
-        let is_slow = time > SLOW && time > scaled(SLOW.max(self.0 * UNUSUAL), size);
+        let is_slow = time > SLOW && time > self.bound(SLOW, size);
         // One slow answer must not make the next look usual.
         self.0 = (self.0 * 63 + if is_slow { SLOW.max(self.0) } else { time }) / 64;
         is_slow
     }
 
     pub fn is_overdue(self, waited: Duration, size: usize) -> bool {
-        waited > scaled(OVERDUE.max(self.0 * UNUSUAL), size)
+        waited > self.bound(OVERDUE, size)
+    }
+
+    /// A module is not slow for taking as long as its weight in small ones would.
+    fn bound(self, least: Duration, size: usize) -> Duration {
+        const SMALL_MODULE: usize = 64;
+        let in_proportion = self.0.saturating_mul(u32::try_from(size / SMALL_MODULE).unwrap_or(u32::MAX));
+        scaled(least.max(self.0 * UNUSUAL), size).max(in_proportion)
     }
 }
 
@@ -159,6 +166,7 @@ mod tests {
     fn slowness_is_relative_to_the_engine_and_the_module() {
         let is_slow = |usual, size| UsualTime(Duration::from_millis(usual)).record(Duration::from_secs(2), size);
         assert_eq!([is_slow(1, 100), is_slow(500, 100), is_slow(1, 30 << 20)], [true, false, false]);
+        assert_eq!([is_slow(1, 64 << 10), is_slow(1, 256 << 10)], [true, false]);
         let mut usual = UsualTime::default();
         assert!((0..10).all(|_| usual.record(Duration::from_secs(5), 100)));
     }
