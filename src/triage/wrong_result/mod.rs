@@ -10,16 +10,18 @@ mod search;
 mod tests;
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use anyhow::Result;
 
 use super::backoff::Fingerprint;
+use super::cause::Cause;
 use super::known::{Known, KnownCauses, Label, Test};
 use super::prober::{Answers, Prober};
 use super::{Divergence, Finding, Outcome, Severity, Signature, Triage, confirm, lock};
 use crate::edit::{self, Bodies, Node};
 use crate::generate::run::{COUNT, FLAG, dead_ranges, is_shaped};
-use crate::oracle::{Comparison, Runner, Verdict};
+use crate::oracle::{Comparison, Input, Runner, Verdict};
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 
@@ -159,6 +161,10 @@ impl Triage {
 
     pub(super) fn investigate_run(&self, runner: &mut Runner, divergence: &Divergence) -> Result<Option<Outcome>> {
         let (all, family) = (self.known(), runner.engine.family.clone());
+        if let Some(label) = self.known_by_site(runner, divergence) {
+            self.count(label);
+            return Ok(Some(Outcome::Known));
+        }
         let is_known = |divergence: &Divergence| {
             let traits = Traits::of(divergence);
             let known = traits.known(&all, &family, &divergence.comparison.verdict);
@@ -166,16 +172,23 @@ impl Triage {
         };
         let reduced = search::shrink(runner, &mut [], divergence, &is_known);
         runner.check()?;
-        if runner.interrupt.is_due() {
-            return Ok(Some(Outcome::Unfinished(reduced)));
-        }
         let (all, traits) = (self.known(), Traits::of(&reduced));
+        // A reduced module needs all that it has, so a known cause that it has a telling instruction for is at work.
+        // One whose time ran out is put down to it too, as are the many that are never reduced.
+        let known_by_name = |all: &[Known]| {
+            let mut known = traits.known(all, &family, &reduced.comparison.verdict).into_iter();
+            known.find(|&(name, rank, _)| rank >= TELLING || name == traits.blamed()).map(|(.., label)| label.clone())
+        };
+        let known = known_by_name(&all);
+        if runner.interrupt.is_due() {
+            let Some(label) = known else { return Ok(Some(Outcome::Unfinished(reduced))) };
+            self.count(label);
+            return Ok(Some(Outcome::Known));
+        }
+        let known = known.or_else(|| self.known_by_site(runner, &reduced));
         let mut prober = Prober { runner, answers: &mut Answers::default(), is_unsteady: false };
         let declared = KnownCauses { all: &all, family: &family }.declared(&mut prober, &reduced, true).cloned();
-        // A reduced module needs all that it has, so a known cause that it has a telling instruction for is at work.
-        let mut known = traits.known(&all, &family, &reduced.comparison.verdict).into_iter();
-        let known = known.find(|&(name, rank, _)| rank >= TELLING || name == traits.blamed());
-        if let Some(label) = declared.or(known.map(|(.., label)| label.clone())) {
+        if let Some(label) = declared.or(known) {
             let fingerprint = self.fingerprint(&family, divergence);
             lock(&self.state).backoff.led_to(fingerprint, &label);
             self.count(label);
@@ -184,10 +197,37 @@ impl Triage {
         if !confirm::repeats(runner, &reduced, false)? {
             return Ok(runner.interrupt.is_due().then_some(Outcome::Unfinished(reduced)));
         }
+        // Another thread may have got there meanwhile.
+        if let Some(label) = known_by_name(&self.known()) {
+            self.count(label);
+            return Ok(Some(Outcome::Known));
+        }
+        let site = reduced.named_cause();
         let finding = finding(runner, reduced);
         let printed = Signature::parse(&finding.signature).map(|signature| Known::printed(&family, signature));
-        std::sync::Arc::make_mut(&mut lock(&self.state).known).extend(printed);
+        Arc::make_mut(&mut lock(&self.state).known).extend(printed);
+        self.learn_site(&family, site, &finding.signature);
         Ok(Some(Outcome::New(finding)))
+    }
+
+    /// The case whose module crashes the engine in the same place. A stored one is tried, since places move.
+    fn known_by_site(&self, runner: &mut Runner, divergence: &Divergence) -> Option<Label> {
+        let (site, family) = (divergence.named_cause()?.to_string(), runner.engine.family.clone());
+        let look_up = || KnownCauses { all: &self.known(), family: &family }.printed("crash", &site).cloned();
+        look_up().or_else(|| {
+            for stored in self.stored.iter().filter(|it| it.family == family && it.signature.contains("/crash/run/")) {
+                let site = Divergence::named_cause_of(&runner.compare(Input::of(&stored.case)));
+                self.learn_site(&family, site, &stored.signature);
+            }
+            look_up()
+        })
+    }
+
+    fn learn_site(&self, family: &str, site: Option<Cause>, signature: &str) {
+        let Some(site @ Cause::Crash { .. }) = site else { return };
+        let printed = Known::printed(family, Signature { oracle: family, verdict: "crash", cause: &site.to_string() });
+        let known = Known { label: Label::Signature(signature.to_owned()), ..printed };
+        Arc::make_mut(&mut lock(&self.state).known).push(known);
     }
 }
 

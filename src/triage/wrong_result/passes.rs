@@ -158,19 +158,22 @@ fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
 /// live to a validator.
 pub(super) fn enliven(module: &mut Node) {
     for body in 0..module.entries(section::CODE).len() {
-        let Some(code) = module.code_mut(body) else { continue };
-        for nth in (0..dead_ranges(code).len()).rev() {
-            let (end, outer) = (dead_ranges(code)[nth].start, depths(code));
-            let begins_arm = |at: usize| {
-                outer[at] < outer[end]
-                    || (outer[at] == outer[end] && code[at].op().is_some_and(|op| op.class.divides_block()))
-            };
-            let start = (0..end).rfind(|&at| begins_arm(at)).map_or(0, |at| at + 1);
+        for nth in (0..dead_ranges(module.code(body)).len()).rev() {
+            let mut code = module.code(body).to_vec();
+            let (end, outer) = (dead_ranges(&code)[nth].start, depths(&code));
+            let opener = (0..end).rfind(|&at| outer[at] < outer[end]);
+            let divides =
+                |at: usize| outer[at] == outer[end] && code[at].op().is_some_and(|op| op.class.divides_block());
+            let start = (0..end).rfind(|&at| Some(at) == opener || divides(at)).map_or(0, |at| at + 1);
+            let params = opener.and_then(|at| module.block_signature(&code[at])).unwrap_or_default().0;
             for (node, depth) in code[start..end].iter_mut().zip(&outer[start..]) {
                 shift_labels(node, depth - outer[end]);
             }
             code.insert(end, code::end());
-            code.insert(start, plain("block"));
+            code.insert(start, Node { children: vec![block_type(module, params, Vec::new())], ..plain("block") });
+            if let Some(old) = module.code_mut(body) {
+                *old = code;
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::case::Case;
 use crate::generate::run::is_runnable;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Input, Oracle, Reference};
+use crate::triage::StoredCase;
 use crate::wasm::{Features, Validator};
 
 type Outcomes = fn(&Node) -> Verdict;
@@ -111,6 +112,11 @@ fn reduced(outcomes: Outcomes, code: &str) -> Finding {
 fn a_fault_that_only_needs_skipped_code_is_named_for_live_code() {
     let finding = reduced(WRONG_AFTER_BRANCHES, "block (result i64) i64.const 1 br 0 i64.const 2 end");
     assert_eq!(finding.signature, "mock/result/run/live/br");
+
+    let with_params = case("i64.const 1 i32.const 0 if (param i64) (result i64) else br 0 i64.const 2 end");
+    let mut module = edit::parse(&with_params.bytes, Bodies::Parsed);
+    passes::enliven(&mut module);
+    assert!(dead_ranges(module.code(0)).is_empty() && is_runnable(&module.encode(), &mut Validator::default()));
 }
 
 #[test]
@@ -128,4 +134,23 @@ fn values_that_are_dropped_far_away_are_removed() {
     let code = format!("(local i64) {values} i64.const 1 i64.const 2 i64.rotl local.set 0 {drops} local.get 0");
     let finding = reduced(WRONG_IN_ROTATIONS, &code);
     assert!(edit::parse(&finding.case.bytes, Bodies::Parsed).code(0).len() <= 5);
+}
+
+#[test]
+fn crashes_in_one_place_share_a_case_in_this_run_and_the_next() {
+    let crashes: Outcomes = |module| {
+        assert!(!module.descendants().filter_map(Node::op).any(|op| op.name.contains(".rot")), "no rotations");
+        result(0)
+    };
+    let mut runner = runner(crashes, &[ZERO, ZERO]);
+    let mut investigate = |triage: &Triage, name: &str| {
+        let case = case(&format!("i64.const 3 i64.const 4 {name}"));
+        let divergence = Divergence::new(&case, runner.compare(Input::of(&case)));
+        triage.investigate(&mut runner, &divergence).unwrap()
+    };
+    let triage = Triage::new(Vec::new(), &[]).unwrap();
+    let Outcome::New(Finding { case, signature, .. }) = investigate(&triage, "i64.rotl") else { panic!("not new") };
+    assert!(matches!(investigate(&triage, "i64.rotr"), Outcome::Known));
+    let stored = StoredCase { case, signature, family: "mock".to_owned(), severity: None };
+    assert!(matches!(investigate(&Triage::new(vec![stored], &[]).unwrap(), "i64.rotr"), Outcome::Known));
 }
