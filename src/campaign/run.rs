@@ -3,14 +3,15 @@
 //! Each job has its own running oracles. If they are in other processes, a second thread makes its batches. When a run is bounded by time alone, an oracle in another
 //! process gets a thread that takes a sample of the cases at its own pace. One more thread for each oracle works on its
 //! postponed candidates, and one adds the other engines' verdicts to new cases. An oracle that compiles or runs modules
-//! has a further thread, which makes the modules that those stages need.
+//! has further threads, which make the modules that those stages need.
 
+mod behind;
 mod job;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use std::{slice, thread};
 
 use anyhow::{Result, anyhow};
@@ -24,9 +25,8 @@ use super::paced::Paced;
 use super::sample::SampleQueue;
 use super::shared::{Shared, lock};
 use super::supply::Supply;
-use crate::format::Dialect;
-use crate::generate::{BATCH, FeatureChoice, Generator};
-use crate::oracle::{Engine, InHouse, OUR_NAME, Support};
+use crate::generate::BATCH;
+use crate::oracle::{Engine, InHouse, OUR_NAME};
 
 /// The longest that one candidate holds up a job. A timed run allows it a quarter of its time, within these bounds.
 const TURN: std::ops::Range<Duration> = Duration::from_secs(2)..Duration::from_secs(60);
@@ -40,6 +40,8 @@ pub(super) struct Run<'a> {
     supply: Option<Supply>,
     next_batch: AtomicU64,
     batch_order: BatchOrder,
+    /// How many threads behind the validator are at a reduction that the jobs give way to.
+    reducing: AtomicU64,
     has_failed: AtomicBool,
     /// Whether any case of the plan was left out, for lack of time.
     pub is_cut_short: AtomicBool,
@@ -60,6 +62,7 @@ impl<'a> Run<'a> {
             samples: sampled.into_iter().map(SampleQueue::new).collect(),
             next_batch: AtomicU64::new(0),
             batch_order: BatchOrder::default(),
+            reducing: AtomicU64::new(0),
             has_failed: AtomicBool::new(false),
             is_cut_short: AtomicBool::new(false),
         }
@@ -80,8 +83,9 @@ impl<'a> Run<'a> {
             let suppliers = self.supply.iter().flat_map(|supply| std::iter::repeat_n(supply, self.campaign.jobs));
             let suppliers = suppliers.map(|supply| scope.spawn(|| self.guard(|| self.fill(supply)))).collect();
             let samples = self.samples.iter().map(|sample| scope.spawn(|| self.guard(|| self.sample(sample))));
-            let behind = self.campaign.engines.iter().filter(|engine| self.may_go_behind(engine));
-            let behind = behind.map(|engine| scope.spawn(move || self.guard(|| self.behind_the_validator(engine))));
+            let behind = self.threads_behind();
+            let behind =
+                behind.map(|(engine, nth)| scope.spawn(move || self.guard(|| self.behind_the_validator(engine, nth))));
             let fuzzed = join(jobs.chain(samples).chain(behind).collect());
             self.supply.iter().for_each(Supply::close);
             let fuzzed = fuzzed.and(join(suppliers));
@@ -147,6 +151,9 @@ impl<'a> Run<'a> {
         if self.is_late_for(number) {
             return Some(Vec::new());
         }
+        if number >= plan.leading_batches() {
+            self.give_way();
+        }
         let mut batch = plan.batch(number);
         batch.cases.truncate(left.min(BATCH as u64) as usize);
         let mut cases = Validated::all(in_house, Some(batch.generator), batch.cases);
@@ -175,46 +182,6 @@ impl<'a> Run<'a> {
         while self.goes_on() {
             let candidates = paced.execute(&sample.take(paced.size, TICK), false, || true)?;
             paced.executor.triage(candidates)?;
-        }
-        Ok(())
-    }
-
-    /// A user's engine does not say whether it compiles. A counted run must not depend on timing.
-    fn may_go_behind(&self, engine: &Engine) -> bool {
-        let is_users = matches!(engine.support, Support::Declared(_)) && !engine.is_fast;
-        (engine.runs() || engine.stages.compiles || is_users)
-            && self.campaign.plan.is_default_mix
-            && self.campaign.cases.is_none()
-    }
-
-    /// Gives an engine runnable modules if it runs them, and dense ones if it is slow.
-    fn behind_the_validator(&self, engine: &Engine) -> Result<()> {
-        /// Each takes as long to make as a batch of other cases.
-        const DENSE_BATCH: usize = 4;
-        let plan = &self.campaign.plan;
-        let Some(Dialect::Wasm(own)) = engine.dialect_for(Dialect::Wasm(plan.features())) else { return Ok(()) };
-        let choice = FeatureChoice { most: own.intersection(plan.features()), varies: false };
-        let (mut paced, mut in_house, mut number) = (None, InHouse::default(), 0);
-        let mut spent = [(Generator::Run, 4 * BATCH, Duration::ZERO), (Generator::Dense, DENSE_BATCH, Duration::ZERO)];
-        while self.goes_on() {
-            let is_slow = engine.stages.compiles || lock(&self.shared.counters).is_slow(&engine.name);
-            let wanted = spent.iter_mut().zip([engine.runs(), is_slow]).filter(|(_, is_wanted)| *is_wanted);
-            let Some(((generator, count, time), _)) = wanted.min_by_key(|((.., time), _)| *time) else {
-                thread::sleep(TICK);
-                continue;
-            };
-            let paced = match &mut paced {
-                Some(paced) => paced,
-                None => paced.insert(self.start(slice::from_ref(engine))?),
-            };
-            // The references make any engine that runs seem slow.
-            let cost = if *generator == Generator::Dense && engine.runs() && !engine.stages.compiles { 4 } else { 1 };
-            let started = Instant::now();
-            let cases =
-                Validated::all(&mut in_house, Some(*generator), plan.side_batch(*generator, number, choice, *count));
-            let candidates = paced.execute(&cases, true, || self.goes_on())?;
-            paced.executor.triage(candidates)?;
-            (*time, number) = (*time + started.elapsed() * cost, number + 1);
         }
         Ok(())
     }

@@ -179,9 +179,18 @@ impl Plan {
         Batch { generator, cases: self.random_cases(generator, serial, &self.choices, BATCH) }
     }
 
-    /// This shard's `number`th batch of `count` cases from a generator that is not in the mix.
-    pub fn side_batch(&self, generator: Generator, number: u64, choice: FeatureChoice, count: usize) -> Vec<Case> {
-        self.random_cases(generator, number * self.shard.count + self.shard.index, &[choice], count)
+    /// Makes this shard's `number`th batch of `count` cases from a generator that is not in the mix, on any thread.
+    pub fn side_batch(
+        &self,
+        generator: Generator,
+        number: u64,
+        choice: FeatureChoice,
+        count: usize,
+    ) -> impl FnOnce() -> Vec<Case> + use<> {
+        let (checklist, round, inputs) = Default::default();
+        let plan =
+            Plan { checklist, round, inputs, choices: vec![choice], sweep: None, hosts: self.hosts.clone(), ..*self };
+        move || plan.random_cases(generator, number * plan.shard.count + plan.shard.index, &plan.choices, count)
     }
 
     fn random_cases(&self, generator: Generator, serial: u64, choices: &[FeatureChoice], count: usize) -> Vec<Case> {
