@@ -26,7 +26,8 @@ const API_LIMITS: &[(&str, &str)] = &[
     ("count is too big", "limit: entries in a section"),
 ];
 
-/// Options, as bun takes them from the environment. No option compiles a function before its first call.
+/// Options, as bun takes them from the environment. None compiles a function before its first call, not even
+/// `forceEagerCompilation`: `WasmModule.cpp` builds every module from its interpreter's functions.
 type Tier = &'static [(&'static str, &'static str)];
 
 pub(super) const IPINT: Tier = &[("BUN_JSC_useBBQJIT", "0"), ("BUN_JSC_useOMGJIT", "0")];
