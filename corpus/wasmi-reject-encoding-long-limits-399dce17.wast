@@ -1,0 +1,25 @@
+;;! format = 1
+;;! features = "wasm1,memory64"
+;;! status = "confirmed"
+;;! signature = "wasmi/reject/encoding/long:limits"
+;;! severity = "valid-refused"
+;;! summary = "wasmi refuses a valid module in which this kind of field is longer than it needs to be: limits."
+;;! diverges = { binaryen = "reject", jsc = "reject", spidermonkey = "reject", v8 = "reject", wabt = "reject", wasmi = "reject" }
+;;! note = "Blimits reads each bound as a Bu64, also for 32-bit addresses, so it may take up to ten bytes. Only its value is bounded. (Model-labelled.)"
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[parse exception: LEB overflow]" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 18: can't parse resizable limits initial page count" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 18: expected initial length" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "length overflow while decoding initial size @+17" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "reject", message = "000000d: error: unable to read u32 leb128: table initial elem count" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmi = { version = "2.0.6", verdict = "reject", message = "invalid var_u32: integer representation too long (at offset 0x11)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;; (module
+;;   (table 0 funcref)
+;; )
+;; Odd bytes:
+;;   0x000d  80 80 80 80 80 00: limit 0, with 5 bytes of padding; usually 00
+(module definition binary
+  "\00\61\73\6d\01\00\00\00\04\09\01\70\00\80\80\80"
+  "\80\80\00")
