@@ -62,6 +62,8 @@ mod replay;
 #[cfg(feature = "pipeline")]
 mod report;
 #[cfg(feature = "harness")]
+mod sync;
+#[cfg(feature = "harness")]
 mod text;
 #[cfg(feature = "harness")]
 mod triage;

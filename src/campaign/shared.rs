@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, VecDeque};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
 use anyhow::Result;
@@ -18,13 +18,9 @@ use crate::corpus::{Added, Record, Store, write_atomically};
 use crate::generate::Generator;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, OUR_NAME};
+pub(crate) use crate::sync::lock;
 use crate::triage::{self, StoredCase, Triage};
 use crate::wasm::Features;
-
-/// A panic ends the run, and what was counted until then is still wanted.
-pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
-}
 
 pub(crate) struct Shared<'a> {
     pub(super) triage: Triage,

@@ -7,7 +7,7 @@ use std::io::{self, Read, Write};
 use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicIsize, Ordering::Relaxed};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
@@ -15,6 +15,7 @@ use self::guard::Guard;
 use super::fault::Fault;
 use super::launch::{Launch, Wait};
 use super::memory::MemoryCap;
+use crate::sync::lock;
 
 /// How often a wait looks for an interrupt, at the memory, and for a child that died while its own children hold its pipes.
 const TICK: Duration = Duration::from_millis(25);
@@ -213,10 +214,6 @@ fn pass_on(chunk: &[u8], output: &mpsc::SyncSender<Vec<u8>>, lines_due: &AtomicI
         thread::sleep(LINGER.1);
     }
     is_wanted
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Returns whether anyone still wants the tail.

@@ -36,7 +36,7 @@ mod wrong_result;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 
@@ -51,6 +51,7 @@ pub(crate) use self::signature::Signature;
 pub(crate) use self::stored::StoredCase;
 use crate::config::KnownClass;
 use crate::oracle::{Runner, Verdict};
+use crate::sync::lock;
 
 /// A larger module is reduced before any experiment, each of which would have to parse it.
 const LARGEST_TO_EDIT: usize = 256 << 10;
@@ -86,10 +87,6 @@ struct State {
 pub(crate) struct Triage {
     stored: Vec<StoredCase>,
     state: Mutex<State>,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Triage {
