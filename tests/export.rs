@@ -37,7 +37,7 @@ fn file(folder: &Folder, entry: &Value, key: &str) -> PathBuf {
 /// Reads an entry's script with the `wast` crate, checks its module against the `.wasm`, and gives its assertion.
 fn assertion(folder: &Folder, entry: &Value) -> (&'static str, String) {
     let text = fs::read_to_string(file(folder, entry, "wast")).unwrap();
-    assert!(!text.contains(";;!") && text.contains("(module binary"), "{text}");
+    assert!(!text.contains(";;!") && text.contains(" binary"), "{text}");
     let buffer = ParseBuffer::new(&text).unwrap();
     let mut directives = parse::<Wast<'_>>(&buffer).unwrap().directives;
     let calls = directives.split_off(1);
@@ -48,6 +48,7 @@ fn assertion(folder: &Folder, entry: &Value) -> (&'static str, String) {
     let directive = directives.remove(0);
     let (kind, mut module, message) = match directive {
         WastDirective::Module(module) => ("valid", module, ""),
+        WastDirective::ModuleDefinition(module) => ("valid", module, "definition"),
         WastDirective::AssertInvalid { module, message, .. } => ("invalid", module, message),
         WastDirective::AssertMalformed { module, message, .. } => ("malformed", module, message),
         WastDirective::AssertUnlinkable { module, message, .. }
@@ -100,6 +101,17 @@ fn a_message_is_the_interpreter_s_and_a_valid_module_is_not_asked_to_instantiate
 }
 
 #[test]
+fn a_valid_module_with_no_call_can_be_a_definition() {
+    let called =
+        r#"(module (func (export "run") (result i64) i64.const 1)) (assert_return (invoke "run") (i64.const 1))"#;
+    let script = format!(r#"(module (import "a" "b" (func))) {called} (assert_invalid (module (func drop)) "")"#);
+    let folder = Folder::new().with("a.wast", script);
+    let manifest = export(&folder, "a.wast --definitions");
+    let messages: Vec<String> = manifest.iter().map(|entry| assertion(&folder, entry).1).collect();
+    assert_eq!(messages, ["definition", "", "type mismatch"]);
+}
+
+#[test]
 fn the_checklist_replays_as_it_is_exported() {
     let folder = Folder::new();
     let manifest = export(&folder, "--checklist --features wasm1");
@@ -133,24 +145,50 @@ fn nothing_is_overwritten_or_left_out_in_silence() {
         Folder::new().with("a b.wast", "(module)").with("A_b.wast", "(module (func))").with("z.wast", "(module (fun))");
     assert!(folder.run("export . -o .", 2).1.contains("another folder"));
     assert!(folder.run("export . -o out", 2).1.contains("z.wast"));
+    // The earlier export is not taken for more cases.
+    folder.run("export . -o out", 2);
     assert_eq!(folder.files("out").len(), 2 * 2 + 1);
+    fs::remove_file(folder.path("out/manifest.json")).unwrap();
+    assert!(folder.run("export . -o out", 2).1.contains("another folder"));
 }
 
+/// Has a converter with `wast2json`'s output read the scripts as one, and checks the modules that it writes.
+fn convert(folder: &Folder, mut converter: Command, entries: &[Value]) {
+    let scripts: Vec<u8> = entries.iter().flat_map(|entry| fs::read(file(folder, entry, "wast")).unwrap()).collect();
+    fs::write(folder.path("all.wast"), scripts).unwrap();
+    let output = converter.args(["all.wast", "-o", "all.json"]).current_dir(folder.path("")).output().unwrap();
+    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let json: Value = serde_json::from_slice(&fs::read(folder.path("all.json")).unwrap()).unwrap();
+    let written: Vec<&str> =
+        json["commands"].as_array().unwrap().iter().filter_map(|command| command["filename"].as_str()).collect();
+    assert_eq!(written.len(), entries.len());
+    for (name, entry) in written.iter().zip(entries) {
+        assert_eq!(fs::read(folder.path(name)).unwrap(), fs::read(file(folder, entry, "wasm")).unwrap(), "{entry}");
+    }
+}
+
+#[test]
+#[ignore = "needs wasm-tools on the PATH"]
+fn real_wasm_tools_reads_every_exported_case_and_the_checklist() {
+    let (folder, mut converter) = (with_committed_corpus(), Command::new("wasm-tools"));
+    converter.arg("json-from-wast");
+    convert(&folder, converter, &export(&folder, "corpus --checklist"));
+}
+
+/// `wast2json` decodes every module that stands outside of an assertion, and has no flag against that.
 #[test]
 #[ignore = "needs wabt, from scripts/install-engines.sh"]
 fn real_wabt_reads_every_exported_case_but_the_valid_modules_that_it_cannot_decode() {
     let engines = std::env::var_os("WASM_VERDICT_ENGINES").expect("WASM_VERDICT_ENGINES names the engines' folder");
-    let (tools, folder) = (PathBuf::from(engines).join("wabt/bin"), with_committed_corpus());
-    for entry in export(&folder, "") {
-        let succeeds = |tool, key, output| {
-            let mut command = Command::new(tools.join(tool));
-            command.args(["--enable-all", "--no-check", "-o"]).arg(folder.path(output)).arg(file(&folder, &entry, key));
-            command.output().unwrap().status.success()
-        };
-        if succeeds("wast2json", "wast", "t.json") {
-            assert_eq!(fs::read(folder.path("t.0.wasm")).unwrap(), fs::read(file(&folder, &entry, "wasm")).unwrap());
-        } else {
-            assert!(entry["expect"] == "valid" && !succeeds("wasm2wat", "wasm", "t.wat"), "{entry}");
-        }
-    }
+    let folder = with_committed_corpus();
+    let wabt = |tool: &str| {
+        let mut command = Command::new(PathBuf::from(&engines).join("wabt/bin").join(tool));
+        command.args(["--enable-all", "--no-check"]);
+        command
+    };
+    let decodes = |entry: &Value| wabt("wasm2wat").arg(file(&folder, entry, "wasm")).output().unwrap().status.success();
+    let mut cases = export(&folder, "");
+    cases.retain(|entry| entry["expect"] != "valid" || decodes(entry));
+    convert(&folder, wabt("wast2json"), &cases);
+    convert(&folder, wabt("wast2json"), &export(&folder, "--checklist --features wasm1"));
 }

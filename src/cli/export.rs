@@ -22,6 +22,9 @@ pub(super) struct Args {
     /// Write the checklist for --features: for each rule, modules that just keep it and that just break it
     #[arg(long)]
     checklist: bool,
+    /// Write a valid module as `module definition`, which a runner does not instantiate. wabt 1.0.39 cannot read that
+    #[arg(long)]
+    definitions: bool,
     /// Write only the modules on which one of these engines diverges
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     oracles: Vec<String>,
@@ -35,12 +38,7 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         args.paths.push("corpus".into());
     }
     for path in &args.paths {
-        // The exported scripts have the names of the cases, and would replace them or be taken for more.
-        let folder =
-            if path.is_dir() { path.canonicalize() } else { path.canonicalize().map(|file| file.with_file_name("")) };
-        let is_source = folder.is_ok_and(|folder| args.output.canonicalize().is_ok_and(|output| output == folder));
-        ensure!(!is_source, "{} holds the cases themselves; export to another folder", args.output.display());
-        export.add_cases(path, features)?;
+        export.add_cases(path, features, &args.output)?;
     }
     if args.checklist {
         export.add_checklist(features);
@@ -58,7 +56,7 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         engines.retain(|engine| !recorded.contains(&engine.name));
         export.keep_diverging(|oracle| named.iter().any(|name| name == oracle || name == "all"), &engines)?;
     }
-    let count = export.write(&args.output)?;
+    let count = export.write(&args.output, args.definitions)?;
     writeln!(io::stdout(), "wrote {count} modules to {}", printable(&args.output.to_string_lossy()))?;
     ensure!(export.problems.is_empty(), "what could not be read is left out");
     Ok(Outcome::Fine)

@@ -7,7 +7,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::fs;
 use std::path::Path;
 
-use anyhow::{Context, Error, Result};
+use anyhow::{Context, Error, Result, ensure};
 use serde::Serialize;
 
 use crate::corpus::header::Header;
@@ -21,6 +21,7 @@ use crate::oracle::{Differential, Engine, Input, Validation};
 use crate::replay::migrate;
 use crate::wasm::{Features, Validator};
 
+const MANIFEST: &str = "manifest.json";
 /// Modules to a round trip with a worker.
 const BATCH: usize = 256;
 /// With a number and an extension, a name still fits any file system.
@@ -58,11 +59,19 @@ pub(crate) struct Export {
 }
 
 impl Export {
-    /// Adds the modules of a case or script, or of those in a folder. `features` is for a file that names none.
-    pub fn add_cases(&mut self, path: &Path, features: Features) -> Result<()> {
+    /// Adds the modules of a case or script, or of those in a folder, but for an earlier export to `output`. `features`
+    /// is for a file that names none.
+    pub fn add_cases(&mut self, path: &Path, features: Features, output: &Path) -> Result<()> {
         let (files, problems) = Walk::of(path, CASE_EXTENSIONS)?.split();
         self.problems.extend(problems);
+        let real_output = output.canonicalize().ok();
         for file in files {
+            // The exported scripts have the names of the cases, and would replace them.
+            if file.canonicalize().is_ok_and(|file| file.parent() == real_output.as_deref()) {
+                let is_export = output.join(MANIFEST).exists() && file.with_extension("wasm").exists();
+                ensure!(is_export, "{} holds the cases themselves; export to another folder", output.display());
+                continue;
+            }
             match read_text(&file).and_then(|text| Script::parse(&text)) {
                 Ok(script) => self.add_script(&file, script, features),
                 Err(error) => self.problems.push(error.context(cannot_read(&file))),
@@ -140,13 +149,14 @@ impl Export {
     }
 
     /// Writes two files for each module, and the manifest last. Returns the number of modules.
-    pub fn write(&self, dir: &Path) -> Result<usize> {
+    pub fn write(&self, dir: &Path, as_definitions: bool) -> Result<usize> {
         fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
         let (mut manifest, mut taken) = (Vec::new(), HashSet::new());
         for item in &self.items {
             let name = free_name(&item.name, &mut taken);
             let (wasm, wast) = (format!("{name}.wasm"), format!("{name}.wast"));
-            for (file, contents) in [(&wasm, &item.module), (&wast, &script::script(item).into_bytes())] {
+            for (file, contents) in [(&wasm, &item.module), (&wast, &script::script(item, as_definitions).into_bytes())]
+            {
                 let path = dir.join(file);
                 fs::write(&path, contents).with_context(|| format!("cannot write {}", path.display()))?;
             }
@@ -154,7 +164,7 @@ impl Export {
             let (expect, features) = (item.assertion.class(), item.features.to_string());
             manifest.push(ManifestEntry { name, wasm, wast, expect, features, signature });
         }
-        write_atomically(&dir.join("manifest.json"), (serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())?;
+        write_atomically(&dir.join(MANIFEST), (serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())?;
         Ok(manifest.len())
     }
 }

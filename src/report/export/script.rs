@@ -11,17 +11,20 @@ use crate::corpus::wast_text::binary_strings;
 use crate::text::printable;
 use crate::wasm::Validator;
 
-pub(super) fn script(item: &Item) -> String {
+/// `as_definition` keeps a runner from instantiating a valid module that has no call.
+pub(super) fn script(item: &Item, as_definition: bool) -> String {
     let Item { module: bytes, features, assertion, .. } = item;
     let error = Validator::new(*features).validate(bytes).err();
+    let is_definition = as_definition && *assertion == Assertion::Valid && item.outcome.is_none();
     let assertion = match assertion {
+        Assertion::Valid if is_definition => None,
         Assertion::Valid => failure_to_instantiate(bytes).ok().flatten(),
         Assertion::Invalid(given) | Assertion::Malformed(given) => {
             let error = error.filter(|error| error.kind().name() == assertion.class());
             Some((assertion.class(), error.map_or(&**given, |error| interpreter_message(bytes, &error))))
         }
     };
-    let module = format!("(module binary{})", binary_strings(bytes));
+    let module = format!("(module {}binary{})", if is_definition { "definition " } else { "" }, binary_strings(bytes));
     let directive = match assertion {
         Some((kind, message)) => {
             format!("(assert_{kind}\n  {}\n  {})", module.replace('\n', "\n  "), wast_string(message))
