@@ -150,6 +150,7 @@ fn reduce_keeps_what_a_command_tests() {
     let reduced = std::fs::read(folder.path("out.wasm")).unwrap();
     assert!(reduced.windows(6).any(|window| window == b"needle") && reduced.len() <= 24, "{reduced:?}");
     folder.run("reduce a.wat -- /bin/grep -q thread {}", 2);
+    assert!(folder.run("reduce a.wat -- /bin/echo", 0).1.contains("even on an empty file"));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
@@ -20,6 +20,7 @@ use crate::reduce::reduce;
 
 /// What the reducer gets to stop in once the time is up, and then the other engines to give their verdicts in.
 const GRACE: Duration = Duration::from_millis(1500);
+const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,9 +71,21 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
 /// The smallest module, valid or not, of which the command holds, and whether it is a fixed point.
 fn keep_command(command: &[String], case: &Case, budget: &Interrupt) -> Result<(Record, bool)> {
     let predicate = Predicate::new(command, &case.bytes, case.dialect.format().binary_extension(), budget)?;
-    // The command knows nothing of features, so they stay.
-    let mut keeps = |input: Input<'_>| input.dialect == case.dialect && predicate.holds(input.bytes, budget);
+    let (mut size, mut last_progress) = (case.bytes.len(), Instant::now());
+    let mut keeps = |input: Input<'_>| {
+        if last_progress.elapsed() >= PROGRESS_INTERVAL {
+            note(&format!("{size} bytes so far"));
+            last_progress = Instant::now();
+        }
+        // The command knows nothing of features, so they stay.
+        let holds = input.dialect == case.dialect && predicate.holds(input.bytes, budget);
+        size = if holds { input.bytes.len() } else { size };
+        holds
+    };
     let reduced = reduce(case, &mut keeps, &|| budget.is_due());
+    if reduced.bytes.is_empty() {
+        note("warning: the command exits with 0 even on an empty file. Does it read the file that {} stands for?");
+    }
     Ok((base_record(&reduced, &InHouse::default().validate(Input::of(&reduced)), None), !budget.is_due()))
 }
 
