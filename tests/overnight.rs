@@ -50,7 +50,7 @@ fn printed(folder: &Folder, duration: &str, status: i32) -> String {
 
 #[test]
 fn artifacts_become_cases_and_the_corpus_is_compacted() {
-    let fuzzing = ": >\"$last/seen\"; [ -e \"${out}crash-1\" ] && exit; /bin/cp input \"${out}crash-1\"\n\
+    let fuzzing = "[ -f \"$last\" ] && exit; : >\"$last/seen\"; [ -e \"${out}crash-1\" ] && exit; /bin/cp input \"${out}crash-1\"\n\
                    echo 'wasm-verdict: 12 modules in 1 s, 12/s'; echo 'Test unit written to crash-1'; exit 77";
     let folder = checkout("", fuzzing);
     let printed = printed(&folder, "4s", 1);
@@ -61,6 +61,16 @@ fn artifacts_become_cases_and_the_corpus_is_compacted() {
     assert_eq!(folder.files("fuzz/overnight/corpus/bytes"), [("merged".to_owned(), Vec::new())]);
     assert_eq!(folder.files("fuzz/overnight/artifacts/bytes/reduced").len(), 1);
     assert!(folder.path("report.html").exists());
+}
+
+#[test]
+fn an_artifact_that_only_the_target_fails_on_is_a_finding_of_every_run() {
+    let fuzzing = "[ -f \"$last\" ] || { printf '\\0asm\\1\\0\\0\\0' >\"${out}crash-1\"; exit; }\n\
+                   printf '==1==ERROR: AddressSanitizer: SEGV\\n  #0 0x1 in pop /a/stack.rs:7\\n'; exit 1";
+    let folder = checkout("", fuzzing);
+    assert!(printed(&folder, "3s", 1).contains("bytes still fails on"));
+    assert!(fs::read_to_string(folder.path("report.html")).unwrap().contains("SEGV at stack.rs:7 in pop"));
+    assert!(folder.path("fuzz/overnight/artifacts/bytes/crash-1").exists());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! `overnight`: runs the cargo-fuzz targets and a campaign side by side, unattended.
 
-use std::collections::BTreeSet;
+use std::collections::BTreeMap;
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, absolute};
@@ -13,7 +13,7 @@ use super::{Outcome, fuzz, note, print_error, stop_on_signal};
 use crate::corpus::{Store, records_in};
 use crate::engines::{Missing, Registry};
 use crate::fuzzing::Target;
-use crate::overnight::{Overnight, Totals};
+use crate::overnight::{Failure, Overnight, Summary, Totals};
 use crate::report::Report;
 use crate::text::printable;
 
@@ -50,8 +50,9 @@ pub(super) struct Args {
     asan: bool,
 }
 
-fn case_files(corpus: &Path) -> BTreeSet<PathBuf> {
-    records_in(corpus).0.into_iter().map(|(path, _)| path).collect()
+/// With their signatures.
+fn case_files(corpus: &Path) -> BTreeMap<PathBuf, String> {
+    records_in(corpus).0.into_iter().map(|(path, record)| (path, record.signature)).collect()
 }
 
 /// Each installed oracle behind the validator has a turn, since they are too heavy to run all at once. The validators
@@ -110,22 +111,42 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         (night.fuzz(args.duration, cores.div_ceil(2)), campaigns.join().unwrap_or(vec![None]))
     });
     problems.extend(campaigns.contains(&None).then(|| anyhow!("a campaign failed; see above")));
-    problems.extend(night.tidy());
+    if !night.stop.is_raised() {
+        note("compacting libFuzzer's corpora and reducing its artifacts");
+    }
+    let (failures, more_problems) = night.tidy();
+    problems.extend(more_problems);
+    let mut new = case_files(&night.corpus);
+    new.retain(|path, _| !before.contains_key(path));
+    let targets = night.targets.iter().map(|&target| (target.to_string(), night.totals(target))).collect();
+    let summary = Summary { targets, failures, new_signatures: new.values().cloned().collect() };
+    let page = summary
+        .save(&night.corpus)
+        .and_then(|()| Ok(fs::write(&report, Report::read(&night.corpus)?.render_html()?)?))
+        .with_context(|| format!("cannot write {}", report.display()));
+    let left = night.artifacts_left();
     if night.stop.is_raised() {
-        note("stopped; the next run takes up any artifact that is left");
+        note(&format!("stopped; artifacts left for the next run: {left}"));
     }
-    let page = Report::read(&night.corpus).and_then(|mut read| Ok(fs::write(&report, read.render_html()?)?));
-    problems.extend(page.with_context(|| format!("cannot write {}", report.display())).err());
+    print(&summary, new.keys())?;
+    match page {
+        Ok(()) => writeln!(io::stdout(), "\nthe report is {}", printable(&report.to_string_lossy()))?,
+        Err(problem) => problems.push(problem),
+    }
     problems.iter().for_each(print_error);
-
-    let mut out = io::stdout();
-    for &target in &night.targets {
-        let Totals { modules, seconds, artifacts } = night.totals(target);
-        writeln!(out, "{:17} {modules:12} modules in {seconds:6} s, {artifacts} artifacts", target.to_string())?;
-    }
-    let new: Vec<String> =
-        case_files(&night.corpus).difference(&before).map(|path| printable(&path.to_string_lossy())).collect();
-    writeln!(out, "\nnew cases:\n{}", if new.is_empty() { "none".to_owned() } else { new.join("\n") })?;
     ensure!(problems.is_empty(), "a part of the run failed");
-    Ok(Outcome::of(!new.is_empty() || campaigns.contains(&Some(Outcome::Found))))
+    Ok(Outcome::of(!new.is_empty() || left > 0 || campaigns.contains(&Some(Outcome::Found))))
+}
+
+fn print<'a>(summary: &Summary, new: impl Iterator<Item = &'a PathBuf>) -> io::Result<()> {
+    let mut out = io::stdout();
+    for (target, Totals { modules, seconds, artifacts }) in &summary.targets {
+        writeln!(out, "{target:17} {modules:12} modules in {seconds:6} s, {artifacts} artifacts")?;
+    }
+    for Failure { target, cause, artifact, log } in &summary.failures {
+        let line = format!("{target} still fails on {}: it {cause}; see {}", artifact.display(), log.display());
+        writeln!(out, "{}", printable(&line))?;
+    }
+    let new: Vec<String> = new.map(|path| printable(&path.to_string_lossy())).collect();
+    writeln!(out, "\nnew cases:\n{}", if new.is_empty() { "none".to_owned() } else { new.join("\n") })
 }

@@ -22,7 +22,7 @@ pub(super) fn tail(log: &str) -> String {
 }
 
 /// What one target did, in all its processes.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub(crate) struct Totals {
     pub modules: u64,
     pub seconds: u64,

@@ -1,6 +1,7 @@
 //! An unattended run of the cargo-fuzz targets of a checkout: builds them, gives them turns, and tidies up after them.
 
 mod log;
+mod summary;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
@@ -13,8 +14,9 @@ use std::{env, fs, thread};
 use anyhow::{Context, Error, Result, anyhow, bail, ensure};
 
 pub(crate) use self::log::Totals;
+pub(crate) use self::summary::{Failure, Summary};
 use crate::config::OracleConfig;
-use crate::engines::{Launch, Process, Wait};
+use crate::engines::{Fault, Launch, Process, Wait};
 use crate::fuzzing::Target;
 use crate::interrupt::Interrupt;
 
@@ -115,6 +117,10 @@ impl Overnight {
         }
         let sanitizer = if self.has_asan { "address" } else { "none" };
         cargo.extend(words([&"fuzz", &"build", &"--sanitizer", &sanitizer, &"--release", &"--target-dir", &built]));
+        if self.has_asan {
+            // As OSS-Fuzz builds them.
+            cargo.push("--debug-assertions".into());
+        }
         if self.targets.contains(&Target::WasmtimeCompile) {
             cargo.extend(words([&"--features", &"wasmtime-compile"]));
         }
@@ -176,14 +182,20 @@ impl Overnight {
         Ok(())
     }
 
-    /// Compacts libFuzzer's corpora and reduces the artifacts, also those of an earlier run. Returns what went wrong.
-    pub fn tidy(&self) -> Vec<Error> {
-        let mut problems = Vec::new();
+    /// Compacts libFuzzer's corpora and reduces the artifacts, also those of an earlier run. Returns those on which
+    /// a target still fails, and what went wrong.
+    pub fn tidy(&self) -> (Vec<Failure>, Vec<Error>) {
+        let (mut failures, mut problems) = (Vec::new(), Vec::new());
         for &target in self.targets.iter().take_while(|_| !self.stop.is_raised()) {
             problems.extend(self.compact(target).err());
-            problems.extend(self.artifacts(target).iter().filter_map(|file| self.reduce(target, file).err()));
+            for file in self.artifacts(target) {
+                match self.reduce(target, &file) {
+                    Ok(failure) => failures.extend(failure),
+                    Err(problem) => problems.push(problem),
+                }
+            }
         }
-        if self.stop.is_raised() { Vec::new() } else { problems }
+        (failures, if self.stop.is_raised() { Vec::new() } else { problems })
     }
 
     fn compact(&self, target: Target) -> Result<()> {
@@ -202,7 +214,8 @@ impl Overnight {
         entries.filter(|entry| entry.file_name().to_str().is_some_and(is_artifact)).map(|entry| entry.path()).collect()
     }
 
-    fn reduce(&self, target: Target, file: &Path) -> Result<()> {
+    /// An artifact on which the target still fails stays where it is, so that each run reports it.
+    fn reduce(&self, target: Target, file: &Path) -> Result<Option<Failure>> {
         let (program, name) = (self.work.join("bin/wasm-verdict"), target.to_string());
         let command = words([&program, &"artifact", &"--target", &name, &"--corpus", &self.corpus, &"--", &file]);
         match self.run(command, "artifacts", None, Duration::MAX)?.map(|status| status.code()) {
@@ -210,9 +223,32 @@ impl Overnight {
             Some(_) => return Err(self.complaint(&format!("cannot reduce {}", file.display()), "artifacts")),
             None => bail!("stopped"),
         }
-        let reduced = self.path("artifacts", target).join("reduced");
-        fs::create_dir_all(&reduced)?;
-        Ok(fs::rename(file, reduced.join(file.file_name().unwrap_or_default()))?)
+        let failure = self.repeat(target, file)?;
+        if failure.is_none() {
+            let reduced = self.path("artifacts", target).join("reduced");
+            fs::create_dir_all(&reduced)?;
+            fs::rename(file, reduced.join(file.file_name().unwrap_or_default()))?;
+        }
+        Ok(failure)
+    }
+
+    /// A target goes past a cause that has a case. It fails again on what only its own build sees, such as a sanitizer's
+    /// finding.
+    fn repeat(&self, target: Target, file: &Path) -> Result<Option<Failure>> {
+        let name = format!("{target}-{}", file.file_name().unwrap_or_default().to_string_lossy());
+        let status =
+            self.run(self.libfuzzer(target, words([&file])), &name, None, Duration::MAX)?.context("stopped")?;
+        let log = self.log(&name);
+        if status.success() {
+            return Ok(fs::remove_file(log).map(|()| None)?);
+        }
+        let cause = Fault::Died(status, log::read(&log)).describe();
+        Ok(Some(Failure { target: target.to_string(), cause, artifact: file.to_owned(), log }))
+    }
+
+    /// The artifacts that are not reduced yet, or on which a target still fails.
+    pub fn artifacts_left(&self) -> usize {
+        self.targets.iter().map(|&target| self.artifacts(target).len()).sum()
     }
 
     pub fn totals(&self, target: Target) -> Totals {

@@ -1,5 +1,6 @@
 //! What a report says of the last run.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
@@ -19,11 +20,13 @@ pub(super) struct Run {
     summary: Summary,
     duration: String,
     cases_per_second: u64,
-    new_signatures: Vec<String>,
+    new_signatures: BTreeSet<String>,
     charts: [Chart; 2],
     rules_never_broken: Vec<UnbrokenRule>,
     matrix: Matrix,
-    attention: [Table; 4],
+    attention: [Table; 5],
+    /// What the libFuzzer targets did, if the run was a part of `overnight`.
+    overnight: Value,
 }
 
 #[derive(Serialize)]
@@ -53,10 +56,13 @@ impl Run {
         let findings: Vec<_> =
             [(0.0, 0)].into_iter().chain(steps).chain([(summary.seconds, times.len() as u64)]).collect();
         let never_broken = summary.rules.iter().filter(|(_, counts)| counts.live == 0 && counts.dead == 0);
+        let of_night: Option<Vec<String>> = Option::deserialize(&json["overnight"]["new_signatures"])?;
+        let signatures = summary.findings.iter().map(|finding| finding.signature.clone());
         Ok(Run {
             duration: humantime::format_duration(Duration::from_secs(summary.seconds.round() as u64)).to_string(),
             cases_per_second: (summary.cases as f64 / summary.seconds.max(0.001)) as u64,
-            new_signatures: summary.findings.iter().map(|finding| finding.signature.clone()).collect(),
+            new_signatures: signatures.chain(of_night.into_iter().flatten()).collect(),
+            overnight: json["overnight"].clone(),
             charts: [Chart::new("Cases", &cases), Chart::new("New findings", &findings)],
             rules_never_broken: never_broken
                 .map(|(name, _)| UnbrokenRule { name: name.clone(), statement: Rule::named(name).map(Rule::statement) })

@@ -54,27 +54,32 @@ pub(super) struct Table {
 
 impl Table {
     /// What a run saw and could not make a case of.
-    pub fn needing_attention(summary: &Value) -> [Table; 4] {
+    pub fn needing_attention(summary: &Value) -> [Table; 5] {
         [
             (
-                "unfinished",
+                "/overnight/failures",
+                "Failing fuzz targets",
+                "These inputs became no case, and their targets still fail on them. The log has the whole report.",
+            ),
+            (
+                "/unfinished",
                 "Pending findings",
                 "The last run ended before it had reduced these. The next run resumes them.",
             ),
             (
-                "stateful",
+                "/stateful",
                 "Findings of state",
                 "These divergences show only after the engine has been given other modules.",
             ),
-            ("unsteady", "Unsteady engines", "These engines fail at random. The inputs on which they did are kept."),
-            ("slow", "Slow modules", "An engine took far longer than usual on modules of these shapes."),
+            ("/unsteady", "Unsteady engines", "These engines fail at random. The inputs on which they did are kept."),
+            ("/slow", "Slow modules", "An engine took far longer than usual on modules of these shapes."),
         ]
         .map(|(key, title, meaning)| {
-            let entries = entries(&summary[key]);
+            let entries = summary.pointer(key).map(entries).unwrap_or_default();
             let keys: BTreeSet<&String> =
                 entries.iter().filter_map(Value::as_object).flat_map(|entry| entry.keys()).collect();
             let mut columns: Vec<String> = keys.into_iter().cloned().collect();
-            columns.sort_by_key(|column| !["oracle", "signature"].contains(&column.as_str()));
+            columns.sort_by_key(|column| !["oracle", "signature", "cause"].contains(&column.as_str()));
             let rows =
                 entries.iter().map(|entry| columns.iter().map(|column| text(&entry[column])).collect()).collect();
             Table { title, meaning, columns: columns.iter().map(|column| column.replace('_', " ")).collect(), rows }
