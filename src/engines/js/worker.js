@@ -98,6 +98,8 @@ async function binaryenValidator(library, features) {
   // A parse error is printed without a newline, and stays buffered until this module's complaint follows it.
   const invalid = new binaryen.Module();
   invalid.addFunction("f", binaryen.none, binaryen.i32, [], invalid.i64.const(0n));
+  // A warning about an earlier module may have stayed buffered in the same way.
+  const complaint = () => printed.slice(Math.max(0, printed.search(/\[(wasm-validator|parse exception)/)));
   const pristine = memory && new Uint8Array(memory.buffer.slice(0));
   let isSpent = false;
 
@@ -108,7 +110,7 @@ async function binaryenValidator(library, features) {
     try {
       module = binaryen.readBinary(bytes, enabled);
       module.setFeatures(enabled);
-      if (!module.validate()) return `reject ${printed}`;
+      if (!module.validate()) return `reject ${complaint()}`;
       if (!runs) return "accept";
       if (mode === "binaryen-optimize") module.optimize();
       const written = module.emitBinary();
@@ -127,7 +129,7 @@ async function binaryenValidator(library, features) {
         return `crash fatal: ${message}`;
       }
       invalid.validate();
-      return `reject ${printed.split("[wasm-validator")[0].trim() || message}`;
+      return `reject ${complaint().split("[wasm-validator")[0].trim() || message}`;
     } finally {
       module?.dispose();
     }

@@ -113,6 +113,14 @@ fn real_binaryen_writes_modules_that_run() {
 }
 
 #[test]
+#[ignore = "needs Binaryen"]
+fn real_binaryen_keeps_a_warning_out_of_the_next_answer() {
+    let warned_of = wat::parse_str(r#"(module (@custom "target_features" "\01-\07atomics"))"#).unwrap();
+    let mut runner = Runner::start(&built_in("binaryen"), &Interrupt::default()).unwrap();
+    assert_eq!(runner.ask(&[super::input(&warned_of, Features::ALL)]), [Verdict::Accept.into()]);
+}
+
+#[test]
 #[ignore = "needs node"]
 fn real_v8_compiles_with_each_tier_before_any_call() {
     let script = format!("{RUN} console.log(`${{%IsLiftoffFunction(run)}} ${{%IsTurboFanFunction(run)}}`)");
