@@ -5,7 +5,7 @@
 ;;! severity = "valid-refused"
 ;;! summary = "wasm-opt refuses a valid module for its custom section name, which may hold anything."
 ;;! family = "binaryen"
-;;! diverges = { wasm-opt = "reject" }
+;;! diverges = { binaryen = "reject", wasm-opt = "reject" }
 ;;! note = "Errors in the contents of a custom section must not make a module invalid. (Model-labelled.)"
 ;;! generator = "laws"
 ;;! seed = 14
@@ -14,6 +14,7 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
 ;; (module)
 ;; Odd bytes:
 ;;   0x0008  00 06 04 6e 61 6d 65 00: the custom section; the text assembles without it
