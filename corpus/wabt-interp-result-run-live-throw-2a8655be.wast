@@ -1,12 +1,12 @@
 ;;! format = 1
 ;;! features = "wasm1,multi-value,bulk-memory,reference-types,exceptions,legacy-exceptions"
-;;! status = "open"
+;;! status = "confirmed"
 ;;! signature = "wabt-interp/result/run/live/throw"
 ;;! severity = "wrong-result"
 ;;! summary = "wabt-interp returns a wrong result, in live code with `throw`."
 ;;! family = "wabt"
 ;;! diverges = { wabt-interp = "result" }
-;;! note = "In the legacy exceptions specification, try takes its parameters off the stack, and a handler starts with none of them. So the 0 below is the result. Only V8 among the references has try, which leaves the case open. (Model-labelled.)"
+;;! note = "In the legacy exceptions specification, try takes its parameters off the stack, and a handler starts with none of them. So the 0 below is the result. (Model-labelled.)"
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }

@@ -5,7 +5,7 @@
 ;;! severity = "valid-refused"
 ;;! summary = "wasm-opt refuses a valid module for its custom section name, which may hold anything."
 ;;! family = "binaryen"
-;;! diverges = { binaryen = "reject", wasm-opt = "reject" }
+;;! diverges = { binaryen = "reject", wabt = "reject", wasm-opt = "reject" }
 ;;! note = "Errors in the contents of a custom section must not make a module invalid. (Model-labelled.)"
 ;;! generator = "laws"
 ;;! seed = 14
