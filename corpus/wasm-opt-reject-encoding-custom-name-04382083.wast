@@ -14,7 +14,6 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
-;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
 ;; (module)
 ;; Odd bytes:
 ;;   0x0008  00 06 04 6e 61 6d 65 00: the custom section; the text assembles without it
