@@ -10,6 +10,8 @@ use std::sync::LazyLock;
 use anyhow::{Context, Result, ensure};
 use regex::Regex;
 
+use crate::wasm::module::HEADER;
+
 /// An entry of more bytes is not looked for.
 const LONGEST_UNIT: usize = 16;
 const FEWEST_UNITS: usize = 24;
@@ -52,7 +54,7 @@ fn run_at(bytes: &[u8]) -> Option<Piece<'_>> {
 
 /// The module in pieces, if much of it repeats. The search gives up in a module that has a kilobyte of variety.
 pub(super) fn pieces(module: &[u8]) -> Option<Vec<Piece<'_>>> {
-    let (mut pieces, mut start, mut at, mut repeated) = (Vec::new(), 0, 0, 0);
+    let (mut pieces, mut start, mut at, mut repeated) = (Vec::new(), 0, HEADER.len(), 0);
     while at < module.len() && at - repeated < 4 * WORTHWHILE {
         let Some(run @ Piece::Repeated { unit, times, .. }) = run_at(&module[at..]) else {
             at += 1;

@@ -4,6 +4,7 @@ use super::Divergence;
 use super::prober::Prober;
 use super::threshold::LEAST;
 use super::wording::Wording;
+use crate::case::Case;
 use crate::edit::size::{Dimension, Quantity, Sizes};
 use crate::edit::{self, Bodies, Node};
 use crate::format::Dialect;
@@ -87,47 +88,52 @@ impl Search<'_, '_> {
         Some(self.least(&reduced, dimension, size.saturating_sub(SLACK), beyond).map_or(found, |(_, found)| found))
     }
 
+    fn grown(&mut self, seed: &Node, dimension: Dimension, size: u64) -> Option<Case> {
+        (!self.prober.runner.interrupt.is_due()).then_some(())?;
+        let bytes = dimension.grow(seed.clone(), size, &mut |options| self.way.min(options.saturating_sub(1)))?;
+        // It may need a feature that is off.
+        Some(self.original.case.with_bytes(bytes))
+            .filter(|case| self.prober.ours(Input::of(case)).validity() != Some(false))
+    }
+
     /// Whether the engine fails alike on `seed` at this size.
     pub fn fails(&mut self, seed: &Node, dimension: Dimension, size: u64) -> Option<Divergence> {
-        (!self.prober.runner.interrupt.is_due()).then_some(())?;
-        let case = self
-            .original
-            .case
-            .with_bytes(dimension.grow(seed.clone(), size, &mut |options| self.way.min(options.saturating_sub(1)))?);
-        // It may need a feature that is off.
-        (self.prober.ours(Input::of(&case)).validity() != Some(false)).then_some(())?;
+        let case = self.grown(seed, dimension, size)?;
         let (found, cause) = (self.prober.repeats(&case, self.original)?, self.original.named_cause());
         let is_alike =
             cause.is_some() || Wording::of(&found.comparison).is_like(&Wording::of(&self.original.comparison));
         (is_alike && found.named_cause() == cause).then_some(found)
     }
 
-    /// The least size at which the engine fails, if it does at `most` and does not at `passes`.
+    /// The same, but without waiting for the whole timeout of a hang.
+    fn seems_to_fail(&mut self, seed: &Node, dimension: Dimension, size: u64) -> bool {
+        if self.original.comparison.verdict != Verdict::Timeout {
+            return self.fails(seed, dimension, size).is_some();
+        }
+        let case = self.grown(seed, dimension, size);
+        case.is_some_and(|case| self.prober.runner.compare_briefly(Input::of(&case)).verdict == Verdict::Timeout)
+    }
+
+    /// The least size at which the engine surely fails, if it does at `most` and does not at `passes`.
     fn least(&mut self, seed: &Node, dimension: Dimension, mut passes: u64, most: u64) -> Option<(u64, Divergence)> {
-        let mut size = Some(most.min(dimension.most().saturating_add(1))).filter(|&most| most > passes)?;
-        let mut found = self.fails(seed, dimension, size)?;
-        if self.fails(seed, dimension, passes).is_some() {
+        let most = Some(most.min(dimension.most().saturating_add(1))).filter(|&most| most > passes)?;
+        let (mut size, found) = (most, self.fails(seed, dimension, most)?);
+        if self.seems_to_fail(seed, dimension, passes) {
             return None;
         }
         // The usual thresholds come first: an engine that misreads a sign is right again at some larger sizes.
         let mut usual = dimension.thresholds().into_iter();
         while size - passes > 1 {
-            let next = usual.find(|&it| it > passes).filter(|&it| it < size);
-            // Each further hang would cost a timeout.
-            let middle = (found.comparison.verdict != Verdict::Timeout).then(|| passes.midpoint(size));
-            let Some(guess) = next.or(middle) else { break };
-            match self.fails(seed, dimension, guess) {
-                Some(smaller) => (size, found) = (guess, smaller),
-                None => passes = guess,
-            }
+            let guess = usual.find(|&it| it > passes).filter(|&it| it < size).unwrap_or(passes.midpoint(size));
+            *if self.seems_to_fail(seed, dimension, guess) { &mut size } else { &mut passes } = guess;
         }
         // Where a stack overflows varies from run to run, and a case must fail every time.
-        let mut is_exact =
-            || self.fails(seed, dimension, size).is_some() && self.fails(seed, dimension, passes).is_none();
+        let mut is_exact = || self.seems_to_fail(seed, dimension, size) && !self.seems_to_fail(seed, dimension, passes);
         if matches!(found.comparison.verdict, Verdict::Crash(_)) && !(0..3).all(|_| is_exact()) {
-            let surely = size.saturating_add(size / 8).min(dimension.most());
-            return self.fails(seed, dimension, surely).map(|found| (surely, found)).or(Some((size, found)));
+            size = size.saturating_add(size / 8).min(most);
         }
-        Some((size, found))
+        // An engine that only gets ever slower has no threshold, and then the largest module shows it best.
+        let smaller = (size < most).then(|| self.fails(seed, dimension, size)).flatten();
+        Some(smaller.map_or((most, found), |smaller| (size, smaller)))
     }
 }
