@@ -8,6 +8,7 @@ use crate::wasm::{self, Limits};
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
+const LARGE: usize = 1 << 16;
 const JUST_OVER: &str = "past a limit of the in-house validator";
 
 impl Validation {
@@ -38,6 +39,7 @@ impl Validation {
 pub(crate) struct InHouse {
     /// Holds what it learnt of the last Wasm module.
     pub validator: wasm::Validator,
+    was_large: bool,
 }
 
 impl InHouse {
@@ -64,6 +66,10 @@ impl InHouse {
     }
 
     pub fn validate(&mut self, Input { bytes, dialect }: Input<'_>) -> Validation {
+        // Every thread and every oracle has a validator, and each would keep the room for a million types.
+        if std::mem::replace(&mut self.was_large, bytes.len() > LARGE) && !self.was_large {
+            self.validator.release();
+        }
         let validation = guarded(|| Validation::of(bytes, dialect, &mut self.validator));
         validation.unwrap_or_else(|panic| {
             *self = InHouse::default();

@@ -73,6 +73,11 @@ impl Validator {
         editions::disputed(&self.context, &self.scratch.dead_ops)
     }
 
+    /// Gives back the memory that the largest module so far took.
+    pub(crate) fn release(&mut self) {
+        *self = Validator::new(self.context.features).with_limits(self.context.limits.clone()).with_jobs(self.jobs);
+    }
+
     fn while_relaxed<T>(&mut self, action: impl FnOnce(&mut Validator) -> T) -> T {
         let features = self.context.features;
         self.context.features = features.relaxed();
