@@ -1,9 +1,9 @@
 //! The threads of a campaign.
 //!
-//! Each job has its own running oracles. If they are in other processes, a second thread makes its batches. When a run is bounded by time alone, an oracle in another
-//! process gets a thread that takes a sample of the cases at its own pace. One more thread for each oracle works on its
-//! postponed candidates, and one adds the other engines' verdicts to new cases. An oracle that compiles or runs modules
-//! has further threads, which make the modules that those stages need.
+//! Each job has its own running oracles. If they are in other processes, a second thread makes its batches. When a run is
+//! bounded by time alone, an oracle in another process gets a thread that takes a sample of the cases at its own pace. One
+//! more thread for each oracle works on its postponed candidates, and one adds the other engines' verdicts to new cases. An
+//! oracle that compiles or runs modules has further threads, which make the modules that those stages need.
 
 mod behind;
 mod job;

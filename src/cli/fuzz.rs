@@ -4,13 +4,15 @@ use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{Sender, channel};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 
 use super::options::{FeatureOption, GeneratorOptions, OracleOption};
-use super::{Outcome, note, print_error, stop_on_signal, summary};
+use super::{Outcome, note, stop_on_signal, summary};
 use crate::campaign::detached::until;
 use crate::campaign::summary::Summary;
 use crate::campaign::{Campaign, Event, GRACE, feature_choices};
@@ -127,7 +129,20 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     run_until(args, registry, stop_on_signal()?)
 }
 
+/// A campaign with a thread that does not stop is left behind, so that the caller can go on.
 pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -> Result<Outcome> {
+    let ((end, ended), registry) = (channel(), registry.clone());
+    thread::Builder::new().spawn(move || end.send(campaign(args, &registry, interrupt, &end)))?;
+    ended.recv().context("a bug in wasm-verdict ended the run; see the panic above")?
+}
+
+/// If a thread does not stop, this never returns, and the outcome goes to `when_stuck`.
+fn campaign(
+    args: Args,
+    registry: &Registry,
+    interrupt: Interrupt,
+    when_stuck: &Sender<Result<Outcome>>,
+) -> Result<Outcome> {
     let started = Instant::now();
     let budget = interrupt.within(args.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE)));
     let own = (args.clone(), registry.clone(), budget.clone());
@@ -178,8 +193,10 @@ pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -
         Event::Finding(finding) => bar.suspend(|| note(&summary::heading("new", finding))),
         Event::Warning(problem) => bar.suspend(|| note(&format!("warning: {problem:#}"))),
         Event::Stuck(summary, outcome) => {
-            let outcome = conclude(summary, outcome).inspect_err(print_error);
-            std::process::exit(outcome.map_or(2, |outcome| i32::from(outcome == Outcome::Found)));
+            let _ = when_stuck.send(conclude(summary, outcome));
+            loop {
+                thread::park();
+            }
         }
     })?;
     conclude(&summary, outcome)
