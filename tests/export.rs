@@ -148,8 +148,10 @@ fn nothing_is_overwritten_or_left_out_in_silence() {
     // The earlier export is not taken for more cases.
     folder.run("export . -o out", 2);
     assert_eq!(folder.files("out").len(), 2 * 2 + 1);
-    fs::remove_file(folder.path("out/manifest.json")).unwrap();
-    assert!(folder.run("export . -o out", 2).1.contains("another folder"));
+    // Nor is a file replaced that is no input.
+    fs::write(folder.path("out/A_b.wast"), "(module)").unwrap();
+    assert!(folder.run("export A_b.wast -o out", 2).1.contains("another folder"));
+    assert_eq!(fs::read_to_string(folder.path("out/A_b.wast")).unwrap(), "(module)");
 }
 
 /// Has a converter with `wast2json`'s output read the scripts as one, and checks the modules that it writes.

@@ -30,6 +30,11 @@ pub(super) fn file(folder: &Path, name: &str, dialect: Dialect) -> PathBuf {
     ))
 }
 
+/// Named after the module, so that another run does not replace it.
+pub(super) fn file_of_module(folder: &Path, record: &Record) -> PathBuf {
+    folder.join(format!("{:08x}.{}", stable_hash(&record.module) as u32, record.extension()))
+}
+
 pub(super) fn write(file: &Path, text: &str) -> Result<()> {
     let folder = file.parent().unwrap_or(file);
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
@@ -58,13 +63,13 @@ impl Unconfirmed {
             return self.keep_unsteady(corpus, oracle, &evidence);
         }
         self.count += 1;
-        let mut record = evidence.record(oracle, evidence.signature(oracle).replacen("/unreduced", "/stateful", 1));
+        let mut record = evidence.record(oracle, evidence.signature(oracle, "stateful"));
         let own = || self.stateful.iter().filter(|kept| kept.oracle() == oracle);
         if own().count() >= MOST_FILES || own().any(|kept| kept.signature == record.signature) {
             return Ok(());
         }
-        let deed = record.summary.take().unwrap_or_default();
-        record.summary = Some(format!("{}, but only after other modules.", deed.trim_end_matches('.')));
+        let behaviour = record.summary.take().unwrap_or_default();
+        record.summary = Some(format!("{}, but only after other modules.", behaviour.trim_end_matches('.')));
         record.note =
             Some("The last module is the one. `replay` fails on this script while the bug is there.".to_owned());
         record.diverges.clear();
@@ -82,12 +87,14 @@ impl Unconfirmed {
         let unsteady = self.unsteady.entry(oracle.to_owned()).or_default();
         (self.count, unsteady.count) = (self.count + 1, unsteady.count + 1);
         if unsteady.inputs.len() < MOST_FILES {
-            let mut record = evidence.record(oracle, evidence.signature(oracle).replacen("/unreduced", "/unsteady", 1));
+            let mut record = evidence.record(oracle, evidence.signature(oracle, "unsteady"));
             record.note = Some("A fresh process of the engine does not always repeat this.".to_owned());
-            let name = format!("{}.{}", unsteady.inputs.len() + 1, record.extension());
-            let path = corpus.join(".unsteady").join(oracle).join(name);
+            let path = file_of_module(&corpus.join(".unsteady").join(oracle), &record);
             write(&path, &record.to_text())?;
-            unsteady.inputs.push(path.display().to_string());
+            let path = path.display().to_string();
+            if !unsteady.inputs.contains(&path) {
+                unsteady.inputs.push(path);
+            }
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::recorder::{base_record, stderr_of};
+use super::shape::LARGE;
 use crate::case::Case;
 use crate::corpus::{Record, RecordedVerdict, Status};
 use crate::generate::Generator;
@@ -52,8 +53,13 @@ impl Evidence {
         !matches!(self, Evidence::FailedOnce(..)) && is_costly(&self.verdict(&Validation::Valid))
     }
 
-    /// A signature that needs no experiment. It is coarse, so that one cause has few.
-    pub fn signature(&self, oracle: &str) -> String {
+    /// Also if it did not recur: the module may then have been at the edge of the timeout.
+    pub fn is_timeout_on_large_module(&self) -> bool {
+        self.case().bytes.len() >= LARGE && self.verdict(&Validation::Valid) == Verdict::Timeout
+    }
+
+    /// A signature that needs no experiment. It is coarse, so that one cause has few. `state` says why it is no case.
+    pub fn signature(&self, oracle: &str, state: &str) -> String {
         let (ours, incident) = match self {
             Evidence::Diverged(Divergence { comparison, .. }) => {
                 (comparison.ours.clone(), comparison.incident.as_deref())
@@ -76,14 +82,14 @@ impl Evidence {
                     .join(" ")
             }
         };
-        format!("{oracle}/{}/unreduced {kind}", verdict.word()).trim_end().to_owned()
+        format!("{oracle}/{}/{state} {kind}", verdict.word()).trim_end().to_owned()
     }
 
     /// As an `open` case, with no other engine's verdict.
     pub fn record(&self, oracle: &str, signature: String) -> Record {
         let ours = InHouse::default().validate(Input::of(self.case())).for_case(Input::of(self.case()));
         let verdict = self.verdict(&ours);
-        let deed = match verdict {
+        let behaviour = match verdict {
             Verdict::Accept => "accepts a module that it must refuse",
             Verdict::Reject(_) | Verdict::Abstain(_) => "refuses a module wrongly",
             Verdict::Result(_) | Verdict::Trap(_) => "runs a module to a wrong outcome",
@@ -91,11 +97,7 @@ impl Evidence {
             Verdict::Timeout if matches!(self, Evidence::Unanswered(_)) => "may hang: it had yet to answer",
             Verdict::Timeout => "gives no answer in time",
         };
-        let said = RecordedVerdict {
-            verdict: verdict.word().to_owned(),
-            message: verdict.message().to_owned(),
-            ..RecordedVerdict::default()
-        };
+        let said = RecordedVerdict::new("", &verdict);
         Record {
             outcome: if let Evidence::Diverged(it) = self {
                 it.comparison.execution.as_ref().and_then(|it| it.expected.clone())
@@ -105,7 +107,7 @@ impl Evidence {
             status: Status::Open,
             signature,
             severity: Some(Severity::of(verdict.word(), &ours)),
-            summary: Some(format!("{oracle} {deed}.")),
+            summary: Some(format!("{oracle} {behaviour}.")),
             stderr: if let Evidence::Diverged(divergence) = self { stderr_of(&divergence.comparison) } else { None },
             diverges: [(oracle.to_owned(), said.verdict.clone())].into(),
             oracles: [(oracle.to_owned(), said)].into(),

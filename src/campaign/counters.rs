@@ -143,6 +143,9 @@ impl Counters {
         if is_cut_short && *judged == 0 {
             bail!("the oracle {name} gave no verdict before the run ended: it hangs, or needs a longer --time");
         }
+        if self.cases > 0 && *judged == 0 {
+            bail!("the oracle {name} was given none of the cases: it takes only valid modules");
+        }
         if is_cut_short && *judged < SLOWEST.1 && *time > SLOWEST.0 * *judged as u32 {
             bail!(
                 "the oracle {name} gave only {judged} verdicts in {seconds:.1} s: it hangs or is very slow. \

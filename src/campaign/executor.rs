@@ -36,7 +36,7 @@ pub(super) struct Begun {
 }
 
 /// Evidence that a known cause may yet explain.
-pub(super) struct Suspect {
+pub(super) struct Unmatched {
     /// None for the in-house validators.
     runner: Option<usize>,
     generator: Option<Generator>,
@@ -77,8 +77,8 @@ impl<'a> Executor<'a> {
     /// has had it.
     pub fn execute(&mut self, cases: &[Validated], is_fresh: bool) -> Result<Vec<Candidate>> {
         let begun = self.begin(cases, false);
-        let suspects = self.finish(cases, begun, is_fresh)?;
-        self.sift(suspects)
+        let unmatched = self.finish(cases, begun, is_fresh)?;
+        self.drop_known(unmatched)
     }
 
     /// The first step of [`Executor::execute`]. Nothing watches an engine that is `set_to_work` until the second.
@@ -109,11 +109,11 @@ impl<'a> Executor<'a> {
     }
 
     /// The second step, which waits for the answers.
-    pub(super) fn finish(&mut self, cases: &[Validated], begun: Begun, is_fresh: bool) -> Result<Vec<Suspect>> {
+    pub(super) fn finish(&mut self, cases: &[Validated], begun: Begun, is_fresh: bool) -> Result<Vec<Unmatched>> {
         let answers =
             begun.questions.into_iter().enumerate().map(|(place, questions)| self.ask(place, cases, questions));
         let answers = answers.collect::<Result<Vec<_>>>()?;
-        let (shared, mut suspects) = (&*self.shared, Vec::new());
+        let (shared, mut unmatched) = (&*self.shared, Vec::new());
         {
             let mut counters = lock(&shared.counters);
             for (nth, case) in cases.iter().enumerate() {
@@ -128,7 +128,7 @@ impl<'a> Executor<'a> {
         }
         for (nth, Validated { generator, case, ours, .. }) in cases.iter().enumerate() {
             // Engines of one family that give the same wrong verdict have one bug.
-            let mut faults: Vec<(String, &str)> = Vec::new();
+            let mut faults = Vec::new();
             for (place, ((runner, _), of_engine)) in self.runners.iter().zip(&answers).enumerate() {
                 let Some(comparison) = &of_engine[nth] else { continue };
                 let as_asked = || Case { dialect: comparison.dialect, known_valid: None, bytes: case.bytes.clone() };
@@ -137,27 +137,46 @@ impl<'a> Executor<'a> {
                     Some(Incident::FailedOnce(verdict)) => Some(Evidence::FailedOnce(as_asked(), verdict.clone())),
                     _ => None,
                 });
-                let fault = comparison.diverges.then(|| (runner.engine.family.clone(), comparison.verdict.word()));
-                if let Some(fault) = fault.filter(|fault| !faults.contains(fault)) {
-                    faults.push(fault);
+                let fault = (runner.engine.family.as_str(), comparison.verdict.word());
+                if comparison.diverges && !faults.contains(&fault) {
+                    faults.extend(matches!(comparison.verdict, Verdict::Accept | Verdict::Reject(_)).then_some(fault));
                     found.push(Evidence::Diverged(Divergence::new(case, comparison.clone())));
                 }
-                let suspect = |evidence| Suspect { runner: Some(place), generator: *generator, evidence };
-                suspects.extend(found.into_iter().map(suspect));
+                let twin = comparison.twin.as_deref().map(|(twin, of_twin)| Divergence::new(twin, of_twin.clone()));
+                let found = found.into_iter().chain(twin.map(Evidence::Diverged));
+                unmatched.extend(found.map(|evidence| Unmatched {
+                    runner: Some(place),
+                    generator: *generator,
+                    evidence,
+                }));
             }
             // If an oracle sides with the construction, that divergence is the better case: it can be reduced.
-            let is_covered = faults.iter().any(|(_, word)| matches!(*word, "accept" | "reject"));
-            if is_fresh && !is_covered && Triage::is_own_fault(case, ours) {
-                suspects.push(Suspect { runner: None, generator: *generator, evidence: Evidence::Own(case.clone()) });
+            if is_fresh && faults.is_empty() && Triage::is_own_fault(case, ours) {
+                unmatched.push(Unmatched {
+                    runner: None,
+                    generator: *generator,
+                    evidence: Evidence::Own(case.clone()),
+                });
             }
         }
-        Ok(suspects)
+        Ok(unmatched)
     }
 
-    /// The last step, which leaves out what a known cause explains.
-    pub(super) fn sift(&mut self, suspects: Vec<Suspect>) -> Result<Vec<Candidate>> {
+    /// The last step, which leaves out what a known cause explains, and what the engine is only slow on.
+    pub(super) fn drop_known(&mut self, unmatched: Vec<Unmatched>) -> Result<Vec<Candidate>> {
         let mut candidates = Vec::new();
-        for Suspect { runner, generator, evidence } in suspects {
+        for Unmatched { runner, generator, mut evidence } in unmatched {
+            if let Some((runner, slow)) = runner.map(|place| &mut self.runners[place])
+                && generator == Some(Generator::Large)
+                && evidence.is_timeout_on_large_module()
+            {
+                let Some(hang) = Triage::sudden_hang(runner, evidence.case()) else {
+                    lock(slow).note_too_slow(evidence.case());
+                    lock(slow).list(self.shared.store.dir(), &runner.engine.name)?;
+                    continue;
+                };
+                evidence = Evidence::Diverged(hang);
+            }
             let mut runner = runner.map(|place| &mut self.runners[place].0);
             // Telling whether a hang is known may take more of them.
             if let (Some(runner), Evidence::Diverged(divergence)) = (&mut runner, &evidence)

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::batch::Validated;
 use super::candidate::Candidate;
-use super::executor::{Begun, Executor, Suspect};
+use super::executor::{Begun, Executor, Unmatched};
 use crate::generate::BATCH;
 
 /// An oracle is given as many cases at once as it answers in about this time.
@@ -31,21 +31,21 @@ impl<'a> Paced<'a> {
         is_fresh: bool,
         goes_on: impl Fn() -> bool,
     ) -> Result<Vec<Candidate>> {
-        self.in_parts(cases, is_fresh, goes_on, Executor::sift)
+        self.in_parts(cases, is_fresh, goes_on, Executor::drop_known)
     }
 
     /// The same for fresh cases, with no regard for known causes.
-    pub fn ask(&mut self, cases: &[Validated], goes_on: impl Fn() -> bool) -> Result<Vec<Suspect>> {
-        self.in_parts(cases, true, goes_on, |_, suspects| Ok(suspects))
+    pub fn ask(&mut self, cases: &[Validated], goes_on: impl Fn() -> bool) -> Result<Vec<Unmatched>> {
+        self.in_parts(cases, true, goes_on, |_, unmatched| Ok(unmatched))
     }
 
-    pub fn finish(&mut self, cases: &[Validated], begun: Begun, is_fresh: bool) -> Result<Vec<Suspect>> {
+    pub fn finish(&mut self, cases: &[Validated], begun: Begun, is_fresh: bool) -> Result<Vec<Unmatched>> {
         let started = Instant::now();
-        let suspects = self.executor.finish(cases, begun, is_fresh)?;
+        let unmatched = self.executor.finish(cases, begun, is_fresh)?;
         self.executor.check()?;
         self.size =
             if started.elapsed() < ROUND_TRIP { (self.size * 2).min(MOST_AT_ONCE) } else { self.size.div_ceil(2) };
-        Ok(suspects)
+        Ok(unmatched)
     }
 
     fn in_parts<T>(
@@ -53,14 +53,14 @@ impl<'a> Paced<'a> {
         mut cases: &[Validated],
         is_fresh: bool,
         goes_on: impl Fn() -> bool,
-        then: impl Fn(&mut Executor<'a>, Vec<Suspect>) -> Result<Vec<T>>,
+        then: impl Fn(&mut Executor<'a>, Vec<Unmatched>) -> Result<Vec<T>>,
     ) -> Result<Vec<T>> {
         let mut found = Vec::new();
         while !cases.is_empty() && goes_on() {
             let (now, later) = cases.split_at(self.size.min(cases.len()));
             let begun = self.executor.begin(now, false);
-            let suspects = self.finish(now, begun, is_fresh)?;
-            found.extend(then(&mut self.executor, suspects)?);
+            let unmatched = self.finish(now, begun, is_fresh)?;
+            found.extend(then(&mut self.executor, unmatched)?);
             cases = later;
         }
         Ok(found)

@@ -20,6 +20,7 @@ use crate::oracle::{InHouse, Input, OUR_NAME};
 use crate::triage::Signature;
 
 const FOLDER: &str = ".pending";
+const UNREDUCED: &str = "unreduced";
 /// Candidates of one kind that may wait for a turn. They are copies of very few causes.
 const MOST_WAITING: usize = 256;
 
@@ -82,7 +83,7 @@ impl Pending {
     }
 
     pub fn add(&mut self, oracle: &str, generator: Option<Generator>, evidence: Evidence) -> Result<Candidate> {
-        let signature = evidence.signature(oracle);
+        let signature = evidence.signature(oracle, UNREDUCED);
         let file = aside::file(&self.folder, &signature, evidence.case().dialect);
         let candidate = Candidate { oracle: oracle.to_owned(), generator, evidence, file };
         let kind = self.kinds.entry(candidate.file.clone()).or_default();
@@ -163,7 +164,7 @@ impl Kind {
     }
 
     fn save(&mut self, Candidate { oracle, evidence, file, .. }: &Candidate) -> Result<()> {
-        let mut record = evidence.record(oracle, evidence.signature(oracle));
+        let mut record = evidence.record(oracle, evidence.signature(oracle, UNREDUCED));
         record.note = Some("Not reduced to the end. The next `fuzz` with this oracle goes on from here.".to_owned());
         aside::write(file, &record.to_text())?;
         self.saved = Some(Finding::of(&record, file, 0.0));

@@ -44,8 +44,8 @@ impl Recorder {
 
     /// The case with the verdict of every engine that answers before the interrupt is due.
     pub fn record(&self, finding: &Finding) -> Record {
-        let is_culprit = |name: &str| finding.culprit.as_ref().is_some_and(|(culprit, _)| culprit.name == name);
-        let others = self.threads.get_or_init(|| self.start()).iter().filter(|thread| !is_culprit(&thread.name));
+        let is_diverging = |name: &str| finding.diverging.as_ref().is_some_and(|(diverging, _)| diverging.name == name);
+        let others = self.threads.get_or_init(|| self.start()).iter().filter(|thread| !is_diverging(&thread.name));
         // All are asked before any is waited for.
         let (asked, patience): (Vec<_>, _) =
             (others.map(|thread| thread.ask(&finding.case)).collect(), self.interrupt.within(PATIENCE));
@@ -108,9 +108,9 @@ fn ask_peer(case: &Case) -> Option<(Engine, Comparison)> {
 }
 
 fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Record {
-    let (case, culprit) = (&finding.case, finding.culprit.as_ref());
-    comparisons.extend(culprit.cloned());
-    if culprit.is_none_or(|(engine, _)| engine.name != PEER) {
+    let (case, diverging) = (&finding.case, finding.diverging.as_ref());
+    comparisons.extend(diverging.cloned());
+    if diverging.is_none_or(|(engine, _)| engine.name != PEER) {
         comparisons.extend(ask_peer(case));
     }
     let backed =
@@ -124,9 +124,9 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
     let ours = InHouse::default().validate(Input::of(case)).for_case(Input::of(case));
     let mut record = base_record(case, &ours, backed);
     let is_valid = Some(record.assertion == Assertion::Valid);
-    let execution = culprit.and_then(|(_, comparison)| comparison.execution.as_deref());
+    let execution = diverging.and_then(|(_, comparison)| comparison.execution.as_deref());
     // A crash needs no assertion on the call, so it has only one that is certain.
-    let is_outcome = culprit.is_some_and(|(_, comparison)| comparison.verdict.is_outcome());
+    let is_outcome = diverging.is_some_and(|(_, comparison)| comparison.verdict.is_outcome());
     record.outcome = execution.filter(|it| is_outcome || it.is_confirmed).and_then(|it| it.expected.clone());
     let outcome = record.outcome.clone();
     let mut note = |name: &str, version: &str, verdict: &Verdict, differs: bool| {
@@ -138,12 +138,7 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
         if is_wrong {
             record.diverges.insert(name.to_owned(), verdict.word().to_owned());
         }
-        let said = RecordedVerdict {
-            version: version.to_owned(),
-            verdict: verdict.word().to_owned(),
-            message: verdict.message().to_owned(),
-        };
-        record.oracles.insert(name.to_owned(), said);
+        record.oracles.insert(name.to_owned(), RecordedVerdict::new(version, verdict));
     };
     note(OUR_NAME, env!("CARGO_PKG_VERSION"), &ours.verdict(), false);
     for (engine, comparison) in comparisons {
@@ -169,8 +164,8 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
         signature: finding.signature.clone(),
         severity: Some(finding.severity),
         summary: Some(finding.summary.clone()),
-        family: culprit.filter(|(engine, _)| engine.family != engine.name).map(|(engine, _)| engine.family.clone()),
-        stderr: culprit.and_then(|(_, comparison)| stderr_of(comparison)),
+        family: diverging.filter(|(engine, _)| engine.family != engine.name).map(|(engine, _)| engine.family.clone()),
+        stderr: diverging.and_then(|(_, comparison)| stderr_of(comparison)),
         ..record
     }
 }

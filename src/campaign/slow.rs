@@ -175,20 +175,31 @@ impl SlowShapes {
         }
     }
 
+    /// Has a module listed that got no answer in time, and is no hang.
+    pub fn note_too_slow(&mut self, case: &Case) {
+        let own = shapes(case, &InHouse::default().validate(Input::of(case)));
+        let is_kin = |it: &Pattern| it.failure.may_be(&Failure::Slow(None)) && it.shapes.is_subset(&own);
+        let pattern = match self.patterns.iter().rposition(|it| !it.shapes.is_empty() && is_kin(it)) {
+            Some(nth) => self.patterns.get_mut(nth),
+            None => self.add(own, Failure::Slow(None), case),
+        };
+        pattern.map(Pattern::withhold);
+    }
+
     /// Brings the list up to date. It has each pattern of which a module was withheld, or else the first slow module.
     pub fn list(&mut self, corpus: &Path, oracle: &str) -> Result<()> {
         let has_withheld = self.patterns.iter().any(|pattern| pattern.is_listed || pattern.withheld.is_some());
         let folder = corpus.join(".slow").join(oracle);
-        for (number, pattern) in (1..).zip(&mut self.patterns) {
+        for pattern in &mut self.patterns {
             let seconds = if let Failure::Slow(Some(time)) = pattern.failure { Some(time.as_secs_f64()) } else { None };
             let shape = match &pattern.withheld {
                 Some(shape) if self.listed.iter().all(|listed| listed.shape != *shape) => shape.clone(),
                 None if seconds.is_some() && !has_withheld && self.listed.is_empty() => "one module".to_owned(),
                 _ => continue,
             };
-            let note = format!("{oracle} {} {shape}.", pattern.deed());
+            let note = format!("{oracle} {} {shape}.", pattern.behaviour());
             let record = Record { note: Some(note), ..aside::plain_record(&pattern.example) };
-            let path = folder.join(format!("{number}.{}", record.extension()));
+            let path = aside::file_of_module(&folder, &record);
             let (file, avoided) = (path.display().to_string(), pattern.withheld.is_some());
             self.listed.retain(|listed| listed.avoided && listed.file != file);
             if self.listed.len() < MOST_FILES {
@@ -221,14 +232,14 @@ impl Pattern {
         is_sure && self.sent < (self.failed + 1) * HANG_SHARE
     }
 
-    fn deed(&self) -> &'static str {
+    fn behaviour(&self) -> &'static str {
         if let Failure::Crash(_) = self.failure { "keeps crashing on" } else { "is too slow on" }
     }
 
     /// The reason for an abstention.
     fn withhold(&mut self) -> String {
-        let deed = self.deed();
-        format!("it {deed} {}", self.withheld.get_or_insert_with(|| shape::describe(&self.shapes)))
+        let behaviour = self.behaviour();
+        format!("it {behaviour} {}", self.withheld.get_or_insert_with(|| shape::describe(&self.shapes)))
     }
 }
 

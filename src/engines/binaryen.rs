@@ -9,7 +9,7 @@ use super::command::{self, FILE};
 use super::launch::Launch;
 use super::locate::Missing;
 use super::refusal::{Refusals, look_up};
-use super::{JS_WORKER, inspect, locate, message, probe, worker};
+use super::{JS_WORKER, inspect, locate, message, probe, v8, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
@@ -92,6 +92,10 @@ fn npm_package(wasm_opt: &Path) -> Option<PathBuf> {
 
 fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
     const ELEM_DROP: [u8; 2] = [0xfc, 0x0d];
+    // V8 validates what it writes, which may have more locals than what it read.
+    if message.starts_with("it writes an invalid module") {
+        return v8::any_limit(message);
+    }
     // Binaryen does not model declarative segments. It gives them no index, and skips each as if it were a list of
     // function indices, so that after one with expressions any error may follow.
     let declarative = inspect::declarative_segments(module);

@@ -187,11 +187,13 @@ fn undefined_behaviour(text: &str) -> Option<Report> {
 
 /// How a process died, with the line of its standard error that most likely says why.
 pub(super) fn summary(status: ExitStatus, stderr: &str) -> String {
-    const TELLING: [&str; 7] = ["panicked at", "panic: ", "assert", "check failed", "fatal", "exception in", "error"];
+    const SIGNIFICANT: [&str; 7] =
+        ["panicked at", "panic: ", "assert", "check failed", "fatal", "exception in", "error"];
     let scrubbed = scrub(stderr);
     let lines: Vec<&str> = scrubbed.lines().filter(|line| line.contains(char::is_alphanumeric)).collect();
-    let telling = TELLING.iter().find_map(|word| lines.iter().rposition(|line| line.to_lowercase().contains(word)));
-    let cause = match (read(stderr), telling) {
+    let significant =
+        SIGNIFICANT.iter().find_map(|word| lines.iter().rposition(|line| line.to_lowercase().contains(word)));
+    let cause = match (read(stderr), significant) {
         (Some(Report { kind, site }), _) if kind.contains("Sanitizer") => site.unwrap_or(kind),
         // A Rust panic has its message on the next line.
         (_, Some(at)) if lines[at].ends_with(':') => lines[at..lines.len().min(at + 2)].join(" "),

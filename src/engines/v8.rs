@@ -63,6 +63,11 @@ pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<&[&str
     )
 }
 
+/// For a module that is not at hand.
+pub(super) fn any_limit(message: &str) -> Option<&'static str> {
+    look_up(OWN_LIMITS, message).or_else(|| look_up(API_LIMITS, message))
+}
+
 fn known_limit(message: &str, module: &[u8]) -> Option<&'static str> {
     look_up(OWN_LIMITS, message).or_else(|| js_api::limit(API_LIMITS, message, module))
 }

@@ -65,6 +65,10 @@ pub(super) struct Call<'a> {
 }
 
 impl Execution {
+    pub(super) fn speaks_against(&self, said: &Verdict) -> bool {
+        said.is_failure() || self.expected.as_ref().is_some_and(|expected| !expected.is_same_outcome(said))
+    }
+
     /// Whether another reference could change what is expected, or how surely.
     fn is_open(&self, said: &Verdict) -> bool {
         match &self.references[..] {

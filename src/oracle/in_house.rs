@@ -9,7 +9,7 @@ use crate::wasm::{self, Limits};
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
 const LARGE: usize = 1 << 16;
-const JUST_OVER: &str = "past a limit of the in-house validator";
+pub(super) const JUST_OVER: &str = "past a limit of the in-house validator";
 
 impl Validation {
     /// Whether `input` is valid but for passing a limit by one. An engine may refuse it, but must not crash there.

@@ -6,6 +6,7 @@ use anyhow::{Context, Result, bail};
 
 use super::execution::{Call, References};
 use super::history::History;
+use super::in_house::JUST_OVER;
 use super::{Adapter, Answer, Engine, Execution, InHouse, Incident, Input, Support, VALID, Validation, Verdict};
 use crate::case::Case;
 use crate::format::{Dialect, Format};
@@ -33,6 +34,8 @@ pub(crate) struct Comparison {
     pub incident: Option<Box<Incident>>,
     /// If the engine ran the module to a wrong outcome, or crashed in running it.
     pub execution: Option<Box<Execution>>,
+    /// The module without its dead code, if the engine goes wrong on that alone.
+    pub twin: Option<Box<(Case, Comparison)>>,
     /// Whether the two differ, or the oracle crashed or hung.
     pub diverges: bool,
 }
@@ -67,7 +70,7 @@ impl Engine {
             return (is_probed || (only_engine_lacks_it && !is_declared)).then(|| format!("lacks {feature}"));
         }
         match error.broken_rule() {
-            Rule::Limit => Some("past a limit of the in-house validator".to_owned()),
+            Rule::Limit => Some(JUST_OVER.to_owned()),
             Rule::Reserved | Rule::Component if !matches!(self.support, Support::Switchable(_)) => {
                 Some("uses a proposal that the in-house validator lacks".to_owned())
             }
@@ -179,6 +182,7 @@ impl Runner {
                 disregarded: None,
                 incident: None,
                 execution: None,
+                twin: None,
                 diverges: false,
             });
         }
@@ -248,12 +252,16 @@ impl Runner {
             said,
             said_of_twin: twin.and_then(|_| answers.next()).map(|answer| answer.verdict),
         });
-        let executions = self.references.consult(&self.engine, &asked.collect::<Vec<_>>(), &self.interrupt);
-        for ((nth, .., said), execution) in calls.into_iter().zip(executions) {
-            let is_wrong = execution.expected.as_ref().is_some_and(|expected| !expected.is_same_outcome(&said));
-            if is_wrong || said.is_failure() {
-                let comparison = &mut comparisons[nth];
-                (comparison.verdict, comparison.diverges, comparison.execution) = (said, true, Some(execution.into()));
+        let asked: Vec<Call<'_>> = asked.collect();
+        let executions = self.references.consult(&self.engine, &asked, &self.interrupt);
+        for (((nth, .., said), call), execution) in calls.iter().zip(&asked).zip(executions) {
+            let comparison = &mut comparisons[*nth];
+            if execution.speaks_against(said) {
+                (comparison.verdict, comparison.diverges) = (said.clone(), true);
+                comparison.execution = Some(execution.into());
+            } else if call.said_of_twin.as_ref().is_some_and(|said| execution.speaks_against(said)) {
+                let of_twin = self.compare(call.simplest);
+                comparison.twin = of_twin.diverges.then(|| Box::new((call.simplest.to_case(), of_twin)));
             }
         }
     }
@@ -270,7 +278,12 @@ impl Runner {
         self.ask(&harmless);
         let started = Instant::now();
         self.ask(&harmless);
-        let brief = self.interrupt.within(PATIENCE + 10 * started.elapsed());
+        self.compare_within(input, PATIENCE + 10 * started.elapsed())
+    }
+
+    /// With a shorter timeout.
+    pub fn compare_within(&mut self, input: Input<'_>, patience: Duration) -> Comparison {
+        let brief = self.interrupt.within(patience);
         let whole = std::mem::replace(&mut self.interrupt, brief);
         let comparison = self.compare(input);
         self.interrupt = whole;

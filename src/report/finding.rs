@@ -106,7 +106,9 @@ impl Finding {
             }
             other => (format!("{}, {other}", other.format()), None),
         };
-        let severity = record.severity.or(derived_severity(verdict, &record.assertion, in_dead_code));
+        // A case of the first release records none.
+        let is_verdict = ["accept", "reject", "crash", "timeout", "result", "trap"].contains(&verdict);
+        let severity = record.severity.or(is_verdict.then(|| Severity::of(verdict, &validation)));
         let mut finding = Finding {
             engine: engine.to_owned(),
             cause: cause.to_owned(),
@@ -143,19 +145,6 @@ impl Finding {
     }
 }
 
-/// For a case of the first release, which records none.
-fn derived_severity(verdict: &str, assertion: &Assertion, in_dead_code: bool) -> Option<Severity> {
-    Some(match (verdict, assertion) {
-        ("crash" | "timeout", _) => Severity::Crash,
-        ("result" | "trap", _) => Severity::WrongResult,
-        ("reject", _) => Severity::ValidRefused,
-        ("accept", Assertion::Malformed(_)) => Severity::LaxEncoding,
-        ("accept", _) if in_dead_code => Severity::InvalidDeadCode,
-        ("accept", _) => Severity::InvalidLiveCode,
-        _ => return None,
-    })
-}
-
 fn label(severity: Severity) -> &'static str {
     match severity {
         Severity::Crash => "crash or hang",
@@ -181,15 +170,17 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
     }
 }
 
-/// The text, and the bytes too where the fault is in none of its lines.
+/// The text, and the bytes around the fault where that is in none of its lines.
 fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     let module = &record.module;
     let offset = validation.offset();
     let mut lines = crate::corpus::abridged(listing(module, offset));
     if let Some(offset) = offset.filter(|_| !lines.iter().any(|line| line.marked)) {
         const WIDTH: usize = 8;
+        const ROWS_AROUND: usize = 16;
         let fault_row = offset.min(module.len().saturating_sub(1)) / WIDTH;
-        lines.extend(module.chunks(WIDTH).enumerate().map(|(row, bytes)| {
+        let rows = module.chunks(WIDTH).enumerate().filter(|(row, _)| row.abs_diff(fault_row) <= ROWS_AROUND);
+        lines.extend(rows.map(|(row, bytes)| {
             let hex: String = bytes.iter().map(|byte| format!(" {byte:02x}")).collect();
             Line { offset: Some(row * WIDTH), text: format!(";; {:#06x}:{hex}", row * WIDTH), marked: row == fault_row }
         }));

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::campaign::summary::ProbeCounts;
 use crate::wasm::rule::Rule;
 
 /// The checklist's results, by rule and engine.
@@ -18,21 +19,15 @@ pub(super) struct Matrix {
 struct MatrixRow {
     rule: String,
     statement: Option<&'static str>,
-    cells: Vec<Cell>,
-}
-
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Cell {
-    probes: u64,
-    wrong: u64,
+    cells: Vec<ProbeCounts>,
 }
 
 impl Matrix {
     pub fn of(summary: &Value) -> serde_json::Result<Matrix> {
-        let rules: BTreeMap<String, BTreeMap<String, Cell>> =
+        let rules: BTreeMap<String, BTreeMap<String, ProbeCounts>> =
             Option::deserialize(&summary["checklist"])?.unwrap_or_default();
         let oracles: BTreeSet<String> = rules.values().flat_map(BTreeMap::keys).cloned().collect();
-        let row = |(rule, cells): (String, BTreeMap<String, Cell>)| MatrixRow {
+        let row = |(rule, cells): (String, BTreeMap<String, ProbeCounts>)| MatrixRow {
             statement: Rule::named(&rule).map(Rule::statement),
             cells: oracles.iter().map(|oracle| cells.get(oracle).copied().unwrap_or_default()).collect(),
             rule,

@@ -49,6 +49,8 @@ pub(super) enum Cause {
     Size(Threshold),
     /// It crashes at a panic's location, a sanitizer's frames or an assertion.
     Crash { site: String },
+    /// It goes wrong as it runs a module with the `blamed` instruction. A branch may need another one `beside` it.
+    Run { place: Place, blamed: &'static str, beside: Option<&'static str> },
     /// One that its format names.
     Named(String),
 }
@@ -179,6 +181,8 @@ impl fmt::Display for Cause {
             }
             Cause::Size(threshold) => write!(f, "size:{threshold}"),
             Cause::Crash { site } => write!(f, "at:{site}"),
+            Cause::Run { place, blamed, beside: None } => write!(f, "run/{place}/{blamed}"),
+            Cause::Run { place, blamed, beside: Some(beside) } => write!(f, "run/{place}/{blamed}+{beside}"),
             Cause::Named(name) => f.write_str(name),
         }
     }

@@ -49,7 +49,11 @@ pub(super) fn needless(node: &Node) -> Option<Construct> {
     let is_empty = |list: &Node| list.kind == Kind::List && list.value == 0 && list.children.is_empty();
     Some(match (&node.kind, &node.children[..]) {
         (Kind::Sized(Region::Section(section::CUSTOM)), [name, ..]) if name.kind == Kind::Sized(Region::Name) => {
-            let is_it = |known: &&str| name.children == [Node::raw(known.as_bytes())];
+            // A tool may go by the first word of a name.
+            let has_name = |text: &str| name.children == [Node::raw(text.as_bytes())];
+            let is_it = |known: &&str| {
+                has_name(known) || known.split_once('.').is_some_and(|(word, _)| !word.is_empty() && has_name(word))
+            };
             Construct::Custom(edit::CUSTOM_NAMES.into_iter().find(is_it).unwrap_or_default())
         }
         (Kind::Sized(Region::Section(_)), [entries]) if is_empty(entries) => Construct::Empty("section"),

@@ -77,7 +77,7 @@ impl Severity {
 pub(crate) struct Finding {
     pub case: Case,
     /// The engine that diverges, and its verdict. None for a fault of the in-house validator alone.
-    pub culprit: Option<(Engine, Comparison)>,
+    pub diverging: Option<(Engine, Comparison)>,
     /// `oracle/verdict/cause`
     pub signature: String,
     pub severity: Severity,

@@ -6,6 +6,7 @@ use super::cause::Diagnosis;
 use super::explanation::Explanation;
 use super::observation::Observation;
 use super::prober::Prober;
+use super::wrong_result::RunFault;
 use super::{Divergence, LARGEST_TO_EDIT, Signature, declared, other_faults};
 use crate::config::KnownClass;
 use crate::edit::size::Sizes;
@@ -30,7 +31,7 @@ pub(super) struct Known {
 pub(super) enum Test {
     Declared(KnownClass),
     /// A stored case is known by its signature's verdict and cause, even where its module cannot be diagnosed.
-    Printed {
+    BySignature {
         family: String,
         name: (String, String),
         /// The engine gets the module right by now, so another that earns this name shows another bug.
@@ -40,17 +41,27 @@ pub(super) enum Test {
         family: String,
         observation: Observation,
     },
+    Run(RunFault),
 }
 
 impl Known {
-    pub fn printed(family: &str, signature: Signature<'_>) -> Known {
-        let test = Test::Printed {
+    pub fn by_signature(family: &str, signature: Signature<'_>) -> Known {
+        let test = Test::BySignature {
             family: family.to_owned(),
             name: (signature.verdict.to_owned(), signature.cause.to_owned()),
             is_stale: false,
         };
         Known { label: Label::Signature(signature.to_string()), test }
     }
+}
+
+fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (mut free, mut copies) = (name.to_owned(), 1);
+    while is_taken(&free) {
+        copies += 1;
+        free = format!("{name}/{copies}");
+    }
+    free
 }
 
 /// What is known of one engine.
@@ -73,21 +84,23 @@ impl KnownCauses<'_> {
         let is_taken =
             self.diagnosed().any(|(_, known)| (&known.diagnosis.cause, &known.diagnosis.verdict) == (cause, verdict));
         let name = if is_taken { format!("{cause}/{}", new.wording) } else { cause.to_string() };
-        let (mut free, mut copies) = (name.clone(), 1);
-        while self.named(verdict, &free, true).is_some() {
-            copies += 1;
-            free = format!("{name}/{copies}");
-        }
-        free
+        numbered(&name, |name| self.named(verdict, name, true).is_some())
     }
 
-    pub fn printed(&self, verdict: &str, cause: &str) -> Option<&Label> {
+    /// `signature`, with a number if a known cause has it.
+    pub fn free_signature(&self, signature: &str) -> String {
+        numbered(signature, |name| {
+            self.all.iter().any(|known| matches!(&known.label, Label::Signature(it) if it == name))
+        })
+    }
+
+    pub fn by_signature(&self, verdict: &str, cause: &str) -> Option<&Label> {
         self.named(verdict, cause, false)
     }
 
     fn named(&self, verdict: &str, cause: &str, stale: bool) -> Option<&Label> {
         let is_it = |known: &&Known| match &known.test {
-            Test::Printed { family, name, is_stale } => {
+            Test::BySignature { family, name, is_stale } => {
                 family == self.family && (&*name.0, &*name.1, *is_stale) == (verdict, cause, stale)
             }
             _ => false,

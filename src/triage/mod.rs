@@ -10,6 +10,7 @@ mod constructs;
 mod declared;
 mod explanation;
 mod finding;
+mod hang;
 mod investigation;
 mod known;
 mod loop_label;
@@ -96,9 +97,10 @@ impl Triage {
             label: Label::Class(format!("{}: {}", class.oracle, class.reason)),
             test: Test::Declared(class.clone()),
         });
-        let printed =
-            stored.iter().filter_map(|case| Some(Known::printed(&case.family, Signature::parse(&case.signature)?)));
-        let known = Arc::new(declared.chain(printed).collect());
+        let by_signature = stored
+            .iter()
+            .filter_map(|case| Some(Known::by_signature(&case.family, Signature::parse(&case.signature)?)));
+        let known = Arc::new(declared.chain(by_signature).collect());
         Ok(Triage { stored, state: Mutex::new(State { known, ..State::default() }) })
     }
 
@@ -120,7 +122,7 @@ impl Triage {
             lock(&self.state).hits.unconfirmed += 1;
             return None;
         }
-        let fingerprint = self.fingerprint(&runner.engine.family, &rest);
+        let fingerprint = self.fingerprint(&runner.engine, &rest);
         let skipped = lock(&self.state).backoff.skip(fingerprint);
         let Some(label) = skipped else { return Some(rest) };
         self.count(label);
@@ -159,13 +161,13 @@ impl Triage {
             Err(Stop::Known(label)) => label,
             Ok(reduced) => {
                 let (verdict, cause) = (reduced.observation.diagnosis.verdict, known.name_for(&reduced.observation));
-                match known.printed(verdict, &cause) {
+                match known.by_signature(verdict, &cause) {
                     Some(label) => label.clone(),
                     None if confirm::repeats(runner, &reduced.divergence, engine.is_unsteady.load(Relaxed))? => {
                         let signature = Signature { oracle: &runner.engine.name, verdict, cause: &cause };
-                        let printed = Known::printed(&family, signature);
-                        self.learn(&family, &printed.label, observations);
-                        Arc::make_mut(&mut lock(&self.state).known).push(printed);
+                        let by_signature = Known::by_signature(&family, signature);
+                        self.learn(&family, &by_signature.label, observations);
+                        Arc::make_mut(&mut lock(&self.state).known).push(by_signature);
                         return Ok(Outcome::New(finding(runner, reduced, signature)));
                     }
                     None if runner.interrupt.is_due() => return Ok(Outcome::Unfinished(reduced.divergence)),
@@ -178,7 +180,7 @@ impl Triage {
             }
         };
         self.learn(&family, &label, observations);
-        let fingerprint = self.fingerprint(&family, divergence);
+        let fingerprint = self.fingerprint(&runner.engine, divergence);
         lock(&self.state).backoff.led_to(fingerprint, &label);
         self.count(label);
         Ok(Outcome::Known)
@@ -238,6 +240,6 @@ fn finding(runner: &Runner, Reduced { case, divergence, observation }: Reduced, 
         signature: signature.to_string(),
         severity: Severity::of(signature.verdict, &divergence.comparison.ours),
         summary: observation.diagnosis.summary(&runner.engine.name),
-        culprit: Some((runner.engine.clone(), divergence.comparison)),
+        diverging: Some((runner.engine.clone(), divergence.comparison)),
     }
 }

@@ -23,15 +23,15 @@ impl Triage {
         let Some(diagnosis) = diagnose(case, &ours) else { return Outcome::Known };
         let signature = Signature { oracle: OUR_NAME, verdict: diagnosis.verdict, cause: &diagnosis.cause.to_string() };
         if let Some(label) =
-            (KnownCauses { all: &self.known(), family: OUR_NAME }).printed(signature.verdict, signature.cause)
+            (KnownCauses { all: &self.known(), family: OUR_NAME }).by_signature(signature.verdict, signature.cause)
         {
             self.count(label.clone());
             return Outcome::Known;
         }
-        Arc::make_mut(&mut lock(&self.state).known).push(Known::printed(OUR_NAME, signature));
+        Arc::make_mut(&mut lock(&self.state).known).push(Known::by_signature(OUR_NAME, signature));
         Outcome::New(Finding {
             case: shrink(case, &diagnosis, interrupt),
-            culprit: None,
+            diverging: None,
             signature: signature.to_string(),
             severity: Severity::of(diagnosis.verdict, &ours),
             summary: diagnosis.summary(OUR_NAME),

@@ -10,7 +10,7 @@ use super::known::{Label, Test};
 use super::observation::Observation;
 use super::prober::Prober;
 use super::scope::Scope;
-use super::{Divergence, EngineState, Severity, Signature, Triage, lock};
+use super::{Divergence, EngineState, Severity, Signature, Triage, lock, wrong_result};
 use crate::case::Case;
 use crate::oracle::{Comparison, Engine, Input, Runner, Verdict};
 
@@ -25,8 +25,10 @@ pub(crate) struct StoredCase {
 }
 
 impl StoredCase {
-    /// The divergence, if the engine still gives the `verdict` of the signature. A hang is taken on trust.
-    fn divergence(&self, runner: &mut Runner, verdict: &str) -> Option<Divergence> {
+    /// The divergence, if the engine still gives the verdict of the signature, or still goes wrong in the call. A hang is
+    /// taken on trust.
+    fn divergence(&self, runner: &mut Runner) -> Option<Divergence> {
+        let verdict = self.signature_for(&runner.engine)?.verdict;
         let dialect = runner.engine.dialect_for(self.case.dialect)?;
         let comparison = if verdict == Verdict::Timeout.word() {
             let ours = runner.in_house.validate(Input { bytes: &self.case.bytes, dialect });
@@ -37,13 +39,14 @@ impl StoredCase {
                 disregarded: None,
                 incident: None,
                 execution: None,
+                twin: None,
                 diverges: true,
             }
         } else {
             runner.compare(Input::of(&self.case))
         };
-        // What goes wrong in a call is known by its signature alone.
-        (comparison.diverges && comparison.execution.is_none() && comparison.verdict.word() == verdict)
+        let is_of_call = comparison.execution.is_some() && !["accept", "reject"].contains(&verdict);
+        (comparison.diverges && (is_of_call || comparison.verdict.word() == verdict))
             .then(|| Divergence::new(&self.case, comparison))
     }
 
@@ -62,10 +65,9 @@ impl StoredCase {
         Signature::parse(&self.signature).filter(|it| it.oracle == engine.name || self.family == engine.family)
     }
 
-    fn observe(&self, prober: &mut Prober<'_>) -> Option<Observation> {
+    fn observe(&self, prober: &mut Prober<'_>, divergence: &Divergence) -> Option<Observation> {
         let signature = self.signature_for(&prober.runner.engine)?;
-        let divergence = self.divergence(prober.runner, signature.verdict)?;
-        let (diagnosis, _) = diagnose(prober, &divergence, false);
+        let (diagnosis, _) = diagnose(prober, divergence, false);
         let is_wide = matches!(
             diagnosis.cause,
             Cause::DeadCodeUnchecked
@@ -74,7 +76,7 @@ impl StoredCase {
         );
         // A fault that has spread since its case was written is a new finding. The first release did not say how far one reached.
         let has_spread = is_wide && self.severity.is_some() && diagnosis.cause.to_string() != signature.cause;
-        (!has_spread).then(|| Observation::new(diagnosis, &divergence))
+        (!has_spread).then(|| Observation::new(diagnosis, divergence))
     }
 }
 
@@ -90,7 +92,7 @@ impl Triage {
 
     fn mark_stale(&self, label: &Label) {
         for known in Arc::make_mut(&mut lock(&self.state).known).iter_mut().filter(|known| known.label == *label) {
-            if let Test::Printed { is_stale, .. } = &mut known.test {
+            if let Test::BySignature { is_stale, .. } = &mut known.test {
                 *is_stale = true;
             }
         }
@@ -104,7 +106,9 @@ impl Triage {
         let mut answers = lock(&engine.answers);
         let mut prober = Prober { runner, answers: &mut answers, is_unsteady: false };
         for stored in &self.stored[engine.stored_done.load(Relaxed)..] {
-            let observation = stored.observe(&mut prober);
+            let divergence = stored.divergence(prober.runner);
+            let before_call = divergence.as_ref().filter(|it| !wrong_result::applies(it));
+            let observation = before_call.and_then(|divergence| stored.observe(&mut prober, divergence));
             let is_stale = observation.is_none() && stored.is_stale(prober.runner);
             if prober.runner.interrupt.is_due() {
                 return;
@@ -114,6 +118,9 @@ impl Triage {
                 self.mark_stale(&label);
             }
             self.learn(&prober.runner.engine.family, &label, Vec::from_iter(observation));
+            if let Some(divergence) = divergence.filter(wrong_result::applies) {
+                self.learn_run(&prober.runner.engine, label, &divergence);
+            }
             engine.stored_done.fetch_add(1, Relaxed);
         }
     }

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use super::cause::{Cause, Construct, Diagnosis, Place, State, is_stack_rule};
 use super::scope::{Scope, Site};
 use super::subtyping::Relation;
+use super::wrong_result::OPERANDS;
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
 use crate::wasm::rule::Rule;
@@ -89,6 +90,22 @@ impl Diagnosis {
             }
             Cause::Crash { site } if self.reach.is_empty() => format!("crashes at {site}"),
             Cause::Crash { site } => format!("crashes at {site}, on a module with {}", self.sites()),
+            Cause::Run { place, blamed, beside } => {
+                let outcome = match self.verdict {
+                    "result" => "returns a wrong result",
+                    "trap" => "traps where it must return",
+                    _ => "crashes as it runs a module",
+                };
+                let twin = "it is right once that code is removed";
+                match (place, *blamed) {
+                    (Place::Dead, OPERANDS) => format!("{outcome}, when dead code takes or leaves operands; {twin}"),
+                    (Place::Dead, name) => format!("{outcome}, when dead code has `{name}`; {twin}"),
+                    (_, name) if let Some(beside) = beside => {
+                        format!("{outcome}, in live code with `{name}` and `{beside}`")
+                    }
+                    (_, name) => format!("{outcome}, in live code with `{name}`"),
+                }
+            }
             Cause::Named(name) => format!("gives the verdict {} ({name})", self.verdict),
         };
         format!("{engine} {wrong}.")

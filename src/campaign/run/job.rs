@@ -74,16 +74,16 @@ impl Run<'_> {
                 && let Some(mut work) = self.take(in_house, paced.size, true)
             {
                 let (cases, number) = (std::mem::take(&mut work.cases), work.tickets[0].number);
-                let suspects = paced.ask(&cases, || self.goes_on() && !self.is_late_for(number))?;
-                if !suspects.is_empty() {
+                let unmatched = paced.ask(&cases, || self.goes_on() && !self.is_late_for(number))?;
+                if !unmatched.is_empty() {
                     diagnosis.get_or_insert_with(|| scope.spawn(diagnose));
-                    backlog.push((work, suspects));
+                    backlog.push((work, unmatched));
                 }
             }
             diagnosis.and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
         })?;
-        backlog.into_iter().try_for_each(|(work, suspects)| {
-            let candidates = paced.executor.sift(suspects)?;
+        backlog.into_iter().try_for_each(|(work, unmatched)| {
+            let candidates = paced.executor.drop_known(unmatched)?;
             work.triage(&mut paced.executor, candidates)
         })
     }
@@ -97,8 +97,8 @@ impl Run<'_> {
             if begun.is_under_way && paced.size >= BATCH && to_triage.is_empty() {
                 next = self.take(in_house, paced.size, false).map(|work| begin(paced, work));
             }
-            let suspects = paced.finish(&work.cases, begun, true)?;
-            let candidates = paced.executor.sift(suspects)?;
+            let unmatched = paced.finish(&work.cases, begun, true)?;
+            let candidates = paced.executor.drop_known(unmatched)?;
             if !candidates.is_empty() {
                 to_triage.push((work, candidates));
             }

@@ -32,6 +32,18 @@ function xpcshellHost() {
 }
 
 /**
+ * SpiderMonkey runs out of memory for code before it thinks of collecting the modules that it has compiled.
+ * @returns {Validate}
+ */
+function collectingValidator() {
+  let count = 0;
+  return (module) => {
+    if (runs && ++count % 500 === 0) Cu.forceGC();
+    return validateWithEngine(module);
+  };
+}
+
+/**
  * Calls `run`. A module that exports it with another type, or that might not end, comes with the export renamed.
  * @param {WebAssembly.Module} compiled
  */
@@ -208,7 +220,7 @@ function serve(host, validate, patience) {
 }
 
 if (typeof process === "undefined") {
-  serve(xpcshellHost(), validateWithEngine, 100);
+  serve(xpcshellHost(), collectingValidator(), 100);
 } else if (mode.startsWith("binaryen")) {
   binaryenValidator(process.argv[2], process.argv.slice(3)).then((validate) => serve(nodeHost(), validate, 1));
 } else {

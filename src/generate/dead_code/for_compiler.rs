@@ -109,8 +109,8 @@ impl Body<'_, '_> {
         });
         let result = (RESULT, typing.outputs.last().copied().unwrap_or(ValType::BOTTOM));
         // In code that it skips, a compiler has little to do with the types.
-        let telling = operands.take(if reach == Reach::Live { 4 } else { 1 }).chain([result]);
-        notes.pairs.extend(telling.chain(named.filter(|_| reach == Reach::Live)).map(|(role, ty)| {
+        let significant = operands.take(if reach == Reach::Live { 4 } else { 1 }).chain([result]);
+        notes.pairs.extend(significant.chain(named.filter(|_| reach == Reach::Live)).map(|(role, ty)| {
             let defined = context.types.referent(ty);
             let ty = defined.map_or(ty, |defined| defined.kind.heap().reference(ty.is_nullable()));
             Pair { op: instruction.op.id, role, ty, is_defined: defined.is_some(), reach }

@@ -66,10 +66,7 @@ impl Export {
         self.problems.extend(problems);
         let real_output = output.canonicalize().ok();
         for file in files {
-            // The exported scripts have the names of the cases, and would replace them.
-            if file.canonicalize().is_ok_and(|file| file.parent() == real_output.as_deref()) {
-                let is_export = output.join(MANIFEST).exists() && file.with_extension("wasm").exists();
-                ensure!(is_export, "{} holds the cases themselves; export to another folder", output.display());
+            if file.canonicalize().is_ok_and(|file| file.parent() == real_output.as_deref()) && is_exported(&file) {
                 continue;
             }
             match read_text(&file).and_then(|text| Script::parse(&text)) {
@@ -152,8 +149,16 @@ impl Export {
     pub fn write(&self, dir: &Path, as_definitions: bool) -> Result<usize> {
         fs::create_dir_all(dir).with_context(|| format!("cannot create {}", dir.display()))?;
         let (mut manifest, mut taken) = (Vec::new(), HashSet::new());
-        for item in &self.items {
-            let name = free_name(&item.name, &mut taken);
+        let names: Vec<String> = self.items.iter().map(|item| free_name(&item.name, &mut taken)).collect();
+        for script in names.iter().map(|name| dir.join(format!("{name}.wast"))) {
+            let is_free = !script.exists() || is_exported(&script);
+            ensure!(
+                is_free,
+                "{} is not from an export, and would be replaced; export to another folder",
+                script.display()
+            );
+        }
+        for (item, name) in self.items.iter().zip(names) {
             let (wasm, wast) = (format!("{name}.wasm"), format!("{name}.wast"));
             for (file, contents) in [(&wasm, &item.module), (&wast, &script::script(item, as_definitions).into_bytes())]
             {
@@ -167,6 +172,11 @@ impl Export {
         write_atomically(&dir.join(MANIFEST), (serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())?;
         Ok(manifest.len())
     }
+}
+
+fn is_exported(script: &Path) -> bool {
+    let has_line = |text: &str, start| text.lines().any(|line| line.starts_with(start));
+    read_text(script).is_ok_and(|text| has_line(&text, script::FEATURES) && !has_line(&text, ";;!"))
 }
 
 /// A name that is safe in a shell, and that no other has even where letter case does not count.

@@ -11,6 +11,9 @@ use crate::corpus::wast_text::binary_strings;
 use crate::text::printable;
 use crate::wasm::Validator;
 
+/// Begins a line of each exported script.
+pub(super) const FEATURES: &str = ";; Features: ";
+
 /// `as_definition` keeps a runner from instantiating a valid module that has no call.
 pub(super) fn script(item: &Item, as_definition: bool) -> String {
     let Item { module: bytes, features, assertion, .. } = item;
@@ -33,7 +36,7 @@ pub(super) fn script(item: &Item, as_definition: bool) -> String {
     };
     let call = item.outcome.as_ref().map(crate::corpus::call::directive).unwrap_or_default();
     let remarks: String = item.remarks.iter().map(|remark| format!(";; {}\n", printable(remark))).collect();
-    format!("{remarks};; Features: {features}\n{}{directive}\n{call}", comment(bytes, *features))
+    format!("{remarks}{FEATURES}{features}\n{}{directive}\n{call}", comment(bytes, *features))
 }
 
 /// A runner instantiates a valid module, since older ones lack `module definition`. This is the assertion that then

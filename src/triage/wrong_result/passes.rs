@@ -1,8 +1,8 @@
 //! What a runnable module needs beyond the reducer's passes: constants in the place of computations, and plainer
 //! instructions in the place of others, so that one fault ends as one module. Each pass works at one position.
 
-use super::rank;
 use super::search::Search;
+use super::traits::rank;
 use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
 use crate::generate::run::{COUNT, FLAG, dead_ranges, is_shaped};
 use crate::wasm::ValType;
@@ -156,7 +156,7 @@ fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
 
 /// Puts a block around what comes before each piece of dead code in its arm. That code then still never runs, but it is
 /// live to a validator.
-pub(super) fn enliven(module: &mut Node) {
+pub(super) fn make_live(module: &mut Node) {
     for body in 0..module.entries(section::CODE).len() {
         for nth in (0..dead_ranges(module.code(body)).len()).rev() {
             let mut code = module.code(body).to_vec();

@@ -1,7 +1,8 @@
 //! A quick test of whether an engine still goes wrong on a module. A full comparison takes a round trip each for the
 //! module, its twin and two references. This takes one, and at most one more for the first reference.
 
-use super::{Divergence, Traits};
+use super::Divergence;
+use super::traits::Traits;
 use crate::case::Case;
 use crate::oracle::{Adapter, Input, Runner, Verdict};
 

@@ -4,13 +4,16 @@ use std::collections::{BTreeSet, HashSet};
 use std::hash::BuildHasher;
 use std::ops::Range;
 use std::rc::Rc;
+use std::time::Duration;
 
-use super::passes::{enliven, hoist, make_plainer, remove_dropped, remove_value, replace_statements};
+use super::Divergence;
+use super::passes::{hoist, make_live, make_plainer, remove_dropped, remove_value, replace_statements};
 use super::screen::Screen;
-use super::{Divergence, Traits, rank};
+use super::traits::{Traits, rank};
 use crate::case::Case;
 use crate::edit::{self, Bodies, Node};
 use crate::generate::run::{Runnable, is_runnable};
+use crate::interrupt::Interrupt;
 use crate::oracle::{Comparison, Input, Runner};
 use crate::reduce::reduce;
 use crate::wasm::module::section;
@@ -22,6 +25,8 @@ const MOST_ROUNDS: usize = 6;
 const SMALL: usize = 32;
 /// The most modules in one round trip.
 const LARGEST_BATCH: usize = 16;
+/// For the evidence on the best module so far, once time is up.
+const GRACE: Duration = Duration::from_millis(500);
 
 pub(super) struct Search<'a> {
     runner: &'a mut Runner,
@@ -40,7 +45,7 @@ pub(super) struct Search<'a> {
 /// For each instruction of a body up to its first fault, how many operands it takes and which it gives.
 type Effects = Vec<(usize, Vec<ValType>)>;
 
-/// It ends early at a small module that `is_known`. If the interrupt is due, the comparison is still that of `start`.
+/// It ends early at a small module that `is_known`.
 pub(super) fn shrink(
     runner: &mut Runner,
     companions: &mut [Runner],
@@ -55,7 +60,10 @@ pub(super) fn shrink(
         search.run(is_known);
         let reduced = search.unchecked();
         if search.runner.interrupt.is_due() {
-            return reduced;
+            let due = std::mem::replace(&mut search.runner.interrupt, Interrupt::default().within(GRACE));
+            let comparison = search.compare(&reduced.case);
+            runner.interrupt = due;
+            return comparison.map_or_else(|| start.clone(), |comparison| Divergence { comparison, ..reduced });
         }
         if let Some(comparison) = search.compare(&reduced.case) {
             let reduced = Divergence { comparison, ..reduced };
@@ -69,7 +77,7 @@ pub(super) fn shrink(
 /// A fault may need only that some code is skipped. It then shows in live code too, and should have one name.
 fn in_live_code(runner: &mut Runner, Divergence { case, comparison: was }: &Divergence) -> Option<Divergence> {
     let mut module = Traits::is_dead(was).then(|| edit::parse(&case.bytes, Bodies::Parsed))?;
-    enliven(&mut module);
+    make_live(&mut module);
     let case = case.with_bytes(module.encode());
     Runnable::of(&case.bytes, Input::of(&case).features())?;
     let now = runner.compare(Input::of(&case));
@@ -117,6 +125,7 @@ impl Search<'_> {
         }
     }
 
+    /// Its expected outcome is still that of the module at the start.
     fn unchecked(&self) -> Divergence {
         Divergence { case: self.best.clone(), comparison: self.start.comparison.clone() }
     }

@@ -4,7 +4,8 @@ use std::sync::{Arc, LazyLock};
 
 use super::*;
 use crate::case::Case;
-use crate::generate::run::is_runnable;
+use crate::edit::{self, Bodies, Node};
+use crate::generate::run::{dead_ranges, is_runnable};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Input, Oracle, Reference};
 use crate::triage::StoredCase;
@@ -115,7 +116,7 @@ fn a_fault_that_only_needs_skipped_code_is_named_for_live_code() {
 
     let with_params = case("i64.const 1 i32.const 0 if (param i64) (result i64) else br 0 i64.const 2 end");
     let mut module = edit::parse(&with_params.bytes, Bodies::Parsed);
-    passes::enliven(&mut module);
+    passes::make_live(&mut module);
     assert!(dead_ranges(module.code(0)).is_empty() && is_runnable(&module.encode(), &mut Validator::default()));
 }
 
@@ -153,4 +154,77 @@ fn crashes_in_one_place_share_a_case_in_this_run_and_the_next() {
     assert!(matches!(investigate(&triage, "i64.rotr"), Outcome::Known));
     let stored = StoredCase { case, signature, family: "mock".to_owned(), severity: None };
     assert!(matches!(investigate(&Triage::new(vec![stored], &[]).unwrap(), "i64.rotr"), Outcome::Known));
+}
+
+fn investigate(triage: &Triage, runner: &mut Runner, code: &str) -> Option<String> {
+    let divergence = Divergence::new(&case(code), runner.compare(Input::of(&case(code))));
+    match triage.investigate(runner, &divergence).unwrap() {
+        Outcome::New(finding) => Some(finding.signature),
+        Outcome::Known => None,
+        _ => panic!("{code} comes to no cause"),
+    }
+}
+
+const ROTATES_I32: &str = "i32.const 3 i32.const 4 i32.rotl i64.extend_i32_u";
+const ROTATES_I64: &str = "i64.const 3 i64.const 4 i64.rotl";
+const WRONG_IN_I32_ROTATIONS: Outcomes =
+    |module| result(module.descendants().filter_map(Node::op).any(|op| op.name == "i32.rotl"));
+
+#[test]
+fn a_mended_case_hides_no_other_fault_of_its_name() {
+    let signature = "mock/result/run/live/rotl";
+    let with_case = || {
+        let (signature, family) = (signature.to_owned(), "mock".to_owned());
+        Triage::new(vec![StoredCase { case: case(ROTATES_I64), signature, family, severity: None }], &[]).unwrap()
+    };
+    assert_eq!(investigate(&with_case(), &mut runner(WRONG_IN_ROTATIONS, &[ZERO]), ROTATES_I32), None);
+    let after_fix = investigate(&with_case(), &mut runner(WRONG_IN_I32_ROTATIONS, &[ZERO]), ROTATES_I32);
+    assert_eq!(after_fix, Some(format!("{signature}/2")));
+}
+
+#[test]
+fn tiers_share_a_case_only_if_both_fail_on_it() {
+    let tier = |outcomes| {
+        let mut runner = runner(outcomes, &[ZERO]);
+        runner.engine.name = "tier".to_owned();
+        runner
+    };
+    for (outcomes, expected) in
+        [(WRONG_IN_ROTATIONS, None), (WRONG_IN_I32_ROTATIONS, Some("tier/result/run/live/rotl"))]
+    {
+        let triage = Triage::new(Vec::new(), &[]).unwrap();
+        assert!(investigate(&triage, &mut runner(WRONG_IN_ROTATIONS, &[ZERO]), ROTATES_I64).is_some());
+        assert_eq!(investigate(&triage, &mut tier(outcomes), ROTATES_I32).as_deref(), expected);
+    }
+}
+
+#[test]
+fn a_fault_on_the_twin_alone_is_a_divergence() {
+    let wrong: Outcomes = |module| result(dead_ranges(module.code(0)).is_empty());
+    let crashes: Outcomes = |module| result(dead_ranges(module.code(0))[0].is_empty());
+    for (outcomes, references) in [(wrong, &[ZERO][..]), (crashes, &[])] {
+        let comparison = runner(outcomes, references).compare(Input::of(&case("i64.const 0 return drop")));
+        let (twin, of_twin) = *comparison.twin.unwrap();
+        assert_eq!(
+            (twin.bytes, comparison.diverges, of_twin.diverges),
+            (case("i64.const 0 return").bytes, false, true)
+        );
+    }
+}
+
+#[test]
+fn a_fault_at_labels_is_known_when_dead_code_sets_it_off() {
+    let fuses: Outcomes = |module| {
+        let names: Vec<&str> = module.code(0).iter().filter_map(Node::op).map(|op| op.name).collect();
+        result(names.windows(3).any(|run| run == ["local.get", "end", "local.tee"]))
+    };
+    let in_arm = |code| format!("(local i64) i32.const 1 if (result i64) i64.const 0 else {code} end local.tee 0");
+    let mut runner = runner(fuses, &[ZERO]);
+    let traits = |runner: &mut Runner, code: &str| {
+        Traits::of(&Divergence::new(&case(code), runner.compare(Input::of(&case(code)))))
+    };
+    let (live, dead) = (in_arm("local.get 0"), in_arm("i64.const 0 return local.get 0"));
+    let (cause, of_dead) = (traits(&mut runner, &live).cause(), traits(&mut runner, &dead));
+    assert_eq!((cause.to_string().as_str(), of_dead.is_dead), ("run/live/if+local.tee", true));
+    assert_eq!(of_dead.shared_with(&cause), Some(("local.tee", true)));
 }
