@@ -8,6 +8,7 @@ use crate::edit::size::{Dimension, Quantity, Sizes};
 use crate::edit::{self, Bodies, Kind, Node, Number};
 use crate::format::Dialect;
 use crate::oracle::Validation;
+use crate::wasm::module::section;
 use crate::wasm::ops;
 
 /// A module of this size is only measured. A number of this size is huge.
@@ -34,7 +35,10 @@ pub(super) type Shapes = BTreeSet<Shape>;
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = |section: Option<u8>| section.map(|id| format!(" in section {id}")).unwrap_or_default();
+        let place = |id: Option<u8>| {
+            let name = id.and_then(|id| section::NAMES.get(usize::from(id)));
+            name.map(|name| format!(" in the {name} section")).unwrap_or_default()
+        };
         let name = |id: u16| ops::KNOWN[usize::from(id)].name;
         match *self {
             Shape::Fault(rule, section) => write!(f, "the fault {rule}{}", place(section)),

@@ -119,7 +119,7 @@ pub(crate) struct SlowShape {
     pub shape: String,
     /// Whether the oracle was spared some of them.
     pub avoided: bool,
-    /// What the module in `file` took; none if the oracle hung or ran out of memory.
+    /// What the module in `file` took; none if the oracle hung or crashed.
     pub seconds: Option<f64>,
     pub file: String,
 }

@@ -126,13 +126,13 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    run_until(args, registry, stop_on_signal()?)
+    run_until(args, registry, stop_on_signal()?).map(|summary| Outcome::of(summary.has_found()))
 }
 
 /// A campaign with a thread that does not stop is left behind, so that the caller can go on.
-pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -> Result<Outcome> {
+pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -> Result<Summary> {
     let ((end, ended), registry) = (channel(), registry.clone());
-    thread::Builder::new().spawn(move || end.send(campaign(args, &registry, interrupt, &end)))?;
+    thread::Builder::new().spawn(move || _ = end.send(campaign(args, &registry, interrupt, &end)))?;
     ended.recv().context("a bug in wasm-verdict ended the run; see the panic above")?
 }
 
@@ -141,8 +141,8 @@ fn campaign(
     args: Args,
     registry: &Registry,
     interrupt: Interrupt,
-    when_stuck: &Sender<Result<Outcome>>,
-) -> Result<Outcome> {
+    when_stuck: &Sender<Result<Summary>>,
+) -> Result<Summary> {
     let started = Instant::now();
     let budget = interrupt.within(args.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE)));
     let own = (args.clone(), registry.clone(), budget.clone());
@@ -179,7 +179,7 @@ fn campaign(
             summary::lines(summary).iter().map(|line| printable(line)).collect()
         };
         writeln!(io::stdout(), "{}", lines.join("\n"))?;
-        outcome.map(|()| Outcome::of(summary.has_found()))
+        outcome.map(|()| summary.clone())
     };
     let (summary, outcome) = campaign.run(&|event| match event {
         Event::Progress(progress) => {

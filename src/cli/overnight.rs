@@ -10,6 +10,7 @@ use std::{fs, thread};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Outcome, fuzz, note, print_error, stop_on_signal};
+use crate::campaign::summary as campaign;
 use crate::corpus::{Store, records_in};
 use crate::engines::{Missing, Registry};
 use crate::fuzzing::Target;
@@ -56,13 +57,13 @@ fn case_files(corpus: &Path) -> BTreeMap<PathBuf, String> {
 }
 
 /// Each installed oracle behind the validator has a turn, since they are too heavy to run all at once. The validators
-/// come last, so that the report shows their run. A campaign that fails has no outcome.
+/// come last, so that the report shows their run. A campaign that fails has no summary.
 fn campaigns(
     night: &Overnight,
     registry: &Registry,
     time: Duration,
     jobs: Option<NonZeroUsize>,
-) -> Vec<Option<Outcome>> {
+) -> Vec<Option<campaign::Summary>> {
     let (started, mut outcomes) = (Instant::now(), Vec::new());
     let against = |oracle: &str, time| {
         let campaign = fuzz::Args::against(oracle, time, jobs, &night.corpus);
@@ -110,7 +111,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let campaigns = scope.spawn(|| campaigns(&night, registry, args.duration, jobs));
         (night.fuzz(args.duration, cores.div_ceil(2)), campaigns.join().unwrap_or(vec![None]))
     });
-    problems.extend(campaigns.contains(&None).then(|| anyhow!("a campaign failed; see above")));
+    problems.extend(campaigns.iter().any(Option::is_none).then(|| anyhow!("a campaign failed; see above")));
     if !night.stop.is_raised() {
         note("compacting libFuzzer's corpora and reducing its artifacts");
     }
@@ -119,7 +120,10 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let mut new = case_files(&night.corpus);
     new.retain(|path, _| !before.contains_key(path));
     let targets = night.targets.iter().map(|&target| (target.to_string(), night.totals(target))).collect();
-    let summary = Summary { targets, failures, new_signatures: new.values().cloned().collect() };
+    let mut summary =
+        Summary { targets, failures, new_signatures: new.values().cloned().collect(), ..Summary::default() };
+    let has_found = campaigns.iter().flatten().any(campaign::Summary::has_found);
+    campaigns.into_iter().flatten().for_each(|campaign| summary.add(campaign));
     let page = summary
         .save(&night.corpus)
         .and_then(|()| Ok(fs::write(&report, Report::read(&night.corpus)?.render_html()?)?))
@@ -135,13 +139,19 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     }
     problems.iter().for_each(print_error);
     ensure!(problems.is_empty(), "a part of the run failed");
-    Ok(Outcome::of(!new.is_empty() || left > 0 || campaigns.contains(&Some(Outcome::Found))))
+    Ok(Outcome::of(!new.is_empty() || left > 0 || has_found))
 }
 
 fn print<'a>(summary: &Summary, new: impl Iterator<Item = &'a PathBuf>) -> io::Result<()> {
     let mut out = io::stdout();
     for (target, Totals { modules, seconds, artifacts }) in &summary.targets {
-        writeln!(out, "{target:17} {modules:12} modules in {seconds:6} s, {artifacts} artifacts")?;
+        writeln!(out, "{target:21} {modules:12} modules in {seconds:6} s, {artifacts} artifacts")?;
+    }
+    for (oracle, modules) in &summary.oracles {
+        writeln!(out, "{:21} {modules:12} modules", printable(oracle))?;
+    }
+    for line in super::summary::findings(&summary.aside) {
+        writeln!(out, "{}", printable(&line))?;
     }
     for Failure { target, cause, artifact, log } in &summary.failures {
         let line = format!("{target} still fails on {}: it {cause}; see {}", artifact.display(), log.display());

@@ -72,7 +72,18 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
     lines.extend(checklist(summary));
     lines.extend(most_first(&summary.known).map(|hits| format!("known: {hits}")));
     lines.extend(most_first(&summary.known_classes).map(|hits| format!("known class: {hits}")));
-    lines.extend(summary.slow.iter().map(slow));
+    lines.extend(findings(summary));
+    let moment = Moment { seconds: summary.seconds, cases: summary.cases, findings: summary.new_findings };
+    let end = progress(&Progress { moment, accepted: summary.accepted, ..Progress::default() });
+    let unfinished =
+        Some(summary.unfinished.len()).filter(|&count| count > 0).map(|count| format!(", unfinished: {count}"));
+    lines.push(format!("{end}{}; --seed {}", unfinished.unwrap_or_default(), summary.seed));
+    lines
+}
+
+/// What is new, and what is kept aside.
+pub(super) fn findings(summary: &Summary) -> Vec<String> {
+    let mut lines: Vec<String> = summary.slow.iter().map(slow).collect();
     if summary.unconfirmed > 0 {
         lines.push(format!("divergences that a fresh oracle did not repeat: {}", summary.unconfirmed));
     }
@@ -89,16 +100,11 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
             lines.push(format!("  {}: {}", severity.as_str().unwrap_or_default(), finding.summary));
         }
     }
-    let moment = Moment { seconds: summary.seconds, cases: summary.cases, findings: summary.new_findings };
-    let end = progress(&Progress { moment, accepted: summary.accepted, ..Progress::default() });
-    let unfinished =
-        Some(summary.unfinished.len()).filter(|&count| count > 0).map(|count| format!(", unfinished: {count}"));
-    lines.push(format!("{end}{}; --seed {}", unfinished.unwrap_or_default(), summary.seed));
     lines
 }
 
 fn slow(SlowShape { oracle, shape, avoided, seconds, file }: &SlowShape) -> String {
-    let time = seconds.map_or("no answer".to_owned(), |seconds| format!("{seconds:.2} s"));
+    let time = seconds.map_or("a hang or a crash".to_owned(), |seconds| format!("{seconds:.2} s"));
     format!(
         "slow: {oracle} on {shape} ({time} on {file}){}",
         if *avoided { "; it was given few more of them" } else { "" }

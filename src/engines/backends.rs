@@ -114,8 +114,15 @@ fn rust_worker(
     args: &[&str],
     features: Features,
 ) -> Result<Engine> {
+    const LIMITS: &[(&str, &str)] = &[
+        ("too many function parameters", "limit: locals"),
+        ("requires more registers for a function", "limit: operands"),
+        ("operand lane count is too large", "limit: operands"),
+    ];
     let launch = locate::builtin(name, &[program], settings)?;
-    let refusals = Refusals::new(wasmparser::known_limit, settings);
+    let known_limit: KnownLimit =
+        |message, module| look_up(LIMITS, message).or(wasmparser::known_limit(message, module));
+    let refusals = Refusals::new(known_limit, settings);
     declared(name, launch.clone().args(args), locate::version(&launch)?, features, refusals)
 }
 

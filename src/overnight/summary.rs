@@ -1,4 +1,4 @@
-//! What a night adds to the summary of its last campaign.
+//! What a night adds to the summary of its last campaign: the targets, and what the other campaigns leave to look at.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::Totals;
-use crate::campaign::summary::last_run_file;
+use crate::campaign::summary::{self as campaign, last_run_file};
 use crate::corpus::write_atomically;
 
 /// An artifact that became no case, and on which its target still fails.
@@ -21,15 +21,28 @@ pub(crate) struct Failure {
     pub log: PathBuf,
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct Summary {
     pub targets: BTreeMap<String, Totals>,
     pub failures: Vec<Failure>,
     /// Of every campaign and target.
     pub new_signatures: Vec<String>,
+    /// How many modules each oracle of a campaign answered.
+    pub oracles: BTreeMap<String, u64>,
+    /// Has only what the campaigns kept aside.
+    #[serde(skip)]
+    pub aside: campaign::Summary,
 }
 
 impl Summary {
+    pub fn add(&mut self, campaign: campaign::Summary) {
+        self.oracles.extend(campaign.oracles.into_iter().map(|(name, counts)| (name, counts.judged)));
+        self.aside.unfinished.extend(campaign.unfinished);
+        self.aside.stateful.extend(campaign.stateful);
+        self.aside.unsteady.extend(campaign.unsteady);
+        self.aside.slow.extend(campaign.slow);
+    }
+
     /// Leaves it where the report looks.
     pub fn save(&self, corpus: &Path) -> Result<()> {
         let file = last_run_file(corpus);
@@ -37,7 +50,28 @@ impl Summary {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Map::new(),
             read => serde_json::from_slice(&read?)?,
         };
+        let mut aside = serde_json::to_value(&self.aside)?;
+        run.extend(["unfinished", "stateful", "unsteady", "slow"].map(|key| (key.to_owned(), aside[key].take())));
         run.insert("overnight".to_owned(), serde_json::to_value(self)?);
         write_atomically(&file, &serde_json::to_vec(&run)?)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_an_earlier_campaign_left_unfinished_reaches_the_report() {
+        let (corpus, mut night) = (tempfile::tempdir().unwrap(), Summary::default());
+        let finding = campaign::Finding { signature: "winch/timeout/unreduced".to_owned(), ..Default::default() };
+        night.add(campaign::Summary { unfinished: vec![finding], ..Default::default() });
+        let last = campaign::Summary { cases: 7, ..Default::default() };
+        fs::write(last_run_file(corpus.path()), serde_json::to_vec(&last).unwrap()).unwrap();
+        night.add(last);
+        night.save(corpus.path()).unwrap();
+        let saved: campaign::Summary =
+            serde_json::from_slice(&fs::read(last_run_file(corpus.path())).unwrap()).unwrap();
+        assert_eq!((saved.cases, saved.unfinished[0].oracle()), (7, "winch"));
     }
 }

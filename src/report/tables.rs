@@ -67,13 +67,15 @@ impl Table {
                 "These divergences show only after the engine has been given other modules.",
             ),
             ("/unsteady", "Unsteady engines", "These engines fail at random. The inputs on which they did are kept."),
-            ("/slow", "Slow modules", "An engine took far longer than usual on modules of these shapes."),
+            ("/slow", "Slow modules", "An engine was very slow on such modules, or kept hanging or crashing. Where it says avoided, it got few more of them."),
         ]
         .map(|(key, title, meaning)| {
             let entries = summary.pointer(key).map(entries).unwrap_or_default();
             let keys: BTreeSet<&String> =
                 entries.iter().filter_map(Value::as_object).flat_map(|entry| entry.keys()).collect();
-            let mut columns: Vec<String> = keys.into_iter().cloned().collect();
+            // A finding's `seconds` is only when it was seen.
+            let is_shown = |column: &&String| key == "/slow" || *column != "seconds";
+            let mut columns: Vec<String> = keys.into_iter().filter(is_shown).cloned().collect();
             columns.sort_by_key(|column| !["oracle", "signature", "cause"].contains(&column.as_str()));
             let rows =
                 entries.iter().map(|entry| columns.iter().map(|column| text(&entry[column])).collect()).collect();
