@@ -7,11 +7,6 @@ use crate::wasm::{Features, Limits, Validator};
 /// The reason that `table` has for `message`, if `module` does pass a limit of the API.
 pub(super) fn limit(table: &[(&str, &'static str)], message: &str, module: &[u8]) -> Option<&'static str> {
     let reason = look_up(table, message)?;
-    // The in-house validator has the others by default.
-    let mut limits = Limits::default();
-    for (name, most) in [("table-size", 10_000_000), ("memory-pages", (1 << 37) - 1)] {
-        limits.set(name, most).expect("the validator has this limit");
-    }
-    let error = Validator::new(Features::KNOWN).with_limits(limits).validate(module).err()?;
+    let error = Validator::new(Features::KNOWN).with_limits(Limits::of_js_api()).validate(module).err()?;
     (error.broken_rule() == Rule::Limit).then_some(reason)
 }

@@ -62,7 +62,13 @@ impl InHouse {
     /// Why an engine may refuse this valid module, if it may.
     pub(super) fn dispute(&mut self, input: Input<'_>) -> Option<&'static str> {
         let Dialect::Wasm(_) = input.dialect else { return None };
-        if self.validate(input).validity().is_none() { Some(JUST_OVER) } else { self.validator.disputed() }
+        if self.validate(input).validity().is_none() {
+            return Some(JUST_OVER);
+        }
+        // No engine need take a larger table or memory than a browser does.
+        let is_huge =
+            || wasm::Validator::new(input.features()).with_limits(Limits::of_js_api()).validate(input.bytes).is_err();
+        self.validator.disputed().or_else(|| is_huge().then_some("past a limit of the JavaScript API"))
     }
 
     pub fn validate(&mut self, Input { bytes, dialect }: Input<'_>) -> Validation {

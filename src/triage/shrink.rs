@@ -84,13 +84,13 @@ impl Goal<'_> {
         };
         reduce(&start.case, &mut keeps, &|| interrupt.is_due());
         if original.verdict == Verdict::Timeout {
-            // A step may only have been slow.
-            let mut hangs =
-                |(case, _): &(Case, Comparison)| prober.compare(case).verdict == Verdict::Timeout || interrupt.is_due();
-            if steps.len() > 1 && !hangs(&steps[steps.len() - 1]) {
-                let sound = 1 + steps[1..steps.len() - 1].partition_point(hangs);
-                steps.truncate(sound);
-            }
+            let sizes: Vec<usize> = steps.iter().map(|(case, _)| case.bytes.len()).collect();
+            let hangs = |nth: usize| {
+                let has_hung = prober.compare(&steps[nth].0).verdict == Verdict::Timeout;
+                (has_hung || !interrupt.is_due()).then_some(has_hung)
+            };
+            let kept = 1 + last_real_hang(&sizes, hangs);
+            steps.truncate(kept);
         }
         let (case, comparison) = steps.swap_remove(steps.len() - 1);
         let divergence = Divergence::new(&case, comparison);
@@ -145,5 +145,35 @@ impl Goal<'_> {
         let module = edit::parse(candidate, Bodies::Parsed);
         blamed.is_none_or(|site| Construct::family(site).is_in(&module))
             && !avoided.iter().any(|needed| has_all(&module, needed))
+    }
+}
+
+/// The steps of a hang's reduction, which have these `sizes`, may only have been slow. `hangs` waits for a whole timeout,
+/// and gives none once time is up.
+fn last_real_hang(sizes: &[usize], mut hangs: impl FnMut(usize) -> Option<bool>) -> usize {
+    /// What a 32-bit number loses as it is lowered.
+    const NUMBER: usize = 4;
+    let last = sizes.len() - 1;
+    if last == 0 || hangs(last) == Some(true) {
+        return last;
+    }
+    // The engine's time probably grows with a number. The least that times out would not do so every time.
+    let unlowered = sizes.iter().take_while(|&&size| size > sizes[last] + NUMBER).count();
+    if unlowered == 0 || hangs(unlowered) != Some(false) {
+        return unlowered;
+    }
+    Vec::from_iter(1..unlowered).partition_point(|&nth| hangs(nth) == Some(true))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::last_real_hang;
+
+    #[test]
+    fn a_hang_keeps_its_number_if_a_lower_one_is_only_slow() {
+        let sizes = [90, 50, 30, 15, 14, 13, 12];
+        let with_hangs = |count| last_real_hang(&sizes, |nth| Some(nth < count));
+        assert_eq!([7, 6, 4, 3, 2, 1].map(with_hangs), [6, 3, 3, 2, 1, 0]);
+        assert_eq!(last_real_hang(&sizes, |_| None), 3);
     }
 }

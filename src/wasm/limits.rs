@@ -39,7 +39,7 @@ limits! {
     // The API bounds these two only through the size of a body and of a module.
     BranchTargets "branch-targets" 7_654_321,
     ElementSegments "element-segments" 1 << 30,
-    // Off, since the official test suite has valid modules past the API's 10,000,000 and 2^37 - 1.
+    // Off, since the official test suite has valid modules past the API's.
     TableSize "table-size" u64::MAX,
     MemoryPages "memory-pages" u64::MAX,
     // Not the API's. A two-byte call may push 1,000 values, so the size of a body is too weak a bound on memory.
@@ -63,6 +63,15 @@ impl Limits {
         let index = NAMES.iter().position(|&known| known == spelt).ok_or_else(|| UnknownLimit(name.to_owned()))?;
         self.0[index] = value;
         Ok(())
+    }
+
+    /// With the two of the JavaScript API that are off by default.
+    #[cfg(feature = "harness")]
+    pub(crate) fn of_js_api() -> Limits {
+        let mut limits = Limits::default();
+        limits.0[Limit::TableSize as usize] = 10_000_000;
+        limits.0[Limit::MemoryPages as usize] = (1 << 37) - 1;
+        limits
     }
 
     /// Each one higher.

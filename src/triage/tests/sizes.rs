@@ -47,6 +47,15 @@ fn one_above_a_shared_limit_only_a_crash_is_a_finding() {
 }
 
 #[test]
+fn a_table_may_be_refused_only_past_the_limit_of_the_javascript_api() {
+    const AT: Fault = |seen| refuse_if(reaches(seen, Dimension::MinElements, 10_000_000));
+    const PAST: Fault = |seen| refuse_if(reaches(seen, Dimension::MinElements, 10_000_001));
+    let cases = || plain(&[(Dimension::MinElements, 1 << 30), (Dimension::MinElements, 10_000_000)]);
+    assert_eq!(causes(&findings(runner(&[AT]), Vec::new(), cases())), ["reject/size:table-minimum>=10000000"]);
+    assert!(findings(runner(&[PAST]), Vec::new(), cases()).is_empty());
+}
+
+#[test]
 fn a_size_that_others_bring_with_them_is_one_case() {
     const BODY: Fault = |seen| refuse_if(reaches(seen, Dimension::BodySize, 200));
     const MODULE: Fault = |seen| refuse_if(seen.bytes.len() >= 700);
