@@ -3,6 +3,9 @@
 use crate::format::Dialect;
 use crate::wasm::Features;
 
+/// A module of so many bytes is large: it costs an engine as much as a thousand usual ones.
+pub(crate) const LARGE: usize = 1 << 16;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Case {
     pub bytes: Vec<u8>,

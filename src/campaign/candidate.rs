@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::recorder::{base_record, stderr_of};
-use super::shape::LARGE;
-use crate::case::Case;
+use crate::case::{Case, LARGE};
 use crate::corpus::{Record, RecordedVerdict, Status};
 use crate::generate::Generator;
 use crate::oracle::{InHouse, Incident, Input, Validation, Verdict};

@@ -47,6 +47,8 @@ pub(crate) const GRACE: Duration = Duration::from_millis(2500);
 const GRACE_WHEN_STOPPED: Duration = Duration::from_millis(1500);
 /// How long after the grace a thread that has not ended is taken to be stuck.
 const STUCK: Duration = Duration::from_millis(1500);
+/// The same if that would be the run's only failure. On a busy machine, a huge module takes seconds to make or write.
+const SURELY_STUCK: Duration = Duration::from_secs(10);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(25);
 const MOST_MOMENTS: usize = 400;
 
@@ -131,7 +133,10 @@ impl Campaign<'_> {
                 if has_lasted(&mut stopped, self.interrupt.is_raised() || run.has_failed(), GRACE_WHEN_STOPPED) {
                     shared.interrupt.raise();
                 }
-                if has_lasted(&mut due, shared.interrupt.is_due(), STUCK) {
+                let is_due = shared.interrupt.is_due();
+                if has_lasted(&mut due, is_due, SURELY_STUCK)
+                    || (has_lasted(&mut due, is_due, STUCK) && shared.found().has_found())
+                {
                     run.is_cut_short.store(true, Ordering::Relaxed);
                     let (summary, outcome) = self.conclude(run, &shared, timeline.clone());
                     let unknown =

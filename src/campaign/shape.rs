@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use crate::case::Case;
+use crate::case::{Case, LARGE};
 use crate::edit::size::{Dimension, Quantity, Sizes};
 use crate::edit::{self, Bodies, Kind, Node, Number};
 use crate::format::Dialect;
@@ -11,8 +11,6 @@ use crate::oracle::Validation;
 use crate::wasm::module::section;
 use crate::wasm::ops;
 
-/// A module of this size is only measured. A number of this size is huge.
-pub(super) const LARGE: usize = 1 << 16;
 const MANY: u64 = 4096;
 
 /// Instructions are given by their ids, and so are sections.

@@ -13,9 +13,9 @@ use anyhow::Result;
 
 use super::aside::{self, MOST_FILES};
 use super::batch::Validated;
-use super::shape::{self, LARGE, Shape, Shapes, shapes};
+use super::shape::{self, Shape, Shapes, shapes};
 use super::summary::SlowShape;
-use crate::case::Case;
+use crate::case::{Case, LARGE};
 use crate::corpus::Record;
 use crate::oracle::{Comparison, InHouse, Incident, Input, Verdict};
 

@@ -15,6 +15,7 @@ use super::handshake::KNOWN_MODULES;
 use super::launch::{Launch, Wait};
 use super::protocol::{Connection, Request};
 use super::refusal::Refusals;
+use crate::case::LARGE;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Adapter, Answer, Incident, Input, Start, Verdict};
 
@@ -183,8 +184,11 @@ impl Worker {
     }
 
     /// After an interrupt, the first of the unanswered modules at which a fresh process stalls or fails. If they are
-    /// the last that were sent, one of them is to blame in any case.
+    /// the last that were sent, one of them is to blame in any case. A large one is taken to be, with no search.
     fn find_overdue(&self, inputs: &[Input<'_>], are_last: bool) -> Option<usize> {
+        if let Some(large) = inputs.iter().position(|input| input.bytes.len() >= LARGE) {
+            return Some(large);
+        }
         let launch = &self.pipeline.launch;
         let Some(mut connection) = (inputs.len() > 1 || !are_last).then(|| Connection::open(launch).ok()).flatten()
         else {

@@ -2,13 +2,13 @@
 
 use super::guard::guarded;
 use super::{Input, Verdict};
+use crate::case::LARGE;
 use crate::format::{Dialect, Validation};
 use crate::wasm::{self, Limits};
 
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
-const LARGE: usize = 1 << 16;
 pub(super) const JUST_OVER: &str = "past a limit of the in-house validator";
 
 impl Validation {

@@ -11,7 +11,7 @@ use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT};
 use crate::case::Case;
 use crate::edit::{self, Bodies};
-use crate::oracle::{Comparison, Input, Runner, Validation, Verdict};
+use crate::oracle::{Input, Runner, Validation, Verdict};
 use crate::reduce::reduce;
 use crate::wasm;
 

@@ -29,6 +29,10 @@ impl StoredCase {
     /// taken on trust.
     fn divergence(&self, runner: &mut Runner) -> Option<Divergence> {
         let verdict = self.signature_for(&runner.engine)?.verdict;
+        // It is given only valid modules, and may take minutes over the diagnosis of its validator's cases.
+        if runner.engine.stages.compiles && verdict == Verdict::Accept.word() {
+            return None;
+        }
         let dialect = runner.engine.dialect_for(self.case.dialect)?;
         let comparison = if verdict == Verdict::Timeout.word() {
             let ours = runner.in_house.validate(Input { bytes: &self.case.bytes, dialect });
