@@ -1,0 +1,25 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/dead/label-type"
+;;! severity = "invalid-dead-code"
+;;! summary = "binaryen does not always check the rule label-type for br_on_cast_fail and br_on_non_null, in dead code only."
+;;! diverges = { binaryen = "accept", jsc = "accept", spidermonkey = "accept", v8 = "accept", wabt = "accept" }
+;;! note = "Dead code is typed by the same rules as live code. It probably shares its cause with dead/unchecked: Binaryen builds no node for an instruction that has an unreachable operand. (Model-labelled.)"
+;;! rule = "label-type"
+;;! generator = "checklist"
+;;! seed = 1979796368
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_non_null: the label's last type is not a reference (at offset 0x19, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: br_on_non_null target does not end with heap type (at offset 0x19)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: br_on_non_null target does not end with heap type (at offset 0x19)" }
+(assert_invalid
+  (module
+    (func (result i32)
+      unreachable
+      br_on_non_null 0))
+  "type mismatch")

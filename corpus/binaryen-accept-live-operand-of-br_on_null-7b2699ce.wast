@@ -1,0 +1,27 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "binaryen/accept/live/operand-of:br_on_null"
+;;! severity = "invalid-live-code"
+;;! summary = "binaryen does not always check the rule type-mismatch for br_on_null, in live code too."
+;;! diverges = { binaryen = "accept" }
+;;! note = "Instr_ok/br_on_null takes the label's values as operands, which must match. It probably shares its cause with operand-of:br_on. (Model-labelled.)"
+;;! rule = "type-mismatch"
+;;! generator = "mutate"
+;;! seed = 1425398219
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't validate: branch's stack type is not a subtype of block's type branch target type. Stack value has type (ref null <func:0>) but branch target expects a value of (ref <func:0>) at index 0, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 31: type mismatch: expression has type (ref null 0) but expected (ref 0)" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: type error in branch[0] (expected (ref 0), got (ref null 0)) @+31" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_null: type mismatch: expected (ref 0), found (ref null 0) (at offset 0x1f, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x1f)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x1f)" }
+(assert_invalid
+  (module
+    (func (param (ref null 0)) (result (ref 0))
+      local.get 0
+      local.get 0
+      br_on_null 0
+      unreachable))
+  "type mismatch")

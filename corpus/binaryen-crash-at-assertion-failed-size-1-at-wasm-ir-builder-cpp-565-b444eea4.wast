@@ -1,0 +1,29 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "binaryen/crash/at:Assertion failed: size > 1 at wasm-ir-builder.cpp:565"
+;;! severity = "crash"
+;;! summary = "binaryen crashes at Assertion failed: size > 1 at wasm-ir-builder.cpp:565, on a module with struct.get."
+;;! diverges = { binaryen = "crash" }
+;;! note = "Whatever the module, a validator must answer, not abort. (Model-labelled.)"
+;;! rule = "unknown-field"
+;;! generator = "checklist"
+;;! seed = 1979796368
+;;! oracles.binaryen = { version = "132.0.0", verdict = "crash", message = "fatal: Aborted(Assertion failed: size > 1, at: wasm-ir-builder.cpp,565,pop). Build with -sASSERTIONS for more info." }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 7: struct.get field immediate 1 is out of bounds, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 29: field index out of range" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: invalid field index: 1 @+32" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.get: unknown field 1 (at offset 0x1d, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x1d)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x1d)" }
+;;! stderr = """
+;;! fatal: Aborted(Assertion failed: size > 1, at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/wasm/wasm-ir-builder.cpp,565,pop). Build with -sASSERTIONS for more info."""
+(assert_invalid
+  (module
+    (type (struct (field i32)))
+    (func
+      ref.null 0
+      struct.get 0 1
+      drop))
+  "unknown field")

@@ -1,0 +1,30 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "binaryen/crash/fault:unknown-field"
+;;! severity = "crash"
+;;! summary = "binaryen crashes on a module that breaks the rule unknown-field."
+;;! diverges = { binaryen = "crash" }
+;;! note = "Whatever the module, a validator must answer, not abort. It probably shares its cause with the assertion size > 1: both have a field index out of range. (Model-labelled.)"
+;;! rule = "unknown-field"
+;;! generator = "checklist"
+;;! seed = 1979796368
+;;! oracles.binaryen = { version = "132.0.0", verdict = "crash", message = "fatal: memory access out of bounds" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "reject", message = "doesn't parse at byte 8: struct.get field immediate 1 is out of bounds, in function at index 0" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "reject", message = "at offset 30: field index out of range" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "reject", message = "Compiling function #0 failed: invalid field index: 1 @+33" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.get: unknown field 1 (at offset 0x1e, in function 0, in dead code)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x1e)" }
+;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x1e)" }
+;;! stderr = """
+;;! fatal: memory access out of bounds"""
+(assert_invalid
+  (module
+    (type (struct (field i32)))
+    (func
+      unreachable
+      ref.null 0
+      struct.get 0 1
+      drop))
+  "unknown field")

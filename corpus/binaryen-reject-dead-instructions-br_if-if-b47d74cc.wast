@@ -1,0 +1,25 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "binaryen/reject/dead/instructions:br_if+if"
+;;! severity = "valid-refused"
+;;! summary = "binaryen refuses a valid module that has br_if and if together, in dead code only."
+;;! diverges = { binaryen = "reject" }
+;;! note = "Instr_ok/unreachable discards the operands before it, and an if leaves the results of its block type. It probably shares its cause with dead/condition-of:if. (Model-labelled.)"
+;;! generator = "dead-code"
+;;! seed = 1425398219
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[parse exception: popping from empty stack (at 0:32)]" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module
+  (func (result i32)
+    unreachable
+    if
+      unreachable
+      br_if 0
+    end))

@@ -1,0 +1,29 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "binaryen/reject/dead/instructions:br_on_cast+if/wasm-validator-error-unexpected-false-non-final-elements-returning-value"
+;;! severity = "valid-refused"
+;;! summary = "binaryen refuses a valid module that has br_on_cast and if together, in dead code only."
+;;! diverges = { binaryen = "reject" }
+;;! note = "Instr_ok/unreachable discards the operands before it, and an if leaves the results of its block type. It probably shares its cause with dead/condition-of:if. (Model-labelled.)"
+;;! generator = "dead-code"
+;;! seed = 1425398219
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: non-final block elements returning a value must be dropped, on (block (local.get $0) (drop (block $label (result nullref) (if (unreachable) (then (br_on_cast $label (ref none) (ref none) (unreachable) ) ) (else (unreachable) ) ) ) ) ) (on index…" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "cannot be set to these features" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module
+  (func (param i32)
+    local.get 0
+    unreachable
+    if (result nullref)
+      unreachable
+      br_on_cast 0 (ref none) (ref none)
+    else
+      unreachable
+    end
+    drop))

@@ -1,0 +1,28 @@
+;;! format = 1
+;;! features = "wasm1,multi-memory,memory64,threads"
+;;! status = "confirmed"
+;;! signature = "wabt-text/reject/size:offset>=4294967296"
+;;! severity = "valid-refused"
+;;! summary = "wabt-text refuses a valid module that reaches 4294967296 bytes in the offset of an access, with memory.atomic.notify."
+;;! family = "wabt"
+;;! diverges = { wabt-text = "reject" }
+;;! note = "Each access is typed by the memory that it names. The round trip seems to lose that memory's index, as in the other cases with a second, 64-bit memory. (Model-labelled.)"
+;;! generator = "checklist"
+;;! seed = 3242668580
+;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wabt-text = { version = "1.0.39", verdict = "reject", message = "wat2wasm: module.wat:6:5: error: offset must be less than or equal to 0xffffffff memory.atomic.notify offset=4294967296 ^^^^^^^^^^^^^^^^^^^^ module.wat:6:5: error: type mismatch in memory.atomic.notify, expected [i32, i32] but got [i64, i32] memory.atomic.notify offset=4294967296 ^^^^^^^^^^^^^^^^^^…" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+(module definition
+  (memory 0)
+  (memory i64 0)
+  (func (param i64 i32)
+    local.get 0
+    local.get 1
+    memory.atomic.notify 1 offset=4294967296
+    unreachable))
