@@ -71,6 +71,16 @@ fn a_fault_outside_the_text_is_marked_in_the_bytes() {
 }
 
 #[test]
+fn padding_that_the_text_does_not_show_is_pointed_out() {
+    let case = r#"(module binary "\00asm\01\00\00\00\05\04\01\00\80\00")"#;
+    let (page, _) = report(&[("a.wast", &format!(";;! format = 1\n{case}"))], "report.html");
+    assert_has(
+        page.split_once("class=\"listing").unwrap().1.split_once("</pre>").unwrap().0,
+        &["with 1 byte of padding"],
+    );
+}
+
+#[test]
 fn a_spirv_instruction_is_marked() {
     let case = ";;! format = 1\n;;! expect = \"invalid\"\nOpCapability Shader\nOpEmitVertex\nOpNop";
     assert_has(&report(&[("a.spvasm", case)], "r.html").0, &["<mark>OpEmitVertex</mark>"]);

@@ -18,6 +18,16 @@ pub(crate) fn comment(module: &[u8], features: Features) -> String {
     lines.iter().map(|line| format!(";; {}\n", printable(line))).collect()
 }
 
+/// A line for each field whose encoding is unusual, which the module's text does not show.
+pub(crate) fn odd_fields(module: &[u8]) -> Vec<String> {
+    let line = |field: &Field| Some(format!("{}: {}", row(field, module), oddity(field, module)?));
+    if module.len() > LARGEST { Vec::new() } else { fields(module).iter().filter_map(line).collect() }
+}
+
+fn row(field: &Field, module: &[u8]) -> String {
+    format!("{:#06x}  {}", field.range.start, hex(&module[field.range.clone()]))
+}
+
 fn text(module: &[u8]) -> Vec<String> {
     abridged(listing(module, None)).into_iter().map(|line| line.text).collect()
 }
@@ -29,19 +39,18 @@ fn whole_text(module: &[u8]) -> Option<Vec<String>> {
 
 fn explain(module: &[u8], features: Features) -> Vec<String> {
     let fields = fields(module);
-    let row = |field: &Field| format!("{:#06x}  {}", field.range.start, hex(&module[field.range.clone()]));
     let mut tree = edit::parse(module, Bodies::Parsed);
     tree.visit_mut(&mut |node| drop(make_usual(node)));
     let usual = tree.encode();
     let mut lines = whole_text(module)
         .or_else(|| Some([vec!["With the usual bytes, it would read:".to_owned()], whole_text(&usual)?].concat()))
         .unwrap_or_else(|| {
-            let line = |field: &Field| format!("  {:32}  {}{}", row(field), "  ".repeat(field.depth), field.meaning);
+            let line =
+                |field: &Field| format!("  {:32}  {}{}", row(field, module), "  ".repeat(field.depth), field.meaning);
             ["It has no text. Its fields are:".to_owned()].into_iter().chain(fields.iter().map(line)).collect()
         });
 
-    let mut odd: Vec<String> =
-        fields.iter().filter_map(|field| Some(format!("{}: {}", row(field), oddity(field, module)?))).collect();
+    let mut odd = odd_fields(module);
     let error = Validator::new(features).validate(module).err();
     if odd.is_empty() {
         odd = unlike_the_text(module, &lines.join("\n"));

@@ -147,6 +147,7 @@ fn wasmtime(name: &str, settings: &OracleConfig) -> Result<Engine> {
         ("Unimplemented Wasm instruction", "unsupported: an instruction"),
         ("Unsupported Wasm type", "unsupported: a type"),
         ("Implementation limit exceeded", "limit: of this compiler"),
+        ("exceeds the implementation limit", "limit: of this compiler"),
     ];
     let known_limit: KnownLimit =
         |message, module| look_up(LIMITS, message).or(wasmparser::known_limit(message, module));

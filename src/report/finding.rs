@@ -6,10 +6,12 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::bug;
+use crate::corpus::comment::odd_fields;
 use crate::corpus::header::Header;
 use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
 use crate::format::{Dialect, Format};
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
+use crate::text::printable;
 use crate::triage::{Severity, Signature};
 use crate::wasm::rule::Rule;
 
@@ -170,7 +172,7 @@ fn fault(verdict: &str, assertion: &Assertion) -> String {
     }
 }
 
-/// The text, and the bytes around the fault where that is in none of its lines.
+/// The text, the bytes around the fault where that is in none of its lines, and the odd bytes.
 fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
     let module = &record.module;
     let offset = validation.offset();
@@ -185,6 +187,8 @@ fn lines(record: &Record, validation: &Validation) -> Vec<Line> {
             Line { offset: Some(row * WIDTH), text: format!(";; {:#06x}:{hex}", row * WIDTH), marked: row == fault_row }
         }));
     }
+    let odd = odd_fields(module).into_iter();
+    lines.extend(odd.map(|field| Line { offset: None, text: printable(&format!(";; {field}")), marked: false }));
     lines
 }
 
