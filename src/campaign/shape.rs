@@ -12,6 +12,7 @@ use crate::wasm::module::section;
 use crate::wasm::ops;
 
 const MANY: u64 = 4096;
+const HUGE_NUMBER: u64 = 1 << 16;
 
 /// Instructions are given by their ids, and so are sections.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -103,7 +104,7 @@ fn large_number(node: &Node, section: Option<u8>) -> Option<Shape> {
     match &node.kind {
         // A count that is more than its section holds leaves the section unparsed.
         Kind::Raw(bytes) => has_long_number(bytes).then_some(Shape::LargeCount(section)),
-        _ if (node.value as u64) < LARGE as u64 => None,
+        _ if (node.value as u64) < HUGE_NUMBER => None,
         Kind::Unsigned(Number::Offset) => Some(Shape::LargeOffset),
         Kind::Unsigned(Number::Size) => Some(Shape::LargeSize(section)),
         Kind::Unsigned(_) => Some(Shape::LargeCount(section)),

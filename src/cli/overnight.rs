@@ -64,7 +64,7 @@ fn campaigns(
     time: Duration,
     jobs: Option<NonZeroUsize>,
 ) -> Vec<Option<campaign::Summary>> {
-    let (started, mut outcomes) = (Instant::now(), Vec::new());
+    let (started, mut summaries) = (Instant::now(), Vec::new());
     let against = |oracle: &str, time| {
         let campaign = fuzz::Args::against(oracle, time, jobs, &night.corpus);
         fuzz::run_until(campaign, registry, night.stop.clone())
@@ -74,17 +74,17 @@ fn campaigns(
             match against(name, turn) {
                 Err(error) if error.is::<Missing>() => note(&format!("{name} is not installed, and is left out")),
                 Err(_) if night.stop.is_raised() => {}
-                outcome => outcomes.push(outcome.inspect_err(print_error).ok()),
+                summary => summaries.push(summary.inspect_err(print_error).ok()),
             }
         }
     } else {
         note("the run is too short for the oracles behind the validator, which are left out");
     }
-    if outcomes.is_empty() || !night.stop.is_raised() {
+    if summaries.is_empty() || !night.stop.is_raised() {
         let left = time.saturating_sub(started.elapsed()).max(time / 2);
-        outcomes.push(against("all", left).inspect_err(print_error).ok());
+        summaries.push(against("all", left).inspect_err(print_error).ok());
     }
-    outcomes
+    summaries
 }
 
 /// They share a quarter of the time. None if that would mostly go into starting them.

@@ -20,8 +20,11 @@ pub(crate) fn comment(module: &[u8], features: Features) -> String {
 
 /// A line for each field whose encoding is unusual, which the module's text does not show.
 pub(crate) fn odd_fields(module: &[u8]) -> Vec<String> {
-    let line = |field: &Field| Some(format!("{}: {}", row(field, module), oddity(field, module)?));
-    if module.len() > LARGEST { Vec::new() } else { fields(module).iter().filter_map(line).collect() }
+    if module.len() > LARGEST { Vec::new() } else { odd_among(&fields(module), module) }
+}
+
+fn odd_among(fields: &[Field], module: &[u8]) -> Vec<String> {
+    fields.iter().filter_map(|field| Some(format!("{}: {}", row(field, module), oddity(field, module)?))).collect()
 }
 
 fn row(field: &Field, module: &[u8]) -> String {
@@ -50,7 +53,7 @@ fn explain(module: &[u8], features: Features) -> Vec<String> {
             ["It has no text. Its fields are:".to_owned()].into_iter().chain(fields.iter().map(line)).collect()
         });
 
-    let mut odd = odd_fields(module);
+    let mut odd = odd_among(&fields, module);
     let error = Validator::new(features).validate(module).err();
     if odd.is_empty() {
         odd = unlike_the_text(module, &lines.join("\n"));

@@ -254,10 +254,10 @@ impl Runner {
         });
         let asked: Vec<Call<'_>> = asked.collect();
         let executions = self.references.consult(&self.engine, &asked, &self.interrupt);
-        for (((nth, .., said), call), execution) in calls.iter().zip(&asked).zip(executions) {
+        for (((nth, ..), call), execution) in calls.iter().zip(&asked).zip(executions) {
             let comparison = &mut comparisons[*nth];
-            if execution.speaks_against(said) {
-                (comparison.verdict, comparison.diverges) = (said.clone(), true);
+            if execution.speaks_against(call.said) {
+                (comparison.verdict, comparison.diverges) = (call.said.clone(), true);
                 comparison.execution = Some(execution.into());
             } else if call.said_of_twin.as_ref().is_some_and(|said| execution.speaks_against(said)) {
                 let of_twin = self.compare(call.simplest);

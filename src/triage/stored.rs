@@ -14,6 +14,9 @@ use super::{Divergence, EngineState, Severity, Signature, Triage, lock, wrong_re
 use crate::case::Case;
 use crate::oracle::{Comparison, Engine, Input, Runner, Verdict};
 
+/// The verdicts in signatures that are a validator's answer.
+const OF_VALIDATOR: [&str; 2] = ["accept", "reject"];
+
 /// A case of the corpus whose oracle is still listed as diverging.
 pub(crate) struct StoredCase {
     pub case: Case,
@@ -49,15 +52,14 @@ impl StoredCase {
         } else {
             runner.compare(Input::of(&self.case))
         };
-        let is_of_call = comparison.execution.is_some() && !["accept", "reject"].contains(&verdict);
+        let is_of_call = comparison.execution.is_some() && !OF_VALIDATOR.contains(&verdict);
         (comparison.diverges && (is_of_call || comparison.verdict.word() == verdict))
             .then(|| Divergence::new(&self.case, comparison))
     }
 
     /// Whether the case's own engine now gives the right verdict on it.
     fn is_stale(&self, runner: &mut Runner) -> bool {
-        let is_comparable =
-            |it: Signature<'_>| it.oracle == runner.engine.name && ["accept", "reject"].contains(&it.verdict);
+        let is_comparable = |it: Signature<'_>| it.oracle == runner.engine.name && OF_VALIDATOR.contains(&it.verdict);
         Signature::parse(&self.signature).is_some_and(is_comparable) && {
             let Comparison { diverges, verdict, .. } = runner.compare(Input::of(&self.case));
             !diverges && matches!(verdict, Verdict::Accept | Verdict::Reject(_))
