@@ -10,6 +10,19 @@ use tempfile::TempDir;
 
 pub const OLD_WASMPARSER: &str = "old";
 
+/// `cargo test` builds all examples, among them the tests' workers.
+pub fn example(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_BIN_EXE_wasm-verdict")).with_file_name("examples").join(name)
+}
+
+fn scripted(name: &str, faults: &[&str]) -> String {
+    let worker = example("scripted_worker");
+    let words = toml::Value::from([&[worker.to_str().unwrap()], faults].concat());
+    // Only an engine that hangs needs a short timeout, which a large module may pass on a slow machine.
+    let timeout = if faults.iter().any(|fault| fault.starts_with("sleep") || fault.starts_with("spin")) { 2 } else { 60 };
+    format!("[oracle.{name}]\nworker = {words}\ntimeout = {timeout}\n")
+}
+
 pub struct Folder(TempDir);
 
 impl Folder {
@@ -17,11 +30,21 @@ impl Folder {
         Folder(tempfile::tempdir().unwrap())
     }
 
-    /// With wasmparser 0.120.0 configured as an oracle. `cargo test` builds its worker, as it does all examples.
+    /// With wasmparser 0.120.0 configured as an oracle.
     pub fn with_old_wasmparser(more_configuration: &str) -> Folder {
-        let worker = Path::new(env!("CARGO_BIN_EXE_wasm-verdict")).with_file_name("examples/old_wasmparser_worker");
+        let worker = example("old_wasmparser_worker");
         let table = format!("[oracle.{OLD_WASMPARSER}]\nworker = [{worker:?}]\nfeatures = 'wasm3,threads'\n");
         Folder::new().with("wasm-verdict.toml", table + more_configuration)
+    }
+
+    /// With the oracle `mine`, which has these faults of `workers/scripted.rs`.
+    pub fn with_faults(self, faults: &[&str]) -> Folder {
+        self.with("wasm-verdict.toml", scripted("mine", faults))
+    }
+
+    /// The same, and the oracle `base` with faults of its own.
+    pub fn with_faults_and_baseline(self, faults: &[&str], of_baseline: &[&str]) -> Folder {
+        self.with("wasm-verdict.toml", scripted("mine", faults) + &scripted("base", of_baseline))
     }
 
     pub fn with(self, name: &str, contents: impl AsRef<[u8]>) -> Folder {
