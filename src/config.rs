@@ -10,6 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize};
 
 use crate::corpus::input::read_text;
 use crate::edit::host::{HostLimits, Import};
+use crate::oracle::VerdictKind;
 use crate::wasm::Features;
 
 const DEFAULT_FILE: &str = "wasm-verdict.toml";
@@ -95,7 +96,7 @@ pub(crate) struct KnownClass {
     /// In lower case.
     pub oracle: String,
     pub reason: String,
-    pub verdict: Option<KnownVerdict>,
+    pub verdict: Option<VerdictKind>,
     pub code: Option<KnownCode>,
     pub rule: Option<String>,
     pub instruction: Option<String>,
@@ -103,17 +104,6 @@ pub(crate) struct KnownClass {
     pub message: Option<String>,
     /// The name of a custom section without which the oracle is right.
     pub custom_section: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(crate) enum KnownVerdict {
-    Accept,
-    Reject,
-    Crash,
-    Timeout,
-    Result,
-    Trap,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]

@@ -4,14 +4,45 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+/// The time since a run began.
+#[derive(Clone, Debug)]
+pub(crate) enum Clock {
+    Since(Instant),
+    /// A test sets the time itself.
+    #[cfg(test)]
+    Manual(Arc<std::sync::Mutex<Duration>>),
+}
+
+impl Default for Clock {
+    fn default() -> Clock {
+        Clock::Since(Instant::now())
+    }
+}
+
+impl Clock {
+    pub fn elapsed(&self) -> Duration {
+        match self {
+            Clock::Since(start) => start.elapsed(),
+            #[cfg(test)]
+            Clock::Manual(time) => *crate::sync::lock(time),
+        }
+    }
+}
+
 /// A flag that any holder can raise, as Ctrl-C does, and a deadline. Copies share the flag. The default is never due.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Interrupt {
     raised: Arc<AtomicBool>,
-    deadline: Option<Instant>,
+    clock: Clock,
+    deadline: Option<Duration>,
 }
 
 impl Interrupt {
+    /// One that is due when `clock` shows `deadline`.
+    pub fn at(clock: &Clock, deadline: Option<Duration>) -> Interrupt {
+        Interrupt { raised: Arc::default(), clock: clock.clone(), deadline }
+    }
+
     pub fn raise(&self) {
         self.raised.store(true, Ordering::Relaxed);
     }
@@ -22,12 +53,12 @@ impl Interrupt {
 
     /// Whether it is raised, or its deadline has passed.
     pub fn is_due(&self) -> bool {
-        self.is_raised() || self.deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        self.is_raised() || self.deadline.is_some_and(|deadline| self.clock.elapsed() >= deadline)
     }
 
     /// A copy that is due after `time` at the latest.
     pub fn within(&self, time: Duration) -> Interrupt {
-        let deadline = Instant::now().checked_add(time).into_iter().chain(self.deadline).min();
+        let deadline = self.clock.elapsed().checked_add(time).into_iter().chain(self.deadline).min();
         Interrupt { deadline, ..self.clone() }
     }
 }

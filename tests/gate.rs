@@ -158,7 +158,8 @@ fn each_engine_of_a_family_is_triaged() {
 
 #[test]
 fn the_summary_begins_with_the_engine_and_what_is_new() {
-    let folder = Folder::new().with_faults(&["reject;valid;op I64Rotl", "reject;valid;op TableGrow", "abort;op F32Ceil"]);
+    let folder =
+        Folder::new().with_faults(&["reject;valid;op I64Rotl", "reject;valid;op TableGrow", "abort;op F32Ceil"]);
     let (out, _) = folder.run(&format!("{GATE} --seed 1"), 1);
     let lines: Vec<&str> = out.lines().collect();
     assert!(lines[0].starts_with("mine") && lines.len() <= 24, "{out}");

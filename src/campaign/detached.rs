@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::interrupt::Interrupt;
 
-pub(super) const TICK: Duration = Duration::from_millis(10);
+const TICK: Duration = Duration::from_millis(10);
 
 /// What `work` gives, unless the interrupt is due first.
 pub(crate) fn until<T: Send + 'static>(interrupt: &Interrupt, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {

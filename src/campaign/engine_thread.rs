@@ -4,10 +4,10 @@ use std::sync::Mutex;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use super::shared::lock;
 use crate::case::Case;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Comparison, Engine, Input, Runner};
+use crate::oracle::{Comparison, Engine, Input, Patience, Runner};
+use crate::sync::lock;
 
 /// How long an engine gets to remove its temporary files. One that is still starting is left behind.
 const TIME_TO_END: Duration = Duration::from_millis(100);
@@ -32,8 +32,9 @@ impl EngineThread {
             let _end = end;
             let Some(mut runner) = load().and_then(|engine| Runner::start(&engine, &interrupt).ok()) else { return };
             for (case, answer) in asked {
-                let comparison = runner.engine.dialect_for(case.dialect).map(|_| runner.compare(Input::of(&case)));
-                if let Some(comparison) = comparison.filter(|_| !interrupt.is_due()) {
+                if runner.engine.dialect_for(case.dialect).is_some()
+                    && let Ok(comparison) = runner.compare(Input::of(&case), Patience::Confirming)
+                {
                     let _ = answer.send((runner.engine.clone(), comparison));
                 }
             }

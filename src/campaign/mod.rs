@@ -1,44 +1,46 @@
-//! The loop that joins generators, oracles, triage and the corpus.
+//! Joins generators, oracles, triage and the corpus: the threads of a run, its time, and its summary.
 
 mod aside;
 pub(crate) mod batch;
-mod batch_order;
-mod candidate;
 mod counters;
 pub(crate) mod detached;
 mod engine_thread;
-pub(crate) mod executor;
-pub(crate) mod minimize;
-mod paced;
+pub(crate) mod findings;
+mod fuzz_loop;
+mod history;
+pub(crate) mod investigator;
+pub(crate) mod lane;
 mod pending;
 pub(crate) mod recorder;
-mod run;
-mod sample;
-mod shape;
-pub(crate) mod shared;
-mod slow;
 pub(crate) mod summary;
-mod supply;
+mod suspect;
+#[cfg(test)]
+mod tests;
 
-use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::Duration;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 
-use self::paced::MOST_AT_ONCE;
-use self::recorder::{Recorder, stored_cases};
-use self::run::Run;
-use self::shared::{Shared, lock};
-use self::summary::{Moment, Summary, SweepReach};
+use self::counters::Counters;
+use self::findings::Findings;
+pub(crate) use self::fuzz_loop::FuzzLoop;
+use self::recorder::Recorder;
+use self::summary::{Moment, Summary};
 use crate::case::Case;
+use crate::config::KnownClass;
 use crate::corpus::{self, Record, Store};
 use crate::engines::Registry;
-use crate::generate::{FeatureChoice, Generator, Plan};
-use crate::interrupt::Interrupt;
+use crate::format::Format;
+use crate::generate::{Backend, FeatureChoice};
+use crate::interrupt::{Clock, Interrupt};
 use crate::oracle::{Engine, Support};
-use crate::triage::Triage;
+use crate::sync::lock;
 use crate::wasm::Features;
 
 /// How long engines and reductions may go on after the time is up.
@@ -46,29 +48,25 @@ pub(crate) const GRACE: Duration = Duration::from_millis(2500);
 /// The same after Ctrl-C or a failure.
 const GRACE_WHEN_STOPPED: Duration = Duration::from_millis(1500);
 /// How long after the grace a thread that has not ended is taken to be stuck.
-const STUCK: Duration = Duration::from_millis(1500);
+const STUCK: Duration = Duration::from_millis(2500);
 /// The same if that would be the run's only failure. On a busy machine, a huge module takes seconds to make or write.
 const SURELY_STUCK: Duration = Duration::from_secs(10);
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(25);
+const TICK: Duration = Duration::from_millis(25);
 const MOST_MOMENTS: usize = 400;
 
 pub(crate) struct Campaign<'a> {
-    pub plan: Plan,
-    /// Whether the plan is one part of a run.
-    pub is_shard: bool,
+    pub loops: Vec<FuzzLoop>,
     /// Modules that every engine gets first, as they are.
     pub given: Vec<Case>,
-    pub engines: Vec<Engine>,
     /// Has the declared classes, and the other engines to ask about each new case.
     pub registry: Option<&'a Registry>,
-    /// The known cases. With none, they are those of `store`.
-    pub known: Option<Vec<Record>>,
+    pub known: Vec<(PathBuf, Record)>,
+    /// Where new cases go.
     pub store: Store,
     pub jobs: usize,
-    /// `time` counts from here.
-    pub started: Instant,
+    /// `time` is by this clock.
+    pub clock: Clock,
     pub time: Option<Duration>,
-    pub cases: Option<u64>,
     /// Raised from outside, to end the run.
     pub interrupt: Interrupt,
 }
@@ -78,8 +76,6 @@ pub(crate) enum Event<'a> {
     Progress(&'a Progress),
     Finding(&'a summary::Finding),
     Warning(&'a anyhow::Error),
-    /// The run is over, with this result, but a thread does not end. Only the end of the process will stop it.
-    Stuck(&'a Summary, Result<()>),
 }
 
 #[derive(Default)]
@@ -87,113 +83,209 @@ pub(crate) struct Progress {
     pub moment: Moment,
     /// The valid cases.
     pub accepted: u64,
-    /// The oracles that get a sample, and how many cases each has answered.
-    pub sampled: Vec<(String, u64)>,
-    /// The kinds of divergence that are being reduced, or wait for that.
+    /// How many cases each oracle has judged, if they go at different paces.
+    pub judged: Vec<(String, u64)>,
+    /// The divergences that are being reduced, or wait for that.
     pub reducing: usize,
 }
 
-/// The feature sets to generate for: each engine's own, so that few cases are wasted on it, within those `asked` for.
-pub(crate) fn feature_choices(engines: &[Engine], asked: Option<Features>) -> Vec<FeatureChoice> {
+/// The features to generate for: the engine's own, so that few cases are wasted on it, within those `asked` for.
+pub(crate) fn feature_choice(engine: &Engine, asked: Option<Features>) -> FeatureChoice {
     let most = asked.unwrap_or(Features::ALL);
-    let choice = |engine: &Engine| match engine.support {
+    match engine.support {
         Support::Switchable(_) | Support::Whole(_) => FeatureChoice { most, varies: asked.is_none() },
         Support::Declared(own) | Support::Probed(own) => FeatureChoice { most: most.intersection(own), varies: false },
-    };
-    let mut choices: Vec<FeatureChoice> = engines.iter().map(choice).collect();
-    choices.dedup();
-    choices
+    }
+}
+
+/// None for an engine of a format that has no checklist.
+pub(crate) fn checklist_features(engine: &Engine, asked: Option<Features>) -> Option<Features> {
+    (engine.format() == Format::Wasm).then(|| feature_choice(engine, asked).most)
+}
+
+pub(crate) fn backend(engine: &Engine) -> Backend {
+    let is_users = matches!(engine.support, Support::Declared(_)) && !engine.is_fast;
+    Backend { runs: engine.runs(), compiles: (!is_users).then_some(engine.stages.compiles) }
+}
+
+/// What all the threads of a run share.
+struct Run {
+    given: Vec<Case>,
+    classes: Vec<KnownClass>,
+    findings: Arc<Mutex<Findings>>,
+    clock: Clock,
+    time: Option<Duration>,
+    /// Raised from outside.
+    interrupt: Interrupt,
+    has_failed: AtomicBool,
+    /// Ends every wait for an engine, and every reduction.
+    deadline: Interrupt,
+}
+
+impl Run {
+    fn is_stopped(&self) -> bool {
+        self.interrupt.is_raised() || self.has_failed.load(Relaxed)
+    }
+
+    /// Whether to begin on more cases, whose triage may take `reserve`. Urgent ones may use half of the grace.
+    fn has_time_for(&self, reserve: Duration, is_urgent: bool) -> bool {
+        let end = |time: Duration| match is_urgent {
+            true => time.saturating_add(GRACE / 2),
+            false => time - reserve.saturating_sub(GRACE / 2).min(time / 4),
+        };
+        !self.is_stopped() && !self.deadline.is_due() && self.time.is_none_or(|time| self.clock.elapsed() < end(time))
+    }
+
+    /// Ends the run for all threads if this one fails or panics.
+    fn guard(&self, work: impl FnOnce() -> Result<()>) -> Result<()> {
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        let outcome =
+            outcome.unwrap_or_else(|_| Err(anyhow!("a bug in wasm-verdict ended the run; see the panic above")));
+        outcome.inspect_err(|_| self.has_failed.store(true, Relaxed))
+    }
 }
 
 impl Campaign<'_> {
-    /// Fails at once if it cannot start. A later failure, such as a full disk, comes with what was done until then.
-    pub fn run(&self, observe: &(dyn Fn(Event<'_>) + Sync)) -> Result<(Summary, Result<()>)> {
-        let (records, problems) = self.store.records();
-        problems.iter().for_each(|problem| observe(Event::Warning(problem)));
-        let known = self.known.clone().unwrap_or_else(|| records.into_iter().map(|(_, record)| record).collect());
-        let triage = Triage::new(stored_cases(known), self.registry.map_or(&[], |registry| &registry.config.known))?;
-        let left =
-            self.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE).saturating_sub(self.started.elapsed()));
-        let budget = Interrupt::default().within(left);
-        let recorder = Recorder::new(&self.engines, self.registry, &budget);
-        let mut shared = Shared::new(triage, self.store.clone(), recorder, budget, observe);
-        (shared.seed, shared.started) = (Some(self.plan.seed), self.started);
-        let shared = Arc::new(shared);
-        shared.load_pending(&self.engines);
-
-        let (run, mut timeline, (end, ended)) = (&Run::new(self, &shared), Vec::new(), channel());
-        let outcome = std::thread::scope(|scope| {
-            scope.spawn(move || end.send(run.to_end()));
-            let (mut stopped, mut due) = (None, None);
-            loop {
-                match ended.recv_timeout(PROGRESS_INTERVAL) {
-                    Err(RecvTimeoutError::Timeout) => report_progress(run, &shared, &mut timeline, observe),
-                    outcome => return outcome.unwrap_or_else(|_| Err(anyhow!("a thread of the run could not start"))),
-                }
-                if has_lasted(&mut stopped, self.interrupt.is_raised() || run.has_failed(), GRACE_WHEN_STOPPED) {
-                    shared.interrupt.raise();
-                }
-                let is_due = shared.interrupt.is_due();
-                if has_lasted(&mut due, is_due, SURELY_STUCK)
-                    || (has_lasted(&mut due, is_due, STUCK) && shared.found().has_found())
-                {
-                    run.is_cut_short.store(true, Ordering::Relaxed);
-                    let (summary, outcome) = self.conclude(run, &shared, timeline.clone());
-                    let unknown =
-                        || anyhow!("a validator or a generator did not stop at the end of the run: it may hang");
-                    observe(Event::Stuck(&summary, outcome.and(summary.has_found().then_some(()).ok_or_else(unknown))));
-                    due = None;
-                }
-            }
+    /// The summary, and an error if the run failed or its agreement would mean too little. A thread that does not stop
+    /// at the end is left behind.
+    pub fn run(self, observe: &mut dyn FnMut(Event<'_>)) -> (Summary, Result<()>) {
+        let Campaign { loops, given, registry, known, store, jobs, clock, time, interrupt } = self;
+        let deadline = Interrupt::at(&clock, time.map(|time| time.saturating_add(GRACE)));
+        let engines: Vec<Engine> = loops.iter().flat_map(FuzzLoop::engines).cloned().collect();
+        let mut findings = Findings::new(store, &known, Recorder::new(&engines, registry, &deadline));
+        (findings.seed, findings.clock) = (loops.first().map(|first| first.plan.seed), clock.clone());
+        let (findings, has_failed) = (Arc::new(Mutex::new(findings)), AtomicBool::new(false));
+        let classes = registry.map(|registry| registry.config.known.clone()).unwrap_or_default();
+        let run = Arc::new(Run { given, classes, findings, clock, time, interrupt, has_failed, deadline });
+        let mut watch = Watch { run, loops: loops.into_iter().map(Arc::new).collect(), timeline: Vec::new(), observe };
+        let outcome = watch.until_done(jobs);
+        let summary = watch.summary();
+        let saved = serde_json::to_vec(&summary).map_err(Into::into).and_then(|json| {
+            corpus::write_atomically(&summary::last_run_file(lock(&watch.run.findings).store.dir()), &json)
         });
-        let (summary, concluded) = self.conclude(run, &shared, timeline);
-        Ok((summary, outcome.and(concluded)))
+        let outcome = outcome.and(saved).and(watch.check(&summary));
+        (summary, outcome)
     }
+}
 
-    /// Saves the summary, and fails if an oracle was not really tested.
-    fn conclude(&self, run: &Run<'_>, shared: &Shared<'_>, mut timeline: Vec<Moment>) -> (Summary, Result<()>) {
-        timeline.push(shared.moment());
-        let mut summary =
-            Summary { seed: self.plan.seed, timeline, ..shared.summary(self.plan.features(), &self.engines) };
-        let is_cut_short = run.is_cut_short.load(Ordering::Relaxed);
-        let tested =
-            self.engines.iter().try_for_each(|engine| lock(&shared.counters).check_oracle(&engine.name, is_cut_short));
-        if run.samples.is_empty() && tested.is_ok() && summary.slow.iter().all(|slow| !slow.avoided) {
-            let swept = summary.generators.get(Generator::Sweep.name()).map_or(0, |counts| counts.cases);
-            // A job that was stopped may have left a gap.
-            let gaps = if is_cut_short && self.jobs > 1 { self.jobs * 2 * MOST_AT_ONCE } else { 0 };
-            summary.sweep =
-                self.plan.sweep_reach(swept.saturating_sub(gaps as u64)).map(|(length, next_share)| SweepReach {
-                    complete_length: length.filter(|_| !self.is_shard),
-                    shard_length: length.filter(|_| self.is_shard),
-                    next_share,
-                });
+/// The thread that starts the loops, reports their progress and ends them.
+struct Watch<'a> {
+    run: Arc<Run>,
+    loops: Vec<Arc<FuzzLoop>>,
+    timeline: Vec<Moment>,
+    observe: &'a mut dyn FnMut(Event<'_>),
+}
+
+impl Watch<'_> {
+    fn until_done(&mut self, jobs: usize) -> Result<()> {
+        let (end, ended) = channel();
+        for (nth, fuzz_loop) in self.loops.iter().enumerate() {
+            // A lane waits while an engine in another process works, so one more keeps the processors busy.
+            let is_external = fuzz_loop.engines().iter().any(|engine| !engine.is_fast);
+            let lanes = jobs.div_ceil(self.loops.len()) + usize::from(is_external && self.loops.len() <= jobs);
+            let (run, fuzz_loop, end) = (Arc::clone(&self.run), Arc::clone(fuzz_loop), end.clone());
+            thread::Builder::new().spawn(move || _ = end.send(run.guard(|| fuzz_loop.run(&run, lanes, nth == 0))))?;
         }
-        let saved = serde_json::to_vec(&summary)
-            .map_err(Into::into)
-            .and_then(|json| corpus::write_atomically(&summary::last_run_file(self.store.dir()), &json));
-        (summary, saved.and(tested))
+        drop(end);
+        let (run, mut outcome) = (Arc::clone(&self.run), Ok(()));
+        let (mut stopped, mut due, mut done) = (None, None, None);
+        let has_lasted = |since: &mut Option<Duration>, holds: bool, time| {
+            holds && run.clock.elapsed() - *since.get_or_insert_with(|| run.clock.elapsed()) >= time
+        };
+        loop {
+            let received = ended.recv_timeout(TICK);
+            let is_done = matches!(received, Err(RecvTimeoutError::Disconnected));
+            outcome = outcome.and(received.unwrap_or(Ok(())));
+            let mut awaits_opinions = false;
+            outcome = outcome.and(run.guard(|| self.report_progress().map(|awaits| awaits_opinions = awaits)));
+            if has_lasted(&mut stopped, run.is_stopped(), GRACE_WHEN_STOPPED) {
+                run.deadline.raise();
+            }
+            if is_done && (!awaits_opinions || run.deadline.is_due() || has_lasted(&mut done, true, recorder::PATIENCE))
+            {
+                return outcome;
+            }
+            let has_found = || lock(&run.findings).summary().has_found();
+            if has_lasted(&mut due, run.deadline.is_due(), STUCK)
+                && (has_found() || has_lasted(&mut due, true, SURELY_STUCK))
+            {
+                self.loops.iter().for_each(|it| it.first_gap.store(0, Relaxed));
+                ensure!(has_found(), "a validator or a generator did not stop at the end of the run: it may hang");
+                return outcome;
+            }
+            if is_done {
+                thread::sleep(TICK);
+            }
+        }
     }
-}
 
-/// Whether a condition has held for `time`. `since` is when it first did.
-fn has_lasted(since: &mut Option<Instant>, holds: bool, time: Duration) -> bool {
-    holds && since.get_or_insert_with(Instant::now).elapsed() >= time
-}
-
-fn report_progress(run: &Run<'_>, shared: &Shared<'_>, timeline: &mut Vec<Moment>, observe: &dyn Fn(Event<'_>)) {
-    let (now, reducing) = (shared.moment(), lock(&shared.pending).unfinished().len());
-    let progress = {
-        let counters = lock(&shared.counters);
-        let sampled =
-            run.samples.iter().map(|sample| (sample.engine.name.clone(), counters.judged(&sample.engine.name)));
-        Progress { moment: now, accepted: counters.accepted, sampled: sampled.collect(), reducing }
-    };
-    observe(Event::Progress(&progress));
-    if timeline.last().is_none_or(|last| now.seconds - last.seconds >= 2.0 * now.seconds / MOST_MOMENTS as f64) {
-        timeline.push(now);
+    /// Also adds the other engines' verdicts to the new cases, and returns whether more of those are due.
+    fn report_progress(&mut self) -> Result<bool> {
+        let mut progress = Progress::default();
+        for counters in self.loops.iter().map(|it| lock(&it.board.counters)) {
+            (progress.moment.cases, progress.accepted) =
+                (progress.moment.cases, progress.accepted).max((counters.cases, counters.accepted));
+            progress.judged.extend(counters.judged().filter(|_| self.loops.len() > 1));
+        }
+        let findings = &mut *lock(&self.run.findings);
+        findings.warnings.drain(..).for_each(|warning| (self.observe)(Event::Warning(&warning)));
+        findings.news.drain(..).for_each(|finding| (self.observe)(Event::Finding(&finding)));
+        let now = Moment { seconds: findings.seconds(), findings: findings.count() as u64, ..progress.moment };
+        (self.observe)(Event::Progress(&Progress {
+            moment: now,
+            reducing: findings.pending.unfinished().len(),
+            ..progress
+        }));
+        if self.timeline.last().is_none_or(|last| now.seconds - last.seconds >= 2.0 * now.seconds / MOST_MOMENTS as f64)
+        {
+            self.timeline.push(now);
+        }
+        if self.timeline.len() >= MOST_MOMENTS {
+            self.timeline = self.timeline.iter().copied().step_by(2).collect();
+        }
+        findings.collect_opinions()
     }
-    if timeline.len() >= MOST_MOMENTS {
-        *timeline = timeline.iter().copied().step_by(2).collect();
+
+    fn summary(&self) -> Summary {
+        let (mut counters, findings) = (Counters::default(), lock(&self.run.findings));
+        self.loops.iter().for_each(|it| counters.merge(&lock(&it.board.counters)));
+        let mut summary =
+            Summary { seed: findings.seed.unwrap_or_default(), timeline: self.timeline.clone(), ..findings.summary() };
+        let features = self.loops.iter().flat_map(|it| it.plan.features().iter()).collect();
+        counters.add_to(&mut summary, features, |signature| findings.file_of(signature));
+        summary.timeline.push(Moment {
+            seconds: summary.seconds,
+            cases: summary.cases,
+            findings: summary.new_findings,
+        });
+        // Each loop has its own sweep, and the least of them holds for all.
+        let sweeps = self.loops.iter().filter(|_| summary.slow.is_empty()).filter_map(|it| it.sweep_reach());
+        summary.sweep = sweeps.min_by(|one, other| one.progress().total_cmp(&other.progress()));
+        summary
+    }
+
+    /// Fails if the run would otherwise pass for a test that was not made.
+    fn check(&self, summary: &Summary) -> Result<()> {
+        for fuzz_loop in &self.loops {
+            lock(&fuzz_loop.board.counters).check(fuzz_loop.is_cut_short())?;
+        }
+        if summary.has_found() {
+            return Ok(());
+        }
+        let is_incomplete = self.loops.iter().any(|it| it.plan.is_counted() && it.is_cut_short());
+        ensure!(
+            !is_incomplete || !self.run.interrupt.is_raised(),
+            "the run was stopped after {} of its cases",
+            summary.cases
+        );
+        for (name, counts) in &summary.oracles {
+            ensure!(
+                counts.probes_left == 0,
+                "the run ended when the oracle {name} had had {} of the checklist's {} probes. Give it a longer --time",
+                counts.probes - counts.probes_left,
+                counts.probes
+            );
+        }
+        Ok(())
     }
 }

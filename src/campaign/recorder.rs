@@ -1,6 +1,7 @@
 //! Asks every engine about a reduced module, and decides what the case may assert.
 
 use std::sync::OnceLock;
+use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
 use super::detached::receive;
@@ -9,14 +10,17 @@ use crate::case::Case;
 use crate::corpus::{Assertion, Record, RecordedVerdict, Status};
 use crate::engines::Registry;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Comparison, Engine, InHouse, Incident, Input, OUR_NAME, Runner, Validation, Verdict};
+use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Patience, Runner, Validation, Verdict, VerdictKind};
 use crate::triage::{Finding, Signature, StoredCase};
 
 /// How long a case waits for the other engines.
-const PATIENCE: Duration = Duration::from_secs(30);
+pub(super) const PATIENCE: Duration = Duration::from_secs(30);
 /// The engine whose agreement makes our verdict a case's expectation. There is no majority vote: on some modules
 /// all three browsers are wrong together.
 const PEER: &str = "wasmparser";
+
+/// What an engine says of a finding's module.
+pub(super) type Opinion = (Engine, Comparison);
 
 /// Makes cases of findings.
 pub(crate) struct Recorder {
@@ -37,19 +41,17 @@ impl Recorder {
         }
     }
 
-    /// The case with the verdicts that are at hand: ours, the diverging engine's and wasmparser's.
-    pub fn draft(&self, finding: &Finding) -> Record {
-        record(finding, Vec::new())
+    /// Has each other engine begin on the finding's module. No answer comes from one that cannot judge it.
+    pub(super) fn ask(&self, finding: &Finding) -> Vec<Receiver<Opinion>> {
+        let is_diverging = |name: &str| finding.diverging.as_ref().is_some_and(|(diverging, _)| diverging.name == name);
+        let others = self.threads.get_or_init(|| self.start()).iter().filter(|thread| !is_diverging(&thread.name));
+        others.map(|thread| thread.ask(&finding.case)).collect()
     }
 
     /// The case with the verdict of every engine that answers before the interrupt is due.
     pub fn record(&self, finding: &Finding) -> Record {
-        let is_diverging = |name: &str| finding.diverging.as_ref().is_some_and(|(diverging, _)| diverging.name == name);
-        let others = self.threads.get_or_init(|| self.start()).iter().filter(|thread| !is_diverging(&thread.name));
-        // All are asked before any is waited for.
-        let (asked, patience): (Vec<_>, _) =
-            (others.map(|thread| thread.ask(&finding.case)).collect(), self.interrupt.within(PATIENCE));
-        record(finding, asked.iter().filter_map(|answer| receive(answer, &patience)).collect())
+        let patience = self.interrupt.within(PATIENCE);
+        record(finding, self.ask(finding).iter().filter_map(|answer| receive(answer, &patience)).collect())
     }
 
     fn start(&self) -> Vec<EngineThread> {
@@ -67,18 +69,17 @@ impl Recorder {
     }
 }
 
-/// The cases whose causes are known. A fault that was fixed, and is back, is new.
-pub(crate) fn stored_cases(records: impl IntoIterator<Item = Record>) -> Vec<StoredCase> {
-    let stored = |record: Record| {
-        let oracle = Signature::parse(&record.signature)?.oracle;
-        (record.status != Status::Fixed && record.diverges.contains_key(oracle)).then(|| StoredCase {
-            case: Case { bytes: record.module.clone(), dialect: record.dialect, known_valid: None },
-            signature: record.signature.clone(),
-            family: record.family.clone().unwrap_or_else(|| oracle.to_owned()),
-            severity: record.severity,
-        })
-    };
-    records.into_iter().filter_map(stored).collect()
+/// A case as triage needs it. None if it covers nothing: a fault that was fixed, and is back, is new.
+pub(crate) fn stored_case(record: &Record) -> Option<StoredCase> {
+    let oracle = Signature::parse(&record.signature).filter(|_| record.status != Status::Fixed)?.oracle;
+    Some(StoredCase {
+        case: record.case(),
+        signature: record.signature.clone(),
+        oracle: oracle.to_owned(),
+        family: record.family.clone().unwrap_or_else(|| oracle.to_owned()),
+        verdict: VerdictKind::named(record.diverges.get(oracle)?)?,
+        cover: record.cover.clone(),
+    })
 }
 
 /// An `open` case that asserts our verdict. `backed` is wasmparser's view, for when there is no other.
@@ -96,18 +97,19 @@ pub(crate) fn base_record(case: &Case, ours: &Validation, backed: Option<bool>) 
 }
 
 pub(super) fn stderr_of(comparison: &Comparison) -> Option<String> {
-    let Some(Incident::Died { stderr, .. }) = comparison.incident.as_deref() else { return None };
-    Some(stderr.clone()).filter(|stderr| !stderr.trim().is_empty())
+    Some(comparison.report.as_ref()?.stderr.clone()).filter(|stderr| !stderr.trim().is_empty())
 }
 
-fn ask_peer(case: &Case) -> Option<(Engine, Comparison)> {
+fn ask_peer(case: &Case) -> Option<Opinion> {
     let engine = Registry::default().resolve(&[PEER.to_owned()]).ok()?.pop()?;
     engine.dialect_for(case.dialect)?;
-    let comparison = Runner::start(&engine, &Interrupt::default()).ok()?.compare(Input::of(case));
+    let comparison =
+        Runner::start(&engine, &Interrupt::default()).ok()?.compare(Input::of(case), Patience::Once).ok()?;
     Some((engine, comparison))
 }
 
-fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Record {
+/// The case with the verdicts of the in-house validator, of the diverging engine, of wasmparser and of `comparisons`.
+pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record {
     let (case, diverging) = (&finding.case, finding.diverging.as_ref());
     comparisons.extend(diverging.cloned());
     if diverging.is_none_or(|(engine, _)| engine.name != PEER) {
@@ -164,6 +166,7 @@ fn record(finding: &Finding, mut comparisons: Vec<(Engine, Comparison)>) -> Reco
         signature: finding.signature.clone(),
         severity: Some(finding.severity),
         summary: Some(finding.summary.clone()),
+        cover: finding.cover.clone(),
         family: diverging.filter(|(engine, _)| engine.family != engine.name).map(|(engine, _)| engine.family.clone()),
         stderr: diverging.and_then(|(_, comparison)| stderr_of(comparison)),
         ..record

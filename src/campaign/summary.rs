@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::corpus::Record;
-use crate::triage::{Severity, Signature};
+use crate::triage::{Severity, Signature, probable_group};
 
 /// Where a run leaves its summary.
 pub(crate) fn last_run_file(corpus: &Path) -> PathBuf {
@@ -33,7 +33,10 @@ pub(crate) struct Summary {
     pub stateful: Vec<Finding>,
     /// The oracles that fail at random.
     pub unsteady: BTreeMap<String, Unsteady>,
+    /// What the recorded hangs have withheld.
     pub slow: Vec<SlowShape>,
+    /// The stored cases that fail the run until `replay --update` gives them a record.
+    pub unrecorded: Vec<Finding>,
     /// The answers to the checklist, by rule and then by oracle.
     pub checklist: BTreeMap<String, BTreeMap<String, ProbeCounts>>,
     /// Hits by signature.
@@ -58,18 +61,23 @@ pub(crate) struct Summary {
 impl Summary {
     /// Whether anything was seen that no known cause explains.
     pub fn has_found(&self) -> bool {
-        !self.findings.is_empty() || !self.unfinished.is_empty() || self.unconfirmed > 0
+        !self.all_findings().is_empty()
     }
 
     /// The findings of every sort. An unsteady oracle is one, with its first input.
     pub fn all_findings(&self) -> Vec<Finding> {
         let unsteady = self.unsteady.iter().map(|(oracle, unsteady)| Finding {
-            signature: format!("{oracle}/unsteady"),
+            signature: format!("{oracle}/unsteady/at-random"),
             file: unsteady.inputs.first().cloned().unwrap_or_default(),
             summary: format!("{oracle} fails at random."),
             ..Finding::default()
         });
-        self.findings.iter().chain(&self.unfinished).chain(&self.stateful).cloned().chain(unsteady).collect()
+        [&self.findings, &self.unfinished, &self.stateful, &self.unrecorded]
+            .into_iter()
+            .flatten()
+            .cloned()
+            .chain(unsteady)
+            .collect()
     }
 }
 
@@ -83,6 +91,9 @@ pub(crate) struct Finding {
     /// None in a summary of the first release.
     pub severity: Option<Severity>,
     pub summary: String,
+    /// Findings that have the same one probably share a cause.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
     /// Whether the file was there already, though not as a known cause when the run began.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub existed: bool,
@@ -100,6 +111,7 @@ impl Finding {
             seconds,
             severity: record.severity,
             summary: record.summary.clone().unwrap_or_default(),
+            group: probable_group(&record.signature, record.message()),
             existed: false,
         }
     }
@@ -112,22 +124,28 @@ pub(crate) struct Unsteady {
     pub inputs: Vec<String>,
 }
 
-/// A kind of module that an oracle is very slow on.
+/// A kind of module that an oracle was not given, since it hangs on such.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct SlowShape {
     pub oracle: String,
     pub shape: String,
-    /// Whether the oracle was spared some of them.
+    /// How many.
+    #[serde(default)]
+    pub withheld: u64,
+    /// Always true and none. An earlier release also listed slow answers, with their time.
     pub avoided: bool,
-    /// What the module in `file` took; none if the oracle hung or crashed.
     pub seconds: Option<f64>,
+    /// The case of the hang.
     pub file: String,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct ProbeCounts {
     pub probes: u64,
     pub wrong: u64,
+    /// Those that are not among `probes`: the oracle refused them, but did not accept their valid twins either.
+    pub untested: u64,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -137,11 +155,15 @@ pub(crate) struct GeneratorCounts {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub(crate) struct OracleCounts {
     pub version: String,
     /// The cases that it accepted, rejected, crashed or hung on.
     pub judged: u64,
     pub divergences: u64,
+    /// The probes of its checklist, and how many of them the run ended before.
+    pub probes: u64,
+    pub probes_left: u64,
     /// By reason.
     pub abstentions: BTreeMap<String, u64>,
 }
@@ -174,6 +196,13 @@ pub(crate) struct SweepReach {
     /// In a shard: the length up to which its own part is done. `next_share` is then of its part too.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard_length: Option<usize>,
+}
+
+impl SweepReach {
+    /// The number of lengths that are done, with the share of the next.
+    pub(super) fn progress(&self) -> f64 {
+        self.complete_length.or(self.shard_length).map_or(0, |length| length + 1) as f64 + self.next_share
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]

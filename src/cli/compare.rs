@@ -12,8 +12,9 @@ use super::{Outcome, explain, for_each_file};
 use crate::corpus;
 use crate::engines::Registry;
 use crate::format::{Dialect, Format};
-use crate::oracle::{Comparison, Differential, Engine, Input, OUR_NAME, Validation, Verdict};
+use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Patience, Runner, Validation, Verdict};
 use crate::text::printable;
+use crate::wasm::Validator;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -33,27 +34,28 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let limits = args.limits.resolve()?.for_comparison()?.clone();
-    let start = |engines: Vec<Engine>| -> Result<Differential> {
-        let mut differential = Differential::start(&engines, &Default::default())?;
-        differential.set_limits(&limits);
-        differential.runners.iter_mut().for_each(|runner| runner.asks_always = true);
-        Ok(differential)
+    let in_house = || InHouse::with(Validator::default().with_limits(limits.clone()));
+    let start = |engines: Vec<Engine>| -> Result<Vec<Runner>> {
+        let start = |engine| Ok(Runner::start(engine, &Default::default())?.with_in_house(in_house()));
+        engines.iter().map(start).collect()
     };
     // A format has its own default oracles. Named ones are checked before any file is read.
-    let mut differentials = [Some(start(args.oracles.resolve(registry)?)?), None];
+    let mut runners = [Some(start(args.oracles.resolve(registry)?)?), None];
     let outcome = for_each_file(&args.files, |file| {
         let (bytes, declared) = corpus::read_module(file)?;
         let input = Input { bytes: &bytes, dialect: args.dialect.of(&bytes, declared) };
         let needs_other_default = input.dialect.format() != Format::Wasm && args.oracles.oracles.is_empty();
-        let differential = match &mut differentials[usize::from(needs_other_default)] {
-            Some(differential) => differential,
+        let runners = match &mut runners[usize::from(needs_other_default)] {
+            Some(runners) => runners,
             absent => absent.insert(start(args.oracles.resolve_for(input.dialect.format(), registry)?)?),
         };
-        let (validation, comparisons) = differential.compare(input);
-        differential.check()?;
-        let engines = differential.runners.iter().map(|runner| &runner.engine);
-        let rows: Vec<(&Engine, &Comparison)> =
-            engines.zip(&comparisons).filter(|(engine, _)| engine.dialect_for(input.dialect).is_some()).collect();
+        let mut runners: Vec<&mut Runner> =
+            runners.iter_mut().filter(|it| it.engine.dialect_for(input.dialect).is_some()).collect();
+        let compare = |runner: &mut &mut Runner| runner.compare(input, Patience::Confirming);
+        let comparisons = runners.iter_mut().map(compare).collect::<Result<Vec<_>, _>>()?;
+        let rows: Vec<(&Engine, &Comparison)> = runners.iter().map(|runner| &runner.engine).zip(&comparisons).collect();
+        let mut in_house = in_house();
+        let validation = in_house.validate(input);
         ensure!(!rows.is_empty(), "none of the oracles reads the format of {}", file.display());
         let diverges = comparisons.iter().any(|comparison| comparison.diverges);
         let mut out = io::stdout().lock();
@@ -65,15 +67,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         } else {
             let mut lines = vec![file.display().to_string()];
             lines.extend(table(&validation, input.dialect, &rows));
-            differential.in_house.validate(input);
+
             lines.extend(
-                explain::lines(&validation, input.dialect, &bytes, &mut differential.in_house.validator)
-                    .into_iter()
-                    .skip(1),
+                explain::lines(&validation, input.dialect, &bytes, &mut in_house.validator).into_iter().skip(1),
             );
             lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
         }
-        let has_failed = comparisons.iter().flat_map(|comparison| &comparison.disregarded).any(Verdict::is_failure);
+        let has_failed = comparisons.iter().any(|comparison| comparison.first_failure.is_some());
         Ok(Outcome::of(diverges || has_failed || !matches!(validation, Validation::Valid)))
     });
     if args.oracles.oracles.is_empty() && !args.json {
@@ -104,7 +104,7 @@ fn table(validation: &Validation, dialect: Dialect, rows: &[(&Engine, &Compariso
     for (engine, comparison) in rows {
         let (word, message) = (comparison.verdict.word(), comparison.verdict.message());
         let (verdict, mut message) = match &comparison.disregarded {
-            Some(said @ (Verdict::Accept | Verdict::Reject(_) | Verdict::Crash(_) | Verdict::Timeout)) => {
+            Some(said @ (Verdict::Accept | Verdict::Reject(_))) => {
                 let both = format!("{} [no evidence: {message}]", said.message());
                 (format!("{} (not counted)", said.word()), both.trim_start().to_owned())
             }
@@ -113,6 +113,9 @@ fn table(validation: &Validation, dialect: Dialect, rows: &[(&Engine, &Compariso
         };
         if let (Dialect::Wasm(own), true) = (comparison.dialect, comparison.ours.class() != validation.class()) {
             message += &format!(" [under its own features, {own}, the module is {}]", comparison.ours.class());
+        }
+        if let Some(failure) = &comparison.first_failure {
+            message += &format!(" [at first it {}]", failure.describe());
         }
         cells.push([engine.name.clone(), engine.version.clone(), verdict, message]);
     }

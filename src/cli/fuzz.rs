@@ -3,27 +3,25 @@
 use std::io::{self, IsTerminal, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::mpsc::{Sender, channel};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::options::{FeatureOption, GeneratorOptions, OracleOption};
-use super::{Outcome, note, stop_on_signal, summary};
+use super::{Outcome, note, statistics, stop_on_signal, summary};
 use crate::campaign::detached::until;
 use crate::campaign::summary::Summary;
-use crate::campaign::{Campaign, Event, GRACE, feature_choices};
+use crate::campaign::{Campaign, Event, FuzzLoop, GRACE, backend, feature_choice};
 use crate::case::Case;
 use crate::corpus::Store;
 use crate::engines::{Registry, check_declared};
 use crate::format::Format;
 use crate::generate::{Generator, Plan, Shard, checklist};
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Clock, Interrupt};
 use crate::oracle::{Engine, Support};
 use crate::text::printable;
+use crate::wasm::Features;
 
 /// Between lines of progress in a log.
 const LOG_SECONDS: u64 = 10;
@@ -35,7 +33,7 @@ pub(super) struct Args {
     /// Stop after this long, such as 60s or 8h [default: on Ctrl-C]
     #[arg(long, value_name = "DURATION", value_parser = super::options::duration)]
     time: Option<Duration>,
-    /// Stop after this many cases. Every oracle then gets them all, and a seed gives the same findings each time
+    /// Stop after this many cases for each oracle, but never within the checklist. A seed then gives the same findings each time
     #[arg(long, value_name = "N")]
     cases: Option<u64>,
     /// Run only the sweep, and stop when it has covered all sequences of up to N instructions
@@ -50,6 +48,9 @@ pub(super) struct Args {
     oracles: OracleOption,
     #[command(flatten)]
     features: FeatureOption,
+    /// An oracle that is the same engine before a change. Only what it does not get wrong too is new
+    #[arg(long, value_name = "NAME")]
+    baseline: Option<String>,
     /// The folder of known cases, to which new ones are added
     #[arg(long, value_name = "DIR", default_value = "corpus")]
     corpus: PathBuf,
@@ -59,6 +60,9 @@ pub(super) struct Args {
     /// Print the summary as one line of JSON
     #[arg(long)]
     json: bool,
+    /// Also print what was generated, reached and known, and every finding
+    #[arg(long, short)]
+    verbose: bool,
 }
 
 impl Args {
@@ -69,8 +73,8 @@ impl Args {
     }
 }
 
-/// Starts and checks the engines, and reads the inputs.
-fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result<(Vec<Engine>, Plan, Vec<Case>)> {
+/// Starts and checks the engines.
+fn engines(args: &mut Args, registry: &Registry, interrupt: &Interrupt) -> Result<Vec<Engine>> {
     let named = &mut args.generators.generators;
     if args.sweep_length.is_some() {
         ensure!(
@@ -89,27 +93,30 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
     if named.is_empty() {
         named.extend(common(engines.iter().map(Engine::format).collect()).and_then(Generator::only_one_for));
     }
-    let makes = |format| {
-        named.iter().any(|generator| generator.format() == format) || (named.is_empty() && format == Format::Wasm)
+    let is_named =
+        |engine: &Engine| args.oracles.oracles.iter().any(|name| name.trim().eq_ignore_ascii_case(&engine.name));
+    let has_generator = |engine: &Engine| {
+        named.iter().any(|generator| generator.format() == engine.format())
+            || (named.is_empty() && engine.format() == Format::Wasm)
     };
-    engines.retain(|engine| makes(engine.format()));
-    ensure!(!engines.is_empty(), "none of the oracles is for the format that these generators make");
+    if let Some(engine) = engines.iter().find(|engine| is_named(engine) && !has_generator(engine)) {
+        bail!(
+            "the oracle {} is for {}, and none of these generators makes that: name one in --generators",
+            engine.name,
+            engine.format()
+        );
+    }
+    // `all` stands for those that the generators can test.
+    engines.retain(|engine| {
+        has_generator(engine) && !args.baseline.as_ref().is_some_and(|it| it.eq_ignore_ascii_case(&engine.name))
+    });
+    ensure!(!engines.is_empty(), "none of the oracles is left to test with these generators");
     let patience = interrupt.within(args.time.map_or(LONGEST_CHECK, |time| (time / 3).min(LONGEST_CHECK)));
     for engine in &engines {
         check_declared(engine, &patience)?.iter().for_each(|warning| note(&format!("warning: {warning}")));
         if patience.is_due() && matches!(engine.support, Support::Declared(_)) {
             note(&format!("warning: no time to check all features of {0}; `wasm-verdict probe {0}` does", engine.name));
         }
-    }
-    let choices = feature_choices(&engines, args.features.features);
-    let (mut plan, large) = args.generators.plan_and_large_inputs(choices, args.shard.unwrap_or(Shard::WHOLE))?;
-    plan.hosts = registry.hosts(&engines)?;
-    // A timed run gives them a thread of their own.
-    if plan.is_default_mix && args.cases.is_some() && engines.iter().any(Engine::runs) {
-        plan.add_to_mix(Generator::Run);
-    }
-    for engine in &engines {
-        // Two are loaded now, or the time for that would make the engine seem slow.
         let installed =
             engine.stages.references.as_ref().map(|all| all.iter().filter(|it| it.is_some()).take(2).count());
         if installed == Some(0) {
@@ -117,87 +124,106 @@ fn prepare(mut args: Args, registry: &Registry, interrupt: &Interrupt) -> Result
             note(&format!("warning: no reference is installed for {}, so {advice} adds two", engine.name));
         }
     }
-    let case = |bytes: Vec<u8>| {
-        let dialect = Format::of(&bytes).dialect(plan.features().into());
-        Case { bytes, dialect, known_valid: None }
+    Ok(engines)
+}
+
+/// The oracle that `--baseline` names, and the name of the one that it is an earlier build of.
+fn baseline(name: &str, engines: &[Engine], registry: &Registry) -> Result<(Engine, String)> {
+    let [baseline] = &registry.resolve(&[name.to_owned()])?[..] else { bail!("--baseline names one oracle") };
+    let own: Vec<&Engine> =
+        engines.iter().filter(|it| engines.len() == 1 || matches!(it.support, Support::Declared(_))).collect();
+    let [changed] = own[..] else {
+        bail!("--baseline needs to know which oracle has changed: name only that one in --oracles")
     };
-    let given = large.into_iter().map(case).collect();
-    Ok((engines, plan, given))
+    ensure!(baseline.format() == changed.format(), "the baseline {name} is for another format than {}", changed.name);
+    Ok((baseline.clone(), changed.name.clone()))
+}
+
+/// A loop for each engine, and the inputs that are too large to mutate. Engines share a loop, and so the work of making
+/// cases, if they take the same ones, and are either part of this program or of one family.
+fn prepare(
+    mut args: Args,
+    seed: u64,
+    registry: &Registry,
+    interrupt: &Interrupt,
+) -> Result<(Vec<FuzzLoop>, Vec<Case>)> {
+    let engines = engines(&mut args, registry, interrupt)?;
+    let baseline = args.baseline.as_ref().map(|name| baseline(name, &engines, registry)).transpose()?;
+    let baseline_of =
+        |engine: &Engine| baseline.clone().filter(|(_, changed)| *changed == engine.name).map(|(it, _)| it);
+    let key = |engine: &Engine| {
+        let family = (!engine.is_fast).then(|| engine.family.clone());
+        (
+            family,
+            engine.format(),
+            feature_choice(engine, args.features.features),
+            backend(engine),
+            baseline_of(engine).is_some(),
+        )
+    };
+    let mut groups: Vec<Vec<Engine>> = Vec::new();
+    for engine in engines {
+        match groups.iter_mut().find(|group| key(&group[0]) == key(&engine)) {
+            Some(group) => group.push(engine),
+            None => groups.push(vec![engine]),
+        }
+    }
+    let ([inputs, large], mut loops) = (args.generators.read_inputs()?, Vec::new());
+    for group in groups {
+        let (_, format, choice, backend, _) = key(&group[0]);
+        let generators: Vec<Generator> =
+            args.generators.generators.iter().copied().filter(|it| it.format() == format).collect();
+        let shard = args.shard.unwrap_or(Shard::WHOLE);
+        let mut plan = Plan::new(&generators, vec![choice], inputs.clone(), seed, shard)?.for_backend(backend);
+        plan.hosts = registry.hosts(&group)?;
+        let swept =
+            args.sweep_length.map(|length| plan.sweep_cases(length).context("there is no sweep")).transpose()?;
+        let baseline = baseline_of(&group[0]);
+        loops.push_mut(FuzzLoop::new(group, plan.within(swept.or(args.cases)))).baseline = baseline;
+    }
+    let dialect = |bytes: &[u8]| Format::of(bytes).dialect(args.features.features.unwrap_or(Features::ALL).into());
+    Ok((loops, large.into_iter().map(|bytes| Case { dialect: dialect(&bytes), bytes, known_valid: None }).collect()))
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     run_until(args, registry, stop_on_signal()?).map(|summary| Outcome::of(summary.has_found()))
 }
 
-/// A campaign with a thread that does not stop is left behind, so that the caller can go on.
 pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -> Result<Summary> {
-    let ((end, ended), registry) = (channel(), registry.clone());
-    thread::Builder::new().spawn(move || _ = end.send(campaign(args, &registry, interrupt, &end)))?;
-    ended.recv().context("a bug in wasm-verdict ended the run; see the panic above")?
-}
-
-/// If a thread does not stop, this never returns, and the outcome goes to `when_stuck`.
-fn campaign(
-    args: Args,
-    registry: &Registry,
-    interrupt: Interrupt,
-    when_stuck: &Sender<Result<Summary>>,
-) -> Result<Summary> {
-    let started = Instant::now();
+    let (clock, seed) = (Clock::default(), args.generators.seed());
     let budget = interrupt.within(args.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE)));
     let own = (args.clone(), registry.clone(), budget.clone());
-    let (engines, plan, given) = until(&budget, move || prepare(own.0, &own.1, &own.2))
+    let (loops, given) = until(&budget, move || prepare(own.0, seed, &own.1, &own.2))
         .context("the run ended before its oracles had started and its inputs were read, so nothing was tested")??;
-    let cases = args
-        .sweep_length
-        .map(|length| plan.sweep_cases(length).context("there is no sweep"))
-        .transpose()?
-        .or(args.cases);
-    let names: Vec<&str> = engines.iter().map(|engine| engine.name.as_str()).collect();
-    note(&format!("fuzzing against {} with --seed {}", names.join(", "), plan.seed));
-    let campaign = Campaign {
-        plan: plan.within(cases),
-        given,
-        is_shard: args.shard.is_some(),
-        engines,
-        registry: Some(registry),
-        known: None,
-        store: Store::open(&args.corpus)?,
-        jobs: super::jobs(args.jobs),
-        started,
-        time: args.time,
-        cases,
-        interrupt,
-    };
-
-    let (bar, logged) = (ProgressBar::new_spinner(), AtomicU64::new(0));
-    let conclude = |summary: &Summary, outcome: Result<()>| {
-        bar.finish_and_clear();
-        let lines = if args.json {
-            vec![serde_json::to_string(summary)?]
-        } else {
-            summary::lines(summary).iter().map(|line| printable(line)).collect()
-        };
-        writeln!(io::stdout(), "{}", lines.join("\n"))?;
-        outcome.map(|()| summary.clone())
-    };
-    let (summary, outcome) = campaign.run(&|event| match event {
+    let names: Vec<&str> = loops.iter().flat_map(FuzzLoop::engines).map(|engine| engine.name.as_str()).collect();
+    note(&format!("fuzzing against {} with --seed {seed}", names.join(", ")));
+    let store = Store::open(&args.corpus)?;
+    let (known, problems) = store.records();
+    problems.iter().for_each(|problem| note(&format!("warning: {problem:#}")));
+    let jobs = super::jobs(args.jobs);
+    let campaign =
+        Campaign { loops, given, registry: Some(registry), known, store, jobs, clock, time: args.time, interrupt };
+    let (bar, mut logged) = (ProgressBar::new_spinner(), 0);
+    let (summary, outcome) = campaign.run(&mut |event| match event {
         Event::Progress(progress) => {
             let (line, interval) = (summary::progress(progress), progress.moment.seconds as u64 / LOG_SECONDS);
             if io::stderr().is_terminal() {
                 bar.set_message(line);
-            } else if logged.swap(interval, Ordering::Relaxed) != interval {
+            } else if std::mem::replace(&mut logged, interval) != interval {
                 note(&line);
             }
         }
         Event::Finding(finding) => bar.suspend(|| note(&summary::heading("new", finding))),
         Event::Warning(problem) => bar.suspend(|| note(&format!("warning: {problem:#}"))),
-        Event::Stuck(summary, outcome) => {
-            let _ = when_stuck.send(conclude(summary, outcome));
-            loop {
-                thread::park();
-            }
-        }
-    })?;
-    conclude(&summary, outcome)
+    });
+    bar.finish_and_clear();
+    if args.json {
+        summary::unrecorded(&summary, &args.corpus).iter().for_each(|advice| note(advice));
+        writeln!(io::stdout(), "{}", serde_json::to_string(&summary)?)?;
+    } else {
+        let mut lines = if args.verbose { statistics::lines(&summary) } else { Vec::new() };
+        lines.extend(summary::lines(&summary, &args.corpus, args.verbose));
+        lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))?;
+    }
+    outcome.map(|()| summary)
 }

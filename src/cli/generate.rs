@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 
 use super::Outcome;
 use super::options::{FeatureOption, GeneratorOptions};
-use crate::generate::{FeatureChoice, Shard};
+use crate::generate::{FeatureChoice, Plan, Shard};
 
 const RANDOM_CASES: usize = 1000;
 
@@ -28,7 +28,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<Outcome> {
     // A file does not say what features it is for, so all have the same.
     let choice = FeatureChoice { most: args.features.features.unwrap_or_default(), varies: false };
-    let plan = args.generators.plan(vec![choice], Shard::WHOLE)?;
+    let [inputs, _] = args.generators.read_inputs()?;
+    let plan = Plan::new(&args.generators.generators, vec![choice], inputs, args.generators.seed(), Shard::WHOLE)?;
     fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
     // Here the default mix is of the random generators alone.
     let checklist = if args.generators.generators.is_empty() { &[] } else { plan.checklist() };

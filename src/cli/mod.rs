@@ -14,6 +14,7 @@ mod probe;
 mod reduce;
 mod replay;
 mod report;
+mod statistics;
 mod summary;
 mod validate;
 

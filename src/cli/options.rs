@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 use crate::corpus;
 use crate::engines::Registry;
 use crate::format::{Dialect, Format, TargetEnv, Variant};
-use crate::generate::{FeatureChoice, Generator, Plan, Shard};
+use crate::generate::Generator;
 use crate::oracle::Engine;
 use crate::reduce::{LARGEST_MUTATED, excerpts};
 use crate::text::note;
@@ -69,7 +69,7 @@ impl OracleOption {
 
 #[derive(Clone, Default, clap::Args)]
 pub(super) struct GeneratorOptions {
-    /// The generators to mix [default: all but spirv; run and dense only for an oracle that runs or is slow]
+    /// The generators to mix [default: all but spirv; run and dense only for an oracle that runs or may compile]
     #[arg(long, value_name = "LIST", value_delimiter = ',', ignore_case = true)]
     pub generators: Vec<Generator>,
     /// Makes a run repeatable [default: a random one]
@@ -81,12 +81,12 @@ pub(super) struct GeneratorOptions {
 }
 
 impl GeneratorOptions {
-    pub fn plan(&self, choices: Vec<FeatureChoice>, shard: Shard) -> Result<Plan> {
-        Ok(self.plan_and_large_inputs(choices, shard)?.0)
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or_else(|| fastrand::u32(..).into())
     }
 
-    /// Of an input that is too large to mutate, the plan has excerpts. It is returned too, to be tested as it is.
-    pub fn plan_and_large_inputs(&self, choices: Vec<FeatureChoice>, shard: Shard) -> Result<(Plan, Vec<Vec<u8>>)> {
+    /// The modules to mutate, and those that are too large for that. Of those, the first list has excerpts.
+    pub fn read_inputs(&self) -> Result<[Vec<Vec<u8>>; 2]> {
         let (mut modules, mut large) = (Vec::new(), Vec::new());
         for path in &self.inputs {
             let found = corpus::modules_in(path)?;
@@ -105,7 +105,6 @@ impl GeneratorOptions {
                 large.push(module);
             }
         }
-        let seed = self.seed.unwrap_or_else(|| fastrand::u32(..).into());
-        Ok((Plan::new(&self.generators, choices, modules, seed, shard)?, large))
+        Ok([modules, large])
     }
 }

@@ -132,7 +132,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if night.stop.is_raised() {
         note(&format!("stopped; artifacts left for the next run: {left}"));
     }
-    print(&summary, new.keys())?;
+    print(&summary, &night.corpus, new.keys())?;
     match page {
         Ok(()) => writeln!(io::stdout(), "\nthe report is {}", printable(&report.to_string_lossy()))?,
         Err(problem) => problems.push(problem),
@@ -142,7 +142,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     Ok(Outcome::of(!new.is_empty() || left > 0 || has_found))
 }
 
-fn print<'a>(summary: &Summary, new: impl Iterator<Item = &'a PathBuf>) -> io::Result<()> {
+fn print<'a>(summary: &Summary, corpus: &Path, new: impl Iterator<Item = &'a PathBuf>) -> io::Result<()> {
     let mut out = io::stdout();
     for (target, Totals { modules, seconds, artifacts }) in &summary.targets {
         writeln!(out, "{target:21} {modules:12} modules in {seconds:6} s, {artifacts} artifacts")?;
@@ -150,7 +150,10 @@ fn print<'a>(summary: &Summary, new: impl Iterator<Item = &'a PathBuf>) -> io::R
     for (oracle, modules) in &summary.oracles {
         writeln!(out, "{:21} {modules:12} modules", printable(oracle))?;
     }
-    for line in super::summary::findings(&summary.aside) {
+    for line in super::summary::findings(&summary.aside, usize::MAX)
+        .into_iter()
+        .chain(super::summary::unrecorded(&summary.aside, corpus))
+    {
         writeln!(out, "{}", printable(&line))?;
     }
     for Failure { target, cause, artifact, log } in &summary.failures {

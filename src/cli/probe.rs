@@ -44,7 +44,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let table = is_declared.then(|| {
         table(&engine.name, &features, OracleConfig { abstain: abstain.clone(), host: host.clone(), ..settings })
     });
-    let warnings = if is_declared { survey.warnings() } else { Vec::new() };
+    let has_failed = survey.features.iter().any(|support| !support.failed.is_empty());
+    let warnings = if is_declared || has_failed { survey.warnings() } else { Vec::new() };
     let partial: Vec<_> = survey.features.iter().filter(|support| support.is_partial()).collect();
 
     if args.json {
@@ -56,7 +57,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
             "abstain": abstain, "host": host, "warnings": warnings, "toml": table,
         });
         writeln!(out, "{report:#}")?;
-        return Ok(Outcome::of(should_change));
+        return Ok(Outcome::of(should_change || has_failed));
     }
     let mut lines = vec![format!("{} (version {}) is wired right.", engine.name, engine.version), String::new()];
     lines.push(format!("Features: {features}"));
@@ -77,7 +78,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         lines.extend(["", heading, ""].into_iter().chain(table.lines()).map(str::to_owned));
     }
     lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
-    Ok(Outcome::of(should_change))
+    Ok(Outcome::of(should_change || has_failed))
 }
 
 fn survey(name: &str, registry: &Registry) -> Result<(Engine, Survey)> {

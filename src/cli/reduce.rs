@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use super::options::{DialectOptions, OracleOption};
 use super::{Outcome, note, stop_on_signal};
 use crate::campaign::detached::until;
-use crate::campaign::minimize::minimize;
+
 use crate::campaign::recorder::{Recorder, base_record};
 use crate::case::Case;
 use crate::corpus::{self, Record, Status};
@@ -17,6 +17,7 @@ use crate::engines::{Predicate, Registry};
 use crate::interrupt::Interrupt;
 use crate::oracle::{InHouse, Input};
 use crate::reduce::reduce;
+use crate::triage::minimize;
 
 /// What the reducer gets to stop in once the time is up, and then the other engines to give their verdicts in.
 const GRACE: Duration = Duration::from_millis(1500);

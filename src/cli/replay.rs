@@ -22,7 +22,7 @@ pub(super) struct Args {
     oracles: OracleOption,
     #[command(flatten)]
     features: FeatureOption,
-    /// Take the divergences that have gone out of their cases, and migrate outdated cases
+    /// Take the divergences that have gone out of their cases, migrate outdated cases, and record what each case covers
     #[arg(long)]
     update: bool,
     /// Also write the results as JUnit XML
@@ -38,6 +38,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let mut replay = replay(&args.paths, &engines, args.features.features.unwrap_or_default())?;
     if args.update {
         replay.update();
+        replay.update_records(&engines, args.features.features, &registry.config.known)?;
     }
     let troubled = || replay.files.iter().filter_map(|file| Some((&file.file, file.problem.as_ref()?)));
     for (file, problem) in troubled() {
@@ -82,6 +83,12 @@ fn describe(replay: &Replay) -> Vec<String> {
             line += &format!("; ran {} and skipped {}", counted(tally.calls, "call"), replay.calls - tally.calls);
         }
         lines.push(line);
+        if tally.uncovered_probes > 0 {
+            lines.push(format!(
+                "{oracle}: it is wrong on {} of the checklist that no case covers; `fuzz` reports them",
+                counted(tally.uncovered_probes, "probe")
+            ));
+        }
     }
     let mut totals = vec![
         format!("{} in {}", counted(replay.modules, "module"), counted(replay.files.len(), "file")),
@@ -109,6 +116,11 @@ fn describe_file(file: &FileOutcome) -> Vec<String> {
     if let Some(reason) = &file.outdated {
         let sequel = if file.updated { "the case is migrated" } else { "--update migrates it" };
         lines.push(format!("outdated {}: {reason}; {sequel}", file.file));
+    }
+    if !file.record_adds.is_empty() || !file.record_drops.is_empty() {
+        lines.push(format!("record {}:", file.file));
+        lines.extend(file.record_adds.iter().map(|line| format!("  + {line}")));
+        lines.extend(file.record_drops.iter().map(|line| format!("  - {line}")));
     }
     for (proposal, &count) in &file.skipped_proposals {
         let modules = counted(count, "module");

@@ -1,31 +1,34 @@
 //! A run's progress and summary, for people.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use indicatif::HumanCount;
 
 use crate::campaign::Progress;
-use crate::campaign::summary::{Finding, Moment, SlowShape, Summary};
+use crate::campaign::summary::{Finding, Moment, OracleCounts, SlowShape, Summary};
 
 /// Longer lists are cut short; `--json` has them whole.
 const MOST_NAMES: usize = 12;
+/// So many groups of findings of one sort fit on a screen with the rest.
+const MOST_GROUPS: usize = 8;
 
-fn percent(part: u64, whole: u64) -> u64 {
+pub(super) fn percent(part: u64, whole: u64) -> u64 {
     (100 * part).checked_div(whole).unwrap_or_default()
 }
 
 pub(super) fn progress(progress: &Progress) -> String {
-    let Progress { moment: Moment { seconds, cases, findings }, accepted, ref sampled, reducing } = *progress;
+    let Progress { moment: Moment { seconds, cases, findings }, accepted, ref judged, reducing } = *progress;
     let (rate, valid) = (HumanCount((cases as f64 / seconds) as u64), percent(accepted, cases));
     let mut line =
         format!("{} cases in {seconds:.0} s ({rate}/s), {valid}% valid, new findings: {findings}", HumanCount(cases));
     if reducing > 0 {
         line += &format!(", reducing: {reducing}");
     }
-    if !sampled.is_empty() {
+    if !judged.is_empty() {
         line += &format!(
-            "; sampled: {}",
-            some_of(sampled.iter().map(|(name, count)| format!("{name} {}", HumanCount(*count))))
+            "; judged: {}",
+            some_of(judged.iter().map(|(name, count)| format!("{name} {}", HumanCount(*count))))
         );
     }
     line
@@ -36,7 +39,7 @@ pub(super) fn heading(sort: &str, finding: &Finding) -> String {
     format!("{sort}: {} in {}{aside}", finding.signature, finding.file)
 }
 
-fn some_of(names: impl IntoIterator<Item = String>) -> String {
+pub(super) fn some_of(names: impl IntoIterator<Item = String>) -> String {
     let mut names: Vec<String> = names.into_iter().collect();
     if names.len() > MOST_NAMES {
         let more = format!("and {} more", names.len() - MOST_NAMES);
@@ -45,128 +48,116 @@ fn some_of(names: impl IntoIterator<Item = String>) -> String {
     if names.is_empty() { "none".to_owned() } else { names.join(", ") }
 }
 
-fn most_first(counts: &BTreeMap<String, u64>) -> impl Iterator<Item = String> {
-    let mut counts: Vec<_> = counts.iter().collect();
-    counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
-    counts.into_iter().map(|(name, &count)| format!("{name} ({})", HumanCount(count)))
-}
-
-pub(super) fn lines(summary: &Summary) -> Vec<String> {
-    let mut lines = Vec::new();
-    for (name, counts) in &summary.generators {
-        lines.push(format!(
-            "generator {name}: {} cases, {}% valid",
-            HumanCount(counts.cases),
-            percent(counts.accepted, counts.cases)
-        ));
-    }
-    for (name, counts) in &summary.oracles {
-        let (judged, divergences, reasons) =
-            (HumanCount(counts.judged), HumanCount(counts.divergences), some_of(most_first(&counts.abstentions)));
-        lines.push(format!(
-            "oracle {name} {}: judged {judged}, diverged on {divergences}; abstentions: {reasons}",
-            counts.version
-        ));
-    }
-    lines.extend(reach(summary));
-    lines.extend(checklist(summary));
-    lines.extend(most_first(&summary.known).map(|hits| format!("known: {hits}")));
-    lines.extend(most_first(&summary.known_classes).map(|hits| format!("known class: {hits}")));
-    lines.extend(findings(summary));
+/// How much each oracle was asked, what is new, and what to do next. If it `is_verbose`, no list is cut short.
+pub(super) fn lines(summary: &Summary, corpus: &Path, is_verbose: bool) -> Vec<String> {
+    // The built-in pair are second opinions, unless they are all that there is.
+    let mut oracles: Vec<_> = summary.oracles.iter().collect();
+    oracles.sort_by_key(|(name, _)| ["wasmparser", "wasmtime"].contains(&name.as_str()));
+    let mut lines: Vec<String> = oracles.into_iter().map(|(name, counts)| oracle(name, counts, summary)).collect();
+    lines.extend(findings(summary, if is_verbose { usize::MAX } else { MOST_GROUPS }));
+    lines.extend(next_steps(summary, corpus));
     let moment = Moment { seconds: summary.seconds, cases: summary.cases, findings: summary.new_findings };
-    let end = progress(&Progress { moment, accepted: summary.accepted, ..Progress::default() });
-    let unfinished =
-        Some(summary.unfinished.len()).filter(|&count| count > 0).map(|count| format!(", unfinished: {count}"));
-    lines.push(format!("{end}{}; --seed {}", unfinished.unwrap_or_default(), summary.seed));
+    let mut end = progress(&Progress { moment, accepted: summary.accepted, ..Progress::default() });
+    if !summary.unfinished.is_empty() {
+        end += &format!(", unfinished: {}", summary.unfinished.len());
+    }
+    lines.push(format!("{end}, known divergences: {}; --seed {}", HumanCount(summary.known_hits), summary.seed));
     lines
 }
 
+fn oracle(name: &str, counts: &OracleCounts, summary: &Summary) -> String {
+    let OracleCounts { version, judged, divergences, probes, probes_left, abstentions } = counts;
+    let name_and_version = if version == "unknown" { name.to_owned() } else { format!("{name} {version}") };
+    let (judged, divergences, abstained) =
+        (HumanCount(*judged), HumanCount(*divergences), HumanCount(abstentions.values().sum()));
+    let line =
+        format!("{name_and_version}: judged {judged} modules, diverged on {divergences}, abstained on {abstained}");
+    let rows = || summary.checklist.values().filter_map(|row| row.get(name));
+    let (wrong, untested): (u64, u64) = (rows().map(|it| it.wrong).sum(), rows().map(|it| it.untested).sum());
+    let untested = if untested > 0 { format!(", {untested} untested") } else { String::new() };
+    match (probes, probes_left) {
+        (0, _) => line,
+        (_, 0) => format!("{line}; checklist: {wrong} of {probes} wrong{untested}"),
+        _ => format!("{line}; checklist cut off after {} of {probes}, {wrong} wrong{untested}", probes - probes_left),
+    }
+}
+
 /// What is new, and what is kept aside.
-pub(super) fn findings(summary: &Summary) -> Vec<String> {
-    let mut lines: Vec<String> = summary.slow.iter().map(slow).collect();
-    if summary.unconfirmed > 0 {
-        lines.push(format!("divergences that a fresh oracle did not repeat: {}", summary.unconfirmed));
+pub(super) fn findings(summary: &Summary, most_groups: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    for (sort, findings) in
+        [("new", &summary.findings), ("unfinished", &summary.unfinished), ("stateful", &summary.stateful)]
+    {
+        let groups = grouped(findings);
+        for group in groups.iter().take(most_groups) {
+            let severity = serde_json::to_value(group[0].severity).unwrap_or_default();
+            lines.push(heading(sort, group[0]));
+            lines.push(format!("  {}: {}", severity.as_str().unwrap_or_default(), group[0].summary));
+            if most_groups == usize::MAX {
+                lines.extend(group[1..].iter().map(|finding| heading("  probably the same cause", finding)));
+            } else if group.len() > 1 {
+                lines.push(format!(
+                    "  and {} more with probably the same cause, such as {}",
+                    group.len() - 1,
+                    group[1].file
+                ));
+            }
+        }
+        let rest: usize = groups.iter().skip(most_groups).map(Vec::len).sum();
+        lines.extend((rest > 0).then(|| format!("{sort}: {rest} more that are no graver; --verbose lists them")));
     }
     for (oracle, unsteady) in &summary.unsteady {
         let inputs = unsteady.inputs.join(", ");
         lines.push(format!("unsteady: {oracle} fails at random ({}), as on {inputs}", HumanCount(unsteady.count)));
     }
-    for (sort, findings) in
-        [("stateful", &summary.stateful), ("unfinished", &summary.unfinished), ("new", &summary.findings)]
-    {
-        for finding in findings {
-            let severity = serde_json::to_value(finding.severity).unwrap_or_default();
-            lines.push(heading(sort, finding));
-            lines.push(format!("  {}: {}", severity.as_str().unwrap_or_default(), finding.summary));
-        }
+    lines.extend(summary.slow.iter().take(most_groups).map(|SlowShape { oracle, shape, withheld, file, .. }| {
+        format!("slow: {oracle} was not given {withheld} {shape}, since it hangs on such ({file})")
+    }));
+    lines
+}
+
+/// In the order of each group's first finding.
+fn grouped(findings: &[Finding]) -> Vec<Vec<&Finding>> {
+    let (mut groups, mut places) = (Vec::<Vec<&Finding>>::new(), BTreeMap::new());
+    for finding in findings {
+        let place = *places.entry(finding.group.as_ref().unwrap_or(&finding.file)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(finding);
+    }
+    groups
+}
+
+/// Why stored cases fail the run, if they do, with the command that mends it.
+pub(super) fn unrecorded(summary: &Summary, corpus: &Path) -> Option<String> {
+    let mut oracles: Vec<&str> = summary.unrecorded.iter().map(Finding::oracle).collect();
+    oracles.dedup();
+    Some(format!(
+        "unrecorded: {} stored cases, such as {}, have no whole record of what they cover, so what is like them is not known. \
+         Add the records with `wasm-verdict replay {} --oracles {} --update`",
+        summary.unrecorded.len(),
+        summary.unrecorded.first()?.file,
+        quoted(&corpus.to_string_lossy()),
+        oracles.join(",")
+    ))
+}
+
+fn next_steps(summary: &Summary, corpus: &Path) -> Vec<String> {
+    let mut lines = Vec::from_iter(unrecorded(summary, corpus));
+    lines.extend(summary.findings.first().map(|gravest| {
+        format!(
+            "next: `wasm-verdict compare {} --oracles {}` explains a case. Fix the bug, or commit the case to make it known",
+            quoted(&gravest.file),
+            gravest.oracle()
+        )
+    }));
+    if !summary.unfinished.is_empty() {
+        lines.push(
+            "next: run the same command with `--cases 0`, and no `--time`, to finish what is unfinished".to_owned(),
+        );
     }
     lines
 }
 
-fn slow(SlowShape { oracle, shape, avoided, seconds, file }: &SlowShape) -> String {
-    let time = seconds.map_or("a hang or a crash".to_owned(), |seconds| format!("{seconds:.2} s"));
-    format!(
-        "slow: {oracle} on {shape} ({time} on {file}){}",
-        if *avoided { "; it was given few more of them" } else { "" }
-    )
-}
-
-/// The rules by the oracles, with the wrong answers out of the probes. Rules with none share one line.
-fn checklist(summary: &Summary) -> Vec<String> {
-    let failed = summary.checklist.iter().filter(|(_, row)| row.values().any(|counts| counts.wrong > 0));
-    let mut rows: Vec<(&str, Vec<String>)> = Vec::new();
-    for (rule, row) in failed {
-        let cell =
-            |oracle| row.get(oracle).map_or("-".to_owned(), |counts| format!("{}/{}", counts.wrong, counts.probes));
-        rows.push((rule, summary.oracles.keys().map(cell).collect()));
-    }
-    let (passed, other) = (summary.checklist.len() - rows.len(), if rows.is_empty() { "" } else { " other" });
-    if !rows.is_empty() {
-        rows.insert(0, ("checklist, wrong/probes", summary.oracles.keys().cloned().collect()));
-    }
-    let first = rows.iter().map(|(rule, _)| rule.len()).max().unwrap_or_default();
-    let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or_default();
-    let line = |(rule, cells): &(&str, Vec<String>)| {
-        let cells = cells.iter().enumerate().map(|(column, cell)| format!("  {cell:>0$}", width(column)));
-        format!("{rule:first$}{}", cells.collect::<String>())
-    };
-    let rest = (passed > 0).then(|| format!("checklist: no wrong answer on {passed}{other} rules"));
-    rows.iter().map(line).chain(rest).collect()
-}
-
-fn reach(summary: &Summary) -> Vec<String> {
-    let mut lines = Vec::new();
-    if !summary.rules.is_empty() {
-        let (rules, dead) = (&summary.rules, &summary.dead_instructions);
-        let never = rules
-            .iter()
-            .filter(|(_, counts)| counts.live + counts.dead == 0)
-            .map(|(name, _)| name.clone())
-            .collect::<Vec<_>>();
-        let in_dead_code = rules.values().filter(|counts| counts.dead > 0).count();
-        lines.push(format!(
-            "rules broken: {} of {}, {in_dead_code} in dead code; never: {}",
-            rules.len() - never.len(),
-            rules.len(),
-            some_of(never)
-        ));
-        let [seen, accepted, rejected] =
-            [&dead.never_seen, &dead.never_accepted, &dead.never_rejected].map(|never| dead.total - never.len());
-        lines.push(format!(
-            "instructions in dead code: {seen} of {}, {accepted} accepted, {rejected} rejected; never seen: {}",
-            dead.total,
-            some_of(dead.never_seen.clone())
-        ));
-    }
-    if let Some(sweep) = summary.sweep {
-        let next = sweep.complete_length.or(sweep.shard_length).map_or(0, |length| length + 1);
-        let done = match (sweep.complete_length, sweep.shard_length) {
-            (Some(length), _) => format!("complete up to length {length}"),
-            (None, Some(length)) => format!("this shard has done its part up to length {length}"),
-            (None, None) => "no length is done".to_owned(),
-        };
-        lines.push(format!("sweep: {done}, {:.1}% of length {next}", 100.0 * sweep.next_share));
-    }
-    lines.extend(summary.coverage.tallies().map(|(tested, never)| format!("{tested}; never: {}", some_of(never))));
-    lines
+fn quoted(word: &str) -> String {
+    shlex::try_quote(word).map_or_else(|_| word.to_owned(), Into::into)
 }

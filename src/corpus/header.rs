@@ -10,7 +10,7 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use super::escape::{toml_key, toml_lines, toml_string};
 use crate::format::TargetEnv;
 use crate::oracle::Verdict;
-use crate::triage::Severity;
+use crate::triage::{Cover, CoverText, PatternText, Severity};
 use crate::wasm::Features;
 
 pub(crate) const MARK: &str = ";;!";
@@ -100,6 +100,9 @@ pub(crate) struct Header {
     pub seed: Option<u64>,
     pub note: Option<String>,
     pub oracles: BTreeMap<String, RecordedVerdict>,
+    /// The record of what the case covers.
+    #[serde(deserialize_with = "if_ours")]
+    pub covers: Option<Cover>,
 }
 
 fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(input: D) -> Result<Option<T>, D::Error> {
@@ -195,9 +198,35 @@ impl Header {
         let oracles =
             self.oracles.iter().map(|(name, said)| format!("oracles.{} = {}", toml_key(name), said.to_toml()));
         let stderr = self.stderr.as_deref().map(|text| format!("stderr = {}", toml_lines(text)));
-        let entries: Vec<String> = lines.into_iter().flatten().chain(oracles).chain(stderr).collect();
+        let entries: Vec<String> = lines
+            .into_iter()
+            .flatten()
+            .chain(oracles)
+            .chain(stderr)
+            .chain(self.covers.as_ref().map(cover_to_toml))
+            .collect();
         entries.iter().flat_map(|entry| entry.lines()).map(|line| format!("{MARK} {line}\n")).collect()
     }
+}
+
+/// With a line for each pattern and each probe, so that it reads well in a diff.
+pub(crate) fn cover_to_toml(cover: &Cover) -> String {
+    let CoverText { checklist, patterns, probes } = cover.to_text();
+    let pattern = |PatternText { verdict, needs, message, all_probes }: PatternText| {
+        let needs: Vec<String> = needs.iter().map(|it| toml_string(it)).collect();
+        let message = message.map(|text| format!(", message = {}", toml_string(&text))).unwrap_or_default();
+        let all_probes = if all_probes { ", all-probes = true" } else { "" };
+        format!("{{ verdict = \"{}\", needs = [{}]{message}{all_probes} }}", verdict.word(), needs.join(", "))
+    };
+    let array = |key: &str, items: Vec<String>| {
+        format!("covers.{key} = [\n{}]\n", items.iter().map(|item| format!("  {item},\n")).collect::<String>())
+    };
+    let mut text = checklist.map(|list| format!("covers.checklist = {}\n", toml_string(&list))).unwrap_or_default();
+    text += &array("patterns", patterns.into_iter().map(pattern).collect());
+    if !probes.is_empty() {
+        text += &array("probes", probes.iter().map(|probe| toml_string(probe)).collect());
+    }
+    text
 }
 
 fn inline_table<'a>(entries: impl Iterator<Item = (&'a str, &'a String)>) -> String {

@@ -10,7 +10,7 @@ use super::wast_text;
 use crate::case::Case;
 use crate::format::Dialect;
 use crate::oracle::Verdict;
-use crate::triage::Severity;
+use crate::triage::{Cover, Severity, Signature};
 use crate::wasm::{self, ErrorKind, Features};
 
 /// What the specification says of a module. A refusal has the message of its `.wast` assertion.
@@ -76,6 +76,8 @@ pub(crate) struct Record {
     pub generator: Option<String>,
     pub seed: Option<u64>,
     pub note: Option<String>,
+    /// What it covers beyond its own module.
+    pub cover: Option<Cover>,
 }
 
 impl Record {
@@ -98,6 +100,7 @@ impl Record {
             generator: None,
             seed: None,
             note: None,
+            cover: None,
         }
     }
 
@@ -129,6 +132,7 @@ impl Record {
             generator: header.generator,
             seed: header.seed,
             note: header.note,
+            cover: header.covers,
         })
     }
 
@@ -147,6 +151,7 @@ impl Record {
             generator: record.generator,
             seed: record.seed,
             note: record.note,
+            covers: record.cover,
             ..Header::default()
         };
         let variant = self.dialect.variant();
@@ -167,6 +172,16 @@ impl Record {
             return module.replacen("(module definition", "(module", 1) + &super::call::directive(outcome);
         }
         self.dialect.format().disassemble(&self.module).into_iter().flatten().map(|(_, line)| line + "\n").collect()
+    }
+
+    pub fn case(&self) -> Case {
+        Case { bytes: self.module.clone(), dialect: self.dialect, known_valid: None }
+    }
+
+    /// What the signature's oracle said.
+    pub fn message(&self) -> &str {
+        let said = Signature::parse(&self.signature).and_then(|signature| self.oracles.get(signature.oracle));
+        said.map_or("", |said| &said.message)
     }
 
     pub fn extension(&self) -> &'static str {

@@ -12,7 +12,7 @@ use super::{binaryen, jsc, locate, probe, spidermonkey, v8, wabt_run, wasmparser
 use crate::config::{Config, OracleConfig};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Engine, Input, Reference, Stages, Support, Verdict};
+use crate::oracle::{Engine, Input, Patience, Reference, Stages, Support, Verdict};
 use crate::text::note;
 use crate::wasm::Features;
 
@@ -73,7 +73,7 @@ impl Backend {
 /// Checks that `engine` runs modules, and gives it references.
 pub(super) fn running(mut engine: Engine, config: &Config) -> Result<Engine> {
     let input = Input { bytes: RUNNABLE, dialect: Dialect::Wasm(Features::WASM1) };
-    let said = (engine.start)()?.ask(&[input], &Interrupt::default()).remove(0).verdict;
+    let said = (engine.start)()?.ask(&[input], Patience::Confirming, &Interrupt::default())?.remove(0).verdict;
     ensure!(
         said == Verdict::Result("-7".to_owned()),
         "given a module whose `run` returns -7, it {}; with `runs = true` it must call that, and answer `result -7`",

@@ -2,16 +2,17 @@
 
 use std::io::Write;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::fault::{self, Fault};
-use super::launch::{Finished, Launch, UsualTime, Wait};
+use super::fault::Fault;
+use super::launch::{Finished, Launch, Wait};
 use super::refusal::Refusals;
+use super::supervisor::{Limit, Transport, supervise};
 use super::{crash, message};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Answer, INVALID, Incident, Input, Start, VALID, Verdict};
+use crate::oracle::{Answer, Hosting, INVALID, Input, Start, VALID, Verdict};
 
 /// Stands for the module's file in an argument. Without one, the module is the standard input.
 pub(super) const FILE: &str = "{}";
@@ -19,23 +20,23 @@ pub(super) const FILE: &str = "{}";
 #[derive(Clone)]
 struct Command {
     launch: Launch,
-    refusals: Refusals,
-    /// The kinds of crash report with which it rejects plainly wrong modules, as a script that catches nothing does.
+    /// The kinds of exception with which it rejects plainly wrong modules, as a script that catches nothing does.
     rejects_with: Vec<String>,
-    usual: UsualTime,
 }
 
 /// Checks that `launch` is a working Wasm validator, and returns the way to start more of it.
 pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> {
-    let mut command = Command { launch, refusals, rejects_with: Vec::new(), usual: UsualTime::default() };
+    let mut command = Command { launch, rejects_with: Vec::new() };
+    let mut usual = Duration::ZERO;
     let never = Interrupt::default();
     let patience = command.launch.timeout_to_start();
     let mut answer = |module| {
         let started = Instant::now();
         let finished = run(&command.launch, module, "wasm", Wait::new(patience, &never));
-        command.usual = UsualTime(started.elapsed());
+        usual = started.elapsed();
         let rejection = finished.as_ref().ok().filter(|finished| module != VALID && finished.status.code() == Some(1));
-        command.rejects_with.extend(rejection.and_then(|it| crash::read(&it.stderr)).map(|report| report.kind));
+        let report = rejection.and_then(|it| crash::read(&it.stderr));
+        command.rejects_with.extend(report.filter(crash::Report::is_exception).map(|report| report.kind));
         finished.and_then(|finished| command.verdict(finished)).unwrap_or_else(|fault| fault.answer(0).verdict)
     };
     let on_valid = answer(VALID);
@@ -55,36 +56,21 @@ pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> 
         ),
         other => bail!("probed with an invalid module, it {}; a command rejects by exit status 1", other.describe()),
     }
-    Ok(Arc::new(move || Ok(Box::new(command.clone()))))
+    Ok(supervise(command.launch.timeout, usual, refusals, move || command.clone()))
 }
 
-impl Adapter for Command {
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
-        let answer = |&input: &Input<'_>| {
-            let mut answer = self.attempt(input.bytes, interrupt);
-            if answer.verdict.is_failure() {
-                answer = fault::confirmed(answer.verdict, self.attempt(input.bytes, interrupt));
-            }
-            self.refusals.classify(&mut answer.verdict, input);
-            answer
-        };
-        inputs.iter().map(answer).collect()
+impl Transport for Command {
+    const HOSTING: Hosting = Hosting::Command;
+    const CAPACITY: usize = 1;
+
+    fn exchange(&mut self, inputs: &[Input<'_>], limit: Limit<'_>, answers: &mut Vec<Answer>) -> Result<(), Fault> {
+        let finished = run(&self.launch, inputs[0].bytes, "wasm", limit.wait(inputs[0].bytes.len()))?;
+        answers.push(self.verdict(finished)?.into());
+        Ok(())
     }
 }
 
 impl Command {
-    fn attempt(&mut self, module: &[u8], interrupt: &Interrupt) -> Answer {
-        let wait = Wait::new(self.launch.timeout_for(module.len()), interrupt);
-        let verdict = run(&self.launch, module, "wasm", wait).and_then(|finished| self.verdict(finished));
-        let time = wait.elapsed();
-        match verdict {
-            Ok(verdict) if self.usual.record(time, module.len()) => Answer::with(verdict, Incident::Slow(time)),
-            Ok(verdict) => verdict.into(),
-            Err(Fault::Interrupted) if self.usual.is_overdue(time, module.len()) => fault::overdue(),
-            Err(fault) => fault.answer(module.len()),
-        }
-    }
-
     fn verdict(&self, Finished { status, stdout, stderr }: Finished) -> Result<Verdict, Fault> {
         // Sanitizers, Python, Java and node all end a crash with status 1.
         let has_crashed = || crash::read(&stderr).is_some_and(|report| !self.rejects_with.contains(&report.kind));
@@ -106,7 +92,7 @@ pub(super) fn run(launch: &Launch, module: &[u8], extension: &str, wait: Wait<'_
     if !wants_file(launch) {
         return launch.run(module, wait);
     }
-    wait.check()?;
+
     let mut file = tempfile::Builder::new()
         .prefix("wasm-verdict-")
         .suffix(&format!(".{extension}"))

@@ -26,6 +26,13 @@ pub(super) struct Report {
     pub site: Option<String>,
 }
 
+impl Report {
+    /// Whether a program could have thrown it on purpose, which is not so of an assertion, a panic or a sanitizer's report.
+    pub fn is_exception(&self) -> bool {
+        !regex!("(?i)sanitizer|assert|panic|undefined behavio").is_match(&self.kind)
+    }
+}
+
 /// The report of a crash in `stderr`, if there is one.
 pub(super) fn read(stderr: &str) -> Option<Report> {
     let text = regex!(r"\x1b\[[0-9;]*m|\r").replace_all(stderr, "");

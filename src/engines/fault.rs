@@ -2,9 +2,10 @@
 
 use std::io;
 use std::process::ExitStatus;
+use std::time::Duration;
 
 use super::{crash, message};
-use crate::oracle::{Answer, Incident, Verdict};
+use crate::oracle::{Answer, Verdict};
 
 /// An engine may need this many times a module's size. Passing the memory cap by that is a limit, not a bug.
 const FAIR_EXPANSION: u64 = 1000;
@@ -19,19 +20,16 @@ pub(crate) enum Fault {
     /// It passed this cap, in bytes.
     OutOfMemory(u64),
     Timeout,
-    Interrupted,
+    /// After the engine had spent this long.
+    Interrupted(Duration),
 }
 
 impl Fault {
     /// What this means for a module of `size` bytes.
     pub(super) fn answer(&self, size: usize) -> Answer {
-        let crash = |cause: &str, site, stderr| {
-            Answer::with(Verdict::Crash(message::tidy(cause)), Incident::Died { site, stderr })
-        };
+        let crash = |cause: &str, site, stderr| Answer::crash(message::tidy(cause), site, stderr);
         match self {
-            Fault::CannotStart(error) => {
-                Answer::with(Verdict::Abstain(message::tidy(&format!("cannot start: {error}"))), Incident::CannotStart)
-            }
+            Fault::CannotStart(error) => Verdict::Abstain(message::tidy(&format!("cannot start: {error}"))).into(),
             Fault::Died(status, stderr) => {
                 let site = crash::read(stderr).and_then(|report| report.site);
                 crash(&crash::summary(*status, stderr), site, crash::tail(stderr))
@@ -44,31 +42,12 @@ impl Fault {
                 crash(&format!("out of memory: passed its cap of {} MiB", cap >> 20), None, String::new())
             }
             Fault::Timeout => Verdict::Timeout.into(),
-            Fault::Interrupted => Answer::with(Verdict::Abstain("interrupted".to_owned()), Incident::Interrupted),
+            Fault::Interrupted(_) => Verdict::Abstain("interrupted".to_owned()).into(),
         }
     }
 
     /// What the engine did, to follow "it".
     pub fn describe(&self) -> String {
         self.answer(0).verdict.describe()
-    }
-}
-
-/// The answer for a module that the engine was stuck on, or had failed on, when the interrupt came.
-pub(super) fn overdue() -> Answer {
-    Answer::with(Verdict::Abstain("interrupted while an answer was overdue".to_owned()), Incident::Overdue)
-}
-
-pub(super) fn is_interrupted(answer: &Answer) -> bool {
-    answer.incident.as_deref() == Some(&Incident::Interrupted)
-}
-
-/// The answer of a fresh process, `second`, for a module on which another failed with `first`.
-pub(super) fn confirmed(first: Verdict, second: Answer) -> Answer {
-    match second.incident.as_deref() {
-        Some(Incident::Interrupted) => overdue(),
-        Some(Incident::Overdue | Incident::CannotStart) => second,
-        _ if second.verdict.is_failure() => second,
-        _ => Answer::with(second.verdict, Incident::FailedOnce(first)),
     }
 }

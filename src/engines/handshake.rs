@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::fault::Fault;
-use super::launch::{Launch, UsualTime, Wait};
+use super::launch::{Launch, Wait};
 use super::message::tidy;
 use super::protocol::{Connection, Request};
 use crate::format::Dialect;
@@ -25,7 +25,8 @@ const ONE_LINE: &str = "it does not answer each module with exactly one line; lo
 #[derive(Clone)]
 pub(super) struct Handshake {
     first_answer: Duration,
-    pub usual: UsualTime,
+    /// How long it takes over a small module.
+    pub usual: Duration,
     /// Its answer to [`INVALID`], if that is always the same.
     rejection: Option<Verdict>,
 }
@@ -45,7 +46,7 @@ impl Handshake {
         let first_answer = started.elapsed();
         // A linked engine's channel is ours, and whatever it answers is for the comparison to find.
         if launch.uses_socket {
-            return Ok((Handshake { first_answer, usual: UsualTime::default(), rejection: None }, connection));
+            return Ok((Handshake { first_answer, usual: Duration::ZERO, rejection: None }, connection));
         }
         if first[0] != Verdict::Accept {
             bail!("probed with a valid module, it {}; {FRAMING}, and only validates", tidy(&first[0].describe()));
@@ -54,7 +55,7 @@ impl Handshake {
             Fault::Protocol(_) => anyhow!("it {}; {ONE_LINE}", fault.describe()),
             _ => anyhow!("after its first answer, it {}; {FRAMING}", fault.describe()),
         })?;
-        let usual = UsualTime((started.elapsed() - first_answer) / 2);
+        let usual = (started.elapsed() - first_answer) / 2;
         ensure!(
             matches!(next[0], Verdict::Reject(_)),
             "probed with an invalid module, it {}; it must check function bodies too, which some engines put off \
@@ -66,9 +67,9 @@ impl Handshake {
         Ok((Handshake { first_answer, usual, rejection: next.pop().filter(|last| *last == next[0]) }, connection))
     }
 
-    /// The time to start that a process is allowed on top of the timeout, and the time that is nothing unusual.
-    pub fn startup(&self) -> [Duration; 2] {
-        [(self.first_answer * 3).max(Duration::from_millis(500)), self.first_answer * 2]
+    /// The time to start that a process is allowed on top of the timeout.
+    pub fn startup(&self) -> Duration {
+        (self.first_answer * 3).max(Duration::from_millis(250))
     }
 
     /// Whether these are its answers to [`KNOWN_MODULES`].

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::edit::host::HostLimits;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Answer, Engine, Input, Verdict};
+use crate::oracle::{Adapter, Answer, Asked, Engine, Hosting, Input, Patience, Verdict};
 
 pub(super) const REASON: &str = "its host cannot load the module";
 
@@ -19,19 +19,25 @@ pub(super) fn restrict(engine: Engine, limits: HostLimits) -> Engine {
 struct Restricted(Box<dyn Adapter>, HostLimits);
 
 impl Adapter for Restricted {
-    fn announce(&mut self, inputs: &[Input<'_>]) -> bool {
-        self.0.announce(&Vec::from_iter(inputs.iter().copied().filter(|input| self.1.allows(input.bytes))))
-    }
-
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
+    fn ask_some(
+        &mut self,
+        inputs: &[Input<'_>],
+        patience: Patience,
+        interrupt: &Interrupt,
+        answers: &mut Vec<Answer>,
+    ) -> Asked<()> {
         let is_allowed: Vec<bool> = inputs.iter().map(|input| self.1.allows(input.bytes)).collect();
         let allowed: Vec<_> = inputs.iter().zip(&is_allowed).filter_map(|(&input, &it)| it.then_some(input)).collect();
-        let mut answers = self.0.ask(&allowed, interrupt).into_iter();
-        let answer = |is_allowed: bool| is_allowed.then(|| answers.next()).flatten();
-        is_allowed
-            .into_iter()
-            .map(answer)
-            .map(|it| it.unwrap_or_else(|| Verdict::Abstain(REASON.to_owned()).into()))
-            .collect()
+        let mut given = Vec::new();
+        let outcome = self.0.ask_some(&allowed, patience, interrupt, &mut given);
+        let mut given = given.into_iter();
+        let answer =
+            |is_allowed| if is_allowed { given.next() } else { Some(Verdict::Abstain(REASON.to_owned()).into()) };
+        answers.extend(is_allowed.into_iter().map_while(answer));
+        outcome
+    }
+
+    fn hosting(&self) -> Hosting {
+        self.0.hosting()
     }
 }

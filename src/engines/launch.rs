@@ -11,12 +11,6 @@ use super::process::{KEPT, Process};
 use crate::config::OracleConfig;
 use crate::interrupt::Interrupt;
 
-/// The shortest times that count as slow and as overdue. Below them, a busy machine is the likelier cause.
-const SLOW: Duration = Duration::from_millis(250);
-const OVERDUE: Duration = Duration::from_secs(1);
-/// How many times longer than usual either must be.
-const UNUSUAL: u32 = 30;
-
 #[derive(Clone, Debug)]
 pub(crate) struct Launch {
     pub program: PathBuf,
@@ -45,7 +39,7 @@ impl Launch {
             program,
             args: Vec::new(),
             // A backtrace costs each crash of a reduction more than all else, and a panic names its place without one.
-            env: vec![("RUST_BACKTRACE", "0".into())],
+            env: vec![("RUST_BACKTRACE", "0".into()), ("UBSAN_OPTIONS", ubsan_options())],
             folder: settings.folder.clone(),
             timeout: settings.timeout(),
             memory: settings.memory(),
@@ -69,11 +63,6 @@ impl Launch {
         self
     }
 
-    /// How long a module of `size` bytes may take.
-    pub(super) fn timeout_for(&self, size: usize) -> Duration {
-        scaled(self.timeout, size)
-    }
-
     /// How long the first answer may take. The timeout for a module may be less than a cold start needs, or be hours.
     pub(super) fn timeout_to_start(&self) -> Duration {
         self.timeout.min(Duration::from_secs(55)) + Duration::from_secs(5)
@@ -81,7 +70,7 @@ impl Launch {
 
     /// Runs the program to its end, with `input` as its standard input.
     pub(super) fn run(&self, input: &[u8], wait: Wait<'_>) -> Result<Finished, Fault> {
-        wait.check()?;
+        wait.check(Duration::ZERO)?;
         let mut process = Process::spawn(self)?;
         process.send_last(input);
         let mut stdout = Vec::new();
@@ -93,15 +82,22 @@ impl Launch {
     }
 }
 
+/// UBSan reports an error and goes on, unless it is told to halt. Of two settings the later wins, so the user's do.
+fn ubsan_options() -> OsString {
+    let mut options = OsString::from("halt_on_error=1:");
+    options.push(env::var_os("UBSAN_OPTIONS").unwrap_or_default());
+    options
+}
+
 /// `time`, and as much again for each MiB.
-fn scaled(time: Duration, size: usize) -> Duration {
+pub(super) fn scaled(time: Duration, size: usize) -> Duration {
     time.saturating_add((time / 1024).saturating_mul(u32::try_from(size >> 10).unwrap_or(u32::MAX)))
 }
 
 /// A wait that has begun, and what ends it.
 #[derive(Clone, Copy)]
 pub(crate) struct Wait<'a> {
-    since: Instant,
+    pub(super) since: Instant,
     patience: Duration,
     interrupt: &'a Interrupt,
 }
@@ -115,59 +111,14 @@ impl<'a> Wait<'a> {
         self.since.elapsed()
     }
 
-    pub fn check(&self) -> Result<(), Fault> {
-        if self.elapsed() > self.patience {
+    /// Fails if the wait is over, given that the engine has `spent` this long on it.
+    pub(super) fn check(&self, spent: Duration) -> Result<(), Fault> {
+        if spent > self.patience {
             Err(Fault::Timeout)
         } else if self.interrupt.is_due() {
-            Err(Fault::Interrupted)
+            Err(Fault::Interrupted(spent))
         } else {
             Ok(())
         }
-    }
-}
-
-/// A moving average of the time that an engine takes for a module.
-#[derive(Clone, Copy, Default)]
-pub(super) struct UsualTime(pub Duration);
-
-impl UsualTime {
-    /// Takes in the time of an answer, and returns whether that was slow for a module of `size` bytes.
-    pub fn record(&mut self, time: Duration, size: usize) -> bool {
-        let is_slow = time > SLOW && time > self.bound(SLOW, size);
-        // One slow answer must not make the next look usual.
-        self.0 = (self.0 * 63 + if is_slow { SLOW.max(self.0) } else { time }) / 64;
-        is_slow
-    }
-
-    pub fn is_overdue(self, waited: Duration, size: usize) -> bool {
-        waited > self.bound(OVERDUE, size)
-    }
-
-    /// A module is not slow for taking as long as its weight in small ones would.
-    fn bound(self, least: Duration, size: usize) -> Duration {
-        const SMALL_MODULE: usize = 64;
-        let in_proportion = self.0.saturating_mul(u32::try_from(size / SMALL_MODULE).unwrap_or(u32::MAX));
-        scaled(least.max(self.0 * UNUSUAL), size).max(in_proportion)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_timeout_grows_with_the_module() {
-        let seconds = |size| scaled(Duration::from_secs(10), size).as_secs();
-        assert_eq!([0, 1000, 1 << 20, 34 << 20].map(seconds), [10, 10, 20, 350]);
-        assert_eq!(scaled(Duration::MAX, usize::MAX), Duration::MAX);
-    }
-
-    #[test]
-    fn slowness_is_relative_to_the_engine_and_the_module() {
-        let is_slow = |usual, size| UsualTime(Duration::from_millis(usual)).record(Duration::from_secs(2), size);
-        assert_eq!([is_slow(1, 100), is_slow(500, 100), is_slow(1, 30 << 20)], [true, false, false]);
-        assert_eq!([is_slow(1, 64 << 10), is_slow(1, 256 << 10)], [true, false]);
-        let mut usual = UsualTime::default();
-        assert!((0..10).all(|_| usual.record(Duration::from_secs(5), 100)));
     }
 }

@@ -9,7 +9,7 @@ use super::refusal::{KnownLimit, Refusals};
 use super::worker;
 use crate::config::OracleConfig;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Answer, Engine, Input};
+use crate::oracle::{Adapter, Answer, Asked, Engine, Input, Patience};
 
 /// Tells a copy of this program which engine to be the worker of.
 const VARIABLE: &str = "WASM_VERDICT_LINKED_WORKER";
@@ -45,10 +45,17 @@ pub(super) fn configure(
 struct Classified(Box<dyn Adapter>, Refusals);
 
 impl Adapter for Classified {
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
-        let mut answers = self.0.ask(inputs, interrupt);
-        answers.iter_mut().zip(inputs).for_each(|(answer, &input)| self.1.classify(&mut answer.verdict, input));
-        answers
+    fn ask_some(
+        &mut self,
+        inputs: &[Input<'_>],
+        patience: Patience,
+        interrupt: &Interrupt,
+        answers: &mut Vec<Answer>,
+    ) -> Asked<()> {
+        let first = answers.len();
+        let outcome = self.0.ask_some(inputs, patience, interrupt, answers);
+        self.1.classify_all(&mut answers[first..], inputs);
+        outcome
     }
 }
 
@@ -94,7 +101,10 @@ fn serve(engine: &Engine) -> Result<()> {
         let inputs: Vec<_> =
             modules.iter().map(|(bytes, features)| Input { bytes, dialect: Dialect::Wasm(*features) }).collect();
         let started = Instant::now();
-        adapter.ask(&inputs, &never).iter().try_for_each(|answer| write_answer(&mut replies, answer))?;
+        adapter
+            .ask(&inputs, Patience::Confirming, &never)?
+            .iter()
+            .try_for_each(|answer| write_answer(&mut replies, answer))?;
         group = if started.elapsed() < QUICK { (group + inputs.len()).min(LARGEST_GROUP) } else { group.div_ceil(4) };
         replies.flush()?;
     }

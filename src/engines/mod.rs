@@ -13,8 +13,8 @@ mod jsc;
 mod launch;
 mod linked;
 mod locate;
-mod memory;
 mod message;
+mod monitor;
 mod predicate;
 mod probe;
 mod process;
@@ -23,6 +23,7 @@ mod refusal;
 mod registry;
 mod spidermonkey;
 mod spirv_val;
+mod supervisor;
 #[cfg(all(test, unix))]
 mod tests;
 mod user;

@@ -32,7 +32,7 @@ impl Predicate {
                 "{program} must exit with 0 on the module, and did not ({}), so there is nothing to reduce",
                 message::tidy(&format!("{} {}", failed.status, failed.stderr))
             ),
-            Err(Fault::Interrupted) => bail!("time ran out before {program} had tested the module"),
+            Err(Fault::Interrupted(_)) => bail!("time ran out before {program} had tested the module"),
             Err(Fault::CannotStart(error)) if program.contains(' ') => {
                 bail!("cannot start `{program}`: {error}. For a line of the shell, write `-- sh -c '...'`")
             }

@@ -1,4 +1,4 @@
-//! The one supervisor: child processes that cannot block us, flood us, fill the memory or outlive us.
+//! Child processes that cannot block us, flood us, fill the memory or outlive us.
 
 mod guard;
 mod threads;
@@ -14,7 +14,7 @@ use std::time::Duration;
 use self::guard::Guard;
 use super::fault::Fault;
 use super::launch::{Launch, Wait};
-use super::memory::MemoryCap;
+use super::monitor::Monitor;
 use crate::sync::lock;
 
 /// How often a wait looks for an interrupt, at the memory, and for a child that died while its own children hold its pipes.
@@ -34,7 +34,7 @@ pub(super) const KEPT: usize = 64 << 10;
 pub(crate) struct Process {
     child: Child,
     guard: Option<Guard>,
-    memory: MemoryCap,
+    monitor: Monitor,
     stdin: Stdin,
     stdout: Receiver<Vec<u8>>,
     lines_due: Arc<AtomicIsize>,
@@ -78,8 +78,8 @@ impl Process {
         let mut guard = if cfg!(unix) { Some(Guard::get()?) } else { None };
         let child = in_own_group(&mut command).spawn()?;
         let watched = guard.as_mut().map_or(Ok(()), |guard| guard.watch(&child));
-        let (memory, stdin) = (MemoryCap::new(launch.memory, child.id()), Stdin::Unused(to_stdin));
-        let process = Process { child, guard, memory, stdin, stdout, lines_due, stderr_tail, stderr_end };
+        let (monitor, stdin) = (Monitor::new(launch.memory, child.id()), Stdin::Unused(to_stdin));
+        let process = Process { child, guard, monitor, stdin, stdout, lines_due, stderr_tail, stderr_end };
         watched.map(|()| process)
     }
 
@@ -117,8 +117,7 @@ impl Process {
     pub fn receive(&mut self, wait: Wait<'_>) -> Result<Option<Vec<u8>>, Fault> {
         loop {
             // Before the wait, so that endless output cannot put them off.
-            wait.check()?;
-            self.check_memory()?;
+            self.monitor.check(wait)?;
             match self.stdout.recv_timeout(TICK) {
                 Ok(chunk) => return Ok(Some(chunk)),
                 Err(RecvTimeoutError::Disconnected) => return Ok(None),
@@ -129,7 +128,16 @@ impl Process {
 
     /// Waits for the child's end, and gives its status and the end of its standard error.
     pub fn finish(&mut self, wait: Wait<'_>) -> Result<(ExitStatus, String), Fault> {
-        let status = poll(wait, || self.check_memory().map(|()| self.exit_status()))?;
+        let mut pause = Duration::from_micros(10);
+        let status = loop {
+            self.check_memory()?;
+            if let Some(status) = self.exit_status() {
+                break status;
+            }
+            self.monitor.check(wait)?;
+            thread::sleep(pause);
+            pause = TICK.min(pause * 2);
+        };
         let _ = self.stderr_end.recv_timeout(DRAIN);
         Ok((status, String::from_utf8_lossy(&lock(&self.stderr_tail)).into_owned()))
     }
@@ -143,7 +151,7 @@ impl Process {
     }
 
     pub fn check_memory(&mut self) -> Result<(), Fault> {
-        self.memory.check()
+        self.monitor.check_memory()
     }
 
     /// Once the child is dead this kills its descendants too, which closes their copies of the pipes.
@@ -180,18 +188,6 @@ fn connect(command: &mut Command, uses_socket: bool) -> io::Result<(Box<dyn Writ
     let ((stdin, to_stdin), (from_stdout, stdout)) = (io::pipe()?, io::pipe()?);
     command.stdin(stdin).stdout(stdout);
     Ok((Box::new(to_stdin), Box::new(from_stdout)))
-}
-
-fn poll<T>(wait: Wait<'_>, mut ready: impl FnMut() -> Result<Option<T>, Fault>) -> Result<T, Fault> {
-    let mut pause = Duration::from_micros(10);
-    loop {
-        if let Some(value) = ready()? {
-            return Ok(value);
-        }
-        wait.check()?;
-        thread::sleep(pause);
-        pause = TICK.min(pause * 2);
-    }
 }
 
 /// Hands what `pipe` yields to `consume`, until the pipe ends or `consume` returns false.

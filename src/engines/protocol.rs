@@ -1,6 +1,7 @@
 //! What a worker reads and writes: `<length>\n<bytes>\n` for each module, and a line for each answer.
 //!
 //! A copy of this program is also sent each module's features, after the length, and may answer `crash` or `timeout`.
+//! It puts `after-crash` in front of an answer if it panicked on the batch, and on none of its modules alone.
 
 use std::io::{self, BufRead, Write};
 use std::sync::Arc;
@@ -11,13 +12,12 @@ use super::launch::{Launch, Wait};
 use super::process::Process;
 use super::{crash, message};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Answer, Incident, Input, Verdict};
+use crate::oracle::{Answer, Input, Verdict};
 use crate::wasm::Features;
 
 const MAX_LINE: usize = 1 << 20;
 
 /// Modules in their frames.
-#[derive(Clone, PartialEq)]
 pub(super) struct Request {
     frames: Arc<Vec<u8>>,
     pub modules: usize,
@@ -107,8 +107,8 @@ impl Connection {
         let Some(report) = line.strip_prefix("crash ").filter(|_| self.reports_crashes) else {
             return parse_answer(&line, self.is_copy);
         };
-        let died = Incident::Died { site: crash::read(report).and_then(|it| it.site), stderr: crash::tail(report) };
-        Ok(Answer::with(Verdict::Crash(message::tidy(&message::scrub(report))), died))
+        let site = crash::read(report).and_then(|it| it.site);
+        Ok(Answer::crash(message::tidy(&message::scrub(report)), site, crash::tail(report)))
     }
 
     /// Checks the worker once the answers to a request are in.
@@ -149,7 +149,12 @@ fn parse_answer(line: &str, is_copy: bool) -> Result<Answer, Fault> {
         ("crash", text) if is_copy => {
             let (site, cause) = text.split_once('\t').unwrap_or((text, ""));
             let site = Some(site.to_owned()).filter(|site| !site.is_empty());
-            return Ok(Answer::with(Verdict::Crash(cause.to_owned()), Incident::Died { site, stderr: String::new() }));
+            return Ok(Answer::crash(cause.to_owned(), site, String::new()));
+        }
+        ("after-crash", text) if is_copy => {
+            let (cause, line) = text.split_once('\t').unwrap_or_default();
+            let first_failure = Some(Box::new(Verdict::Crash(cause.to_owned())));
+            return Ok(Answer { first_failure, ..parse_answer(line, is_copy)? });
         }
         _ => {
             let line = message::scrub(line);
@@ -174,11 +179,14 @@ pub(super) fn read_module(from: &mut impl BufRead) -> io::Result<Option<(Vec<u8>
 }
 
 /// The worker's side, in a copy of this program.
-pub(super) fn write_answer(to: &mut impl Write, Answer { verdict, incident }: &Answer) -> io::Result<()> {
+pub(super) fn write_answer(to: &mut impl Write, Answer { verdict, report, first_failure }: &Answer) -> io::Result<()> {
+    if let Some(failure) = first_failure {
+        write!(to, "after-crash {}\t", message::tidy(failure.message()))?;
+    }
     let text = verdict.message();
     let text = text[..text.floor_char_boundary(MAX_LINE / 2)].replace('\n', " ");
-    match (verdict, incident.as_deref()) {
-        (Verdict::Crash(_), Some(Incident::Died { site: Some(site), .. })) => {
+    match (verdict, report.as_ref().and_then(|report| report.site.as_deref())) {
+        (Verdict::Crash(_), Some(site)) => {
             writeln!(to, "crash {}\t{}", message::tidy(site), message::tidy(&text))
         }
         (Verdict::Crash(_), _) => writeln!(to, "crash \t{}", message::tidy(&text)),

@@ -2,7 +2,7 @@
 
 use super::message::{is_tidy, tidy};
 use crate::config::OracleConfig;
-use crate::oracle::{Input, Verdict};
+use crate::oracle::{Answer, Input, Verdict};
 use crate::wasm::Validator;
 use crate::wasm::rule::Rule;
 
@@ -21,6 +21,10 @@ pub(super) struct Refusals {
 impl Refusals {
     pub fn new(known_limit: KnownLimit, settings: &OracleConfig) -> Refusals {
         Refusals { known_limit, phrases: settings.abstain.clone() }
+    }
+
+    pub fn classify_all(&self, answers: &mut [Answer], inputs: &[Input<'_>]) {
+        answers.iter_mut().zip(inputs).for_each(|(answer, &input)| self.classify(&mut answer.verdict, input));
     }
 
     /// Turns a rejection with the engine's whole message into an abstention, or cuts its message to a short line.

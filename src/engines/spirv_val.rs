@@ -4,26 +4,26 @@
 //! rules; any other is an abstention.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
+use std::time::Duration;
 use std::{fs, io};
 
 use anyhow::{Result, ensure};
 use regex::Regex;
 
-use super::fault::{self, Fault};
-use super::launch::{Finished, Launch, UsualTime, Wait};
+use super::fault::Fault;
+use super::launch::{Finished, Launch, Wait};
 use super::process::KEPT;
 use super::refusal::{NO_KNOWN_LIMIT, Refusals};
+use super::supervisor::{Limit, Transport, supervise};
 use super::{locate, message};
 use crate::config::OracleConfig;
 use crate::format::Dialect;
 use crate::format::spirv_val::Refusal;
-use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Answer, Engine, Incident, Input, Support, Verdict};
+
+use crate::oracle::{Answer, Engine, Hosting, Input, Support, Verdict};
 use crate::spirv::{self, TargetEnv};
 
-/// Few enough that their complaints fit in what is kept of standard error.
-const BATCH: usize = 200;
 /// A larger module is run alone: it may be slow, and a complaint quotes the whole instruction.
 const LARGE: usize = 32 << 10;
 
@@ -41,90 +41,52 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
         support: Support::Whole(crate::format::Format::Spirv),
         is_fast: false,
         stages: Default::default(),
-        start: Arc::new(move || Ok(Box::new(SpirvVal(launch.clone(), refusals.clone())))),
+        start: supervise(launch.timeout, Duration::ZERO, refusals, move || SpirvVal(launch.clone())),
     })
 }
 
-struct SpirvVal(Launch, Refusals);
+struct SpirvVal(Launch);
 
-impl Adapter for SpirvVal {
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
+impl Transport for SpirvVal {
+    const HOSTING: Hosting = Hosting::Command;
+    /// Few enough that their complaints fit in what is kept of standard error.
+    const CAPACITY: usize = 200;
+
+    fn exchange(&mut self, inputs: &[Input<'_>], limit: Limit<'_>, answers: &mut Vec<Answer>) -> Result<(), Fault> {
         // It would take some other inputs for hexadecimal text, or complain of them in another form.
-        let mut answers = vec![Answer::from(Verdict::Abstain("not a SPIR-V binary".to_owned())); inputs.len()];
+        let mut verdicts = vec![Verdict::Abstain("not a SPIR-V binary".to_owned()); inputs.len()];
         let is_binary = |bytes: &[u8]| spirv::is_spirv(bytes) && bytes.len().is_multiple_of(4);
         for env in TargetEnv::ALL {
             let (large, small): (Vec<_>, Vec<_>) = (0..inputs.len())
                 .filter(|&index| inputs[index].dialect == Dialect::Spirv(env) && is_binary(inputs[index].bytes))
                 .partition(|&index| inputs[index].bytes.len() > LARGE);
-            for batch in small.chunks(BATCH).chain(large.chunks(1)) {
+            for batch in small.chunks(Self::CAPACITY).chain(large.chunks(1)) {
                 let modules: Vec<_> = batch.iter().map(|&index| inputs[index].bytes).collect();
-                for (&index, answer) in batch.iter().zip(self.batch(&modules, env, interrupt)) {
-                    answers[index] = answer;
-                    self.1.classify(&mut answers[index].verdict, inputs[index]);
+                for (&index, verdict) in batch.iter().zip(self.batch(&modules, env, limit)?) {
+                    verdicts[index] = verdict;
                 }
             }
         }
-        answers
+        answers.extend(verdicts.into_iter().map(Answer::from));
+        Ok(())
     }
 }
 
 impl SpirvVal {
-    fn batch(&self, modules: &[&[u8]], env: TargetEnv, interrupt: &Interrupt) -> Vec<Answer> {
+    fn batch(&self, modules: &[&[u8]], env: TargetEnv, limit: Limit<'_>) -> Result<Vec<Verdict>, Fault> {
         // A module at a limit has megabytes, and takes it seconds.
         let size = 2 * modules.iter().map(|module| module.len()).max().unwrap_or_default();
-        let wait = Wait::new(self.0.timeout_for(size), interrupt);
-        let fault = match self.run(modules, env, wait) {
-            Ok(verdicts) => return verdicts.into_iter().map(Answer::from).collect(),
-            Err(fault) => fault,
-        };
-        match fault {
-            Fault::Interrupted if UsualTime::default().is_overdue(wait.elapsed(), size) => {
-                self.find_overdue(modules, env)
+        match self.run(modules, env, limit.wait(size)) {
+            // It did not crash, but its threads have mixed up their output.
+            Err(Fault::Died(status, _)) if modules.len() > 1 && matches!(status.code(), Some(0 | 1)) => {
+                let (first, second) = modules.split_at(modules.len() / 2);
+                Ok([self.batch(first, env, limit)?, self.batch(second, env, limit)?].concat())
             }
-            Fault::CannotStart(_) | Fault::Interrupted => vec![fault.answer(0); modules.len()],
-            _ if modules.len() == 1 => match fault.answer(modules[0].len()) {
-                first if first.verdict.is_failure() => {
-                    vec![fault::confirmed(first.verdict, self.alone(modules[0], env, interrupt))]
-                }
-                first => vec![first],
-            },
-            // Halving would cost a timeout for each step.
-            Fault::Timeout => {
-                let mut answers: Vec<_> = modules.iter().map(|module| self.alone(module, env, interrupt)).collect();
-                if !answers.iter().any(|answer| answer.verdict.is_failure()) {
-                    let at = answers.iter().position(fault::is_interrupted).unwrap_or(0);
-                    answers[at] = fault::confirmed(Verdict::Timeout, answers[at].clone());
-                }
-                answers
-            }
-            // A crash, or output that its threads have mixed up.
-            _ => modules.chunks(modules.len().div_ceil(2)).flat_map(|half| self.batch(half, env, interrupt)).collect(),
+            verdicts => verdicts,
         }
-    }
-
-    fn alone(&self, module: &[u8], env: TargetEnv, interrupt: &Interrupt) -> Answer {
-        let wait = Wait::new(self.0.timeout_for(2 * module.len()), interrupt);
-        match self.run(&[module], env, wait) {
-            Ok(mut verdicts) if UsualTime::default().is_overdue(wait.elapsed(), 2 * module.len()) => {
-                Answer::with(verdicts.remove(0), Incident::Slow(wait.elapsed()))
-            }
-            Ok(mut verdicts) => verdicts.remove(0).into(),
-            Err(fault) => fault.answer(module.len()),
-        }
-    }
-
-    /// After an interrupt, spends a moment more on the modules one by one, and blames the one that it ends in.
-    fn find_overdue(&self, modules: &[&[u8]], env: TargetEnv) -> Vec<Answer> {
-        let grace = Interrupt::default().within(std::time::Duration::from_secs(2));
-        let mut answers: Vec<_> = modules.iter().map(|module| self.alone(module, env, &grace)).collect();
-        if let Some(answer) = answers.iter_mut().find(|answer| fault::is_interrupted(answer)) {
-            *answer = fault::overdue();
-        }
-        answers
     }
 
     fn run(&self, modules: &[&[u8]], env: TargetEnv, wait: Wait<'_>) -> Result<Vec<Verdict>, Fault> {
-        wait.check()?;
         let folder = write_folder(modules).map_err(Fault::CannotStart)?;
         let env = match env {
             TargetEnv::Universal => "spv1.6",

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::refusal::{Refusals, look_up};
 use super::{command, inspect, locate, probe};
-use crate::config::{KnownClass, KnownVerdict, OracleConfig};
+use crate::config::{KnownClass, OracleConfig};
 use crate::oracle::Engine;
 use crate::wasm::Features;
 
@@ -22,7 +22,7 @@ pub(super) fn damaged_names() -> KnownClass {
     KnownClass {
         oracle: "wabt".to_owned(),
         reason: "refuses a module whose name section is damaged".to_owned(),
-        verdict: Some(KnownVerdict::Reject),
+        verdict: Some(crate::oracle::VerdictKind::Reject),
         custom_section: Some("name".to_owned()),
         ..KnownClass::default()
     }

@@ -1,25 +1,25 @@
 //! wabt's `wasm-interp`, and its round trip through the text format with `wasm2wat` and `wat2wasm`.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::Result;
 
 use super::fault::Fault;
 use super::launch::{Launch, Wait};
 use super::refusal::Refusals;
+use super::supervisor::{Limit, Transport, supervise};
 use super::{locate, message, wabt};
 use crate::config::OracleConfig;
 use crate::generate::run::{Runnable, is_runnable};
-use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Answer, Engine, Input, Support, Verdict};
+
+use crate::oracle::{Answer, Engine, Hosting, Input, Support, Verdict};
 use crate::wasm::{Features, Validator};
 
 #[derive(Clone)]
 struct Tools {
     /// `wasm-validate` with its flags for features. The others are beside it.
     validate: Launch,
-    refusals: Refusals,
     goes_through_text: bool,
 }
 
@@ -32,24 +32,19 @@ pub(super) fn load(name: &str, settings: &OracleConfig, goes_through_text: bool)
     };
     validate.program = validate.program.canonicalize()?;
     let flags = wabt::flags(features, &locate::output(&validate, &["--help"])?);
-    let tools = Tools {
-        validate: validate.args(flags),
-        refusals: Refusals::new(wabt::known_limit, settings),
-        goes_through_text,
-    };
-    Ok(Engine { name: name.to_owned(), start: Arc::new(move || Ok(Box::new(tools.clone()))), ..validator })
+    let tools = Tools { validate: validate.args(flags), goes_through_text };
+    let refusals = Refusals::new(wabt::known_limit, settings);
+    let start = supervise(settings.timeout(), Duration::ZERO, refusals, move || tools.clone());
+    Ok(Engine { name: name.to_owned(), start, ..validator })
 }
 
-impl Adapter for Tools {
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
-        let answer = |&input: &Input<'_>| {
-            let wait = Wait::new(self.validate.timeout_for(input.bytes.len()), interrupt);
-            let mut answer =
-                self.verdict(input, wait).map_or_else(|fault| fault.answer(input.bytes.len()), Answer::from);
-            self.refusals.classify(&mut answer.verdict, input);
-            answer
-        };
-        inputs.iter().map(answer).collect()
+impl Transport for Tools {
+    const HOSTING: Hosting = Hosting::Command;
+    const CAPACITY: usize = 1;
+
+    fn exchange(&mut self, inputs: &[Input<'_>], limit: Limit<'_>, answers: &mut Vec<Answer>) -> Result<(), Fault> {
+        answers.push(self.verdict(inputs[0], limit.wait(inputs[0].bytes.len()))?.into());
+        Ok(())
     }
 }
 

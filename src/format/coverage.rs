@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{Dialect, Validation};
 use crate::spirv;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Coverage(Option<spirv::Coverage>);
 
 /// The keys that it adds to a run's summary.

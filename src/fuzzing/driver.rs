@@ -1,18 +1,19 @@
 //! The pipeline on one thread, for a caller that brings the cases: libFuzzer.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
 use arbitrary::Unstructured;
 
-use crate::campaign::Event;
 use crate::campaign::batch::Validated;
-use crate::campaign::executor::Executor;
-use crate::campaign::recorder::{Recorder, stored_cases};
-use crate::campaign::shared::Shared;
-use crate::campaign::summary::Finding;
+use crate::campaign::findings::Findings;
+use crate::campaign::investigator::Investigator;
+use crate::campaign::lane::{Board, Lane};
+use crate::campaign::recorder::Recorder;
+use crate::campaign::summary::{Finding, Summary};
 use crate::case::Case;
 use crate::config::KnownClass;
 use crate::corpus::{Record, Store};
@@ -20,16 +21,21 @@ use crate::generate::{FeatureChoice, Generator};
 use crate::hash::stable_hash;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, InHouse};
+use crate::sync::lock;
 use crate::text::note;
-use crate::triage::Triage;
 
 /// Well within the 25 s that OSS-Fuzz allows an input.
 pub(crate) const REDUCTION_TIME: Duration = Duration::from_secs(10);
+/// So many modules show whether an engine abstains on most. One input may have only odd ones.
+const ENOUGH_TO_CHECK: u64 = 5000;
 
 pub(crate) struct Driver {
-    pub shared: Arc<Shared<'static>>,
-    executor: Executor<'static>,
+    board: Board,
+    lane: Lane,
+    investigator: Investigator,
+    findings: Arc<Mutex<Findings>>,
     in_house: InHouse,
+    reduction_time: Duration,
     /// The signatures that the caller has had.
     reported: BTreeSet<String>,
 }
@@ -38,45 +44,62 @@ impl Driver {
     pub fn start(
         engines: &[Engine],
         store: Store,
-        (known, classes): (Vec<Record>, &[KnownClass]),
+        (known, classes): (&[(PathBuf, Record)], &[KnownClass]),
         reduction_time: Duration,
     ) -> Result<Driver> {
-        let (triage, never) = (Triage::new(stored_cases(known), classes)?, Interrupt::default());
-        let shared = Arc::new(Shared::new(triage, store, Recorder::new(engines, None, &never), never, &warn));
-        let executor = Executor::start(&shared, engines, reduction_time)?;
-        Ok(Driver { shared, executor, in_house: InHouse::default(), reported: BTreeSet::new() })
+        let (board, never) = (Board::new(engines.to_vec()), Interrupt::default());
+        let findings = Arc::new(Mutex::new(Findings::new(store, known, Recorder::new(engines, None, &never))));
+        let mut investigator = Investigator::new(&board, None, classes, &findings, &never)?;
+        investigator.load_stored()?;
+        let (lane, in_house, reported) = (Lane::start(&board, &never)?, InHouse::default(), BTreeSet::new());
+        Ok(Driver { board, lane, investigator, findings, in_house, reduction_time, reported })
     }
 
-    /// Gives a turn to each finding that an earlier run left unfinished, and returns what they come to.
-    pub fn take_up_pending(&mut self, engines: &[Engine]) -> Result<Vec<Finding>> {
-        self.shared.load_pending(engines);
-        for finding in self.shared.found().unfinished {
-            self.executor.take_up(finding.oracle())?;
-        }
-        self.unreported(true)
+    /// Goes on with the findings that an earlier run left unfinished, and returns what they come to.
+    pub fn take_up_pending(&mut self) -> Result<Vec<Finding>> {
+        self.investigator.set_interrupt(&Interrupt::default().within(self.reduction_time));
+        self.investigator.resume_pending(true)?;
+        self.unreported()
     }
 
     /// Returns what is new in the cases. It stops at the first cause, so that an input with several ends in time.
     pub fn run(&mut self, generator: Option<Generator>, cases: Vec<Case>) -> Result<Vec<Finding>> {
-        let cases = Validated::all(&mut self.in_house, generator, cases);
-        let mut candidates = self.executor.execute(&cases, true)?.into_iter().peekable();
-        while let Some(candidate) = candidates.next() {
-            self.executor.triage(vec![candidate])?;
-            let new = self.unreported(candidates.peek().is_none())?;
+        let mut suspects = Vec::new();
+        self.lane.execute(&Validated::all(&mut self.in_house, generator, cases, &[]), &mut suspects)?;
+        for suspect in suspects {
+            self.investigator.set_interrupt(&Interrupt::default().within(self.reduction_time));
+            self.investigator.settle(suspect)?;
+            self.investigator.publish(generator)?;
+            let new = self.unreported()?;
+            // An input that is tried again has the other suspects again.
             if !new.is_empty() {
-                // An input that is tried again has them again.
-                candidates.for_each(|candidate| self.executor.discard(candidate));
                 return Ok(new);
             }
         }
-        self.executor.check().map(|()| Vec::new())
+        let counters = lock(&self.board.counters);
+        if counters.cases >= ENOUGH_TO_CHECK {
+            counters.check(false)?;
+        }
+        Ok(Vec::new())
     }
 
-    fn unreported(&mut self, with_unfinished: bool) -> Result<Vec<Finding>> {
-        while self.shared.complete_case()? {}
-        let mut found = self.shared.found();
-        found.unfinished.retain(|_| with_unfinished);
-        Ok(found.all_findings().into_iter().filter(|finding| self.reported.insert(finding.signature.clone())).collect())
+    fn unreported(&mut self) -> Result<Vec<Finding>> {
+        let is_new = |finding: &Finding| !self.reported.contains(&finding.signature);
+        if lock(&self.findings).summary().all_findings().iter().any(is_new) {
+            self.investigator.finish()?;
+            while lock(&self.findings).collect_opinions()? {
+                std::thread::sleep(Duration::from_millis(1));
+            }
+        }
+        let findings = &mut *lock(&self.findings);
+        findings.warnings.drain(..).for_each(|problem| note(&format!("warning: {problem:#}")));
+        let all = findings.summary().all_findings().into_iter();
+        Ok(all.filter(|finding| self.reported.insert(finding.signature.clone())).collect())
+    }
+
+    /// The number of cases, and what was known or found.
+    pub fn summary(&self) -> Summary {
+        Summary { cases: lock(&self.board.counters).cases, ..lock(&self.findings).summary() }
     }
 }
 
@@ -92,14 +115,9 @@ pub(crate) fn cases_of(generator: Generator, input: &[u8], choice: FeatureChoice
     cases
 }
 
-fn warn(event: Event<'_>) {
-    if let Event::Warning(problem) = event {
-        note(&format!("warning: {problem:#}"));
-    }
-}
-
 /// Prints a finding with its case.
-pub(crate) fn announce(Finding { signature, file, .. }: &Finding) {
+pub(crate) fn announce(Finding { signature, file, summary, .. }: &Finding) {
     note(&format!("new: {signature} in {file}"));
+    note(summary);
     std::fs::read_to_string(file).unwrap_or_default().lines().for_each(note);
 }

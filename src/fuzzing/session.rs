@@ -12,7 +12,6 @@ use super::{Target, crash, seeds};
 use crate::corpus::{Record, Store};
 use crate::engines::Registry;
 use crate::text::note;
-use crate::wasm::Features;
 
 const CORPUS_VARIABLE: &str = "WASM_VERDICT_CORPUS";
 /// Names a folder to write seeds to. The target does that itself, so that a build needs no second program.
@@ -45,14 +44,15 @@ impl Session {
         problems.iter().for_each(|problem| note(&format!("warning: {problem:#}")));
         // A damaged case is only not known; `replay` is what names it.
         let committed = committed.iter().filter_map(|text| Record::parse(text).ok()?);
-        let known: Vec<Record> = records.into_iter().map(|(_, record)| record).chain(committed).collect();
+        let known: Vec<(PathBuf, Record)> =
+            committed.map(|record| (PathBuf::from("corpus"), record)).chain(records).collect();
         if let Some(dir) = env::var_os(SEEDS_VARIABLE) {
-            seeds::write(target, &known, dir.as_ref())?;
+            seeds::write(target, &Vec::from_iter(known.iter().map(|(_, record)| record.clone())), dir.as_ref())?;
         }
         let engines = target.engines(&Registry::default())?;
-        let mut driver = Driver::start(&engines, store, (known, &[]), REDUCTION_TIME)?;
+        let mut driver = Driver::start(&engines, store, (&known, &[]), REDUCTION_TIME)?;
         // What this finds is no input's doing, so it is kept without a crash.
-        driver.take_up_pending(&engines)?.iter().for_each(announce);
+        driver.take_up_pending()?.iter().for_each(announce);
         Ok(Session { target, driver, _scratch: scratch, last_progress: Instant::now() })
     }
 
@@ -74,7 +74,7 @@ impl Session {
 
     fn print_progress(&mut self) {
         self.last_progress = Instant::now();
-        let now = self.driver.shared.summary(Features::ALL, &[]);
+        let now = self.driver.summary();
         let known = now.known_hits;
         let rate = now.cases as f64 / now.seconds;
         note(&format!(

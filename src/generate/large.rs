@@ -24,7 +24,7 @@ const MARGIN: u64 = 128;
 /// A larger count takes an engine a second.
 const HUGE: u64 = 1 << 17;
 /// The scheduled modules in a batch, until each dimension has had its largest.
-const AT_FIRST: usize = 3;
+const AT_FIRST: usize = 6;
 /// After that, one batch in so many has a scheduled module, and one in so many a huge one.
 const BATCHES_PER_LARGE: u64 = 3;
 const BATCHES_PER_HUGE: u64 = 256;

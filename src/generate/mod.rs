@@ -27,7 +27,7 @@ pub(crate) mod uses;
 use arbitrary::Unstructured;
 
 pub(crate) use mutate::mutant;
-pub(crate) use plan::{BATCH, FeatureChoice, Plan, Shard};
+pub(crate) use plan::{BATCH, Backend, FeatureChoice, Plan, Shard};
 
 use self::choices::Choices;
 use crate::case::Case;
@@ -89,7 +89,7 @@ impl Generator {
     }
 
     /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.
-    fn weight(self) -> usize {
+    fn weight(self) -> u64 {
         match self {
             Generator::DeadCode => 320,
             Generator::Mutate => 240,

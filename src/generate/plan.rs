@@ -1,6 +1,6 @@
 //! Which cases a run makes. A batch depends only on the seed and its number, so any thread can make any.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::str::FromStr;
 
 use anyhow::{Context, Result, ensure};
@@ -67,6 +67,26 @@ impl FromStr for Shard {
     }
 }
 
+/// What an engine does with a valid module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Backend {
+    pub runs: bool,
+    /// None for a user's engine, which does not say.
+    pub compiles: Option<bool>,
+}
+
+impl Backend {
+    /// A batch of `dense` costs as much as hundreds of others, which only an engine that compiles makes up for.
+    fn dense_weight(self) -> Option<u64> {
+        match (self.compiles, self.runs) {
+            (Some(true), _) => Some(24),
+            (_, true) => Some(4),
+            (None, false) => Some(1),
+            (Some(false), false) => None,
+        }
+    }
+}
+
 pub(crate) struct Batch {
     pub generator: Generator,
     pub cases: Vec<Case>,
@@ -75,10 +95,14 @@ pub(crate) struct Batch {
 pub(crate) struct Plan {
     pub seed: u64,
     /// Whether no generator was asked for by name.
-    pub is_default_mix: bool,
+    is_default_mix: bool,
     shard: Shard,
     /// This shard's part of the checklist, which comes before the rounds.
     checklist: Vec<Probe>,
+    /// Each generator's batches in a round.
+    weights: BTreeMap<Generator, u64>,
+    /// How many cases follow the checklist, if they have an end.
+    count: Option<u64>,
     /// One round of the mix: each batch's generator, and how many of its batches come before it in the round.
     round: Vec<(Generator, u64)>,
     choices: Vec<FeatureChoice>,
@@ -110,31 +134,63 @@ impl Plan {
             mix.extend([Generator::Checklist, Generator::Large]);
             mix.extend(has_gc.then_some(Generator::Tree));
         }
-        mix.sort();
-        mix.dedup();
-        let (round, is_default_mix) = (round_of(&mix), generators.is_empty());
+        let weights = mix.iter().map(|&generator| (generator, generator.weight())).collect();
+        let (round, is_default_mix) = (round_of(&weights), generators.is_empty());
         let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
         let mut inputs: HashMap<Format, Vec<Vec<u8>>> = HashMap::new();
         seeds.into_iter().for_each(|module| inputs.entry(Format::of(&module)).or_default().push(module));
         let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
-        Ok(Plan { seed, is_default_mix, shard, checklist, round, choices, inputs, sweep, hosts: Vec::new() })
+        let count = round.is_empty().then_some(0);
+        Ok(Plan {
+            seed,
+            is_default_mix,
+            shard,
+            checklist,
+            weights,
+            count,
+            round,
+            choices,
+            inputs,
+            sweep,
+            hosts: Vec::new(),
+        })
     }
 
-    /// Leaves the other generators, if there are any, at least half of a run of so many cases.
+    /// Ends it after so many cases. The checklist is never cut, and the other generators get at least a quarter of the
+    /// count, so a small count is passed.
     pub fn within(mut self, cases: Option<u64>) -> Plan {
+        if cases == Some(0) {
+            self.checklist.clear();
+        }
         if let Some(cases) = cases.filter(|_| !self.round.is_empty()) {
-            self.checklist.truncate(usize::try_from(cases / 2).unwrap_or(usize::MAX));
+            self.count = Some(cases.saturating_sub(self.checklist.len() as u64).max(cases / 4));
         }
         self
     }
 
-    pub fn add_to_mix(&mut self, generator: Generator) {
-        let mix: BTreeSet<Generator> = self.round.iter().map(|&(generator, _)| generator).chain([generator]).collect();
-        self.round = round_of(&Vec::from_iter(mix));
+    /// Fits the default mix to what an engine does beyond validating.
+    pub fn for_backend(mut self, backend: Backend) -> Plan {
+        if self.is_default_mix {
+            self.weights.extend(backend.runs.then_some((Generator::Run, Generator::Run.weight())));
+            self.weights.extend(backend.dense_weight().map(|weight| (Generator::Dense, weight)));
+            self.round = round_of(&self.weights);
+            // A compiler's validator is another oracle, and has the checklist as that.
+            self.checklist.retain(|_| backend.compiles != Some(true));
+        }
+        self
     }
 
-    pub fn is_only_sweep(&self) -> bool {
-        self.checklist.is_empty() && self.round.iter().all(|&(generator, _)| generator == Generator::Sweep)
+    pub fn is_counted(&self) -> bool {
+        self.count.is_some()
+    }
+
+    /// Whether it is no shard of a larger run.
+    pub fn is_whole(&self) -> bool {
+        self.shard.count == 1
+    }
+
+    pub fn has_whole_checklist(&self) -> bool {
+        self.is_whole() && !self.checklist.is_empty()
     }
 
     /// The cases of the leading batches, in their order, with what each is about.
@@ -147,9 +203,13 @@ impl Plan {
         self.checklist.len().div_ceil(BATCH) as u64
     }
 
-    /// The number of batches, if the plan has an end. Later ones are empty.
+    /// The number of batches, if the plan has an end.
     pub fn total_batches(&self) -> Option<u64> {
-        self.round.is_empty().then(|| self.leading_batches())
+        self.count.map(|count| self.leading_batches() + count.div_ceil(BATCH as u64))
+    }
+
+    pub fn has_batch(&self, number: u64) -> bool {
+        self.total_batches().is_none_or(|total| number < total)
     }
 
     /// The features that any case may have.
@@ -169,31 +229,20 @@ impl Plan {
         let (rounds, place) = (number / self.round.len() as u64, number % self.round.len() as u64);
         let (generator, earlier) = self.round[place as usize];
         // Among this generator's batches in all shards.
-        let serial = (rounds * generator.weight() as u64 + earlier) * self.shard.count + self.shard.index;
-        if let (Generator::Sweep, Some(sweep)) = (generator, &self.sweep) {
-            return Batch {
-                generator,
-                cases: (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect(),
-            };
-        }
-        Batch { generator, cases: self.random_cases(generator, serial, &self.choices, BATCH) }
+        let serial = (rounds * self.weights[&generator] + earlier) * self.shard.count + self.shard.index;
+        let mut cases = match (generator, &self.sweep) {
+            (Generator::Sweep, Some(sweep)) => {
+                (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect()
+            }
+            _ => self.random_cases(generator, serial),
+        };
+        let left = self.count.map_or(u64::MAX, |count| count.saturating_sub(number * BATCH as u64));
+        cases.truncate(left.min(BATCH as u64) as usize);
+        Batch { generator, cases }
     }
 
-    /// Makes this shard's `number`th batch of `count` cases from a generator that is not in the mix, on any thread.
-    pub fn side_batch(
-        &self,
-        generator: Generator,
-        number: u64,
-        choice: FeatureChoice,
-        count: usize,
-    ) -> impl FnOnce() -> Vec<Case> + use<> {
-        let (checklist, round, inputs) = Default::default();
-        let plan =
-            Plan { checklist, round, inputs, choices: vec![choice], sweep: None, hosts: self.hosts.clone(), ..*self };
-        move || plan.random_cases(generator, number * plan.shard.count + plan.shard.index, &plan.choices, count)
-    }
-
-    fn random_cases(&self, generator: Generator, serial: u64, choices: &[FeatureChoice], count: usize) -> Vec<Case> {
+    fn random_cases(&self, generator: Generator, serial: u64) -> Vec<Case> {
+        let choices = &self.choices;
         let seeds = self.inputs.get(&generator.format()).map_or(&[][..], Vec::as_slice);
         let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
         let mut rng = fastrand::Rng::with_seed(stable_hash(&key));
@@ -203,13 +252,13 @@ impl Plan {
             let (choose, most) = (&mut Choices::take_from(&mut Unstructured::new(&input)), choices[0].most);
             large::scheduled(choose, serial, most, &mut cases);
         }
-        while cases.len() < count && barren < BARREN_INPUTS {
+        while cases.len() < BATCH && barren < BARREN_INPUTS {
             let (before, choice) = (cases.len(), choices[rng.u32(..choices.len() as u32) as usize]);
             rng.fill(&mut input);
             generator.generate(&mut Unstructured::new(&input), choice, seeds, &mut cases);
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
-        cases.truncate(count);
+        cases.truncate(BATCH);
         for case in cases.iter_mut().filter(|_| generator.format() == Format::Wasm) {
             for host in &self.hosts {
                 host.fit(&case.bytes).into_iter().for_each(|bytes| *case = case.with_bytes(bytes));
@@ -228,18 +277,23 @@ impl Plan {
         Some(batches.saturating_sub(self.shard.index).div_ceil(self.shard.count).saturating_mul(BATCH as u64))
     }
 
-    /// How far the sweep got with this many of its cases: the complete length, and the share of the next.
-    pub fn sweep_reach(&self, cases: u64) -> Option<(Option<usize>, f64)> {
-        let (batches, more) = (cases / BATCH as u64, cases % BATCH as u64);
-        Some(self.sweep.as_ref()?.reach((batches * self.shard.count + self.shard.index) * BATCH as u64 + more))
+    /// How far the sweep gets in the batches before `end`: the complete length, and the share of the next.
+    pub fn sweep_reach(&self, end: u64) -> Option<(Option<usize>, f64)> {
+        let (sweep, length) = (self.sweep.as_ref()?, self.round.len() as u64);
+        let whole_batches = self.count.map_or(u64::MAX, |count| count / BATCH as u64);
+        let random = end.saturating_sub(self.leading_batches()).min(whole_batches);
+        let in_last_round =
+            self.round[..(random % length) as usize].iter().filter(|(it, _)| *it == Generator::Sweep).count();
+        let batches = random / length * self.weights[&Generator::Sweep] + in_last_round as u64;
+        Some(sweep.reach((batches * self.shard.count + self.shard.index) * BATCH as u64))
     }
 }
 
-fn round_of(mix: &[Generator]) -> Vec<(Generator, u64)> {
+fn round_of(weights: &BTreeMap<Generator, u64>) -> Vec<(Generator, u64)> {
     let mut round: Vec<_> =
-        mix.iter().flat_map(|&generator| (0..generator.weight() as u64).map(move |nth| (generator, nth))).collect();
+        weights.iter().flat_map(|(&generator, &weight)| (0..weight).map(move |nth| (generator, nth))).collect();
     // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
-    round.sort_by_key(|&(generator, nth)| (nth << 16) / generator.weight() as u64);
+    round.sort_by_key(|&(generator, nth)| (nth << 16) / weights[&generator]);
     round
 }
 

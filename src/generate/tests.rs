@@ -259,8 +259,8 @@ fn the_shards_of_a_sweep_cover_it_once() {
     let modules = |shard: &str| {
         let plan = plan(&[Generator::Sweep], shard);
         let cases = plan.sweep_cases(1).unwrap();
-        assert_eq!(plan.sweep_reach(cases).unwrap().0, Some(1));
-        assert_eq!(plan.sweep_reach(cases - BATCH as u64).unwrap().0, Some(0));
+        assert_eq!(plan.sweep_reach(cases / BATCH as u64).unwrap().0, Some(1));
+        assert_eq!(plan.sweep_reach(cases / BATCH as u64 - 1).unwrap().0, Some(0));
         (0..cases / BATCH as u64).flat_map(|number| plan.batch(number).cases).map(|case| case.bytes).collect::<Vec<_>>()
     };
     let (mut whole, mut parts) = (modules("1/1"), ["1/3", "2/3", "3/3"].map(modules).concat());

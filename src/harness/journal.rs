@@ -13,9 +13,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, bail};
 use tempfile::TempDir;
 
-use crate::campaign::shared::lock;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Answer, Engine, Input, Verdict};
+use crate::oracle::{Adapter, Answer, Asked, Engine, Input, NoAnswer, Patience};
+use crate::sync::lock;
 use crate::text::note;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
@@ -52,21 +52,30 @@ struct Journalled {
 }
 
 impl Journalled {
-    fn ask_one(&mut self, input: Input<'_>, interrupt: &Interrupt) -> io::Result<Answer> {
+    fn save(&mut self, module: &[u8]) -> io::Result<()> {
         self.file.rewind()?;
-        self.file.write_all(input.bytes)?;
-        self.file.set_len(input.bytes.len() as u64)?;
-        lock(&self.journal.running).insert(Arc::clone(&self.path), Instant::now());
-        let answer = self.inner.ask(&[input], interrupt).remove(0);
-        lock(&self.journal.running).remove(&self.path);
-        Ok(answer)
+        self.file.write_all(module)?;
+        self.file.set_len(module.len() as u64)
     }
 }
 
 impl Adapter for Journalled {
-    fn ask(&mut self, inputs: &[Input<'_>], interrupt: &Interrupt) -> Vec<Answer> {
-        let unsaved = |error| Verdict::Abstain(format!("the module cannot be saved first: {error}")).into();
-        inputs.iter().map(|&input| self.ask_one(input, interrupt).unwrap_or_else(unsaved)).collect()
+    fn ask_some(
+        &mut self,
+        inputs: &[Input<'_>],
+        patience: Patience,
+        interrupt: &Interrupt,
+        answers: &mut Vec<Answer>,
+    ) -> Asked<()> {
+        for &input in inputs {
+            self.save(input.bytes)
+                .map_err(|error| NoAnswer::Broken(format!("a module cannot be saved first: {error}")))?;
+            lock(&self.journal.running).insert(Arc::clone(&self.path), Instant::now());
+            let outcome = self.inner.ask_some(&[input], patience, interrupt, answers);
+            lock(&self.journal.running).remove(&self.path);
+            outcome?;
+        }
+        Ok(())
     }
 }
 

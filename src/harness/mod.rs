@@ -17,15 +17,14 @@ use std::fmt::Display;
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::Instant;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use self::journal::watched;
-use crate::campaign::{Campaign, feature_choices};
+use crate::campaign::{Campaign, FuzzLoop, feature_choice};
 use crate::corpus::{Record, Store, records_in};
 use crate::generate::{Plan, Shard};
-use crate::interrupt::Interrupt;
+use crate::interrupt::{Clock, Interrupt};
 use crate::oracle::{Engine, Input, Oracle, Verdict};
 use crate::replay::replay;
 use crate::text::printable;
@@ -84,11 +83,12 @@ impl Harness {
         Harness { seed, ..self }
     }
 
-    /// Puts `count` modules to the engine: first the checklist, then random ones.
+    /// Puts `count` modules to the engine: first the checklist, then random ones. The checklist is never cut, and a quarter
+    /// of `count` is random in any case.
     ///
     /// # Panics
     /// With the reduced `.wast` of each cause that is not among the [cases](Harness::cases), and if the engine abstains
-    /// on nearly everything. If it takes ten seconds over one module, the panic names a file with that module. If it
+    /// on most modules. If it takes ten seconds over one module, the panic names a file with that module. If it
     /// aborts, the module is in the folder that was named on standard error.
     #[track_caller]
     pub fn fuzz(&self, count: u64) {
@@ -107,33 +107,30 @@ impl Harness {
     }
 
     fn features(&self) -> Features {
-        feature_choices(std::slice::from_ref(&self.engine), None)[0].most
+        feature_choice(&self.engine, None).most
     }
 
-    fn known(&self) -> Result<Vec<Record>> {
+    fn known(&self) -> Result<Vec<(PathBuf, Record)>> {
         let (records, mut problems) = self.cases.as_deref().map(records_in).unwrap_or_default();
-        problems.pop().map_or(Ok(records.into_iter().map(|(_, record)| record).collect()), Err)
+        problems.pop().map_or(Ok(records), Err)
     }
 
     fn try_fuzz(&self, engine: Engine, count: u64) -> Result<()> {
         ensure!(count > 0, "no modules were asked for, so nothing was tested");
-        let (engines, folder) = (vec![engine], tempfile::TempDir::with_prefix("wasm-verdict-findings-")?);
+        let folder = tempfile::TempDir::with_prefix("wasm-verdict-findings-")?;
+        let plan = Plan::new(&[], vec![feature_choice(&engine, None)], Vec::new(), self.seed, Shard::WHOLE)?;
         let campaign = Campaign {
-            plan: Plan::new(&[], feature_choices(&engines, None), Vec::new(), self.seed, Shard::WHOLE)?
-                .within(Some(count)),
-            is_shard: false,
+            loops: vec![FuzzLoop::new(vec![engine], plan.within(Some(count)))],
             given: Vec::new(),
-            engines,
             registry: None,
-            known: Some(self.known()?),
+            known: self.known()?,
             store: Store::open(folder.path())?,
             jobs: 1,
-            started: Instant::now(),
+            clock: Clock::default(),
             time: None,
-            cases: Some(count),
             interrupt: Interrupt::default(),
         };
-        let (summary, outcome) = campaign.run(&|_| {})?;
+        let (summary, outcome) = campaign.run(&mut |_| {});
         let mut lines = Vec::new();
         for finding in summary.all_findings().iter().filter(|finding| finding.oracle() == self.engine.name) {
             lines.extend([String::new(), format!("{} ({})", finding.summary, finding.file)]);
@@ -159,13 +156,11 @@ impl Harness {
             lines.extend(own.map(|failure| format!("{}:{}: {failure}", file.file, failure.line)));
         }
         ensure!(lines.is_empty(), "{}", lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
-        let silence = replay.oracles.values().find_map(|tally| tally.silence(true));
-        ensure!(
-            replay.oracles.values().any(|tally| tally.judged > 0),
-            "{name} {}",
-            silence.unwrap_or("was not asked".into())
-        );
-        Ok(())
+        match replay.oracles.values().find_map(|tally| tally.silence(true)) {
+            Some(silence) => bail!("{name} {silence}"),
+            None if replay.oracles.values().all(|tally| tally.judged == 0) => bail!("{name} was not asked"),
+            None => Ok(()),
+        }
     }
 }
 

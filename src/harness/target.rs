@@ -54,7 +54,7 @@ impl Harness {
 
 impl Target {
     fn start(&self, engine: Engine) -> Result<Driver> {
-        Driver::start(&[engine], Store::open(self.findings.path())?, (self.harness.known()?, &[]), REDUCTION_TIME)
+        Driver::start(&[engine], Store::open(self.findings.path())?, (&self.harness.known()?, &[]), REDUCTION_TIME)
     }
 
     fn run(&mut self, input: &[u8]) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, LazyLock};
 
-use super::{Adapter, Engine, Input, Verdict};
+use super::{Adapter, Asked, Engine, Input, NoAnswer, Patience, Verdict};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::wasm::Validator;
@@ -40,6 +40,11 @@ pub(crate) struct Execution {
 }
 
 impl Verdict {
+    /// What an `accept` of a runnable module amounts to, from an engine that runs modules.
+    pub(crate) fn not_run() -> Verdict {
+        Verdict::Abstain("it did not run a runnable module".to_owned())
+    }
+
     /// Whether it is the outcome of a call.
     pub(crate) fn is_outcome(&self) -> bool {
         matches!(self, Verdict::Result(_) | Verdict::Trap(_))
@@ -99,13 +104,11 @@ impl Execution {
 #[derive(Default)]
 pub(super) struct References {
     started: Vec<Option<Box<dyn Adapter>>>,
-    /// Why one that is installed did not start. Without it, wrong results could pass unseen.
-    pub failure: Option<String>,
 }
 
 impl References {
     /// One reference that agrees with the engine settles a call. Any other goes to a second.
-    pub fn consult(&mut self, of: &Engine, calls: &[Call<'_>], interrupt: &Interrupt) -> Vec<Execution> {
+    pub fn consult(&mut self, of: &Engine, calls: &[Call<'_>], interrupt: &Interrupt) -> Asked<Vec<Execution>> {
         let mut executions = vec![Execution::default(); calls.len()];
         for (place, reference) in of.stages.references.iter().flat_map(|all| all.iter()).enumerate() {
             let mut open: Vec<usize> =
@@ -114,11 +117,9 @@ impl References {
                 break;
             }
             if place == self.started.len() {
-                let started = reference.as_ref().and_then(|engine| {
-                    let failed = |error| self.failure = Some(format!("{}: {error:#}", engine.name));
-                    (engine.start)().map_err(failed).ok()
-                });
-                self.started.push(started);
+                let started = reference.as_ref().map(|engine| (engine.start)()).transpose();
+                self.started
+                    .push(started.map_err(|error| NoAnswer::Broken(format!("a reference cannot start: {error:#}")))?);
             }
             let (Some(engine), Some(adapter)) = (reference.as_ref(), &mut self.started[place]) else { continue };
             let only_seconds = engine.stages.only_seconds;
@@ -128,7 +129,7 @@ impl References {
                 matches!(engine.dialect_for(dialect), Some(Dialect::Wasm(own)) if Validator::new(own).validate(bytes).is_ok())
             });
             let inputs: Vec<Input<'_>> = open.iter().map(|&nth| calls[nth].simplest).collect();
-            for (nth, answer) in open.into_iter().zip(adapter.ask(&inputs, interrupt)) {
+            for (nth, answer) in open.into_iter().zip(adapter.ask(&inputs, Patience::Confirming, interrupt)?) {
                 let seconds = |(_, first): &(Engine, Verdict)| first.is_same_outcome(&answer.verdict);
                 if answer.verdict.can_be_asserted() && (!only_seconds || executions[nth].references.iter().any(seconds))
                 {
@@ -136,10 +137,7 @@ impl References {
                 }
             }
         }
-        // A reference that was cut short might have sided with the engine.
-        if !interrupt.is_due() {
-            executions.iter_mut().zip(calls).for_each(|(execution, call)| execution.conclude(call));
-        }
-        executions
+        executions.iter_mut().zip(calls).for_each(|(execution, call)| execution.conclude(call));
+        Ok(executions)
     }
 }

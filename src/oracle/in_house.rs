@@ -4,23 +4,24 @@ use super::guard::guarded;
 use super::{Input, Verdict};
 use crate::case::LARGE;
 use crate::format::{Dialect, Validation};
-use crate::wasm::{self, Limits};
+use crate::wasm::{self, ErrorKind, Limits};
 
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
 
-pub(super) const JUST_OVER: &str = "past a limit of the in-house validator";
+const PAST_A_LIMIT: &str = "past a limit of the in-house validator";
 
 impl Validation {
-    /// Whether `input` is valid but for passing a limit by one. An engine may refuse it, but must not crash there.
-    pub fn is_just_over_limit(&self, input: Input<'_>) -> bool {
-        let validator = || wasm::Validator::new(input.features()).with_limits(Limits::default().plus_one());
-        self.wasm_error().is_some() && self.validity().is_none() && validator().validate(input.bytes).is_ok()
-    }
-
     /// The verdict that a case can assert. The specification has no limits.
     pub fn for_case(self, input: Input<'_>) -> Validation {
-        if self.is_just_over_limit(input) { Validation::Valid } else { self }
+        if self.class() != ErrorKind::OverLimit.name() || self.wasm_error().is_none() {
+            return self;
+        }
+        let mut validator = wasm::Validator::new(input.features()).with_limits(Limits::default().raised());
+        match validator.validate(input.bytes) {
+            Err(error) if error.kind() != ErrorKind::OverLimit => Validation::Wasm(error),
+            _ => Validation::Valid,
+        }
     }
 
     /// In the terms of an oracle.
@@ -43,12 +44,16 @@ pub(crate) struct InHouse {
 }
 
 impl InHouse {
+    pub fn with(validator: wasm::Validator) -> InHouse {
+        InHouse { validator, was_large: false }
+    }
+
     /// The verdict to hold an engine to, given ours. If an older edition refuses the module and today's specification
     /// does not, either answer is right, for the reason that is returned. If both refuse it, today's fault is the one
     /// that an engine must not miss.
     pub fn across_editions(&mut self, input: Input<'_>, ours: Validation) -> (Validation, Option<&'static str>) {
-        if ours.is_just_over_limit(input) {
-            return (Validation::Valid, Some(JUST_OVER));
+        if ours.wasm_error().is_some_and(|error| error.kind() == ErrorKind::OverLimit) {
+            return (ours.for_case(input), Some(PAST_A_LIMIT));
         }
         let Some(error) = ours.wasm_error() else { return (ours, None) };
         self.validator.set_features(input.features());
@@ -63,7 +68,7 @@ impl InHouse {
     pub(super) fn dispute(&mut self, input: Input<'_>) -> Option<&'static str> {
         let Dialect::Wasm(_) = input.dialect else { return None };
         if self.validate(input).validity().is_none() {
-            return Some(JUST_OVER);
+            return Some(PAST_A_LIMIT);
         }
         // No engine need take a larger table or memory than a browser does.
         let is_huge =

@@ -3,21 +3,23 @@
 mod adapter;
 mod execution;
 mod guard;
-mod history;
+
 mod in_house;
 mod runner;
 
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 use crate::case::Case;
 use crate::format::{Dialect, Format};
 pub(crate) use crate::format::{VALID, Validation};
 use crate::wasm::Features;
 
-pub(crate) use adapter::{Adapter, Answer, Incident, Start, in_process};
+pub(crate) use adapter::{Adapter, Answer, Asked, CrashReport, Hosting, NoAnswer, Patience, Start, in_process};
 pub(crate) use execution::{Execution, Reference, Stages};
 pub(crate) use in_house::{InHouse, OUR_NAME};
-pub(crate) use runner::{Comparison, Differential, INVALID, Prepared, Runner};
+pub(crate) use runner::{Comparison, INVALID, Runner};
 
 /// A module to judge.
 #[derive(Clone, Copy, Debug)]
@@ -66,18 +68,49 @@ pub enum Verdict {
     Trap(String),
 }
 
+/// A verdict without its message. An abstention has none, since it cannot be wrong.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Deserialize, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum VerdictKind {
+    Accept,
+    Reject,
+    Crash,
+    Timeout,
+    Result,
+    Trap,
+}
+
+impl VerdictKind {
+    pub fn named(word: &str) -> Option<VerdictKind> {
+        use VerdictKind::*;
+        [Accept, Reject, Crash, Timeout, Result, Trap].into_iter().find(|kind| kind.word() == word)
+    }
+
+    pub fn word(self) -> &'static str {
+        ["accept", "reject", "crash", "timeout", "result", "trap"][self as usize]
+    }
+
+    pub fn is_failure(self) -> bool {
+        matches!(self, VerdictKind::Crash | VerdictKind::Timeout)
+    }
+}
+
 impl Verdict {
+    pub(crate) fn kind(&self) -> Option<VerdictKind> {
+        match self {
+            Verdict::Accept => Some(VerdictKind::Accept),
+            Verdict::Reject(_) => Some(VerdictKind::Reject),
+            Verdict::Abstain(_) => None,
+            Verdict::Crash(_) => Some(VerdictKind::Crash),
+            Verdict::Timeout => Some(VerdictKind::Timeout),
+            Verdict::Result(_) => Some(VerdictKind::Result),
+            Verdict::Trap(_) => Some(VerdictKind::Trap),
+        }
+    }
+
     /// The word for this verdict in a case's header and in JSON.
     pub(crate) fn word(&self) -> &'static str {
-        match self {
-            Verdict::Accept => "accept",
-            Verdict::Reject(_) => "reject",
-            Verdict::Abstain(_) => "abstain",
-            Verdict::Crash(_) => "crash",
-            Verdict::Timeout => "timeout",
-            Verdict::Result(_) => "result",
-            Verdict::Trap(_) => "trap",
-        }
+        self.kind().map_or("abstain", VerdictKind::word)
     }
 
     /// What the oracle did, to follow "it".

@@ -1,26 +1,23 @@
-//! Puts modules to running engines, each under features that it and we share.
+//! Puts modules to a running engine, under features that it and we share, and compares its verdicts with ours.
 
-use std::time::{Duration, Instant};
-
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 
 use super::execution::{Call, References};
-use super::history::History;
-use super::in_house::JUST_OVER;
-use super::{Adapter, Answer, Engine, Execution, InHouse, Incident, Input, Support, VALID, Validation, Verdict};
+
+use super::{
+    Adapter, Answer, Asked, CrashReport, Engine, Execution, Hosting, InHouse, Input, NoAnswer, Patience, Support,
+    Validation, Verdict,
+};
 use crate::case::Case;
 use crate::format::{Dialect, Format};
 use crate::generate::run::{Runnable, with_run_renamed};
 use crate::interrupt::Interrupt;
+
 use crate::wasm::rule::Rule;
-use crate::wasm::{Limits, Validator};
 
 /// `(module (func (result i32) i64.const 0))`
 pub(crate) const INVALID: &[u8] =
     b"\0asm\x01\0\0\0\x01\x05\x01\x60\0\x01\x7f\x03\x02\x01\0\x0a\x06\x01\x04\0\x42\0\x0b";
-
-/// Asked briefly, an engine has this long for a module, and ten times what it takes for a harmless one.
-const PATIENCE: Duration = Duration::from_millis(150);
 
 /// One oracle's verdict, beside ours under the same features.
 #[derive(Clone, Debug)]
@@ -29,9 +26,11 @@ pub(crate) struct Comparison {
     pub dialect: Dialect,
     pub ours: Validation,
     pub verdict: Verdict,
-    /// What the engine said, where that is no evidence, and the verdict is therefore an abstention.
+    /// What the engine said, where no answer would be wrong. The verdict is then an abstention that says why.
     pub disregarded: Option<Verdict>,
-    pub incident: Option<Box<Incident>>,
+    pub report: Option<Box<CrashReport>>,
+    /// A crash or a hang that a fresh engine did not repeat.
+    pub first_failure: Option<Box<Verdict>>,
     /// If the engine ran the module to a wrong outcome, or crashed in running it.
     pub execution: Option<Box<Execution>>,
     /// The module without its dead code, if the engine goes wrong on that alone.
@@ -41,10 +40,26 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    /// A wrong verdict that is known from elsewhere than an answer.
+    pub fn wrong(dialect: Dialect, ours: Validation, verdict: Verdict) -> Comparison {
+        let (disregarded, report, first_failure, execution, twin) = Default::default();
+        Comparison { dialect, ours, verdict, disregarded, report, first_failure, execution, twin, diverges: true }
+    }
+
     /// The cause of a divergence, in a format whose verdicts name it.
     pub fn named_cause(&self) -> Option<String> {
         let has_verdict = matches!(self.verdict, Verdict::Accept | Verdict::Reject(_));
         has_verdict.then(|| self.ours.named_cause(self.dialect, self.verdict.message()))?
+    }
+
+    /// Where the engine crashed, if it said so.
+    pub fn site(&self) -> Option<&str> {
+        self.report.as_ref()?.site.as_deref()
+    }
+
+    /// Whether the engine gave a verdict, and the right one.
+    pub fn is_right(&self) -> bool {
+        !self.diverges && self.verdict.kind().is_some()
     }
 }
 
@@ -59,8 +74,8 @@ impl Engine {
         }
     }
 
-    /// Why its verdict would say nothing, given ours under the case's features and under its own.
-    fn reason_to_abstain(&self, asked: &Validation, own: &Validation) -> Option<String> {
+    /// Why it may both accept and refuse a module, given our verdicts under the case's features and under its own.
+    fn excuse(&self, asked: &Validation, own: &Validation) -> Option<String> {
         let error = own.wasm_error()?;
         let is_probed = matches!(self.support, Support::Probed(_));
         if let Some(feature) = error.missing_feature() {
@@ -69,30 +84,13 @@ impl Engine {
             let is_declared = matches!(self.support, Support::Declared(_));
             return (is_probed || (only_engine_lacks_it && !is_declared)).then(|| format!("lacks {feature}"));
         }
-        match error.broken_rule() {
-            Rule::Limit => Some(JUST_OVER.to_owned()),
-            Rule::Reserved | Rule::Component if !matches!(self.support, Support::Switchable(_)) => {
-                Some("uses a proposal that the in-house validator lacks".to_owned())
-            }
-            _ => None,
-        }
+        let is_of_proposal = matches!(error.broken_rule(), Rule::Reserved | Rule::Component);
+        (is_of_proposal && !matches!(self.support, Support::Switchable(_)))
+            .then(|| "uses a proposal that the in-house validator lacks".to_owned())
     }
 
     pub(crate) fn format(&self) -> Format {
         if let Support::Whole(format) = self.support { format } else { Format::Wasm }
-    }
-}
-
-/// Comparisons that lack only the engine's answers.
-pub(crate) struct Prepared {
-    comparisons: Vec<Comparison>,
-    /// For each question: its place, whether the answer is evidence, and why either answer may be right.
-    due: Vec<(usize, bool, Option<&'static str>)>,
-}
-
-impl Prepared {
-    fn questions<'a>(&self, cases: &[(Input<'a>, &Validation)]) -> Vec<Input<'a>> {
-        self.due.iter().map(|&(nth, ..)| Input { dialect: self.comparisons[nth].dialect, ..cases[nth].0 }).collect()
     }
 }
 
@@ -102,15 +100,10 @@ pub(crate) struct Runner {
     pub in_house: InHouse,
     /// Ends the wait for an answer.
     pub interrupt: Interrupt,
-    /// Whether it is asked even where its verdict is no evidence.
-    pub asks_always: bool,
     /// Whether a result or a trap is held against the twin and the references. If not, it counts as an accept.
     pub checks_outcomes: bool,
     references: References,
     adapter: Box<dyn Adapter>,
-    history: History,
-    /// What it did on a harmless module, once it fails on that too.
-    breakdown: Option<String>,
 }
 
 impl Runner {
@@ -120,261 +113,169 @@ impl Runner {
             engine: engine.clone(),
             in_house: InHouse::default(),
             interrupt: interrupt.clone(),
-            asks_always: false,
             checks_outcomes: true,
             references: References::default(),
-            history: History::default(),
-            breakdown: None,
         })
     }
 
-    /// Replaces the running engine by a fresh one.
-    pub fn restart(&mut self) -> Result<()> {
-        let Runner { adapter, history, .. } = Runner::start(&self.engine, &self.interrupt)?;
-        (self.adapter, self.history) = (adapter, history);
-        Ok(())
+    pub fn with_in_house(self, in_house: InHouse) -> Runner {
+        Runner { in_house, ..self }
     }
 
-    /// The modules that the engine was given before `module`, as far back as they are kept.
-    pub fn history_before(&self, module: &[u8]) -> Vec<Case> {
-        self.history.before(module)
+    /// Another instance of the engine, which has seen no module.
+    pub fn fresh(&self) -> Asked<Runner> {
+        Runner::start(&self.engine, &self.interrupt).map_err(|error| NoAnswer::Broken(format!("{error:#}")))
     }
 
-    /// Fails if the engine has stopped working, as when its program is gone. It then abstains on everything.
-    pub fn check(&self) -> Result<()> {
-        if let Some(failure) = &self.references.failure {
-            bail!("a reference of the oracle {} cannot start: {failure}", self.engine.name);
+    pub fn hosting(&self) -> Hosting {
+        self.adapter.hosting()
+    }
+
+    pub fn compare(&mut self, input: Input<'_>, patience: Patience) -> Asked<Comparison> {
+        Ok(self.compare_all(&[input], patience)?.remove(0))
+    }
+
+    pub fn compare_all(&mut self, inputs: &[Input<'_>], patience: Patience) -> Asked<Vec<Comparison>> {
+        let ours: Vec<Validation> = inputs.iter().map(|&input| self.in_house.validate(input)).collect();
+        let cases: Vec<_> = inputs.iter().copied().zip(&ours).collect();
+        let mut comparisons = Vec::with_capacity(inputs.len());
+        while comparisons.len() < cases.len() {
+            self.compare_some(&cases[comparisons.len()..], patience, &mut comparisons)?;
         }
-        let Some(breakdown) = &self.breakdown else { return Ok(()) };
-        bail!("the oracle {} has stopped working: given a harmless module, it {breakdown}", self.engine.name)
+        Ok(comparisons)
     }
 
-    /// A comparison for each input, given our verdict on it.
-    pub fn compare_all(&mut self, cases: &[(Input<'_>, &Validation)]) -> Vec<Comparison> {
-        let prepared = self.prepare(cases);
-        self.complete(cases, prepared)
-    }
-
-    /// Lets the engine begin on prepared cases, if it can, and returns whether it has.
-    pub fn announce(&mut self, cases: &[(Input<'_>, &Validation)], prepared: &Prepared) -> bool {
-        !self.engine.runs() && self.breakdown.is_none() && self.adapter.announce(&prepared.questions(cases))
-    }
-
-    pub fn prepare(&mut self, cases: &[(Input<'_>, &Validation)]) -> Prepared {
-        let (mut comparisons, mut due) = (Vec::with_capacity(cases.len()), Vec::with_capacity(cases.len()));
-        for (nth, &(input, validation)) in cases.iter().enumerate() {
-            let dialect = self.engine.dialect_for(input.dialect);
-            let own = Input { dialect: dialect.unwrap_or(input.dialect), ..input };
-            let ours = if own.dialect == input.dialect { validation.clone() } else { self.in_house.validate(own) };
-            let (ours, ambiguity) = self.in_house.across_editions(own, ours);
-            let reason = match dialect {
-                Some(_) => self.engine.reason_to_abstain(validation, &ours),
-                None => Some("judges another format".to_owned()),
-            };
-            if reason.is_none() || (self.asks_always && dialect.is_some()) {
-                due.push((nth, reason.is_none(), ambiguity));
-            }
-            let verdict = Verdict::Abstain(reason.unwrap_or_default());
-            comparisons.push(Comparison {
-                dialect: own.dialect,
-                ours,
-                verdict,
-                disregarded: None,
-                incident: None,
-                execution: None,
-                twin: None,
-                diverges: false,
-            });
-        }
-        Prepared { comparisons, due }
-    }
-
-    pub fn complete(&mut self, cases: &[(Input<'_>, &Validation)], prepared: Prepared) -> Vec<Comparison> {
-        let inputs = prepared.questions(cases);
-        let Prepared { mut comparisons, due } = prepared;
-        let answers = self.ask(&inputs).into_iter().zip(inputs);
-        let mut calls = Vec::new();
-        for ((nth, is_evidence, ambiguity), (Answer { verdict, incident }, input)) in due.into_iter().zip(answers) {
-            let comparison = &mut comparisons[nth];
-            comparison.incident = incident;
-            let verdict = match verdict {
-                Verdict::Accept | Verdict::Result(_) | Verdict::Trap(_) | Verdict::Crash(_) if is_evidence => {
-                    let checks = self.engine.runs() && self.checks_outcomes;
-                    match (checks.then(|| Runnable::of(input.bytes, input.features())).flatten(), verdict) {
-                        (Some(_), Verdict::Accept) => Verdict::Abstain("it did not run a runnable module".to_owned()),
-                        (runnable, verdict) => {
-                            calls.extend(runnable.map(|runnable| (nth, input, runnable, verdict.clone())));
-                            if verdict.is_outcome() { Verdict::Accept } else { verdict }
-                        }
-                    }
+    /// Appends the comparisons for the first of `cases`, or for more, as [`Adapter::ask_some`] does. Each case comes
+    /// with our verdict on it.
+    pub fn compare_some(
+        &mut self,
+        cases: &[(Input<'_>, &Validation)],
+        patience: Patience,
+        comparisons: &mut Vec<Comparison>,
+    ) -> Asked<()> {
+        let as_asked = |input: Input<'_>| self.engine.dialect_for(input.dialect).unwrap_or(input.dialect);
+        let inputs: Vec<Input<'_>> =
+            cases.iter().map(|&(input, _)| Input { dialect: as_asked(input), ..input }).collect();
+        let mut answers = Vec::with_capacity(cases.len());
+        let outcome = self.ask_safely(&inputs, patience, &mut answers);
+        let (first, mut calls) = (comparisons.len(), Vec::new());
+        for ((&(asked, ours), input), mut answer) in cases.iter().zip(inputs).zip(answers) {
+            let may_have_run = !matches!(answer.verdict, Verdict::Reject(_) | Verdict::Abstain(_) | Verdict::Timeout);
+            if may_have_run
+                && self.engine.runs()
+                && self.checks_outcomes
+                && let Some(runnable) = Runnable::of(input.bytes, input.features())
+            {
+                match &answer.verdict {
+                    Verdict::Accept => answer.verdict = Verdict::not_run(),
+                    said => calls.push((comparisons.len(), input, runnable, said.clone())),
                 }
-                verdict => verdict,
-            };
-            // No edition allows a crash.
-            let ambiguity = match (&verdict, &comparison.ours) {
-                (Verdict::Reject(_), Validation::Valid) => self.in_house.dispute(input),
-                (Verdict::Accept | Verdict::Reject(_), _) => ambiguity,
-                _ => None,
-            };
-            if let (true, Some(reason)) = (is_evidence, ambiguity) {
-                (comparison.verdict, comparison.disregarded) = (Verdict::Abstain(reason.to_owned()), Some(verdict));
-            } else if is_evidence {
-                comparison.diverges = differs(&comparison.ours, &verdict);
-                comparison.verdict = verdict;
-            } else {
-                comparison.disregarded = Some(verdict);
             }
+            let own = if input.dialect == asked.dialect { ours.clone() } else { self.in_house.validate(input) };
+            comparisons.push(self.comparison(input, ours, own, answer));
         }
-        self.check_outcomes(calls, &mut comparisons);
-        comparisons
+        // An outcome that is not checked must not pass for a right one.
+        let first_call = calls.first().map_or(first, |&(nth, ..)| nth);
+        self.check_outcomes(calls, comparisons).inspect_err(|_| comparisons.truncate(first_call))?;
+        outcome
+    }
+
+    /// `asked` is our verdict under the case's features, and `own` that under the engine's.
+    fn comparison(&mut self, input: Input<'_>, asked: &Validation, own: Validation, answer: Answer) -> Comparison {
+        let Answer { verdict, report, first_failure } = answer;
+        let said = if verdict.is_outcome() { Verdict::Accept } else { verdict };
+        let (ours, ambiguity) = self.in_house.across_editions(input, own);
+        let excuse = match (&said, &ours) {
+            // No limit, missing feature or edition allows a crash.
+            (Verdict::Crash(_) | Verdict::Timeout, _) => None,
+            (Verdict::Reject(_), Validation::Valid) => self.in_house.dispute(input).map(str::to_owned),
+
+            _ => self.engine.excuse(asked, &ours).or(ambiguity.map(str::to_owned)),
+        };
+        let (verdict, disregarded) = match excuse {
+            Some(reason) => (Verdict::Abstain(reason), Some(said)),
+            None => (said, None),
+        };
+        let diverges = match &verdict {
+            Verdict::Reject(message) => ours.differs_from_refusal(message),
+            Verdict::Accept => ours.validity() == Some(false),
+            other => other.is_failure(),
+        };
+        let dialect = input.dialect;
+        Comparison { dialect, ours, verdict, disregarded, report, first_failure, execution: None, twin: None, diverges }
     }
 
     /// Each of `calls` has the place of its comparison, and what the engine said.
     fn check_outcomes(
         &mut self,
-        mut calls: Vec<(usize, Input<'_>, Runnable, Verdict)>,
+        calls: Vec<(usize, Input<'_>, Runnable, Verdict)>,
         comparisons: &mut [Comparison],
-    ) {
-        // A crash that needs no call is the compiler's.
-        calls.retain(|(_, input, _, said)| {
-            let uncalled = said.is_failure().then(|| with_run_renamed(input.bytes)).flatten();
-            uncalled.is_none_or(|bytes| self.ask(&[Input { bytes: &bytes, ..*input }])[0].verdict == Verdict::Accept)
-        });
-        if calls.is_empty() {
-            return;
+    ) -> Asked<()> {
+        let mut made = Vec::new();
+        for call in calls {
+            let (_, input, _, said) = &call;
+            // A crash that needs no call is the compiler's.
+            let was_called = match said.is_failure().then(|| with_run_renamed(input.bytes)).flatten() {
+                Some(bytes) => self.ask_as_given(&[Input { bytes: &bytes, ..*input }])?[0].verdict == Verdict::Accept,
+                None => true,
+            };
+            made.extend(was_called.then_some(call));
         }
-        let twins =
-            calls.iter().map(|(_, input, runnable, _)| Some(Input { bytes: runnable.twin.as_ref()?, ..*input }));
+        if made.is_empty() {
+            return Ok(());
+        }
+        let twins = made.iter().map(|(_, input, runnable, _)| Some(Input { bytes: runnable.twin.as_ref()?, ..*input }));
         let twins: Vec<Option<Input<'_>>> = twins.collect();
-        let mut answers = self.ask_as_given(&Vec::from_iter(twins.iter().copied().flatten())).into_iter();
-        let asked = calls.iter().zip(twins).map(|((_, input, _, said), twin)| Call {
+        let mut answers = self.ask_as_given(&Vec::from_iter(twins.iter().copied().flatten()))?.into_iter();
+        let asked = made.iter().zip(twins).map(|((_, input, _, said), twin)| Call {
             simplest: twin.unwrap_or(*input),
             said,
             said_of_twin: twin.and_then(|_| answers.next()).map(|answer| answer.verdict),
         });
         let asked: Vec<Call<'_>> = asked.collect();
-        let executions = self.references.consult(&self.engine, &asked, &self.interrupt);
-        for (((nth, ..), call), execution) in calls.iter().zip(&asked).zip(executions) {
+        let executions = self.references.consult(&self.engine, &asked, &self.interrupt)?;
+        for (((nth, ..), call), execution) in made.iter().zip(&asked).zip(executions) {
             let comparison = &mut comparisons[*nth];
             if execution.speaks_against(call.said) {
                 (comparison.verdict, comparison.diverges) = (call.said.clone(), true);
                 comparison.execution = Some(execution.into());
             } else if call.said_of_twin.as_ref().is_some_and(|said| execution.speaks_against(said)) {
-                let of_twin = self.compare(call.simplest);
+                let of_twin = self.compare(call.simplest, Patience::Confirming)?;
                 comparison.twin = of_twin.diverges.then(|| Box::new((call.simplest.to_case(), of_twin)));
             }
         }
+        Ok(())
     }
 
-    pub fn compare(&mut self, input: Input<'_>) -> Comparison {
-        let ours = self.in_house.validate(input);
-        self.compare_all(&[(input, &ours)]).remove(0)
-    }
-
-    /// For a module that is expected to hang the engine. It counts as a timeout long before that has passed.
-    pub fn compare_briefly(&mut self, input: Input<'_>) -> Comparison {
-        // The first answer may have to wait for a new process.
-        let harmless = [Input { bytes: VALID, ..input }];
-        self.ask(&harmless);
-        let started = Instant::now();
-        self.ask(&harmless);
-        self.compare_within(input, PATIENCE + 10 * started.elapsed())
-    }
-
-    /// With a shorter timeout.
-    pub fn compare_within(&mut self, input: Input<'_>, patience: Duration) -> Comparison {
-        let brief = self.interrupt.within(patience);
-        let whole = std::mem::replace(&mut self.interrupt, brief);
-        let comparison = self.compare(input);
-        self.interrupt = whole;
-        let was_cut = matches!(comparison.incident.as_deref(), Some(Incident::Interrupted | Incident::Overdue));
-        if was_cut && !self.interrupt.is_due() {
-            return Comparison { verdict: Verdict::Timeout, incident: None, diverges: true, ..comparison };
-        }
-        comparison
-    }
-
-    pub fn compare_each<'a>(&mut self, cases: impl IntoIterator<Item = &'a Case>) -> Vec<Comparison> {
-        let inputs: Vec<Input<'_>> = cases.into_iter().map(Input::of).collect();
-        let ours: Vec<Validation> = inputs.iter().map(|&input| self.in_house.validate(input)).collect();
-        self.compare_all(&inputs.into_iter().zip(&ours).collect::<Vec<_>>())
-    }
-
-    /// The engine's bare answers, with no regard for features.
-    ///
     /// A module that might not end has its `run` renamed, so that an engine that runs modules only validates it.
-    pub fn ask(&mut self, inputs: &[Input<'_>]) -> Vec<Answer> {
+    fn ask_safely(&mut self, inputs: &[Input<'_>], patience: Patience, answers: &mut Vec<Answer>) -> Asked<()> {
         if !self.engine.runs() {
-            return self.ask_as_given(inputs);
+            return self.ask_some(inputs, patience, answers);
         }
         let renamed = |input: &Input<'_>| {
             with_run_renamed(input.bytes).filter(|_| Runnable::of(input.bytes, input.features()).is_none())
         };
         let renamed: Vec<Option<Vec<u8>>> = inputs.iter().map(renamed).collect();
-        let safe = inputs
-            .iter()
-            .zip(&renamed)
-            .map(|(input, it)| Input { bytes: it.as_deref().unwrap_or(input.bytes), ..*input });
-        self.ask_as_given(&safe.collect::<Vec<_>>())
+        let safe = inputs.iter().zip(&renamed);
+        let safe = safe.map(|(input, renamed)| Input { bytes: renamed.as_deref().unwrap_or(input.bytes), ..*input });
+        self.ask_some(&safe.collect::<Vec<_>>(), patience, answers)
     }
 
-    /// For modules that are known to end. A failure is the module's only if the engine still works.
-    pub fn ask_as_given(&mut self, inputs: &[Input<'_>]) -> Vec<Answer> {
-        let has_failed =
-            |answer: &Answer| answer.verdict.is_failure() || answer.incident.as_deref() == Some(&Incident::CannotStart);
-        if self.breakdown.is_none() {
-            self.history.extend(inputs);
-            let answers = self.adapter.ask(inputs, &self.interrupt);
-            if !self.engine.is_fast && answers.iter().any(has_failed) {
-                let (bytes, dialect) = self.engine.format().harmless_module();
-                let again = self.adapter.ask(&[Input { bytes, dialect }], &self.interrupt).remove(0);
-                self.breakdown = has_failed(&again).then(|| again.verdict.describe());
-            }
-            if self.breakdown.is_none() {
-                return answers;
-            }
+    /// The engine's bare answers, for modules that are known to end.
+    pub fn ask_as_given(&mut self, inputs: &[Input<'_>]) -> Asked<Vec<Answer>> {
+        let mut answers = Vec::with_capacity(inputs.len());
+        while answers.len() < inputs.len() {
+            self.ask_some(&inputs[answers.len()..], Patience::Confirming, &mut answers)?;
         }
-        vec![Verdict::Abstain("it has stopped working".to_owned()).into(); inputs.len()]
-    }
-}
-
-fn differs(ours: &Validation, verdict: &Verdict) -> bool {
-    match verdict {
-        Verdict::Accept | Verdict::Result(_) | Verdict::Trap(_) => ours.validity() == Some(false),
-        Verdict::Reject(message) => ours.differs_from_refusal(message),
-        Verdict::Abstain(_) => false,
-        Verdict::Crash(_) | Verdict::Timeout => true,
-    }
-}
-
-/// The in-house validators and some running engines.
-pub(crate) struct Differential {
-    pub in_house: InHouse,
-    pub runners: Vec<Runner>,
-}
-
-impl Differential {
-    pub fn start(engines: &[Engine], interrupt: &Interrupt) -> Result<Differential> {
-        let runners = engines.iter().map(|engine| Runner::start(engine, interrupt)).collect::<Result<_>>()?;
-        Ok(Differential { in_house: InHouse::default(), runners })
+        Ok(answers)
     }
 
-    /// Replaces the limits of the in-house Wasm validator.
-    pub fn set_limits(&mut self, limits: &Limits) {
-        for in_house in self.runners.iter_mut().map(|runner| &mut runner.in_house).chain([&mut self.in_house]) {
-            in_house.validator = Validator::default().with_limits(limits.clone());
-        }
-    }
-
-    /// Fails if an engine has stopped working.
-    pub fn check(&self) -> Result<()> {
-        self.runners.iter().try_for_each(Runner::check)
-    }
-
-    /// Our verdict, and each engine's beside it.
-    pub fn compare(&mut self, input: Input<'_>) -> (Validation, Vec<Comparison>) {
-        let ours = self.in_house.validate(input);
-        let comparisons = self.runners.iter_mut().flat_map(|runner| runner.compare_all(&[(input, &ours)])).collect();
-        (ours, comparisons)
+    fn ask_some(&mut self, inputs: &[Input<'_>], patience: Patience, answers: &mut Vec<Answer>) -> Asked<()> {
+        self.adapter.ask_some(inputs, patience, &self.interrupt, answers).map_err(|no_answer| match no_answer {
+            NoAnswer::Broken(reason) => {
+                NoAnswer::Broken(format!("the oracle {} has stopped working: {reason}", self.engine.name))
+            }
+            out_of_time => out_of_time,
+        })
     }
 }

@@ -41,6 +41,7 @@ impl Summary {
         self.aside.stateful.extend(campaign.stateful);
         self.aside.unsteady.extend(campaign.unsteady);
         self.aside.slow.extend(campaign.slow);
+        self.aside.unrecorded.extend(campaign.unrecorded);
     }
 
     /// Leaves it where the report looks.

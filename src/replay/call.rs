@@ -3,17 +3,26 @@
 use super::outcome::Tally;
 use crate::corpus::script::AssertedModule;
 use crate::generate::run::is_runnable;
-use crate::oracle::{Comparison, Input, Runner, Verdict};
+use crate::oracle::{Answer, Asked, Comparison, Input, Runner, Verdict};
 use crate::wasm::Validator;
 
 /// Puts the outcome of `run` in the place of an accept. That it has one is the file's word that the call ends.
-pub(super) fn run(runner: &mut Runner, module: &AssertedModule, comparison: &mut Comparison, tally: &mut Tally) {
+pub(super) fn run(
+    runner: &mut Runner,
+    module: &AssertedModule,
+    comparison: &mut Comparison,
+    tally: &mut Tally,
+) -> Asked<()> {
     let input = Input { bytes: &module.bytes, dialect: comparison.dialect };
     if runner.engine.runs()
         && comparison.verdict == Verdict::Accept
         && is_runnable(input.bytes, &mut Validator::new(input.features()))
     {
-        comparison.verdict = runner.ask_as_given(&[input]).remove(0).verdict;
+        let Answer { verdict, report, first_failure } = runner.ask_as_given(&[input])?.remove(0);
+        comparison.verdict = if verdict == Verdict::Accept { Verdict::not_run() } else { verdict };
+        comparison.report = report;
+        comparison.first_failure = first_failure.or(comparison.first_failure.take());
     }
     tally.calls += usize::from(comparison.verdict.is_outcome());
+    Ok(())
 }

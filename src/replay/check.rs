@@ -8,11 +8,13 @@ use anyhow::{Error, ensure};
 use super::migration::{editions_differ, is_of_first_release, migrate};
 use super::outcome::{Failure, FileOutcome, Tally};
 use super::proposals::COMPONENTS;
+use crate::corpus::header::Header;
 use crate::corpus::input::read_text;
 use crate::corpus::script::{AssertedModule, Script};
 use crate::corpus::{Assertion, RecordedVerdict, Status};
 use crate::format::Dialect;
 use crate::oracle::{Comparison, Engine, OUR_NAME, Validation, Verdict};
+use crate::triage::{Signature, Wording};
 use crate::wasm::Features;
 use crate::wasm::rule::Rule;
 
@@ -23,6 +25,7 @@ pub(super) struct FileCheck {
     is_of_first_release: bool,
     /// The divergences that the header excuses.
     listed: BTreeMap<String, String>,
+    header: Header,
     /// How many of the modules each listed oracle got right, and what it said of the first.
     agreed: BTreeMap<String, (usize, RecordedVerdict)>,
 }
@@ -34,6 +37,7 @@ impl FileCheck {
             dialect: Dialect::Wasm(Features::default()),
             is_of_first_release: false,
             listed: BTreeMap::new(),
+            header: Header::default(),
             agreed: BTreeMap::new(),
         }
     }
@@ -67,8 +71,9 @@ impl FileCheck {
         file.outcome.status = Some(header.status);
         // A fixed case guards against the fault's return, whatever it still lists.
         if header.status != Status::Fixed {
-            file.listed = header.diverges;
+            file.listed = header.diverges.clone();
         }
+        file.header = header;
         (file, script.modules)
     }
 
@@ -94,10 +99,21 @@ impl FileCheck {
         comparison: &Comparison,
         tally: &mut Tally,
     ) {
-        if engine.dialect_for(self.dialect).is_none() {
-            return;
+        let Comparison { verdict, ours, dialect, first_failure, .. } = comparison;
+        if let Some(failure) = first_failure {
+            let message = format!("it {}, and then answered in a fresh process", failure.describe());
+            self.fail(module, &engine.name, module.assertion.verdict(), failure.word(), message);
         }
-        let Comparison { verdict, ours, dialect, .. } = comparison;
+        let is_as_listed = self.listed.get(&engine.name).is_some_and(|listed| listed == verdict.word());
+        let is_right = module.outcome.as_ref().is_some_and(|expected| expected.is_same_outcome(verdict));
+        if is_as_listed
+            && !is_right
+            && let Some(message) = self.difference(&engine.name, comparison)
+        {
+            tally.judged += 1;
+            self.outcome.changed.insert(engine.name.clone(), RecordedVerdict::new(&engine.version, verdict));
+            return self.fail(module, &engine.name, verdict.word(), verdict.word(), message);
+        }
         let assertion_holds = *dialect == self.dialect || ours.validity() == Some(module.assertion == Assertion::Valid);
         let is_listed = self.listed.get(&engine.name).is_some_and(|listed| ["accept", "reject"].contains(&&**listed));
         if !verdict.is_failure() && editions_differ(&module.bytes, *dialect, ours) {
@@ -111,8 +127,8 @@ impl FileCheck {
         match verdict {
             Verdict::Abstain(reason) => {
                 // What it did answer may be no evidence, as just past a limit.
-                let is_excused = comparison.disregarded.is_some() && ours.validity() == Some(true);
-                tally.unexplained += usize::from(assertion_holds && is_within_features(ours) && !is_excused);
+                tally.unexplained +=
+                    usize::from(assertion_holds && is_within_features(ours) && comparison.disregarded.is_none());
                 tally.abstain(reason);
             }
             Verdict::Accept | Verdict::Reject(_) if !assertion_holds => {
@@ -136,6 +152,41 @@ impl FileCheck {
                 );
             }
         }
+    }
+
+    /// How a listed crash or wrong result differs from the one that the case records, if it does.
+    fn difference(&self, oracle: &str, comparison: &Comparison) -> Option<String> {
+        let said = &comparison.verdict;
+        let signature = Signature::parse(&self.header.signature).filter(|signature| signature.oracle == oracle);
+        let sites: Option<Vec<&str>> = signature.and_then(|signature| match &self.header.covers {
+            Some(cover) => Some(cover.sites().collect()),
+            None => signature.cause.strip_prefix("at:").map(|site| vec![site]),
+        });
+        let recorded = self.header.oracles.get(oracle).filter(|it| it.verdict == said.word() && !it.message.is_empty());
+        let is_same = match (said, comparison.site(), sites) {
+            (Verdict::Crash(_), Some(site), Some(sites)) => sites.contains(&site),
+            (Verdict::Crash(message), ..) => Wording::new(message).is_like(&Wording::new(&recorded?.message)),
+            (Verdict::Result(value), ..) => *value == recorded?.message,
+            // Engines word their refusals and traps as they like.
+            _ => true,
+        };
+        (!is_same).then(|| {
+            format!(
+                "not the one that the case records: it {}. If it is the same bug, --update records that",
+                said.describe()
+            )
+        })
+    }
+
+    fn fail(
+        &mut self,
+        module: &AssertedModule,
+        oracle: &str,
+        expected: &'static str,
+        actual: &'static str,
+        message: String,
+    ) {
+        self.outcome.failures.push(Failure { line: module.line, oracle: oracle.to_owned(), expected, actual, message });
     }
 
     fn check_outcome(&mut self, module: &AssertedModule, engine: &Engine, said: &Verdict, expected: &Verdict) {
@@ -163,8 +214,7 @@ impl FileCheck {
         } else if listed.is_some_and(|listed| listed == verdict.word()) {
             self.outcome.known.insert(oracle.to_owned());
         } else {
-            let (oracle, message) = (oracle.to_owned(), verdict.message().to_owned());
-            self.outcome.failures.push(Failure { line: module.line, oracle, expected, actual, message });
+            self.fail(module, oracle, expected, actual, verdict.message().to_owned());
         }
     }
 

@@ -3,11 +3,11 @@
 mod call;
 mod check;
 #[cfg(feature = "pipeline")]
-#[cfg(feature = "pipeline")]
 mod junit;
 mod migration;
 mod outcome;
 mod proposals;
+mod records;
 mod update;
 
 use std::collections::BTreeSet;
@@ -18,7 +18,7 @@ use anyhow::{Result, ensure};
 use crate::corpus::input::CASE_EXTENSIONS;
 use crate::corpus::script::AssertedModule;
 use crate::corpus::walk::Walk;
-use crate::oracle::{Differential, Engine, Input, Validation};
+use crate::oracle::{Engine, InHouse, Input, Patience, Runner, Validation};
 use crate::wasm::Features;
 
 use check::FileCheck;
@@ -39,7 +39,9 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
     let is_void = |file: &FileCheck| file.outcome.skipped == 0 && file.outcome.problem.is_none();
     ensure!(!modules.is_empty() || !files.iter().all(is_void), "there is no module to replay");
 
-    let Differential { mut in_house, mut runners } = Differential::start(engines, &Default::default())?;
+    let mut runners =
+        engines.iter().map(|engine| Runner::start(engine, &Default::default())).collect::<Result<Vec<_>>>()?;
+    let mut in_house = InHouse::default();
     // What a call must give is for the file to say.
     runners.iter_mut().for_each(|runner| runner.checks_outcomes = false);
     let mut proposals = Proposals::default();
@@ -62,18 +64,19 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
 
     let mut tallies = vec![Tally::default(); runners.len()];
     for batch in validated.chunks(BATCH) {
-        let cases: Vec<_> = batch
-            .iter()
-            .map(|(file, module, ours)| (Input { bytes: &module.bytes, dialect: files[*file].dialect }, ours))
-            .collect();
         for (runner, tally) in runners.iter_mut().zip(&mut tallies) {
-            for ((file, module, _), mut comparison) in batch.iter().zip(runner.compare_all(&cases)) {
+            let is_of_its_format =
+                |(file, ..): &&(usize, _, _)| runner.engine.dialect_for(files[*file].dialect).is_some();
+            let batch: Vec<_> = batch.iter().filter(is_of_its_format).collect();
+            let inputs =
+                batch.iter().map(|(file, module, _)| Input { bytes: &module.bytes, dialect: files[*file].dialect });
+            let comparisons = runner.compare_all(&inputs.collect::<Vec<_>>(), Patience::Confirming)?;
+            for ((file, module, _), mut comparison) in batch.into_iter().zip(comparisons) {
                 if module.outcome.is_some() {
-                    call::run(runner, module, &mut comparison, tally);
+                    call::run(runner, module, &mut comparison, tally)?;
                 }
                 files[*file].check_oracle(module, &runner.engine, &comparison, tally);
             }
-            runner.check()?;
         }
     }
     let oracles = engines.iter().map(|engine| engine.name.clone()).zip(tallies).collect();

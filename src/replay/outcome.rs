@@ -48,6 +48,9 @@ impl Replay {
 pub(crate) struct Tally {
     pub judged: usize,
     pub calls: usize,
+    /// After `--update`, the probes that it gets wrong and that belong to no case.
+    #[serde(skip)]
+    pub uncovered_probes: usize,
     /// By reason.
     pub abstentions: BTreeMap<String, usize>,
     /// The abstentions that its features do not explain.
@@ -65,12 +68,10 @@ impl Tally {
 
     /// Why a pass would say nothing of this oracle, if so. One that `was_named` must have given some verdict.
     pub fn silence(&self, was_named: bool) -> Option<String> {
-        /// It must give a verdict on one in this many of the modules that its features allow.
-        const ONE_IN: usize = 10;
         let due = self.judged + self.unexplained;
         let what = match self.judged {
             0 if due > 0 || (was_named && self.excused == 0) => "gave no verdict".to_owned(),
-            judged if judged * ONE_IN < due => format!("gave a verdict on only {judged} of {due} modules"),
+            judged if judged < self.unexplained => format!("gave a verdict on only {judged} of {due} modules"),
             _ => return None,
         };
         Some(match self.abstentions.iter().max_by_key(|&(_, count)| count) {
@@ -104,6 +105,12 @@ pub(crate) struct FileOutcome {
     pub(super) migration: Option<Migration>,
     /// The listed oracles that were right after all, since the editions differ on the module.
     pub false_alarms: BTreeSet<String>,
+    /// The listed oracles that crash at another site than the case records, or give another wrong result.
+    #[serde(skip)]
+    pub(super) changed: BTreeMap<String, RecordedVerdict>,
+    /// What `--update` has added to the case's record, and dropped from it.
+    pub record_adds: Vec<String>,
+    pub record_drops: Vec<String>,
     pub updated: bool,
     /// Why it could not be read in full, or updated. Each reason has a line.
     pub problem: Option<String>,
@@ -136,6 +143,9 @@ pub(crate) struct Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.expected == self.actual {
+            return write!(f, "{}: a {}, but {}", self.oracle, self.actual, self.message);
+        }
         write!(f, "{}: expected {}, got {}", self.oracle, self.expected, self.actual)?;
         if self.message.is_empty() { Ok(()) } else { write!(f, ": {}", self.message) }
     }

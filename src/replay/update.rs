@@ -1,5 +1,7 @@
 //! Takes the divergences that have gone out of their cases, migrates outdated ones, and changes nothing else.
 
+use std::path::Path;
+
 use anyhow::{Context, Result};
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
@@ -19,13 +21,19 @@ const RETIRED: &str = "A false alarm: the editions of the specification differ o
 impl Replay {
     /// Rewrites the cases. One that cannot be written gets a problem, and does not stop the others.
     pub fn update(&mut self) {
-        let is_due = |file: &FileOutcome| file.problem.is_none() && (!file.gone.is_empty() || file.outdated.is_some());
+        let is_due = |file: &FileOutcome| {
+            file.problem.is_none() && (!file.gone.is_empty() || !file.changed.is_empty() || file.outdated.is_some())
+        };
         for file in self.files.iter_mut().filter(|file| is_due(file)) {
             match update_file(file) {
-                Ok(status) => (file.updated, file.status) = (true, status),
+                Ok(status) => {
+                    (file.updated, file.status) = (true, status);
+                    file.failures.retain(|failure| failure.expected != failure.actual);
+                }
                 Err(error) => file.problem = Some(format!("{error:#}")),
             }
         }
+        self.failures = self.files.iter().map(|file| file.failures.len()).sum();
     }
 }
 
@@ -43,9 +51,25 @@ fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
     Ok(header.map(|header| header.status))
 }
 
+fn parse_header(text: &str) -> Result<DocumentMut> {
+    Ok(header::preamble(text)
+        .filter_map(header::content)
+        .map(|line| format!("{line}\n"))
+        .collect::<String>()
+        .parse()?)
+}
+
+/// Rewrites a case with its header as `edit` leaves it.
+pub(super) fn edit_header(path: &Path, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
+    let old = read_text(path)?;
+    let (bom, text) = old.split_at(old.len() - header::without_bom(&old).len());
+    let mut document = parse_header(text)?;
+    edit(&mut document)?;
+    write_atomically(path, format!("{bom}{}", with_header(text, &document.to_string())).as_bytes())
+}
+
 fn updated_header(text: &str, file: &FileOutcome) -> Result<String> {
-    let source: String = header::preamble(text).filter_map(header::content).map(|line| format!("{line}\n")).collect();
-    let mut document: DocumentMut = source.parse()?;
+    let mut document = parse_header(text)?;
     let mut comments = String::new();
     let cleared: Vec<&String> = file.gone.keys().chain(&file.false_alarms).collect();
     if !cleared.is_empty() {
@@ -58,7 +82,7 @@ fn updated_header(text: &str, file: &FileOutcome) -> Result<String> {
             }
         }
     }
-    for (oracle, said) in &file.gone {
+    for (oracle, said) in file.gone.iter().chain(&file.changed) {
         refresh(&mut document, oracle, said)?;
     }
     if let Some(migration) = &file.migration {

@@ -10,7 +10,7 @@ use crate::corpus::comment::odd_fields;
 use crate::corpus::header::Header;
 use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
 use crate::format::{Dialect, Format};
-use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
+use crate::oracle::{InHouse, Input, OUR_NAME, Validation, VerdictKind};
 use crate::text::printable;
 use crate::triage::{Severity, Signature};
 use crate::wasm::rule::Rule;
@@ -109,8 +109,8 @@ impl Finding {
             other => (format!("{}, {other}", other.format()), None),
         };
         // A case of the first release records none.
-        let is_verdict = ["accept", "reject", "crash", "timeout", "result", "trap"].contains(&verdict);
-        let severity = record.severity.or(is_verdict.then(|| Severity::of(verdict, &validation)));
+        let severity =
+            record.severity.or(VerdictKind::named(verdict).map(|verdict| Severity::of(verdict, &validation)));
         let mut finding = Finding {
             engine: engine.to_owned(),
             cause: cause.to_owned(),

@@ -67,14 +67,18 @@ impl Table {
                 "These divergences show only after the engine has been given other modules.",
             ),
             ("/unsteady", "Unsteady engines", "These engines fail at random. The inputs on which they did are kept."),
-            ("/slow", "Slow modules", "An engine was very slow on such modules, or kept hanging or crashing. Where it says avoided, it got few more of them."),
+            (
+                "/slow",
+                "Withheld modules",
+                "An engine hangs on such modules, as a case records, so it was not given them.",
+            ),
         ]
         .map(|(key, title, meaning)| {
             let entries = summary.pointer(key).map(entries).unwrap_or_default();
             let keys: BTreeSet<&String> =
                 entries.iter().filter_map(Value::as_object).flat_map(|entry| entry.keys()).collect();
             // A finding's `seconds` is only when it was seen.
-            let is_shown = |column: &&String| key == "/slow" || *column != "seconds";
+            let is_shown = |column: &&String| !["seconds", "avoided", "group"].contains(&column.as_str());
             let mut columns: Vec<String> = keys.into_iter().filter(is_shown).cloned().collect();
             columns.sort_by_key(|column| !["oracle", "signature", "cause"].contains(&column.as_str()));
             let rows =

@@ -1,213 +1,333 @@
-//! What an engine gets wrong, as a value.
+//! A guess at the mistake behind a divergence. It names a new case, and says which other divergences of the same run
+//! join that case. It never makes anything known, so a wrong guess costs a repeated case or a shared one.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::scope::{STACK_RULES, Scope, Site};
-use super::subtyping::Relation;
-use super::threshold::Threshold;
-use crate::wasm::ErrorKind;
-use crate::wasm::module::section;
+use super::cover::Pattern;
+use super::known::Origin;
+use super::scope::{Relation, Scope, Site, is_stack_rule};
+use super::subject::Subject;
+use super::survey::Row;
+use super::traits::{Sort, Trait, Traits};
+use super::wording::Wording;
+use super::{Divergence, constructs};
+use crate::edit::size::{Dimension, Quantity};
+use crate::edit::{self, Bodies};
+use crate::oracle::{Asked, VerdictKind};
 use crate::wasm::rule::Rule;
-use crate::wasm::types::ValType;
+use crate::wasm::{self, ops};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Place {
-    /// Outside of code.
-    Declarations,
-    /// In live code, and so in dead code too.
-    Live,
-    /// In dead code only.
-    Dead,
-}
-
-impl Place {
-    pub fn covers(self, is_dead: bool) -> bool {
-        self != Place::Dead || is_dead
-    }
-}
+/// So many probes are asked of each family that is far from the fault.
+const SAMPLE: usize = 8;
+/// So many rules that go unchecked in dead code alone are no longer separate oversights.
+const UNRELATED_RULES: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Cause {
-    /// It lets a rule be broken.
-    MissingCheck { rule: Rule, scope: Scope, place: Place },
-    /// It does not read the contents of the section with this id.
-    Unread { section: u8 },
-    /// It lets many unrelated rules be broken in dead code, and none of them in live code.
-    DeadCodeUnchecked,
+pub(super) enum Mistake {
+    /// It lets this rule be broken.
+    MissingCheck(Rule),
+    /// It lets these unrelated rules be broken in dead code, and none of them in live code.
+    DeadCodeUnchecked(Vec<Rule>),
+    /// It takes two types that differ in one of these ways to match, wherever it compares types.
+    Subtyping(Vec<Relation>),
     /// It is in a wrong state after an instruction, so that a later one passes.
-    WrongState { scope: Scope, state: State, place: Place },
-    /// It goes by an operand's own type, not the one that the instruction names, and checks nothing if that is null's.
-    NullOperand { place: Place },
-    /// It gives a loop's label the types of its results.
-    LoopLabel,
-    /// It is wrong on whether one type matches another, wherever it asks.
-    Subtyping { relation: Relation, place: Place },
-    /// It refuses a valid module, hangs, or dies without a word, if the module has all of these.
-    Trigger { constructs: BTreeSet<Construct>, place: Place },
-    /// It is wrong, hangs, or dies without a word, once a module is so large.
-    Size(Threshold),
-    /// It crashes at a panic's location, a sanitizer's frames or an assertion.
-    Crash { site: String },
-    /// It goes wrong as it runs a module with the `blamed` instruction. A branch may need another one `beside` it.
-    Run { place: Place, blamed: &'static str, beside: Option<&'static str> },
-    /// One that its format names.
-    Named(String),
+    WrongState,
+    /// It fails once a module is so large.
+    Size(Dimension, u64),
+    /// It refuses a valid module, hangs, or dies without a word, if the module has some constructs.
+    Trigger,
+    /// The engine, the format or the reduction of a run has named it.
+    Named,
 }
 
-/// What a validator carries from one instruction to the next.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum State {
-    /// The operands, and whether the code is dead.
-    Stack,
-    /// Which locals are set.
-    Locals,
-}
-
-impl State {
-    /// The one that must be wrong, if an earlier instruction lets this rule be broken.
-    pub fn behind(rule: Rule) -> State {
-        if rule == Rule::UninitializedLocal { State::Locals } else { State::Stack }
-    }
-}
-
-/// Something that a module can have.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Construct {
-    /// A kind of field that is longer than it needs to be.
-    LongForm(Scope),
-    /// A custom section: one that tools read, or with no name, any other.
-    Custom(&'static str),
-    /// A kind of list that has no members, and could be left out.
-    Empty(&'static str),
-    Instruction(Scope),
-    /// Values on the stack under a terminator, which discards them.
-    Leftovers,
-    /// An abstract heap type.
-    Type(String),
-    /// A broken rule, by name.
-    Fault(&'static str),
-    Section(&'static str),
-}
-
-/// A cause, and what the experiments showed of its extent.
 #[derive(Clone, Debug)]
-pub(super) struct Diagnosis {
-    pub cause: Cause,
-    /// The engine's wrong verdict.
-    pub verdict: &'static str,
-    /// The rules that it lets be broken, if that is the cause.
-    pub rules: Vec<Rule>,
-    /// Where the module shows it.
+pub(super) struct Cause {
+    pub mistake: Mistake,
+    pub verdict: VerdictKind,
+    /// What its reduced module needs, and how much of that its first pattern has kept.
+    pub needs: Traits,
+    pub recorded: Traits,
+    pub wording: Wording,
+    /// Where the module shows it, where the checklist does, and the scope that fits those.
     pub site: Option<Site>,
-    /// Where the checklist shows it.
     pub reach: BTreeSet<Site>,
-    /// Two types on which the engine is wrong, if that is the cause.
-    pub pair: Option<[ValType; 2]>,
-    /// Whether the engine is wrong on every probe there.
-    pub is_always: bool,
-    /// The size that its reduced module needs, whether or not that is the cause.
-    pub threshold: Option<Threshold>,
+    pub scope: Scope,
+    /// The two types that do not match.
+    pub relation: Option<Relation>,
+    /// A large index that it has, whose high bits the engine may lose.
+    large_index: Option<(Dimension, u64)>,
 }
 
-impl Diagnosis {
-    pub fn new(cause: Cause, verdict: &'static str) -> Diagnosis {
-        Diagnosis {
-            cause,
-            verdict,
-            rules: Vec::new(),
-            site: None,
+/// The rule under which a missing check is filed. One oversight breaks all the rules of the stack. Whether a decoder lets
+/// in a feature that is off or one that we lack, it takes what it should not.
+fn check_of(rule: Rule) -> Rule {
+    match rule {
+        Rule::Reserved => Rule::FeatureEncoding,
+        _ if is_stack_rule(rule) => Rule::TypeMismatch,
+        _ => rule,
+    }
+}
+
+fn relation_of(error: &wasm::Error) -> Option<Relation> {
+    error.unmatched_types().map(|(found, expected)| Relation::between(found, expected))
+}
+
+fn site_of_name(name: &str) -> Option<Site> {
+    ops::KNOWN.iter().find(|op| op.name == name).map(Site::of_op)
+}
+
+fn long_form(module: &[u8]) -> Option<Site> {
+    edit::parse(module, Bodies::Parsed).descendants().find_map(constructs::long_form)
+}
+
+impl Cause {
+    /// The narrowest cause of a divergence. This takes no experiment.
+    pub fn of(witness: &Divergence, needs: &Traits, patterns: &[Pattern]) -> Cause {
+        let error = witness.comparison.ours.wasm_error().filter(|_| witness.verdict() == VerdictKind::Accept);
+        let recorded = patterns.first().map_or(needs, |pattern| &pattern.needs);
+        let (mistake, site) = if needs.iter().any(|it| it.sort <= Sort::Run) {
+            (Mistake::Named, None)
+        } else if let Some((dimension, least)) = needs.size() {
+            (Mistake::Size(dimension, least), None)
+        } else if let Some(name) = needs.name(Sort::After) {
+            (Mistake::WrongState, site_of_name(name))
+        } else if let Some(error) = error {
+            (Mistake::MissingCheck(check_of(error.broken_rule())), Some(Site::of_fault(error)))
+        } else if needs.names(Sort::Encoding).any(|name| name.starts_with("long:")) {
+            (Mistake::Trigger, long_form(&witness.case.bytes))
+        } else {
+            let sites: Vec<Site> = recorded.names(Sort::Instruction).filter_map(site_of_name).collect();
+            (Mistake::Trigger, sites.first().copied().filter(|first| sites.iter().all(|it| it.family == first.family)))
+        };
+        let is_index = |(dimension, _): &(Dimension, u64)| matches!(dimension.quantity(), Quantity::Index(_));
+        let sizes =
+            (witness.case.bytes.len() < super::LARGEST_TO_EDIT).then(|| edit::size::Sizes::of(&witness.case.bytes));
+        Cause {
+            mistake,
+            verdict: witness.verdict(),
+            needs: needs.clone(),
+            recorded: recorded.clone(),
+            wording: Wording::of(&witness.comparison),
+            site,
             reach: BTreeSet::new(),
-            pair: None,
-            is_always: false,
-            threshold: None,
+            scope: site.map_or(Scope::Any, |site| Scope::Op(site.name)),
+            relation: error.and_then(relation_of),
+            large_index: sizes.and_then(|sizes| sizes.from(constructs::LEAST_SIZE).find(is_index)),
         }
     }
 
-    /// Whether some instruction takes too few operands. It then leaves one unchecked, and on the stack.
-    pub fn miscounts_operands(&self) -> bool {
-        matches!(self.cause, Cause::MissingCheck { scope: Scope::Family(_) | Scope::Op(_), .. })
-            && self.rules.contains(&Rule::StackUnderflow)
+    pub fn is_in_dead_code(&self) -> bool {
+        self.recorded.is_in_dead_code()
     }
-}
 
-impl fmt::Display for Place {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Place::Declarations => "declarations",
-            Place::Live => "live",
-            Place::Dead => "dead",
-        })
+    /// Whether its module has nothing but scaffolding.
+    pub fn is_plain(&self) -> bool {
+        self.mistake == Mistake::Trigger && !self.needs.iter().any(Trait::is_notable)
     }
-}
 
-/// The last part of a signature.
-impl fmt::Display for Cause {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let only_dead = |place: &Place| if *place == Place::Dead { "dead/" } else { "" };
-        match self {
-            Cause::MissingCheck { rule, scope, place } => {
-                match (rule, scope) {
-                    (Rule::Feature, _) => write!(f, "{}feature", only_dead(place))?,
-                    _ if rule.kind() == ErrorKind::Malformed => {
-                        write!(f, "{}encoding/{}", only_dead(place), rule.name())?;
+    /// Whether the narrow cause `other` is probably this one again.
+    pub fn includes(&self, other: &Cause) -> bool {
+        use Mistake::*;
+        let is_within_scope = other.site.is_some_and(|site| self.site.is_some() && self.scope.contains(site));
+        let is_of_stack = |cause: &Cause| match cause.mistake {
+            MissingCheck(rule) => rule == Rule::TypeMismatch,
+            WrongState => cause.needs.name(Sort::Rule).is_none(),
+            _ => cause.verdict == VerdictKind::Reject,
+        };
+        let are_verdicts = !self.verdict.is_failure() && !other.verdict.is_failure();
+        match (&self.mistake, &other.mistake) {
+            (Named, Named) => self.needs == other.needs && self.verdict.is_failure() == other.verdict.is_failure(),
+            (DeadCodeUnchecked(_), MissingCheck(_) | WrongState) if other.is_in_dead_code() => {
+                let DeadCodeUnchecked(rules) = &self.mistake else { return false };
+                other.mistake != WrongState || rules.contains(&Rule::TypeMismatch)
+            }
+            (Subtyping(relations), MissingCheck(_)) => other.relation.is_some_and(|it| relations.contains(&it)),
+            (MissingCheck(rule), MissingCheck(other_rule)) if rule == other_rule => is_within_scope,
+            (WrongState, WrongState) => is_within_scope && self.needs.name(Sort::Rule) == other.needs.name(Sort::Rule),
+            (Trigger, Trigger) => self.verdict == other.verdict && self.has_same_trigger(other, is_within_scope),
+            (Size(dimension, least), Size(other_dimension, other_least)) if self.verdict == other.verdict => {
+                let are_indices =
+                    [dimension, other_dimension].iter().all(|it| matches!(it.quantity(), Quantity::Index(_)));
+                // A module that needs two entities past a threshold has one more than another.
+                let has_same_threshold =
+                    least.abs_diff(*other_least) <= 2 && (dimension == other_dimension || are_indices);
+                let has_same_use =
+                    self.recorded.iter().eq(other.recorded.iter()) && self.wording.is_like(&other.wording);
+                has_same_threshold || has_same_use
+            }
+            // An engine that loses the high bits of an index both refuses and accepts wrongly.
+            (Size(..), _) | (_, Size(..)) => {
+                are_verdicts && self.large_index.is_some() && self.large_index == other.large_index
+            }
+            // So does one that has a wrong type for an instruction, or a rule the wrong way round.
+            (MissingCheck(_), Trigger) | (Trigger, MissingCheck(_)) => {
+                are_verdicts && self.is_at_same_instruction(other)
+            }
+            (MissingCheck(_) | WrongState | Trigger, MissingCheck(_) | WrongState | Trigger) => {
+                is_of_stack(self) && is_of_stack(other) && self.is_at_same_instruction(other)
+            }
+            _ => false,
+        }
+    }
+
+    fn is_at_same_instruction(&self, other: &Cause) -> bool {
+        let reaches =
+            |one: &Cause, site: Site| one.site == Some(site) || (one.scope != Scope::Any && one.reach.contains(&site));
+        other.site.is_some_and(|site| site.is_code && reaches(self, site)) && self.scope != Scope::Any
+    }
+
+    fn has_same_trigger(&self, other: &Cause, is_within_scope: bool) -> bool {
+        let notable = |cause: &Cause| -> BTreeSet<(Sort, String)> {
+            let has_construct = cause.recorded.iter().any(Trait::is_significant);
+            let all =
+                cause.recorded.iter().filter(|it| if has_construct { it.is_significant() } else { it.is_notable() });
+            all.map(|it| (it.sort, it.parts().0.to_owned())).collect()
+        };
+        let (own, theirs) = (notable(self), notable(other));
+        if [self, other].iter().any(|cause| cause.needs.name(Sort::Encoding).is_some()) {
+            let encodings = |cause: &Cause| cause.needs.names(Sort::Encoding).map(str::to_owned).collect::<Vec<_>>();
+            let is_long = |cause: &Cause| cause.needs.names(Sort::Encoding).any(|name| name == "long:any");
+            return encodings(self) == encodings(other) || (is_within_scope && is_long(self) && is_long(other));
+        }
+        let is_reference = |name: &&str| !["i64", "f32", "f64", "func", "defined"].contains(name);
+        let mut types = self.recorded.names(Sort::Type).filter(is_reference);
+        let shares_rare_type = types.any(|name| other.recorded.names(Sort::Type).any(|theirs| theirs == name));
+        let is_nested = own.is_empty() == theirs.is_empty() && (own.is_subset(&theirs) || theirs.is_subset(&own));
+        let rule = self.recorded.name(Sort::Rule);
+        let has_same_fault = rule.is_some() && rule == other.recorded.name(Sort::Rule) && self.site.is_none();
+        self.wording.is_like(&other.wording) && (is_within_scope || is_nested || shares_rare_type || has_same_fault)
+    }
+
+    /// Widens it to the likeliest cause, by where else the checklist shows the fault.
+    pub fn widen(&mut self, subject: &mut Subject) -> Asked<()> {
+        let Some(site) = self.site else { return Ok(()) };
+        let is_dead = self.is_in_dead_code();
+        if self.verdict == VerdictKind::Accept && is_dead {
+            let rules = unchecked_in_dead_code(subject)?;
+            let wide = Cause { mistake: Mistake::DeadCodeUnchecked(rules.clone()), ..self.clone() };
+            if !rules.is_empty() && wide.includes(self) {
+                *self = wide;
+                return Ok(());
+            }
+        }
+        let compares_types = self.relation.is_some() || self.mistake == Mistake::MissingCheck(Rule::TypeMismatch);
+        let misjudged = if compares_types { misjudged_relations(subject, is_dead)? } else { Vec::new() };
+        if self.mistake != Mistake::WrongState && self.relation.is_some_and(|it| misjudged.contains(&it)) {
+            self.mistake = Mistake::Subtyping(misjudged);
+            return Ok(());
+        }
+        let (mistake, is_long) = (self.mistake.clone(), !site.is_code);
+        let site_of = |Row { probe, ours, .. }: &Row| match (&mistake, ours.wasm_error()) {
+            (Mistake::Trigger, None) if is_long => {
+                (probe.rule == Rule::IntegerTooLong).then(|| long_form(&probe.case.bytes))?
+            }
+            (Mistake::Trigger, None) => probe.op.filter(|_| probe.dead == is_dead).map(Site::of_op),
+            (Mistake::Trigger, _) | (_, None) => None,
+            (_, Some(error)) if error.in_dead_code() != is_dead => None,
+            (_, Some(error)) if relation_of(error).is_some_and(|it| misjudged.contains(&it)) => None,
+            (_, Some(error)) => {
+                let is_about_result =
+                    is_stack_rule(error.broken_rule()) && error.function().is_some() && error.op() != probe.op;
+                match mistake {
+                    Mistake::MissingCheck(rule) => {
+                        (check_of(error.broken_rule()) == rule && !is_about_result).then(|| Site::of_fault(error))
                     }
-                    (Rule::TypeMismatch, Scope::Any) => write!(f, "{place}/operands-unchecked")?,
-                    (Rule::TypeMismatch, _) if *place != Place::Declarations => write!(f, "{place}/operand-of")?,
-                    _ => write!(f, "{place}/{}", rule.name())?,
+                    _ => probe.op.filter(|_| is_about_result).map(Site::of_op),
                 }
-                if matches!(scope, Scope::Any | Scope::Family("binary")) { Ok(()) } else { write!(f, ":{scope}") }
             }
-            Cause::Unread { section } => write!(f, "encoding/unread:{}", section::NAMES[usize::from(*section)]),
-            Cause::DeadCodeUnchecked => f.write_str("dead/unchecked"),
-            Cause::WrongState { scope, state: State::Stack, place } => write!(f, "{place}/result-of:{scope}"),
-            Cause::WrongState { state: State::Locals, place, .. } => write!(f, "{place}/locals-stay-set"),
-            Cause::LoopLabel => f.write_str("live/loop-label"),
-            Cause::NullOperand { place } => write!(f, "{place}/null-operand"),
-            Cause::Subtyping { relation, place } => write!(f, "{}subtyping:{}", only_dead(place), relation.name()),
-            Cause::Trigger { constructs, place } => {
-                let kind = match constructs.first() {
-                    Some(Construct::LongForm(_)) => "encoding/long",
-                    Some(Construct::Custom(_)) => "encoding/custom",
-                    Some(Construct::Empty(_)) => "encoding/empty",
-                    Some(Construct::Instruction(_)) => "instructions",
-                    Some(Construct::Leftovers) => "stack",
-                    Some(Construct::Type(_)) => "type",
-                    Some(Construct::Fault(_)) => "fault",
-                    Some(Construct::Section(_)) | None => "declarations",
-                };
-                let names: Vec<String> = constructs.iter().map(Construct::to_string).collect();
-                write!(f, "{}{kind}:{}", only_dead(place), names.join("+"))
-            }
-            Cause::Size(threshold) => write!(f, "size:{threshold}"),
-            Cause::Crash { site } => write!(f, "at:{site}"),
-            Cause::Run { place, blamed, beside: None } => write!(f, "run/{place}/{blamed}"),
-            Cause::Run { place, blamed, beside: Some(beside) } => write!(f, "run/{place}/{blamed}+{beside}"),
-            Cause::Named(name) => f.write_str(name),
+        };
+        let (probed, failed) = self.survey(subject, site, site_of)?;
+        self.scope = match (Scope::around(site, &probed, &failed), &self.mistake) {
+            // Any block or arm may be where it forgets to unset locals.
+            (_, Mistake::WrongState) if self.needs.name(Sort::Rule).is_some() => Scope::Any,
+            // The instruction that takes the results in those probes, or something else that they share, is at fault.
+            (Scope::Any, Mistake::WrongState | Mistake::Trigger) if !is_dead && !is_long => Scope::Family(site.family),
+            // All blocks end in one way.
+            (Scope::Family(_), Mistake::WrongState) if site.topic == "blocks" => Scope::Topic(site.topic),
+            (scope, _) => scope,
+        };
+        self.reach = failed.into_iter().filter(|&site| self.scope.contains(site)).collect();
+        Ok(())
+    }
+
+    /// The sites that were probed, and those at which the engine fails alike in a way that no stored case has.
+    fn survey(
+        &self,
+        subject: &mut Subject,
+        site: Site,
+        site_of: impl Fn(&Row) -> Option<Site>,
+    ) -> Asked<(BTreeSet<Site>, BTreeSet<Site>)> {
+        let mut by_site: BTreeMap<(bool, Site), Vec<usize>> = BTreeMap::new();
+        for (nth, row) in subject.survey().rows.iter().enumerate() {
+            site_of(row)
+                .into_iter()
+                .for_each(|it| by_site.entry((it.family != site.family, it)).or_default().push(nth));
         }
+        let stored: Vec<_> = subject.entries.iter().filter(|entry| entry.origin == Origin::Stored).cloned().collect();
+        let (mut probed, mut failed) = (BTreeSet::new(), BTreeSet::<Site>::new());
+        let is_common_rule = !matches!(self.mistake, Mistake::MissingCheck(rule) if rule != Rule::TypeMismatch);
+        for ((is_other_family, other), mut rows) in by_site {
+            if is_other_family && is_common_rule {
+                let is_sampled = probed.iter().any(|it: &Site| it.family == other.family);
+                if failed.is_empty() || (is_sampled && other.topic != site.topic) {
+                    continue;
+                }
+                rows.truncate(if other.topic == site.topic { 3 * SAMPLE } else { SAMPLE });
+            }
+            // A crash costs a process, and a hang a timeout.
+            rows.truncate(if self.verdict.is_failure() { 2 } else { usize::MAX });
+            let mut has_answer = false;
+            let wrong = subject.find_probe(&rows, self.verdict, |row, answer| {
+                has_answer |= answer.is_right();
+                answer.wrong(self.verdict).is_some_and(|wrong| {
+                    let is_stored =
+                        stored.iter().any(|entry| entry.has_probe(self.verdict, &row.probe.id(), &row.profile));
+                    !is_stored && (!site.is_code || Wording::of(&wrong.comparison).is_like(&self.wording))
+                })
+            })?;
+            probed.extend((has_answer || wrong.is_some()).then_some(other));
+            failed.extend(wrong.map(|_| other));
+        }
+        Ok((probed, failed))
     }
 }
 
-impl fmt::Display for Construct {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Construct::LongForm(scope) | Construct::Instruction(scope) => scope.fmt(f),
-            Construct::Leftovers => f.write_str("values-under-terminator"),
-            Construct::Type(name) => f.write_str(name),
-            Construct::Custom("") => f.write_str("any"),
-            Construct::Custom(name) | Construct::Empty(name) | Construct::Fault(name) | Construct::Section(name) => {
-                f.write_str(name)
-            }
+/// The ways in which two types may differ, and still pass both at `local.set` and at `end`.
+fn misjudged_relations(subject: &mut Subject, is_dead: bool) -> Asked<Vec<Relation>> {
+    let mut misjudged = Vec::new();
+    for relation in Relation::ALL {
+        let mut is_everywhere = true;
+        for name in ["local.set", "end"] {
+            let mut traits = Traits::default();
+            traits.add(Sort::Relation, relation.name());
+            traits.add(Sort::At, name);
+            traits.add(Sort::Place, if is_dead { "dead" } else { "live" });
+            let mut rows = subject.survey().matching(VerdictKind::Accept, &traits);
+            // The other probes that fail there are about the result of an earlier instruction.
+            rows.retain(|&nth| subject.survey().rows[nth].probe.op.is_some_and(|op| op.name == name));
+            let is_wrong = |_: &Row, answer: &super::survey::ProbeAnswer| answer.wrong(VerdictKind::Accept).is_some();
+            is_everywhere = is_everywhere && subject.find_probe(&rows, VerdictKind::Accept, is_wrong)?.is_some();
+        }
+        misjudged.extend(is_everywhere.then_some(relation));
+    }
+    Ok(misjudged)
+}
+
+/// The rules that the engine mostly lets be broken in dead code and mostly checks in live code, if they are many.
+fn unchecked_in_dead_code(subject: &mut Subject) -> Asked<Vec<Rule>> {
+    let mut is_mostly_missed = |rule: Rule, place| -> Asked<bool> {
+        let mut traits = Traits::default();
+        traits.add(Sort::Rule, rule.name());
+        traits.add(Sort::Place, place);
+        let mut rows = subject.survey().matching(VerdictKind::Accept, &traits);
+        rows.truncate(SAMPLE);
+        Ok(2 * subject.wrong_probes(&rows, VerdictKind::Accept)?.len() > rows.len())
+    };
+    let mut rules = Vec::new();
+    for &rule in Rule::ALL {
+        if !rules.contains(&check_of(rule)) && is_mostly_missed(rule, "dead")? && !is_mostly_missed(rule, "live")? {
+            rules.push(check_of(rule));
         }
     }
-}
-
-/// The rule under which a missing check is filed. Whether a decoder lets in a feature that is off or one that we lack,
-/// it takes what it should not.
-pub(super) fn check_of(rule: Rule) -> Rule {
-    if rule == Rule::Reserved { Rule::FeatureEncoding } else { rule }
-}
-
-pub(super) fn is_stack_rule(rule: Rule) -> bool {
-    STACK_RULES.contains(&rule)
+    Ok(if rules.len() >= UNRELATED_RULES { rules } else { Vec::new() })
 }

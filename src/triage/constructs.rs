@@ -1,189 +1,180 @@
-//! What a module has that could set off a fault, and the module without it.
+//! Reads a module's traits: its instructions, sections, types, sizes and oddities.
 
-use std::collections::BTreeSet;
+use std::borrow::Cow;
 
-use super::cause::{Construct, Place};
-use super::scope::{Scope, Site};
-use crate::case::Case;
-use crate::edit::size::Dimension;
-use crate::edit::{self, Bodies, Kind, NULLABLE, Node, Number, Part, Region, code};
+use super::scope::Site;
+use super::traits::{Sort, Trait, Traits};
+use crate::edit::size::{Dimension, Sizes};
+use crate::edit::{self, EMPTY_BLOCK, Flag, Kind, NON_NULL, NULLABLE, Node, Number, Part, Region, type_code};
 use crate::reduce::is_scaffolding;
 use crate::wasm::module::section;
-use crate::wasm::ops::{Class, Op, OpSet};
-use crate::wasm::types::Space;
+use crate::wasm::ops::{Class, Op};
+use crate::wasm::types::{Space, ValType};
 
-/// The kind of field that this is, if it is longer than it needs to be.
-pub(super) fn long_form(node: &Node) -> Option<Site> {
-    let kin = |topic, name| Site { topic, ..Site::alone(name) };
-    Some(match node.kind {
-        Kind::Type { prefix: Some(NULLABLE), .. } if node.value < 0 => Site::alone("nullable-reference"),
-        _ if node.padding == 0 => return None,
-        Kind::Unsigned(Number::Size) => Site::alone("limits"),
-        Kind::Unsigned(Number::Alignment) => kin("memarg", "alignment"),
-        Kind::Unsigned(Number::Offset) => kin("memarg", "offset"),
-        // These two were once a zero byte, and so have code of their own.
-        Kind::Index(Space::Memory | Space::Table) => Site::alone(Dimension::of_index(node)?.name()),
-        Kind::Index(_) => kin("index", Dimension::of_index(node)?.name()),
-        Kind::Instruction(_) => Site::alone("opcode"),
-        Kind::Type { .. } => kin("signed-index", Dimension::of_index(node).map_or("type-code", Dimension::name)),
-        Kind::Signed => Site::alone("constant"),
-        Kind::Sized(Region::Section(_)) => kin("size", "section-size"),
-        Kind::Sized(Region::Body) => kin("size", "body-size"),
-        Kind::Sized(Region::Name) => kin("size", "name-length"),
-        Kind::Sized(Region::Data) => kin("size", "data-length"),
-        Kind::List => Site::alone("count"),
-        Kind::Unsigned(_) | Kind::Byte(_) | Kind::Raw(_) | Kind::Group(_) => Site::alone("number"),
-    })
-}
+/// A reduced module does not have a larger count or number by chance.
+pub(super) const LEAST_SIZE: u64 = 32;
+const HUGE_COUNT: i64 = 1 << 16;
 
-pub(super) fn has_long_form(module: &[u8]) -> bool {
-    let mut has_one = false;
-    edit::scan(module, edit::Scope::All, &|| false, &mut |item, _| {
-        item.own_nodes(&mut |node| has_one |= long_form(node).is_some());
+pub(super) fn of(module: &[u8]) -> Traits {
+    let (mut traits, mut follows_terminator) = (Traits::default(), false);
+    edit::scan(module, edit::Scope::All, &|| false, &mut |item, id| {
+        let section = section::NAMES.get(usize::from(id)).copied().unwrap_or("unknown");
+        let op = item.op();
+        match op {
+            Some(op) if id == section::CODE => {
+                let ends_arm = op.class.closes_block() || op.class.divides_block();
+                if std::mem::replace(&mut follows_terminator, op.class.terminates()) && !ends_arm {
+                    traits.add(Sort::DeadCode, "dead");
+                }
+                add_instruction(&mut traits, op);
+            }
+            Some(op) if op.class != Class::End => traits.add(Sort::Constant, op.name),
+            _ if item.section_id().is_some() => traits.add(Sort::Section, section),
+            _ => {}
+        }
+        item.own_nodes(&mut |node| add_node(&mut traits, node, op.map_or(section, |op| op.name)));
     });
-    has_one
+    let sizes = Sizes::of(module);
+    traits.0.extend(sizes.from(LEAST_SIZE).map(|(dimension, size)| (Trait::new(Sort::Size, dimension.name()), size)));
+    traits
 }
 
-/// What this node is, if the module means the same without it.
-pub(super) fn needless(node: &Node) -> Option<Construct> {
+fn add_instruction(traits: &mut Traits, op: &Op) {
+    if op.class != Class::End {
+        traits.add(if is_scaffolding(op) { Sort::Scaffolding } else { Sort::Instruction }, op.name);
+    }
+}
+
+/// `holder` is the instruction that the node is in, or else the section.
+fn add_node(traits: &mut Traits, node: &Node, holder: &'static str) {
+    for name in encodings(node) {
+        traits.add(Sort::Encoding, name);
+    }
+    let (dimension, size) = match node.kind {
+        Kind::Unsigned(Number::Offset) => (Some(Dimension::Offset), node.value as u64),
+        Kind::Signed => (Some(Dimension::Constant), node.value.unsigned_abs()),
+        _ => (Dimension::of_index(node), node.value as u64),
+    };
+    if let Some(dimension) = dimension.filter(|_| size >= LEAST_SIZE) {
+        let largest = traits.0.entry(Trait::new(Sort::Size, format!("{}@{holder}", dimension.name()))).or_default();
+        *largest = size.max(*largest);
+    }
+    match (&node.kind, &node.children[..]) {
+        // A long list keeps what it has read as raw bytes, and counts those entries in its value too.
+        (Kind::List, entries) if node.value >= HUGE_COUNT && !entries.iter().any(is_raw) => {
+            traits.add(Sort::HugeCount, holder);
+        }
+        (Kind::Unsigned(Number::Count), _) if node.value >= HUGE_COUNT => traits.add(Sort::HugeCount, holder),
+        // What does not decode may hold a count as well.
+        (Kind::Sized(Region::Section(id)), [.., last]) if *id != section::CUSTOM && has_long_number(last) => {
+            traits.add(Sort::HugeCount, holder);
+        }
+        (Kind::Sized(Region::Body), [.., last]) if has_long_number(last) => traits.add(Sort::HugeCount, holder),
+        (Kind::Sized(Region::Name), text) => {
+            oddities(text).into_iter().for_each(|oddity| traits.add(Sort::Name, format!("{oddity}@{holder}")));
+        }
+        (Kind::Type { prefix, .. }, _) => {
+            traits.0.extend(type_name(node).map(|name| (Trait::new(Sort::Type, name), 0)));
+            traits.0.extend((*prefix == Some(NON_NULL)).then(|| (Trait::new(Sort::Type, "non-null"), 0)));
+        }
+        _ => traits.0.extend(value_name(node).map(|name| (Trait::new(Sort::Value, name), 0))),
+    }
+}
+
+fn is_raw(node: &Node) -> bool {
+    matches!(node.kind, Kind::Raw(_))
+}
+
+fn has_long_number(node: &Node) -> bool {
+    let Kind::Raw(bytes) = &node.kind else { return false };
+    bytes.windows(3).any(|run| run[0] >= 0x80 && run[1] >= 0x80 && run[2] & 0x7f != 0)
+}
+
+fn oddities(name: &[Node]) -> Vec<&'static str> {
+    let [Node { kind: Kind::Raw(bytes), .. }] = name else { return vec!["empty"] };
+    let is_control = |byte: &u8| byte.is_ascii_control() && *byte != 0;
+    let found =
+        [("nul", bytes.contains(&0)), ("control", bytes.iter().any(is_control)), ("non-ascii", !bytes.is_ascii())];
+    found.into_iter().filter_map(|(oddity, is_there)| is_there.then_some(oddity)).collect()
+}
+
+/// None for `i32` and the empty block type, which are the plainest.
+fn type_name(node: &Node) -> Option<Cow<'static, str>> {
+    let is_it = |ty: &ValType| ty.code().map(type_code) == Some(node.value);
+    match node.heap() {
+        _ if node.value >= 0 => Some("defined".into()),
+        Some(heap) => Some(heap.to_string().into()),
+        None if node.value == EMPTY_BLOCK || is_it(&ValType::I32) => None,
+        None => {
+            let number = [ValType::I64, ValType::F32, ValType::F64, ValType::V128].into_iter().find(is_it);
+            Some(number.map_or_else(|| format!("{:#04x}", node.value & 0x7f), |ty| ty.to_string()).into())
+        }
+    }
+}
+
+fn value_name(node: &Node) -> Option<String> {
+    let name = match node.kind {
+        _ if node.value == 0 => return None,
+        Kind::Byte(Flag::Form) if node.value == 0x60 => return None,
+        Kind::Byte(Flag::Lane) => return Some("lane".to_owned()),
+        Kind::Index(Space::Memory | Space::Table) => return Some(Dimension::of_index(node)?.name().to_owned()),
+        Kind::Byte(Flag::Form) => "form",
+        Kind::Byte(Flag::Mutability) => "mutability",
+        Kind::Byte(Flag::Limits) => "limits",
+        Kind::Byte(Flag::ExternKind) => "kind",
+        Kind::Byte(Flag::CatchKind) => "catch",
+        Kind::Byte(Flag::Cast) => "cast",
+        Kind::Unsigned(Number::SegmentFlags) => "segment",
+        _ => return None,
+    };
+    Some(format!("{name}={}", node.value))
+}
+
+/// The names of the [`Sort::Encoding`] traits that this node gives, the general one first.
+pub(super) fn encodings(node: &Node) -> Vec<Cow<'static, str>> {
+    if let Some(field) = long_form(node) {
+        return vec!["long:any".into(), format!("long:{}", field.name).into()];
+    }
     let is_empty = |list: &Node| list.kind == Kind::List && list.value == 0 && list.children.is_empty();
-    Some(match (&node.kind, &node.children[..]) {
+    match (&node.kind, &node.children[..]) {
         (Kind::Sized(Region::Section(section::CUSTOM)), [name, ..]) if name.kind == Kind::Sized(Region::Name) => {
             // A tool may go by the first word of a name.
             let has_name = |text: &str| name.children == [Node::raw(text.as_bytes())];
             let is_it = |known: &&str| {
                 has_name(known) || known.split_once('.').is_some_and(|(word, _)| !word.is_empty() && has_name(word))
             };
-            Construct::Custom(edit::CUSTOM_NAMES.into_iter().find(is_it).unwrap_or_default())
+            let known = edit::CUSTOM_NAMES.into_iter().find(is_it).map(|known| format!("custom:{known}").into());
+            ["custom:any".into()].into_iter().chain(known).collect()
         }
-        (Kind::Sized(Region::Section(_)), [entries]) if is_empty(entries) => Construct::Empty("section"),
-        (Kind::Group(Part::RecGroup), [_, types]) if is_empty(types) => Construct::Empty("recursive-group"),
+        (Kind::Sized(Region::Section(_)), [entries]) if is_empty(entries) => vec!["empty:section".into()],
+        (Kind::Group(Part::RecGroup), [_, types]) if is_empty(types) => vec!["empty:recursive-group".into()],
         (Kind::Group(Part::Tuple), [Node { kind: Kind::Unsigned(Number::Count), value: 0, .. }, _]) => {
-            Construct::Empty("run-of-locals")
+            vec!["empty:run-of-locals".into()]
         }
-        _ => return None,
+        _ => Vec::new(),
+    }
+}
+
+/// The kind of field that this is, if it is longer than it needs to be.
+pub(super) fn long_form(node: &Node) -> Option<Site> {
+    let within = |topic, name| Site { topic, ..Site::alone(name) };
+    Some(match node.kind {
+        Kind::Type { prefix: Some(NULLABLE), .. } if node.value < 0 => Site::alone("nullable-reference"),
+        _ if node.padding == 0 => return None,
+        Kind::Unsigned(Number::Size) => Site::alone("limits"),
+        Kind::Unsigned(Number::Alignment) => within("memarg", "alignment"),
+        Kind::Unsigned(Number::Offset) => within("memarg", "offset"),
+        // These two were once a zero byte, and so have code of their own.
+        Kind::Index(Space::Memory | Space::Table) => Site::alone(Dimension::of_index(node)?.name()),
+        Kind::Index(_) => within("index", Dimension::of_index(node)?.name()),
+        Kind::Instruction(_) => Site::alone("opcode"),
+        Kind::Type { .. } => within("signed-index", Dimension::of_index(node).map_or("type-code", Dimension::name)),
+        Kind::Signed => Site::alone("constant"),
+        Kind::Sized(Region::Section(_)) => within("size", "section-size"),
+        Kind::Sized(Region::Body) => within("size", "body-size"),
+        Kind::Sized(Region::Name) => within("size", "name-length"),
+        Kind::Sized(Region::Data) => within("size", "data-length"),
+        Kind::List => Site::alone("count"),
+        Kind::Unsigned(_) | Kind::Byte(_) | Kind::Raw(_) | Kind::Group(_) => Site::alone("number"),
     })
-}
-
-/// The name of the abstract heap type that this is or refers to.
-pub(super) fn type_name(node: &Node) -> Option<String> {
-    node.heap().filter(|heap| heap.index().is_none()).map(|heap| heap.to_string())
-}
-
-/// Those that are more than scaffolding. A constant expression must get its value from somewhere.
-pub(super) fn instructions(module: &Node) -> BTreeSet<Site> {
-    let mut sites = BTreeSet::new();
-    for section in &module.children {
-        let is_operand = |op: &Op| {
-            section.section_id() != Some(section::CODE) && matches!(op.class, Class::GlobalGet | Class::RefFunc)
-        };
-        let ops = section.descendants().filter_map(Node::op);
-        sites.extend(ops.filter(|op| !is_scaffolding(op) && !is_operand(op)).map(Site::of_op));
-    }
-    sites
-}
-
-pub(super) fn instructions_among(ops: &OpSet) -> BTreeSet<Site> {
-    ops.iter().filter(|op| !is_scaffolding(op)).map(Site::of_op).collect()
-}
-
-/// The sections of a module. Those that any function needs count only if there are no others.
-pub(super) fn sections(module: &Node) -> BTreeSet<Construct> {
-    let ids: Vec<u8> = module.children.iter().filter_map(Node::section_id).collect();
-    let is_significant = |id: &u8| ![section::TYPE, section::FUNCTION, section::CODE].contains(id);
-    let any_is_significant = ids.iter().any(is_significant);
-    let ids = ids.iter().filter(|id| is_significant(id) || !any_is_significant);
-    ids.map(|&id| Construct::Section(section::NAMES.get(usize::from(id)).unwrap_or(&"unknown"))).collect()
-}
-
-impl Construct {
-    /// Whether it is one of the instructions with which a reduction makes a value.
-    pub fn is_plain_value(&self) -> bool {
-        let Construct::Instruction(Scope::Family(family)) = self else { return false };
-        ["i32.const", "local.get"].contains(family)
-    }
-
-    /// Whether it is a way to write a module, which leaves its meaning as it is.
-    pub fn is_encoding(&self) -> bool {
-        matches!(self, Construct::LongForm(_) | Construct::Custom(_) | Construct::Empty(_))
-    }
-
-    /// Whether one fault in it gets a message for each place and each kind of damage.
-    pub fn has_many_wordings(&self) -> bool {
-        matches!(self, Construct::LongForm(Scope::Any | Scope::Topic(_)))
-            || matches!(self, Construct::Custom(name) if !name.is_empty())
-    }
-
-    pub fn is_in(&self, module: &Node) -> bool {
-        match self {
-            Construct::Section(_) => sections(module).contains(self),
-            _ => module.descendants().any(|node| self.is(node)),
-        }
-    }
-
-    fn is(&self, node: &Node) -> bool {
-        match self {
-            Construct::LongForm(scope) => long_form(node).is_some_and(|kind| scope.contains(kind)),
-            Construct::Custom(_) | Construct::Empty(_) => needless(node).as_ref() == Some(self),
-            Construct::Instruction(scope) => node.op().is_some_and(|op| scope.contains(Site::of_op(op))),
-            Construct::Type(name) => type_name(node).as_ref() == Some(name),
-            Construct::Leftovers => node.op().is_some_and(|op| op.class.terminates()),
-            Construct::Fault(_) | Construct::Section(_) => false,
-        }
-    }
-}
-
-/// The case without these encodings and instructions, or if they matter only there, without its dead code. A valid
-/// module stays valid.
-pub(super) fn without(case: &Case, constructs: &BTreeSet<Construct>, place: Place) -> Case {
-    let mut module = edit::parse(&case.bytes, Bodies::Parsed);
-    let is_named = |node: &Node| constructs.iter().any(|construct| construct.is(node));
-    if constructs.iter().any(Construct::is_encoding) {
-        module.visit_mut(&mut |node| {
-            node.children.retain(|child| needless(child).is_none_or(|it| !constructs.contains(&it)));
-            if is_named(node) {
-                shorten(node);
-            }
-        });
-        return case.with_bytes(module.encode());
-    }
-    for body in 0..module.entries(section::CODE).len() {
-        let Some(code) = module.code_mut(body) else { continue };
-        let (ends, mut kept, mut at) = (code::statement_ends(code), Vec::with_capacity(code.len()), 0);
-        while let Some(node) = code.get(at) {
-            let class = node.op().map(|op| op.class);
-            let is_doomed = match class {
-                _ if place == Place::Dead => false,
-                Some(class) if class.opens_block() => {
-                    is_named(node)
-                        || code::arms(code, &ends, at).iter().any(|arm| code.get(arm.end).is_some_and(is_named))
-                }
-                Some(class) => !class.is_structural() && is_named(node),
-                None => false,
-            };
-            kept.push(if is_doomed { code::unreachable() } else { node.clone() });
-            at = match class {
-                _ if is_doomed => ends[at],
-                Some(class) if place == Place::Dead && class.terminates() => {
-                    code::statements(code, &ends, at + 1).pop().unwrap_or(at + 1)
-                }
-                _ => at + 1,
-            };
-        }
-        *code = kept;
-    }
-    case.with_bytes(module.encode())
-}
-
-pub(super) fn shorten(node: &mut Node) {
-    node.padding = 0;
-    if let (Kind::Type { prefix, .. }, ..0) = (&mut node.kind, node.value) {
-        prefix.take_if(|prefix| *prefix == NULLABLE);
-    }
-}
-
-impl Construct {
-    pub fn family(site: Site) -> Construct {
-        Construct::Instruction(Scope::Family(site.family))
-    }
 }

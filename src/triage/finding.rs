@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::cause::Cause;
+use super::Cover;
 use crate::case::Case;
-use crate::oracle::{Comparison, Engine, Incident, Validation, Verdict};
+use crate::oracle::{Comparison, Engine, Validation, VerdictKind};
 use crate::wasm::rule::Rule;
 
 /// A case, under the features by which an engine judged it, and how the verdicts on it differ.
@@ -12,32 +12,36 @@ use crate::wasm::rule::Rule;
 pub(crate) struct Divergence {
     pub case: Case,
     pub comparison: Comparison,
+    /// The id of the checklist's probe that it is, or that it was made from.
+    pub probe: Option<String>,
 }
 
 impl Divergence {
     pub fn new(case: &Case, comparison: Comparison) -> Divergence {
         // What holds by construction may not under other features.
         let holds = |&valid: &bool| comparison.dialect == case.dialect || comparison.ours.validity() == Some(valid);
-        let case = Case {
-            bytes: case.bytes.clone(),
-            dialect: comparison.dialect,
-            known_valid: case.known_valid.filter(holds),
-        };
-        Divergence { case, comparison }
+        let known_valid = case.known_valid.filter(holds);
+        let case = Case { bytes: case.bytes.clone(), dialect: comparison.dialect, known_valid };
+        Divergence { case, comparison, probe: None }
     }
 
-    /// Its cause, if that takes no experiment: the engine says where it crashed, or the format names it.
-    pub(super) fn named_cause(&self) -> Option<Cause> {
-        Divergence::named_cause_of(&self.comparison)
+    /// The engine's wrong verdict.
+    pub fn verdict(&self) -> VerdictKind {
+        self.comparison.verdict.kind().expect("an abstention is no divergence")
     }
 
-    pub(super) fn named_cause_of(comparison: &Comparison) -> Option<Cause> {
-        match (&comparison.verdict, comparison.incident.as_deref()) {
-            (Verdict::Crash(_), Some(Incident::Died { site: Some(site), .. })) => {
-                Some(Cause::Crash { site: site.clone() })
-            }
-            _ => comparison.named_cause().map(Cause::Named),
-        }
+    pub fn severity(&self) -> Severity {
+        Severity::of(self.verdict(), &self.comparison.ours)
+    }
+
+    /// Whether the engine goes wrong in the same way in `other`. A wrong result and a wrong trap are signs of one fault.
+    pub(super) fn is_repeated_in(&self, other: &Comparison) -> bool {
+        let own = &self.comparison;
+        let are_outcomes = own.verdict.is_outcome() && other.verdict.is_outcome();
+        other.diverges
+            && (are_outcomes || other.verdict.kind() == own.verdict.kind())
+            && other.site() == own.site()
+            && other.named_cause() == own.named_cause()
     }
 }
 
@@ -58,22 +62,23 @@ pub(crate) enum Severity {
 }
 
 impl Severity {
-    /// That of a wrong `verdict` (`accept`, `reject`, `crash` or `timeout`), given our own.
-    pub fn of(verdict: &str, ours: &Validation) -> Severity {
+    /// That of a wrong `verdict`, given our own.
+    pub fn of(verdict: VerdictKind, ours: &Validation) -> Severity {
+        let is_lax = ours.class() == "malformed" && ours.rule() != Some(Rule::Feature.name());
+        let is_dead = ours.wasm_error().is_some_and(|error| error.in_dead_code());
         match verdict {
-            "result" | "trap" => Severity::WrongResult,
-            "reject" => Severity::ValidRefused,
-            "accept" if ours.class() == "malformed" && ours.rule() != Some(Rule::Feature.name()) => {
-                Severity::LaxEncoding
-            }
-            "accept" if ours.wasm_error().is_some_and(|error| error.in_dead_code()) => Severity::InvalidDeadCode,
-            "accept" => Severity::InvalidLiveCode,
-            _ => Severity::Crash,
+            VerdictKind::Crash | VerdictKind::Timeout => Severity::Crash,
+            VerdictKind::Result | VerdictKind::Trap => Severity::WrongResult,
+            VerdictKind::Reject => Severity::ValidRefused,
+            VerdictKind::Accept if is_lax => Severity::LaxEncoding,
+            VerdictKind::Accept if is_dead => Severity::InvalidDeadCode,
+            VerdictKind::Accept => Severity::InvalidLiveCode,
         }
     }
 }
 
 /// A reduced divergence, and its cause.
+#[derive(Clone)]
 pub(crate) struct Finding {
     pub case: Case,
     /// The engine that diverges, and its verdict. None for a fault of the in-house validator alone.
@@ -83,23 +88,12 @@ pub(crate) struct Finding {
     pub severity: Severity,
     /// One sentence: what the engine gets wrong, and how far that reaches.
     pub summary: String,
-}
-
-/// What an investigation came to.
-pub(crate) enum Outcome {
-    /// It is counted, and needs nothing more.
-    Known,
-    New(Finding),
-    /// Time ran out. This is the smallest divergence so far, and its cause is still not known.
-    Unfinished(Divergence),
-    Unrepeated(Unrepeated),
+    pub cover: Option<Cover>,
 }
 
 /// A divergence that a fresh engine does not always repeat.
 pub(crate) struct Unrepeated {
     pub divergence: Divergence,
-    /// What the engine was given before it, oldest first.
-    pub before: Vec<Case>,
-    /// Whether a fresh engine does repeat it after `before`. If not, the engine fails at random.
-    pub is_stateful: bool,
+    /// If it is a bug of state, the modules after which a fresh engine does repeat it, oldest first.
+    pub before: Option<Vec<Case>>,
 }

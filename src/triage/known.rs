@@ -1,172 +1,110 @@
-//! What keeps a finding from being reported again: the corpus, the configuration, and the findings of this run.
+//! The cases that are known of one engine, and which of their patterns a module matches.
 
-use std::cell::LazyCell;
+use std::borrow::Cow;
+use std::collections::HashSet;
+use std::sync::Arc;
 
-use super::cause::Diagnosis;
-use super::explanation::Explanation;
-use super::observation::Observation;
-use super::prober::Prober;
-use super::wrong_result::RunFault;
-use super::{Divergence, LARGEST_TO_EDIT, Signature, declared, other_faults};
-use crate::config::KnownClass;
-use crate::edit::size::Sizes;
-use crate::edit::{self, Bodies};
-use crate::oracle::Verdict;
+use super::cause::Cause;
+use super::cover::{Cover, Pattern, probe_line};
+use super::traits::{Profile, Sort};
+use super::wording::Wording;
+use super::{Divergence, Finding};
+use crate::case::Case;
+use crate::oracle::{Validation, VerdictKind};
 
-/// Under what name a known divergence is counted.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Label {
-    Signature(String),
-    /// `oracle: reason`
-    Class(String),
+/// Where a known case comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Origin {
+    /// The corpus. Its cover never grows.
+    Stored,
+    /// A stored case without a record, or with `only_probes` without that of the checklist. This stands in for the
+    /// record, only to tell the user that `replay --update` is due. What it matches fails the run.
+    Unrecorded { only_probes: bool },
+    /// This run. What joins it goes into its record.
+    New,
+    /// This run, but it gets no file: it is another engine's of the family, or the baseline has it too.
+    Unwritten,
 }
 
 #[derive(Clone)]
-pub(super) struct Known {
-    pub label: Label,
-    pub test: Test,
+pub(super) struct Entry {
+    pub signature: String,
+    pub origin: Origin,
+    pub cover: Cover,
+    /// What the engine says of the case's own module today, which may be worded otherwise than it was.
+    pub wording: Option<Wording>,
+    /// The ids of the probes of its checklist, if that is not this run's. It has no word on the others.
+    pub other_checklist: Option<Arc<HashSet<String>>>,
+    /// The guesses by which further divergences join it. A stored case has none.
+    pub causes: Vec<Cause>,
+    pub finding: Option<Finding>,
 }
 
-#[derive(Clone)]
-pub(super) enum Test {
-    Declared(KnownClass),
-    /// A stored case is known by its signature's verdict and cause, even where its module cannot be diagnosed.
-    BySignature {
-        family: String,
-        name: (String, String),
-        /// The engine gets the module right by now, so another that earns this name shows another bug.
-        is_stale: bool,
-    },
-    Diagnosed {
-        family: String,
-        observation: Observation,
-    },
-    Run(RunFault),
-}
-
-impl Known {
-    pub fn by_signature(family: &str, signature: Signature<'_>) -> Known {
-        let test = Test::BySignature {
-            family: family.to_owned(),
-            name: (signature.verdict.to_owned(), signature.cause.to_owned()),
-            is_stale: false,
-        };
-        Known { label: Label::Signature(signature.to_string()), test }
-    }
-}
-
-fn numbered(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let (mut free, mut copies) = (name.to_owned(), 1);
-    while is_taken(&free) {
-        copies += 1;
-        free = format!("{name}/{copies}");
-    }
-    free
-}
-
-/// What is known of one engine.
-pub(super) struct KnownCauses<'a> {
-    pub all: &'a [Known],
-    pub family: &'a str,
-}
-
-impl KnownCauses<'_> {
-    pub fn diagnosed(&self) -> impl Iterator<Item = (&Label, &Observation)> {
-        self.all.iter().filter_map(|known| match &known.test {
-            Test::Diagnosed { family, observation } if family == self.family => Some((&known.label, observation)),
-            _ => None,
-        })
+impl Entry {
+    pub fn new(signature: String, origin: Origin, cover: Cover) -> Entry {
+        Entry { signature, origin, cover, wording: None, other_checklist: None, causes: Vec::new(), finding: None }
     }
 
-    /// A new cause in print. The engine's message goes into it only if nothing else tells it from a known one.
-    pub fn name_for(&self, new: &Observation) -> String {
-        let Diagnosis { cause, verdict, .. } = &new.diagnosis;
-        let is_taken =
-            self.diagnosed().any(|(_, known)| (&known.diagnosis.cause, &known.diagnosis.verdict) == (cause, verdict));
-        let name = if is_taken { format!("{cause}/{}", new.wording) } else { cause.to_string() };
-        numbered(&name, |name| self.named(verdict, name, true).is_some())
-    }
-
-    /// `signature`, with a number if a known cause has it.
-    pub fn free_signature(&self, signature: &str) -> String {
-        numbered(signature, |name| {
-            self.all.iter().any(|known| matches!(&known.label, Label::Signature(it) if it == name))
-        })
-    }
-
-    pub fn by_signature(&self, verdict: &str, cause: &str) -> Option<&Label> {
-        self.named(verdict, cause, false)
-    }
-
-    fn named(&self, verdict: &str, cause: &str, stale: bool) -> Option<&Label> {
-        let is_it = |known: &&Known| match &known.test {
-            Test::BySignature { family, name, is_stale } => {
-                family == self.family && (&*name.0, &*name.1, *is_stale) == (verdict, cause, stale)
-            }
-            _ => false,
-        };
-        self.all.iter().find(is_it).map(|known| &known.label)
-    }
-
-    pub fn declared(&self, prober: &mut Prober<'_>, divergence: &Divergence, is_reduced: bool) -> Option<&Label> {
-        let is_it = |known: &&Known| match &known.test {
-            Test::Declared(class) => declared::matches(class, prober, divergence, is_reduced),
-            _ => false,
-        };
-        self.all.iter().find(is_it).map(|known| &known.label)
-    }
-
-    /// The known cause of a divergence. Or else the divergence once the known causes have nothing left to work on in
-    /// its module, so that a common one hides no other. That takes questions to the engine, if it `may_ask`.
-    pub fn explain(
-        &self,
-        prober: &mut Prober<'_>,
-        divergence: &Divergence,
-        may_ask: bool,
-    ) -> Result<Label, Box<Divergence>> {
-        let (mut rest, mut untried) = (divergence.clone(), self.diagnosed().collect::<Vec<_>>());
-        'simplified: loop {
-            let Divergence { case, comparison } = &rest;
-            let named = rest.named_cause().map(|cause| (cause, comparison.verdict.word()));
-            let outright = self.diagnosed().find(|(_, known)| match &named {
-                Some((cause, verdict)) => (cause, *verdict) == (&known.diagnosis.cause, known.diagnosis.verdict),
-                None => known.explains_outright(&comparison.verdict, &comparison.ours),
-            });
-            if let Some(label) = self.declared(prober, &rest, false).or(outright.map(|(label, _)| label)) {
-                return Ok(label.clone());
-            }
-            let sizes = LazyCell::new(|| Sizes::of(&case.bytes));
-            let is_plain = named.is_none() && comparison.execution.is_none();
-            let by_size = self.diagnosed().find(|(_, known)| is_plain && known.explains_by_size(comparison, &sizes));
-            if let Some((label, _)) = by_size {
-                return Ok(label.clone());
-            }
-            if !is_plain || !may_ask || case.bytes.len() > LARGEST_TO_EDIT {
-                return Err(rest.into());
-            }
-            let module = LazyCell::new(|| edit::parse(&case.bytes, Bodies::Parsed));
-            for nth in 0..untried.len() {
-                let (label, known) = untried[nth];
-                match known.explains(prober, &rest, &module) {
-                    Explanation::Certain => return Ok(label.clone()),
-                    Explanation::IfItEndsWith(variant) if variant.bytes != case.bytes => {
-                        let Some(simpler) = prober.repeats(&variant, &rest) else { return Ok(label.clone()) };
-                        untried.remove(nth);
-                        drop(module);
-                        rest = simpler;
-                        continue 'simplified;
-                    }
-                    Explanation::IfItEndsWith(_) | Explanation::None => {}
-                }
-            }
-            let error =
-                comparison.ours.wasm_error().filter(|_| comparison.verdict == Verdict::Accept && !untried.is_empty());
-            let others = error.map(|error| other_faults::of(prober, case, error)).unwrap_or_default();
-            let known = self.diagnosed().find(|(_, known)| {
-                known.diagnosis.verdict == "accept" && others.iter().any(|fault| known.misses(fault))
-            });
-            drop(module);
-            return known.map(|(label, _)| label.clone()).ok_or_else(|| rest.into());
+    /// Whether its patterns may be held to a module, which may be a probe. A probe that was right when the record was
+    /// made stays watched, whatever the patterns say.
+    pub fn applies_to(&self, probe: Option<&str>) -> bool {
+        match (self.origin, probe) {
+            (Origin::Stored, Some(id)) => self.other_checklist.as_ref().is_some_and(|ids| !ids.contains(id)),
+            (Origin::Unrecorded { only_probes }, None) => !only_probes,
+            _ => true,
         }
+    }
+
+    /// Its patterns that agree with the engine's answer, whatever the module.
+    pub fn patterns_for<'a>(&'a self, divergence: &'a Divergence) -> impl Iterator<Item = &'a Pattern> {
+        let (verdict, has_site) = (divergence.verdict(), divergence.comparison.site().is_some());
+        let said = std::cell::LazyCell::new(|| Wording::of(&divergence.comparison));
+        self.cover.patterns.iter().filter(move |pattern| {
+            pattern.verdict == verdict
+                && pattern.needs.name(Sort::Site).is_some() == has_site
+                && pattern.wording.as_ref().is_none_or(|it| it.is_like(&said) || self.wording.as_ref() == Some(&*said))
+        })
+    }
+
+    /// Whether its record says that the engine gives this verdict on this probe.
+    pub fn has_probe(&self, verdict: VerdictKind, id: &str, profile: &Profile<'_>) -> bool {
+        let site = profile.of_verdicts().name(Sort::Site);
+        let has_it = |pattern: &Pattern| {
+            pattern.has_all_probes && pattern.verdict == verdict && site.is_none() && profile.has_all(&pattern.needs)
+        };
+        let is_listed = self.cover.probes.contains(&probe_line(verdict, id));
+        (is_listed && site.is_none_or(|site| self.cover.sites().any(|known| known == site)))
+            || self.cover.patterns.iter().any(has_it)
+    }
+}
+
+/// The recorded hangs of an engine. They alone keep modules from it.
+#[derive(Clone, Default)]
+pub(crate) struct Hangs(pub(super) Arc<Vec<Entry>>);
+
+impl Hangs {
+    pub(super) fn of(entries: &[Entry]) -> Hangs {
+        let has_hang = |entry: &&Entry| entry.cover.patterns.iter().any(|it| it.verdict == VerdictKind::Timeout);
+        Hangs(Arc::new(entries.iter().filter(has_hang).cloned().collect()))
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The signature of the case by which the engine would hang on this module, and what the module has.
+    pub fn withholding(&self, case: &Case, ours: &Validation, probe: Option<&str>) -> Option<(&str, String)> {
+        let profile = (!self.is_empty()).then(|| Profile::new(Cow::Borrowed(case), ours))?;
+        self.0.iter().find_map(|entry| {
+            let mut hangs = entry.cover.patterns.iter().filter(|it| it.verdict == VerdictKind::Timeout);
+            // Each probe that matches was asked when the pattern was made. A stored case may lack the answers.
+            let is_listed = |id| entry.has_probe(VerdictKind::Timeout, id, &profile);
+            let was_not_asked = entry.origin == Origin::Stored && entry.applies_to(probe);
+            let pattern = match probe {
+                Some(id) if !was_not_asked => hangs.next().filter(|_| is_listed(id)),
+                _ => hangs.find(|pattern| profile.has_all(&pattern.needs)).filter(|_| entry.applies_to(probe)),
+            };
+            Some((&*entry.signature, format!("modules with {}", pattern?.needs.to_texts().join(" and "))))
+        })
     }
 }

@@ -1,44 +1,49 @@
-//! One divergence, reduced for its own sake.
+//! One module's divergence as a case, whether or not its cause is known.
 
-use std::time::Duration;
+use anyhow::{Result, bail};
 
-use anyhow::Result;
-
-use super::cause::Diagnosis;
-use super::investigation::{self, Investigation, Reduced, Stop};
-use super::known::KnownCauses;
-use super::observation::Observation;
-use super::prober::{Answers, Prober};
-use super::{Divergence, Finding, Signature, Triage, finding};
+use super::cause::Cause;
+use super::shrink::Goal;
+use super::subject::Subject;
+use super::{Cover, Divergence, Finding, diagnose, own_finding};
+use crate::case::Case;
 use crate::interrupt::Interrupt;
-use crate::oracle::Runner;
+use crate::oracle::{Asked, Engine, Input, NoAnswer, Patience, Runner};
 
-impl Triage {
-    /// Reduces a divergence whether or not its cause is known, to a module that descends from it. The `companions` go on
-    /// diverging too. If the runner's interrupt is due afterwards, it is the best so far.
-    pub fn minimize(runner: &mut Runner, companions: &mut [Runner], divergence: &Divergence) -> Result<Finding> {
-        if super::wrong_result::applies(divergence) {
-            return super::wrong_result::minimize(runner, companions, divergence);
+/// The finding for the first engine that diverges on `case`, with a module that descends from it. Any other that gives the
+/// same verdict goes on diverging too. If the interrupt is due afterwards, it is only the best so far.
+pub(crate) fn minimize(case: &Case, engines: &[Engine], interrupt: &Interrupt) -> Result<Option<Finding>> {
+    let mut diverging = Vec::new();
+    for engine in engines.iter().filter(|engine| engine.dialect_for(case.dialect).is_some()) {
+        let mut runner = Runner::start(engine, interrupt)?;
+        match runner.compare(Input::of(case), Patience::Confirming) {
+            Ok(comparison) => diverging.extend(comparison.diverges.then_some((runner, comparison))),
+            Err(NoAnswer::Broken(reason)) => bail!(reason),
+            Err(_) => {
+                bail!("time ran out before the oracle {} gave its verdict: it may hang on this module", engine.name)
+            }
         }
-        /// For naming the cause of a reduction that ran out of time.
-        const GRACE: Duration = Duration::from_secs(1);
-        let mut prober = Prober { runner, answers: &mut Answers::default(), is_unsteady: false };
-        let known = &KnownCauses { all: &[], family: "" };
-        let result =
-            Investigation { prober: &mut prober, known, companions, may_move: false, observations: Vec::new() }
-                .run(divergence);
-        let reduced = result.unwrap_or_else(|stop| {
-            let (case, divergence) = match stop {
-                Stop::Unfinished(best) => *best,
-                Stop::Known(_) => (divergence.case.clone(), divergence.clone()),
-            };
-            let due = std::mem::replace(&mut prober.runner.interrupt, Interrupt::default().within(GRACE));
-            let (diagnosis, _) = investigation::diagnose_any_size(&mut prober, &divergence, false);
-            prober.runner.interrupt = due;
-            Reduced { case, observation: Observation::new(diagnosis, &divergence), divergence }
-        });
-        runner.check()?;
-        let Diagnosis { cause, verdict, .. } = reduced.observation.diagnosis.clone();
-        Ok(finding(runner, reduced, Signature { oracle: &runner.engine.name, verdict, cause: &cause.to_string() }))
     }
+    let mut diverging = diverging.into_iter();
+    let Some((runner, comparison)) = diverging.next() else { return Ok(own_finding(case, interrupt)) };
+    let agreeing = diverging.filter(|(_, other)| other.verdict.kind() == comparison.verdict.kind());
+    let mut companions: Vec<Runner> = agreeing.map(|(runner, _)| runner).collect();
+    let features = comparison.dialect.variant().features;
+    let (mut subject, mut goal) =
+        (Subject::new(runner, features), Goal::new(&Divergence::new(case, comparison), &mut companions));
+    goal.is_free = true;
+    let (cause, cover) = match goal.reach(&mut subject).and_then(|()| cause_and_cover(&mut subject, &goal.best)) {
+        Ok((cause, cover)) => (cause, Some(cover)),
+        Err(NoAnswer::Broken(reason)) => bail!(reason),
+        Err(_) => (Cause::of(&goal.best, &diagnose::traits_that_matter(&goal.best), &[]), None),
+    };
+    Ok(Some(Finding { cover, ..Finding::new(&subject.runner.engine, goal.case, goal.best, &cause) }))
+}
+
+fn cause_and_cover(subject: &mut Subject, reduced: &Divergence) -> Asked<(Cause, Cover)> {
+    let needs = diagnose::needs(subject, reduced)?;
+    let patterns = diagnose::patterns(subject, reduced, &needs)?;
+    let mut cause = Cause::of(reduced, &needs, &patterns);
+    cause.widen(subject)?;
+    Ok((cause, Cover { patterns, ..Cover::default() }))
 }

@@ -1,61 +1,64 @@
 //! From a flood of divergences to one reduced, confirmed case for each cause. docs/triage.md describes the method.
 //!
-//! [`Triage::is_known`] is cheap: it tells whether a known cause explains a divergence. [`Triage::investigate`] is not:
-//! it reduces the module, finds the cause by experiments, and has fresh engines confirm it.
+//! Two questions are kept apart. Whether a divergence is *known* is decided by the records of the cases, on evidence about
+//! that very module (`cover`, `explain`). Which *cause* a new one has is a guess (`cause`), and decides no exit status.
 
-mod backoff;
 mod cause;
 mod confirm;
 mod constructs;
+mod cover;
+mod cure;
 mod declared;
-mod explanation;
+mod diagnose;
+mod explain;
 mod finding;
-mod hang;
-mod investigation;
+mod investigate;
 mod known;
-mod loop_label;
 mod minimize;
-mod observation;
-mod other_faults;
 mod own_fault;
-mod prober;
 mod scope;
 mod shrink;
 mod signature;
-mod size_search;
+mod sizes;
 mod stand_ins;
 mod stored;
-mod subtyping;
+mod subject;
 mod summary;
+mod survey;
 #[cfg(test)]
 mod tests;
-mod threshold;
-mod trigger;
+mod traits;
 mod wording;
-mod wrong_accept;
 mod wrong_result;
 
-use std::collections::{BTreeMap, HashMap};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::sync::{Arc, Mutex};
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-use self::backoff::Backoff;
-use self::confirm::MOST_SEARCHES;
-pub(crate) use self::finding::{Divergence, Finding, Outcome, Severity, Unrepeated};
-use self::investigation::{Investigation, Reduced, Stop};
-use self::known::{Known, KnownCauses, Label, Test};
-use self::observation::Observation;
-use self::prober::{Answers, Prober};
-pub(crate) use self::signature::Signature;
+pub(crate) use self::cover::{Cover, CoverText, PatternText};
+use self::explain::{Explanation, explain};
+pub(crate) use self::finding::{Divergence, Finding, Severity, Unrepeated};
+pub(crate) use self::known::Hangs;
+use self::known::Origin;
+pub(crate) use self::minimize::minimize;
+pub(crate) use self::own_fault::{own_fault, own_finding};
+pub(crate) use self::signature::{Signature, probable_group};
 pub(crate) use self::stored::StoredCase;
+use self::subject::Subject;
+use self::traits::Profile;
+pub(crate) use self::wording::Wording;
+use crate::case::Case;
 use crate::config::KnownClass;
-use crate::oracle::{Runner, Verdict};
-use crate::sync::lock;
+use crate::interrupt::Interrupt;
+use crate::oracle::{Asked, Comparison, Engine, Input, Patience, Runner, VerdictKind};
+use crate::wasm::Features;
 
 /// A larger module is reduced before any experiment, each of which would have to parse it.
 const LARGEST_TO_EDIT: usize = 256 << 10;
+/// For so many of an engine's unrepeated divergences, the modules before them are searched for the reason.
+const MOST_HISTORY_SEARCHES: usize = 3;
+/// Under this name are counted the divergences that the baseline has too.
+const BASELINE: &str = "the baseline does the same";
 
 /// How often each known cause was seen.
 #[derive(Clone, Default)]
@@ -63,183 +66,169 @@ pub(crate) struct Hits {
     pub by_signature: BTreeMap<String, u64>,
     /// By `oracle: reason`.
     pub by_class: BTreeMap<String, u64>,
-    /// Divergences that a fresh engine did not repeat.
-    pub unconfirmed: u64,
+    /// The signatures of the stored cases that would probably have covered something, had they had a whole record.
+    pub unrecorded: BTreeSet<String>,
 }
 
-#[derive(Default)]
-struct EngineState {
-    answers: Mutex<Answers>,
-    /// How many of the stored cases have been diagnosed with it.
-    stored_done: AtomicUsize,
-    unrepeated: AtomicUsize,
-    /// Whether it has failed at random.
-    is_unsteady: AtomicBool,
+/// What an investigation came to.
+pub(crate) enum Outcome {
+    /// It is counted. It may have made a case, or joined one of this run.
+    Settled,
+    /// A fresh engine does not always repeat it.
+    Unrepeated,
 }
 
-#[derive(Default)]
-struct State {
-    known: Arc<Vec<Known>>,
-    engines: HashMap<String, Arc<EngineState>>,
-    backoff: Backoff,
-    hits: Hits,
-}
-
+/// The triage of one engine. It gives the same results for the same divergences in the same order.
 pub(crate) struct Triage {
-    stored: Vec<StoredCase>,
-    state: Mutex<State>,
+    subject: Subject,
+    classes: Vec<KnownClass>,
+    /// The signatures of the corpus, which a new case must not have.
+    taken: BTreeSet<String>,
+    /// The stored cases that lack a record or a part of it, each with the divergence on its module.
+    unrecorded: Vec<(StoredCase, Divergence)>,
+    has_diagnosed_unrecorded: bool,
+    history_searches: usize,
+    /// The entries whose records have changed since [`Triage::changed_cases`] was last called.
+    changed: BTreeSet<usize>,
+    pub hits: Hits,
+    /// If an investigation ran out of time, the smallest divergence that it had reached.
+    pub unfinished: Option<Divergence>,
 }
 
 impl Triage {
-    pub fn new(stored: Vec<StoredCase>, classes: &[KnownClass]) -> Result<Triage> {
+    /// `features` are those of the engine's checklist, if it has one.
+    pub fn new(
+        engine: &Engine,
+        features: Option<Features>,
+        classes: &[KnownClass],
+        interrupt: &Interrupt,
+    ) -> Result<Triage> {
         classes.iter().try_for_each(declared::check)?;
-        let declared = classes.iter().map(|class| Known {
-            label: Label::Class(format!("{}: {}", class.oracle, class.reason)),
-            test: Test::Declared(class.clone()),
-        });
-        let by_signature = stored
-            .iter()
-            .filter_map(|case| Some(Known::by_signature(&case.family, Signature::parse(&case.signature)?)));
-        let known = Arc::new(declared.chain(by_signature).collect());
-        Ok(Triage { stored, state: Mutex::new(State { known, ..State::default() }) })
+        Ok(Triage {
+            subject: Subject::new(Runner::start(engine, interrupt)?, features),
+            classes: classes.iter().filter(|class| class.oracle == engine.name).cloned().collect(),
+            taken: BTreeSet::new(),
+            unrecorded: Vec::new(),
+            has_diagnosed_unrecorded: false,
+            history_searches: 0,
+            changed: BTreeSet::new(),
+            hits: Hits::default(),
+            unfinished: None,
+        })
     }
 
-    pub fn hits(&self) -> Hits {
-        lock(&self.state).hits.clone()
+    /// From now on, a divergence is new only if this engine does not give the same answer.
+    pub fn set_baseline(&mut self, engine: &Engine) -> Result<()> {
+        let baseline = Triage::new(engine, self.subject.features, &[], &self.subject.runner.interrupt)?;
+        self.subject.baseline = Some(Box::new(baseline));
+        Ok(())
     }
 
-    /// Whether a known cause explains the divergence, which is then counted. Any thread may ask at any time.
-    pub fn is_known(&self, runner: &mut Runner, divergence: &Divergence) -> bool {
-        self.explain(runner, divergence).is_none()
+    pub fn engine(&self) -> &Engine {
+        &self.subject.runner.engine
     }
 
-    /// The divergence to investigate, if it is still worth that. With the same order of calls, a run has the same findings.
-    pub fn select(&self, runner: &mut Runner, divergence: Divergence) -> Option<Divergence> {
-        let rest = self.explain(runner, &divergence)?;
-        // Once there are examples enough, a random answer of an unsteady engine is only counted.
-        let has_examples = self.engine(runner).unrepeated.load(Relaxed) >= 8 * MOST_SEARCHES;
-        if has_examples && !runner.interrupt.is_due() && !confirm::repeats_here(runner, &rest) {
-            lock(&self.state).hits.unconfirmed += 1;
-            return None;
-        }
-        let fingerprint = self.fingerprint(&runner.engine, &rest);
-        let skipped = lock(&self.state).backoff.skip(fingerprint);
-        let Some(label) = skipped else { return Some(rest) };
-        self.count(label);
-        None
+    pub fn set_interrupt(&mut self, interrupt: Interrupt) {
+        self.subject.runner.interrupt = interrupt;
     }
 
-    /// Reduces a divergence, names its cause and confirms it. It gives up when the runner's interrupt is due.
-    pub fn investigate(&self, runner: &mut Runner, divergence: &Divergence) -> Result<Outcome> {
-        let history = runner.history_before(&divergence.case.bytes);
-        let (engine, family) = (self.engine(runner), runner.engine.family.clone());
-        if !confirm::repeats_here(runner, divergence) {
-            return self.unrepeated(runner, divergence, &history);
-        }
-        if wrong_result::applies(divergence) {
-            let outcome = self.investigate_run(runner, divergence)?;
-            return outcome.map_or_else(|| self.unrepeated(runner, divergence, &history), Ok);
-        }
-        let all = self.known();
-        let known = KnownCauses { all: &all, family: &family };
-        // A hang takes long and needs no checklist, so it keeps nothing from the engine's other investigations.
-        let (mut shared, mut unused) = (None, Answers::default());
-        let is_hang = divergence.comparison.verdict == Verdict::Timeout;
-        let answers = if is_hang { &mut unused } else { &mut **shared.insert(lock(&engine.answers)) };
-        let mut prober = Prober { runner, answers, is_unsteady: engine.is_unsteady.load(Relaxed) };
-        let mut investigation = Investigation {
-            prober: &mut prober,
-            known: &known,
-            companions: &mut [],
-            may_move: true,
-            observations: Vec::new(),
+    pub fn hangs(&self) -> &Hangs {
+        &self.subject.hangs
+    }
+
+    /// Asks about a module that has yet to be answered.
+    pub fn compare(&mut self, case: &Case) -> Asked<Comparison> {
+        self.subject.runner.compare(Input::of(case), Patience::Confirming)
+    }
+
+    /// A divergence that turned up in an experiment about another.
+    pub fn next_lead(&mut self) -> Option<Divergence> {
+        self.subject.leads.pop_front()
+    }
+
+    /// Counts the divergence if it is known. Otherwise returns what is to be investigated.
+    pub fn unless_known(&mut self, divergence: &Divergence) -> Asked<Option<Divergence>> {
+        let is_own_module = |(stored, own): &&(StoredCase, Divergence)| {
+            stored.cover.is_none()
+                && own.case.bytes == divergence.case.bytes
+                && own.is_repeated_in(&divergence.comparison)
         };
-        let (result, observations) = (investigation.run(divergence), investigation.observations);
-        runner.check()?;
-        let label = match result {
-            Err(Stop::Unfinished(best)) => return Ok(Outcome::Unfinished(best.1)),
-            Err(Stop::Known(label)) => label,
-            Ok(reduced) => {
-                let (verdict, cause) = (reduced.observation.diagnosis.verdict, known.name_for(&reduced.observation));
-                match known.by_signature(verdict, &cause) {
-                    Some(label) => label.clone(),
-                    None if confirm::repeats(runner, &reduced.divergence, engine.is_unsteady.load(Relaxed))? => {
-                        let signature = Signature { oracle: &runner.engine.name, verdict, cause: &cause };
-                        let by_signature = Known::by_signature(&family, signature);
-                        self.learn(&family, &by_signature.label, observations);
-                        Arc::make_mut(&mut lock(&self.state).known).push(by_signature);
-                        return Ok(Outcome::New(finding(runner, reduced, signature)));
-                    }
-                    None if runner.interrupt.is_due() => return Ok(Outcome::Unfinished(reduced.divergence)),
-                    None => {
-                        // What it said of the checklist may have been as wrong.
-                        *answers = Answers::default();
-                        return self.unrepeated(runner, divergence, &history);
-                    }
-                }
+        if let Some((stored, _)) = self.unrecorded.iter().find(is_own_module) {
+            *self.hits.by_signature.entry(stored.signature.clone()).or_default() += 1;
+            return Ok(None);
+        }
+        // A hang that the baseline has too must be investigated all the same, so that its like can be withheld.
+        let is_hang = divergence.verdict() == VerdictKind::Timeout;
+        if !is_hang && self.subject.baseline_agrees(divergence, Patience::Once)? {
+            self.count_class(BASELINE);
+            return Ok(None);
+        }
+        if self.is_declared(divergence, false)? {
+            return Ok(None);
+        }
+        match explain(&mut self.subject, divergence)? {
+            Explanation::Known(entry) => self.count(entry, divergence),
+            Explanation::Unknown(rest) => return Ok(Some(*rest)),
+        }
+        Ok(None)
+    }
+
+    fn is_declared(&mut self, divergence: &Divergence, is_reduced: bool) -> Asked<bool> {
+        for nth in 0..self.classes.len() {
+            if declared::matches(&self.classes[nth], &mut self.subject, divergence, is_reduced)? {
+                self.count_class(&self.classes[nth].reason.clone());
+                return Ok(true);
             }
+        }
+        Ok(false)
+    }
+
+    fn count_class(&mut self, reason: &str) {
+        *self.hits.by_class.entry(format!("{}: {reason}", self.subject.runner.engine.name)).or_default() += 1;
+    }
+
+    /// Counts a divergence for an entry. If it is a probe, the cases of this run that explain it list it.
+    fn count(&mut self, entry: usize, divergence: &Divergence) {
+        let entries = &mut self.subject.entries;
+        *self.hits.by_signature.entry(entries[entry].signature.clone()).or_default() += 1;
+        if let Origin::Unrecorded { .. } = entries[entry].origin {
+            self.hits.unrecorded.insert(entries[entry].signature.clone());
+        }
+        let Some(id) = &divergence.probe else { return };
+        let (profile, verdict) = (Profile::of(&divergence.case, &divergence.comparison), divergence.verdict());
+        for (nth, other) in entries.iter_mut().enumerate().filter(|(_, it)| it.origin != Origin::Stored) {
+            // A probe may be wrong for two causes, and must stay covered when one of them is fixed.
+            let has_it = nth == entry || other.patterns_for(divergence).any(|it| profile.has_all(&it.needs));
+            if has_it && !other.has_probe(verdict, id, &profile) {
+                other.cover.probes.insert(cover::probe_line(verdict, id));
+                self.changed.insert(nth);
+            }
+        }
+        if verdict == VerdictKind::Timeout {
+            self.subject.hangs = Hangs::of(entries);
+        }
+    }
+
+    /// The cases of this run that are new or have changed since the last call, with their numbers.
+    pub fn changed_cases(&mut self) -> Vec<(usize, Finding)> {
+        let with_cover = |nth: usize| {
+            let entry = self.subject.entries.get(nth).filter(|entry| entry.origin == Origin::New)?;
+            Some((nth, Finding { cover: Some(entry.cover.clone()), ..entry.finding.clone()? }))
         };
-        self.learn(&family, &label, observations);
-        let fingerprint = self.fingerprint(&runner.engine, divergence);
-        lock(&self.state).backoff.led_to(fingerprint, &label);
-        self.count(label);
-        Ok(Outcome::Known)
+        std::mem::take(&mut self.changed).into_iter().filter_map(with_cover).collect()
     }
 
-    fn known(&self) -> Arc<Vec<Known>> {
-        Arc::clone(&lock(&self.state).known)
-    }
-
-    fn engine(&self, runner: &Runner) -> Arc<EngineState> {
-        Arc::clone(lock(&self.state).engines.entry(runner.engine.name.clone()).or_default())
-    }
-
-    fn count(&self, label: Label) {
-        let hits = &mut lock(&self.state).hits;
-        match label {
-            Label::Signature(signature) => *hits.by_signature.entry(signature).or_default() += 1,
-            Label::Class(class) => *hits.by_class.entry(class).or_default() += 1,
+    /// Looks for the reason why a fresh engine does not repeat a divergence, in the modules that came before it.
+    pub fn unrepeated(&mut self, divergence: Divergence, history: impl FnOnce() -> Vec<Case>) -> Asked<Unrepeated> {
+        self.history_searches += 1;
+        let runner = &mut self.subject.runner;
+        let mut before = None;
+        if self.history_searches <= MOST_HISTORY_SEARCHES {
+            before = confirm::modules_that_set_it_off(runner, &divergence, &history())?;
+            self.subject.is_unsteady |= before.is_none();
+            // Its state may be as wrong as that of the process that diverged.
+            *runner = runner.fresh()?;
         }
-    }
-
-    fn learn(&self, family: &str, label: &Label, observations: Vec<Observation>) {
-        let known = &mut lock(&self.state).known;
-        for observation in observations {
-            if !(KnownCauses { all: known, family }).diagnosed().any(|(_, known)| known.repeats(&observation)) {
-                Arc::make_mut(known).push(Known {
-                    label: label.clone(),
-                    test: Test::Diagnosed { family: family.to_owned(), observation },
-                });
-            }
-        }
-    }
-
-    /// What is left of a divergence that no known cause explains.
-    fn explain(&self, runner: &mut Runner, divergence: &Divergence) -> Option<Divergence> {
-        let engine = self.engine(runner);
-        self.diagnose_stored(runner, &engine);
-        let (all, family) = (self.known(), runner.engine.family.clone());
-        let mut prober =
-            Prober { runner, answers: &mut Answers::default(), is_unsteady: engine.is_unsteady.load(Relaxed) };
-        let was_due = prober.runner.interrupt.is_due();
-        match (KnownCauses { all: &all, family: &family }).explain(&mut prober, divergence, !was_due) {
-            // An engine that was cut short seems to have no fault.
-            Ok(_) if !was_due && runner.interrupt.is_due() => self.explain(runner, divergence),
-            Ok(label) => {
-                self.count(label);
-                None
-            }
-            Err(rest) => Some(*rest),
-        }
-    }
-}
-
-fn finding(runner: &Runner, Reduced { case, divergence, observation }: Reduced, signature: Signature<'_>) -> Finding {
-    Finding {
-        case,
-        signature: signature.to_string(),
-        severity: Severity::of(signature.verdict, &divergence.comparison.ours),
-        summary: observation.diagnosis.summary(&runner.engine.name),
-        diverging: Some((runner.engine.clone(), divergence.comparison)),
+        Ok(Unrepeated { divergence, before })
     }
 }

@@ -10,8 +10,8 @@ use crate::wasm::rule::Rule;
 use crate::wasm::types::ValType;
 use crate::wasm::{self, ErrorKind};
 
-/// A place where a rule applies: an instruction, a section or a kind of field. Sites of a family are near twins, and
-/// families of a topic are kin.
+/// A place where a rule applies: an instruction, a section or a kind of field. Sites of a family are nearly the same, and
+/// the families of a topic are related.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Site {
     pub topic: &'static str,
@@ -23,7 +23,7 @@ pub(super) struct Site {
 const IMPORT: &str = "import";
 
 impl Site {
-    /// One with no kin.
+    /// One that is related to no other.
     pub fn alone(name: &'static str) -> Site {
         Site { topic: name, family: name, name, is_code: false }
     }
@@ -110,7 +110,48 @@ fn plain(op: &Op) -> (&'static str, &'static str) {
 }
 
 /// The rules about the operand stack, which an engine applies at every instruction, and mostly with one function.
-pub(super) const STACK_RULES: [Rule; 3] = [Rule::TypeMismatch, Rule::StackUnderflow, Rule::StackSurplus];
+pub(super) fn is_stack_rule(rule: Rule) -> bool {
+    matches!(rule, Rule::TypeMismatch | Rule::StackUnderflow | Rule::StackSurplus)
+}
+
+/// How two types differ.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Relation {
+    /// At least one is no reference.
+    Numbers,
+    Nullability,
+    HeapTypes,
+    DefinedTypes,
+}
+
+impl Relation {
+    pub const ALL: [Relation; 4] =
+        [Relation::Numbers, Relation::Nullability, Relation::HeapTypes, Relation::DefinedTypes];
+
+    /// Where they differ in two ways, the heap type counts.
+    pub fn between(one: ValType, other: ValType) -> Relation {
+        match (one.heap(), other.heap()) {
+            (Some(one), Some(other)) if one == other => Relation::Nullability,
+            (Some(one), Some(other)) if one.index().and(other.index()).is_some() => Relation::DefinedTypes,
+            (Some(_), Some(_)) => Relation::HeapTypes,
+            _ => Relation::Numbers,
+        }
+    }
+
+    pub fn name(self) -> &'static str {
+        ["numbers", "nullability", "heap-types", "defined-types"][self as usize]
+    }
+
+    /// One name for several, which are in their order.
+    pub fn name_of_all(relations: &[Relation]) -> &'static str {
+        match relations {
+            [Relation::Numbers, _, ..] => "any",
+            [Relation::Nullability, _, ..] => "references",
+            [first, ..] => first.name(),
+            [] => "none",
+        }
+    }
+}
 
 /// How far a fault reaches.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -141,17 +182,21 @@ impl Scope {
             |sites| all(sites).iter().filter(|it| it.topic == site.topic).map(|it| it.family).collect::<BTreeSet<_>>();
         let is_most = |failed: usize, probed: usize| failed >= 2 && 2 * failed > probed;
         let (topics_failed, topics_probed) = (topics(failed), topics(probed));
-        let (kin_failed, kin_probed) = (families(failed), families(probed).len());
+        let (families_failed, families_probed) = (families(failed), families(probed).len());
         // An import is checked by the code that checks a definition of its kind.
-        let enough = if kin_failed.contains(IMPORT) { 2 } else { 3 };
-        let twins = |sites: &BTreeSet<Site>| sites.iter().filter(|it| it.family == site.family).count();
-        let is_all = !failed.is_empty() && topics_probed == 1 && kin_failed.len() == kin_probed;
+        let enough = if families_failed.contains(IMPORT) { 2 } else { 3 };
+        let members = |sites: &BTreeSet<Site>| sites.iter().filter(|it| it.family == site.family).count();
+        let is_all = !failed.is_empty() && topics_probed == 1 && families_failed.len() == families_probed;
         if is_all || is_most(topics_failed, topics_probed) || (topics_failed >= 3 && 3 * topics_failed >= topics_probed)
         {
             Scope::Any
-        } else if is_most(kin_failed.len(), kin_probed) || kin_failed.len() >= enough {
+        } else if is_most(families_failed.len(), families_probed) || families_failed.len() >= enough {
             Scope::Topic(site.topic)
-        } else if site.is_code && failed.contains(&site) && twins(failed) < 3 && 2 * twins(failed) <= twins(probed) {
+        } else if site.is_code
+            && failed.contains(&site)
+            && members(failed) < 3
+            && 2 * members(failed) <= members(probed)
+        {
             Scope::Op(site.name)
         } else {
             Scope::Family(site.family)

@@ -1,179 +1,203 @@
-//! What it means for a smaller module to be the same divergence.
+//! Reduces a divergence without letting it slip to another cause.
 
-use super::cause::{Cause, Construct, Diagnosis, is_stack_rule};
-use super::confirm::is_same;
-use super::constructs;
-use super::observation::Observation;
-use super::prober::Prober;
-use super::scope::{Scope, Site};
-use super::subtyping::Relation;
+use std::borrow::Cow;
+use std::cell::Cell;
+
+use super::cover::Pattern;
+use super::subject::Subject;
+use super::traits::{Profile, Sort, Trait, Traits};
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT};
+use super::{Divergence, LARGEST_TO_EDIT, diagnose, sizes, wrong_result};
 use crate::case::Case;
-use crate::edit::{self, Bodies};
-use crate::oracle::{Input, Runner, Validation, Verdict};
-use crate::reduce::reduce;
-use crate::wasm;
+use crate::format::Dialect;
+use crate::oracle::{Asked, Input, Patience, Runner, Validation, VerdictKind};
+use crate::reduce::{reduce, with_fewest_features};
 
-/// What a reduction must keep, so as not to slip to another cause.
+/// What a smaller module must keep, and what it must not gain.
 pub(super) struct Goal<'a> {
-    pub original: &'a Divergence,
-    /// Where the cause could be told before the reduction.
-    pub diagnosis: Option<&'a Diagnosis>,
-    /// Causes that would be an easy way to a small divergence.
-    pub known: &'a [&'a Observation],
+    /// The smallest divergence so far.
+    pub best: Divergence,
+    /// Its case under the fewest features, which the engine may not be switched to.
+    pub case: Case,
     /// Other engines that must go on diverging.
     pub companions: &'a mut [Runner],
+    /// Whether it may gain any construct, which is right only if nothing is known.
+    pub is_free: bool,
+    original: Divergence,
+    /// What a wrong accept must keep: where the fault is, or the instruction before it that is to blame.
+    kept: Traits,
+    /// The module's constructs, from the first time that it was small enough to read them for each step.
+    start: Option<Start>,
+    wording: Option<Wording>,
+    /// The steps of a hang's reduction, which may only have been slow.
+    steps: Vec<(Case, Divergence)>,
 }
 
-impl Goal<'_> {
-    /// The reduced case, whose features may be fewer than those that the engine judged it under, and its divergence.
-    pub fn reach(&mut self, prober: &mut Prober<'_>) -> (Case, Divergence) {
-        let (case, reduced) = self.shrink(prober, self.original, true);
-        // The instruction that words an engine's message may only pass on another's mistake.
-        let families = |case: &Case| {
-            let sites = constructs::instructions(&edit::parse(&case.bytes, Bodies::Parsed));
-            sites.iter().map(|site| site.family).collect::<std::collections::BTreeSet<_>>()
-        };
-        let is_refusal = matches!(reduced.comparison.verdict, Verdict::Reject(_)) && reduced.named_cause().is_none();
-        if !is_refusal || case.bytes.len() > LARGEST_TO_EDIT || families(&case).len() < 2 {
-            return (case, reduced);
+struct Start {
+    traits: Traits,
+    /// What the known patterns need, but for details, where the module lacks some of that.
+    avoided: Vec<Traits>,
+}
+
+impl<'a> Goal<'a> {
+    pub fn new(original: &Divergence, companions: &'a mut [Runner]) -> Goal<'a> {
+        let is_refusal = original.verdict() == VerdictKind::Reject && original.comparison.named_cause().is_none();
+        Goal {
+            best: original.clone(),
+            case: original.case.clone(),
+            companions,
+            is_free: false,
+            original: original.clone(),
+            kept: Traits::default(),
+            start: None,
+            wording: is_refusal.then(|| Wording::of(&original.comparison)),
+            steps: Vec::new(),
         }
-        let further = self.shrink(prober, &reduced, false);
-        let (before, after) = (families(&case), families(&further.0));
-        if !after.is_empty() && after.is_subset(&before) && after != before { further } else { (case, reduced) }
     }
 
-    fn shrink(&mut self, prober: &mut Prober<'_>, start: &Divergence, keeps_wording: bool) -> (Case, Divergence) {
-        let (interrupt, original) = (prober.runner.interrupt.clone(), &start.comparison);
-        let (named, wording) = (start.named_cause(), Wording::of(original));
-        let mut avoided: Option<Vec<Vec<Construct>>> = None;
-        let mut steps = vec![(start.case.clone(), original.clone())];
-        let mut keeps = |input: Input<'_>| {
-            // Our verdict comes first, since it costs least and most candidates fail it.
-            let ours = prober.ours(input);
-            let loses_validity =
-                steps[steps.len() - 1].1.ours.validity() == Some(true) && ours.validity() != Some(true);
-            if loses_validity
-                || !self.has_same_fault(&ours)
-                || self.known.iter().any(|known| known.explains_outright(&original.verdict, &ours))
-            {
-                return false;
-            }
-            if named.is_none() && !self.has_same_constructs(input.bytes, &steps[steps.len() - 1].0.bytes, &mut avoided)
-            {
-                return false;
-            }
-            let case = input.to_case();
-            let now = if original.verdict == Verdict::Timeout {
-                prober.runner.compare_briefly(input)
-            } else {
-                prober.compare(&case)
-            };
-            let is_kept = is_same(&now, original)
-                && now.ours.rule() == ours.rule()
-                && named == Divergence::named_cause_of(&now)
-                && (named.is_some() || !keeps_wording || Wording::of(&now).is_like(&wording))
-                && self.companions.iter_mut().all(|companion| companion.compare(input).diverges);
-            if is_kept {
-                // Only a hang goes back to earlier steps.
-                steps.truncate(if original.verdict == Verdict::Timeout { usize::MAX } else { 0 });
-                steps.push((case, now));
-            }
-            is_kept
-        };
-        reduce(&start.case, &mut keeps, &|| interrupt.is_due());
-        if original.verdict == Verdict::Timeout {
-            let sizes: Vec<usize> = steps.iter().map(|(case, _)| case.bytes.len()).collect();
-            let hangs = |nth: usize| {
-                let has_hung = prober.compare(&steps[nth].0).verdict == Verdict::Timeout;
-                (has_hung || !interrupt.is_due()).then_some(has_hung)
-            };
-            let kept = 1 + last_real_hang(&sizes, hangs);
-            steps.truncate(kept);
+    /// Makes `best` as small as it can, or small enough for a known pattern to explain it.
+    pub fn reach(&mut self, subject: &mut Subject) -> Asked<()> {
+        if wrong_result::applies(&self.original) {
+            return wrong_result::shrink(subject, self);
         }
-        let (case, comparison) = steps.swap_remove(steps.len() - 1);
-        let divergence = Divergence::new(&case, comparison);
-        (case, divergence)
+        if self.original.verdict() == VerdictKind::Accept {
+            self.kept = diagnose::needs(subject, &self.original)?;
+            self.kept.retain(|it| matches!(it.sort, Sort::After | Sort::At | Sort::Feature | Sort::Place));
+            self.kept.0.extend(
+                Traits::of_verdict(&self.original.comparison.ours)
+                    .0
+                    .into_iter()
+                    .filter(|(it, _)| it.sort == Sort::Place),
+            );
+        }
+        // `reduce` on a user's module must give one that descends from it.
+        let is_done = !self.is_free && sizes::search(subject, self)?;
+        self.reduce(subject, is_done)?;
+        // The instruction that words an engine's message may only pass on another's mistake.
+        let count =
+            |it: &Divergence| Profile::of(&it.case, &it.comparison).of_module().names(Sort::Instruction).count();
+        if self.wording.is_some() && !is_done && count(&self.best) > 1 && !is_explained(subject, &self.best) {
+            let (best, case) = (self.best.clone(), self.case.clone());
+            self.wording = None;
+            self.reduce(subject, false)?;
+            if !(1..count(&best)).contains(&count(&self.best)) {
+                (self.best, self.case) = (best, case);
+            }
+        }
+        self.confirm_hang(subject)
+    }
+
+    fn reduce(&mut self, subject: &mut Subject, only_features: bool) -> Asked<()> {
+        let (case, interrupt) = (self.best.case.clone(), subject.runner.interrupt.clone());
+        let (mut outcome, is_over) = (Ok(()), Cell::new(is_explained(subject, &self.best)));
+        let mut keeps = |input: Input<'_>| {
+            let is_kept = self.attempt(subject, &input.to_case()).map_err(|error| outcome = Err(error));
+            is_over.set(is_kept.is_err() || (is_kept == Ok(true) && is_explained(subject, &self.best)));
+            is_kept == Ok(true)
+        };
+        let shrink = if only_features { with_fewest_features } else { reduce };
+        shrink(&case, &mut keeps, &|| is_over.get() || interrupt.is_due());
+        outcome?;
+        if interrupt.is_due() && !is_over.get() { Err(crate::oracle::NoAnswer::OutOfTime) } else { Ok(()) }
+    }
+
+    /// Takes `case` for the best, if it shows the same divergence.
+    pub fn attempt(&mut self, subject: &mut Subject, case: &Case) -> Asked<bool> {
+        let Some(found) = self.test(subject, case)? else { return Ok(false) };
+        let earlier = (std::mem::replace(&mut self.case, case.clone()), std::mem::replace(&mut self.best, found));
+        self.steps.extend((self.original.verdict() == VerdictKind::Timeout).then_some(earlier));
+        Ok(true)
+    }
+
+    /// The divergence on `case`, if it is the same as the original.
+    pub fn test(&mut self, subject: &mut Subject, case: &Case) -> Asked<Option<Divergence>> {
+        // Our verdict comes first, since it costs least and most candidates fail it.
+        let ours = subject.ours(Input::of(case));
+        if !self.has_same_fault(&ours) || !self.has_same_constructs(subject, case, &ours) {
+            return Ok(None);
+        }
+        let Some(found) = subject.repeats(case, &self.original)? else { return Ok(None) };
+        let is_worded_alike = self.wording.as_ref().is_none_or(|it| it.is_like(&Wording::of(&found.comparison)));
+        let mut is_same = is_worded_alike && found.comparison.ours.rule() == ours.rule();
+        for companion in self.companions.iter_mut() {
+            is_same = is_same && companion.compare(Input::of(case), Patience::Once)?.diverges;
+        }
+        Ok(is_same.then_some(found))
     }
 
     fn has_same_fault(&self, ours: &Validation) -> bool {
-        let original = &self.original.comparison;
-        let (Verdict::Accept, Some(was), Some(is)) = (&original.verdict, original.ours.wasm_error(), ours.wasm_error())
-        else {
-            // A fault may be no part of what sets off a crash. One that a reduction brought in would seem to be.
-            return ours.rule() == original.ours.rule()
-                || (original.verdict.is_failure() && ours.validity() == Some(true));
-        };
-        let key = |error: &wasm::Error| {
-            (error.broken_rule(), error.missing_feature(), error.in_dead_code(), error.function().is_some())
-        };
-        let relation = |error: &wasm::Error| error.unmatched_types().map(|(one, other)| Relation::between(one, other));
-        let is_within = |scope: Scope| scope.contains(Site::of_fault(is));
-        key(is) == key(was)
-            && match self.diagnosis.map(|diagnosis| (&diagnosis.cause, diagnosis.reach.is_empty())) {
-                // The checklist clears that instruction, so the fault lies in what is around it.
-                Some((Cause::MissingCheck { rule, .. }, true)) if is_stack_rule(*rule) => true,
-                Some((Cause::MissingCheck { scope, .. }, _)) => is_within(*scope),
-                Some((Cause::Subtyping { .. }, _)) => relation(is) == relation(was),
-                Some(_) => true,
-                None => is_within(Scope::Family(Site::of_fault(was).family)),
+        let was = &self.best.comparison.ours;
+        // A fault may be no part of what sets off a crash. One that a reduction brought in would seem to be.
+        ours.rule() == was.rule() || (self.original.verdict().is_failure() && ours.validity() == Some(true))
+    }
+
+    /// Whether `case` keeps what it must, and gains neither a significant construct nor all that a known fault needs.
+    fn has_same_constructs(&mut self, subject: &Subject, case: &Case, ours: &Validation) -> bool {
+        let profile = Profile::new(Cow::Borrowed(case), ours);
+        let is_named = self.original.comparison.site().is_some() || !matches!(case.dialect, Dialect::Wasm(_));
+        let is_kept = |it: &Trait| profile.has(it, 0) || (self.is_free && it.sort == Sort::At);
+        if !self.kept.iter().all(is_kept) {
+            return false;
+        }
+        if self.is_free || is_named {
+            return true;
+        }
+        let Start { traits, avoided } = self.start.get_or_insert_with(|| Start::of(subject, &self.original));
+        // Reading each step of a large module would take longer than the engine does.
+        if case.bytes.len() > LARGEST_TO_EDIT {
+            return true;
+        }
+        let is_gain = |it: &Trait| it.is_significant() && it.sort != Sort::Size && !traits.has(it, 0);
+        // Once only scaffolding is left, it has many forms for one cause, and must be free to end as the known one.
+        let is_plain =
+            || !Profile::of(&self.best.case, &self.best.comparison).of_module().iter().any(Trait::is_notable);
+        let is_avoided =
+            |needs: &Traits| profile.has_all(needs) && (needs.iter().any(Trait::is_notable) || !is_plain());
+        !profile.of_module().iter().any(is_gain) && !avoided.iter().any(is_avoided)
+    }
+
+    /// Goes back to the last step on which the engine hangs for a whole timeout.
+    fn confirm_hang(&mut self, subject: &mut Subject) -> Asked<()> {
+        /// What a 32-bit number loses as it is lowered.
+        const NUMBER: usize = 4;
+        let mut bound = self.case.bytes.len() + NUMBER;
+        while !self.steps.is_empty() && !is_explained(subject, &self.best) {
+            if subject.ask_with(&self.best.case, &self.original, Patience::Once)?.repeated().is_some() {
+                break;
             }
-    }
-
-    /// Whether the candidate keeps the instruction that is to blame, and gains nothing that a known cause needs.
-    /// `avoided` holds what those need and the module lacked, from the first time that it was small enough to tell.
-    fn has_same_constructs(&self, candidate: &[u8], best: &[u8], avoided: &mut Option<Vec<Vec<Construct>>>) -> bool {
-        if best.len() > LARGEST_TO_EDIT {
-            return true;
+            // The engine's time probably grows with a number or a size, and the least that times out would not always.
+            let first_too_small = self.steps.iter().position(|(case, _)| case.bytes.len() <= bound);
+            self.steps.truncate(first_too_small.unwrap_or(self.steps.len() - 1) + 1);
+            (self.case, self.best) = self.steps.pop().expect("there is a step");
+            bound = 2 * self.case.bytes.len();
         }
-        let has_all =
-            |module: &edit::Node, needed: &[Construct]| needed.iter().all(|construct| construct.is_in(module));
-        let avoided = avoided.get_or_insert_with(|| {
-            let module = edit::parse(best, Bodies::Parsed);
-            self.known.iter().map(|known| known.needs()).filter(|needed| !has_all(&module, needed)).collect()
-        });
-        // Once only scaffolding is left, its forms are many for one cause, and must be free to end as the known one.
-        let is_plain = || constructs::instructions(&edit::parse(best, Bodies::Parsed)).is_empty();
-        if self.diagnosis.is_none() && avoided.iter().flatten().any(Construct::is_plain_value) && is_plain() {
-            avoided.retain(|needed| !needed.iter().all(Construct::is_plain_value));
-        }
-        let blamed = self.diagnosis.filter(|it| matches!(it.cause, Cause::WrongState { .. })).and_then(|it| it.site);
-        if avoided.is_empty() && blamed.is_none() {
-            return true;
-        }
-        let module = edit::parse(candidate, Bodies::Parsed);
-        blamed.is_none_or(|site| Construct::family(site).is_in(&module))
-            && !avoided.iter().any(|needed| has_all(&module, needed))
+        Ok(())
     }
 }
 
-/// The steps of a hang's reduction, which have these `sizes`, may only have been slow. `hangs` waits for a whole timeout,
-/// and gives none once time is up.
-fn last_real_hang(sizes: &[usize], mut hangs: impl FnMut(usize) -> Option<bool>) -> usize {
-    /// What a 32-bit number loses as it is lowered.
-    const NUMBER: usize = 4;
-    let last = sizes.len() - 1;
-    if last == 0 || hangs(last) == Some(true) {
-        return last;
+impl Start {
+    fn of(subject: &Subject, original: &Divergence) -> Start {
+        let profile = Profile::of(&original.case, &original.comparison);
+        let patterns = subject.entries.iter().flat_map(|entry| &entry.cover.patterns);
+        let without_details = |pattern: &Pattern| {
+            let mut needs = pattern.needs.clone();
+            needs.retain(|it| !it.is_detail());
+            // A pattern of details alone is known by those.
+            if needs.iter().next().is_none() { pattern.needs.clone() } else { needs }
+        };
+        let alike = patterns.filter(|pattern| pattern.verdict == original.verdict());
+        let avoided = alike.map(without_details).filter(|needs| !profile.has_all(needs)).collect();
+        Start { traits: profile.of_module().clone(), avoided }
     }
-    // The engine's time probably grows with a number. The least that times out would not do so every time.
-    let unlowered = sizes.iter().take_while(|&&size| size > sizes[last] + NUMBER).count();
-    if unlowered == 0 || hangs(unlowered) != Some(false) {
-        return unlowered;
-    }
-    Vec::from_iter(1..unlowered).partition_point(|&nth| hangs(nth) == Some(true))
 }
 
-#[cfg(test)]
-mod tests {
-    use super::last_real_hang;
-
-    #[test]
-    fn a_hang_keeps_its_number_if_a_lower_one_is_only_slow() {
-        let sizes = [90, 50, 30, 15, 14, 13, 12];
-        let with_hangs = |count| last_real_hang(&sizes, |nth| Some(nth < count));
-        assert_eq!([7, 6, 4, 3, 2, 1].map(with_hangs), [6, 3, 3, 2, 1, 0]);
-        assert_eq!(last_real_hang(&sizes, |_| None), 3);
+/// Whether a known pattern accounts for all that is left of the module, so that more work would only polish it.
+fn is_explained(subject: &Subject, divergence: &Divergence) -> bool {
+    let entries = subject.entries.iter().filter(|entry| entry.applies_to(divergence.probe.as_deref()));
+    let mut patterns = entries.flat_map(|entry| entry.patterns_for(divergence)).peekable();
+    if patterns.peek().is_none() || divergence.case.bytes.len() > LARGEST_TO_EDIT {
+        return false;
     }
+    let needs = diagnose::traits_that_matter(divergence);
+    patterns.any(|pattern| pattern.needs.is_within(&needs) && pattern.has_all_that_matters(&needs))
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use super::Wording;
+
 /// `oracle/verdict/cause`
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Signature<'a> {
@@ -18,6 +20,17 @@ impl<'a> Signature<'a> {
         let (verdict, cause) = rest.split_once('/')?;
         Some(Signature { oracle, verdict, cause })
     }
+}
+
+/// A key that cases with one cause are likely to share: the engine, its verdict and its message. It is only for the reader.
+pub(crate) fn probable_group(signature: &str, message: &str) -> Option<String> {
+    let (Signature { oracle, verdict, cause }, wording) =
+        (Signature::parse(signature)?, Wording::new(message).to_string());
+    // A signal's name says little, and a site has already told crashes apart.
+    let is_telling = verdict == "reject" && wording.contains('-');
+    let without_number =
+        cause.rsplit_once('/').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(cause, |(name, _)| name);
+    Some(format!("{oracle}/{verdict}/{}", if is_telling { &wording } else { without_number }))
 }
 
 impl fmt::Display for Signature<'_> {

@@ -3,15 +3,14 @@
 
 use std::ops::Range;
 
-use super::Divergence;
-use super::prober::Prober;
+use super::subject::Subject;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, Node, Part, Place, Region, code};
 use crate::oracle::Input;
 use crate::wasm::body::Step;
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Class, Immediate, Op};
+use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space, ValType};
 use crate::wasm::{self, ErrorKind};
@@ -56,18 +55,25 @@ pub(super) struct Prelude {
 }
 
 impl Prelude {
-    pub fn of(prober: &mut Prober<'_>, case: &Case) -> Option<Prelude> {
-        let error = prober.ours(Input::of(case)).wasm_error()?.clone();
+    pub fn of(subject: &mut Subject, case: &Case) -> Option<Prelude> {
+        let error = subject.ours(Input::of(case)).wasm_error()?.clone();
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.op().is_some())?;
         let module = edit::parse(&case.bytes, Bodies::Parsed);
         let body = (function as usize).checked_sub(module.imported_functions())?;
-        let steps = prober.validator().steps(&case.bytes, body);
+        let steps = subject.validator().steps(&case.bytes, body);
         let statements = statements(module.code(body), &steps)?;
         Some(Prelude { case: case.clone(), error, module, body, fault: steps.len(), statements })
     }
 
+    /// Whether the `nth` statement is or holds an instruction of this name.
+    pub fn contains(&self, nth: usize, name: &str) -> bool {
+        let Statement { op, range, .. } = &self.statements[nth];
+        op.name == name
+            || self.module.code(self.body)[range.clone()].iter().filter_map(Node::op).any(|op| op.name == name)
+    }
+
     /// The module with stand-ins for the statements that are `chosen` by number, if it then has the same fault.
-    pub fn replace(&self, prober: &mut Prober<'_>, source: Source, chosen: impl Fn(usize) -> bool) -> Option<Case> {
+    pub fn replace(&self, subject: &mut Subject, source: Source, chosen: impl Fn(usize) -> bool) -> Option<Case> {
         let is_bottom = |ty: &ValType| *ty == ValType::BOTTOM || ty.heap() == Some(Heap::BOTTOM);
         let has_bottom = self.statements.iter().flat_map(|statement| &statement.pushed).any(is_bottom);
         // A local that has no default stays unset without its `local.set`.
@@ -94,11 +100,11 @@ impl Prelude {
             Some(self.case.with_bytes(module.encode()))
         });
         let key = |error: &wasm::Error| (error.broken_rule(), error.op(), error.function(), error.in_dead_code());
-        variants.find(|variant| prober.ours(Input::of(variant)).wasm_error().map(key) == Some(key(&self.error)))
+        variants.find(|variant| subject.ours(Input::of(variant)).wasm_error().map(key) == Some(key(&self.error)))
     }
 
     /// The module with the same fault in live code.
-    pub fn in_live_code(&self, prober: &mut Prober<'_>) -> Option<Case> {
+    pub fn in_live_code(&self, subject: &mut Subject) -> Option<Case> {
         let mut module = self.module.clone();
         // What follows the fault may rely on dead code, and would be a second fault.
         let code = module.code_mut(self.body)?;
@@ -108,9 +114,9 @@ impl Prelude {
         }
         let terminators = self.statements.iter().filter(|statement| statement.op.class.terminates());
         let positions: Vec<usize> = terminators.map(|statement| statement.range.start).collect();
-        let case = revive(prober, &self.case, module, self.body, &positions)?;
+        let case = revive(subject, &self.case, module, self.body, &positions)?;
         let key = |error: &wasm::Error| (error.broken_rule(), error.op());
-        let error = prober.ours(Input::of(&case)).wasm_error()?.clone();
+        let error = subject.ours(Input::of(&case)).wasm_error()?.clone();
         (key(&error) == key(&self.error) && !error.in_dead_code()).then_some(case)
     }
 }
@@ -158,7 +164,7 @@ fn value(module: &mut Node, body: usize, ty: ValType, source: Source) -> Option<
     Some(call)
 }
 
-pub(super) fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<Node>, mut instructions: Vec<Node>) {
+fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<Node>, mut instructions: Vec<Node>) {
     let ty = Node::index(Space::Type, module.definitions(Space::Type).count() as u32);
     module.entries_mut(section::TYPE).push(Node::function_type(params, results));
     module.entries_mut(section::FUNCTION).push(Node::parent(Kind::Group(Part::Defines(Space::Function)), vec![ty]));
@@ -167,49 +173,42 @@ pub(super) fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<No
     module.entries_mut(section::CODE).push(Node::parent(Kind::Sized(Region::Body), parts));
 }
 
-/// The module with the type that the faulty instruction names in place of each type of null, if it has the same fault.
-pub(super) fn with_typed_nulls(prober: &mut Prober<'_>, Divergence { case, comparison }: &Divergence) -> Option<Case> {
-    comparison
-        .ours
-        .wasm_error()?
-        .op()?
-        .class
-        .immediates()
-        .first()
-        .filter(|&&first| first == Immediate::Index(Space::Type))?;
-    let Prelude { mut module, body, fault, error, .. } = Prelude::of(prober, case)?;
-    let named = module.code(body).get(fault)?.children.first()?.value;
-    module.visit_mut(&mut |node| {
-        if let (Some(Heap::NONE | Heap::NOFUNC), Kind::Type { place, prefix }) = (node.heap(), &mut node.kind)
-            // A field's type is no operand's.
-            && *place != Place::Storage
-        {
-            (*prefix, node.value) = (prefix.or(Some(edit::NULLABLE)).filter(|_| *place != Place::Heap), named);
-        }
-    });
-    let typed = case.with_bytes(module.encode());
-    let key = |error: &wasm::Error| (error.broken_rule(), error.op());
-    (typed.bytes != case.bytes && prober.ours(Input::of(&typed)).wasm_error().map(key) == Some(key(&error)))
-        .then_some(typed)
-}
-
-/// A valid module with nothing on the stack at any terminator, if the engine refuses it for what is there now: that is,
-/// even with a plain `unreachable` for each terminator.
-pub(super) fn without_leftovers(prober: &mut Prober<'_>, divergence: &Divergence) -> Option<Case> {
-    let case = &divergence.case;
-    prober.ours(Input::of(case)).validity().filter(|&is_valid| is_valid)?;
-    let mut plain = edit::parse(&case.bytes, Bodies::Parsed);
-    let mut cleared = plain.clone();
-    for body in 0..plain.entries(section::CODE).len() {
-        for (at, step) in prober.validator().steps(&case.bytes, body).iter().enumerate().rev() {
-            if plain.code(body).get(at)?.op()?.class.terminates() {
-                plain.code_mut(body)?[at] = code::unreachable();
-                cleared.code_mut(body)?.splice(at..=at, drops(step.available).chain([code::unreachable()]));
+/// Puts stand-ins in the place of each instruction of this name, and of each block that it opens, divides or ends. Where
+/// no types can be had, as after the module's fault, `unreachable` stands in.
+pub(super) fn replace_statements(subject: &mut Subject, case: &Case, module: &mut Node, name: &str) {
+    subject.ours(Input::of(case));
+    let source = if name == "local.get" { Source::Call } else { Source::Local };
+    let is_named = |node: &Node| node.op().is_some_and(|op| op.name == name);
+    for body in (0..module.entries(section::CODE).len())
+        .filter(|&body| module.code(body).iter().any(is_named))
+        .collect::<Vec<_>>()
+    {
+        let (code, steps) = (module.code(body).to_vec(), subject.validator().steps(&case.bytes, body));
+        let (ends, mut new, mut at) = (code::statement_ends(&code), Vec::with_capacity(code.len()), 0);
+        while let Some(node) = code.get(at) {
+            let class = node.op().map(|op| op.class);
+            let is_replaced = match class {
+                Some(class) if class.opens_block() => {
+                    is_named(node)
+                        || code::arms(&code, &ends, at).iter().any(|arm| code.get(arm.end).is_some_and(is_named))
+                }
+                _ => is_named(node) && !class.is_some_and(Class::is_structural),
+            };
+            if !is_replaced {
+                new.push(node.clone());
+                at += 1;
+                continue;
             }
+            let effect = steps.get(at).zip(steps.get(ends[at] - 1)).filter(|_| !class.is_some_and(Class::terminates));
+            let stand_ins = effect.and_then(|(first, last)| {
+                let values = last.pushed.iter().map(|&ty| value(module, body, ty, source));
+                drops(first.popped).map(Some).chain(values).collect::<Option<Vec<_>>>()
+            });
+            new.extend(stand_ins.unwrap_or_else(|| vec![code::unreachable()]));
+            at = ends[at];
         }
+        module.code_mut(body).into_iter().for_each(|code| *code = std::mem::take(&mut new));
     }
-    (plain != cleared).then_some(())?;
-    prober.repeats(&case.with_bytes(plain.encode()), divergence).map(|_| case.with_bytes(cleared.encode()))
 }
 
 fn drops(count: usize) -> impl Iterator<Item = Node> {
@@ -217,34 +216,34 @@ fn drops(count: usize) -> impl Iterator<Item = Node> {
 }
 
 /// A valid module without its `unreachable`s, if it has any and stays valid.
-pub(super) fn valid_in_live_code(prober: &mut Prober<'_>, case: &Case) -> Option<Case> {
+pub(super) fn valid_in_live_code(subject: &mut Subject, case: &Case) -> Option<Case> {
     let mut live = case.clone();
     for body in 0..edit::parse(&case.bytes, Bodies::Raw).entries(section::CODE).len() {
         let module = edit::parse(&live.bytes, Bodies::Parsed);
         let unreachables = module.code(body).iter().enumerate().filter(|(_, node)| **node == code::unreachable());
         let positions: Vec<usize> = unreachables.map(|(at, _)| at).collect();
-        live = revive(prober, &live, module, body, &positions)?;
+        live = revive(subject, &live, module, body, &positions)?;
     }
-    (live.bytes != case.bytes && prober.ours(Input::of(&live)).validity() == Some(true)).then_some(live)
+    (live.bytes != case.bytes && subject.ours(Input::of(&live)).validity() == Some(true)).then_some(live)
 }
 
 /// Takes out the terminators at `positions`. In the place of each go `drop`s for what lies on the stack there, and the
 /// operands that the code after it did without, which our validator names one by one.
-fn revive(prober: &mut Prober<'_>, case: &Case, mut module: Node, body: usize, positions: &[usize]) -> Option<Case> {
+fn revive(subject: &mut Subject, case: &Case, mut module: Node, body: usize, positions: &[usize]) -> Option<Case> {
     const MOST_OPERANDS: usize = 16;
     let marker = code::instruction(const { ops::named("nop") });
-    prober.ours(Input::of(case));
-    let steps = prober.validator().steps(&case.bytes, body);
+    subject.ours(Input::of(case));
+    let steps = subject.validator().steps(&case.bytes, body);
     for &at in positions.iter().rev() {
         module.code_mut(body)?.splice(at..=at, drops(steps.get(at)?.available).chain([marker.clone()]));
     }
     for _ in 0..MOST_OPERANDS {
         let variant = case.with_bytes(module.encode());
-        let ours = prober.ours(Input::of(&variant));
+        let ours = subject.ours(Input::of(&variant));
         let Some(error) = ours.wasm_error().filter(|error| error.broken_rule() == Rule::StackUnderflow) else {
             return Some(variant);
         };
-        let (fault, code) = (prober.validator().steps(&variant.bytes, body).len(), module.code(body));
+        let (fault, code) = (subject.validator().steps(&variant.bytes, body).len(), module.code(body));
         let ends = code::statement_ends(code);
         let is_in_same_arm = |&at: &usize| code::statements(code, &ends, at).contains(&fault);
         let Some(at) = (0..fault).rev().filter(|&at| code[at] == marker).find(is_in_same_arm) else {

@@ -1,11 +1,12 @@
-//! A diagnosis as one sentence: what the engine gets wrong, and how far that reaches.
+//! A cause in words: its name in a signature, and one sentence on what the engine gets wrong.
 
 use std::collections::BTreeSet;
 
-use super::cause::{Cause, Construct, Diagnosis, Place, State, is_stack_rule};
-use super::scope::{Scope, Site};
-use super::subtyping::Relation;
-use super::wrong_result::OPERANDS;
+use super::cause::{Cause, Mistake};
+use super::scope::{Relation, Scope, Site};
+use super::traits::{Sort, Trait};
+use crate::edit::size::Quantity;
+use crate::oracle::VerdictKind;
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
 use crate::wasm::rule::Rule;
@@ -21,114 +22,165 @@ fn some_of<'a>(names: impl IntoIterator<Item = &'a str>, plural: &str) -> String
     }
 }
 
-impl Diagnosis {
+impl Cause {
+    fn is_in_code(&self) -> bool {
+        self.reach.iter().chain(&self.site).any(|site| site.is_code)
+    }
+
+    /// The most telling sort of construct that a trigger has, with their names.
+    fn constructs(&self) -> (Sort, Vec<&str>) {
+        use Sort::*;
+        let is_specific = |it: &&Trait| !it.name.ends_with(":any") || self.recorded.names(Encoding).count() == 1;
+        let is_telling = |it: &&Trait| it.is_notable() || !matches!(it.sort, Section | Name);
+        let of_sort =
+            |sort| self.recorded.iter().filter(move |it| it.sort == sort).filter(is_specific).filter(is_telling);
+        let sorts = [Encoding, HugeCount, Name, Instruction, Rule, Section, Scaffolding, Type, DeadCode];
+        match sorts.into_iter().find(|&sort| of_sort(sort).next().is_some()) {
+            Some(sort) => (sort, of_sort(sort).map(|it| &*it.name).collect()),
+            None => (Section, self.recorded.names(Section).collect()),
+        }
+    }
+
+    /// The last part of a signature.
+    pub fn name(&self) -> String {
+        let (place, only_dead) = if self.is_in_dead_code() { ("dead", "dead/") } else { ("live", "") };
+        let scope = match self.scope {
+            Scope::Any | Scope::Family("binary") => String::new(),
+            scope => format!(":{scope}"),
+        };
+        match &self.mistake {
+            Mistake::MissingCheck(Rule::Feature) => format!("{only_dead}feature{scope}"),
+            Mistake::MissingCheck(rule) if rule.kind() == ErrorKind::Malformed => {
+                format!("{only_dead}encoding/{}{scope}", rule.name())
+            }
+            Mistake::MissingCheck(rule) if !self.is_in_code() => format!("declarations/{}{scope}", rule.name()),
+            Mistake::MissingCheck(Rule::TypeMismatch) if scope.is_empty() => format!("{place}/operands-unchecked"),
+            Mistake::MissingCheck(Rule::TypeMismatch) => format!("{place}/operand-of{scope}"),
+            Mistake::MissingCheck(rule) => format!("{place}/{}{scope}", rule.name()),
+            Mistake::DeadCodeUnchecked(_) => "dead/unchecked".to_owned(),
+            Mistake::Subtyping(relations) => format!("{only_dead}subtyping:{}", Relation::name_of_all(relations)),
+            Mistake::WrongState => match self.needs.name(Sort::Rule) {
+                Some(rule) => format!("{place}/{rule}-after:{}", self.site.map_or("", |site| site.name)),
+                None => format!("{place}/result-of:{}", self.scope),
+            },
+            Mistake::Size(dimension, least) => format!("size:{}>={least}", dimension.name()),
+            Mistake::Named => match self.needs.iter().next() {
+                Some(Trait { sort: Sort::Site, name }) => format!("at:{name}"),
+                Some(Trait { sort: Sort::Run, name }) => format!("run/{name}"),
+                other => other.map(|it| it.name.to_string()).unwrap_or_default(),
+            },
+            Mistake::Trigger => match (self.constructs(), self.site) {
+                ((Sort::Encoding, _), Some(_)) => format!("encoding/long:{}", self.scope),
+                ((Sort::Encoding, names), None) => format!("encoding/{}", names.join("+")),
+                (_, Some(_)) => format!("{only_dead}instructions:{}", self.scope),
+                ((Sort::Instruction | Sort::Scaffolding, names), None) => {
+                    format!("{only_dead}instructions:{}", names.join("+"))
+                }
+                ((Sort::DeadCode, _), None) => "dead/instructions:any".to_owned(),
+                ((Sort::HugeCount, names), None) => format!("huge-count:{}", names.join("+")),
+                ((Sort::Name, names), None) => format!("name:{}", names.join("+")),
+                ((Sort::Rule, names), None) => format!("fault:{}", names.join("+")),
+                ((Sort::Type, names), None) => format!("type:{}", names.join("+")),
+                ((_, names), None) => format!("declarations:{}", names.join("+")),
+            },
+        }
+    }
+
     fn sites(&self) -> String {
-        let sites = || self.reach.iter().chain(&self.site);
         let name = |site: &Site| {
             let is_section = !site.is_code && section::NAMES.contains(&site.name);
             if is_section { format!("the {} section", site.name) } else { site.name.to_owned() }
         };
-        let names: Vec<String> = sites().map(name).collect();
-        some_of(
-            names.iter().map(String::as_str),
-            if sites().all(|site| site.is_code) { "instructions" } else { "places" },
-        )
+        let names: Vec<String> = self.reach.iter().chain(&self.site).map(name).collect();
+        some_of(names.iter().map(String::as_str), if self.is_in_code() { "instructions" } else { "places" })
     }
 
-    pub fn summary(&self, engine: &str) -> String {
-        let code = |place: &Place| match place {
-            Place::Declarations => "",
-            Place::Live => ", in live code too",
-            Place::Dead => ", in dead code only",
+    /// `instructions` are the significant ones of its reduced module.
+    pub fn summary(&self, engine: &str, instructions: &[&str]) -> String {
+        let code = match self.is_in_dead_code() {
+            true => ", in dead code only",
+            false if self.is_in_code() => ", in live code too",
+            false => "",
         };
-        let rules = || some_of(self.rules.iter().map(|rule| rule.name()), "rules");
-        let extent = if self.is_always { "does not check" } else { "does not always check" };
         let failure = match self.verdict {
-            "accept" => "accepts an invalid module",
-            "reject" => "refuses a valid module",
-            "timeout" => "hangs on a module",
-            _ => "crashes on a module",
+            VerdictKind::Accept => "accepts an invalid module",
+            VerdictKind::Reject => "refuses a valid module",
+            VerdictKind::Timeout => "hangs on a module",
+            VerdictKind::Crash => "crashes on a module",
+            VerdictKind::Result => "returns a wrong result",
+            VerdictKind::Trap => "traps where it must return",
         };
-        let wrong = match &self.cause {
-            Cause::MissingCheck { rule: Rule::Feature, place, .. } => {
-                format!("accepts a use of {}, which is off{}", self.sites(), code(place))
-            }
-            Cause::MissingCheck { rule: rule @ (Rule::IntegerTooLong | Rule::IntegerTooLarge), place, .. } => {
-                format!("{extent} the rule {} for integers of {} bits{}", rule.name(), self.sites(), code(place))
-            }
-            Cause::MissingCheck { rule, scope, place } => {
-                let noun = if rule.kind() == ErrorKind::Malformed { "encoding rule" } else { "rule" };
-                // Of these rules' probes only a sample is asked.
-                let at_least = if *scope == Scope::Any && is_stack_rule(*rule) { "at least " } else { "" };
-                format!("{extent} the {noun} {} for {at_least}{}{}", rules(), self.sites(), code(place))
-            }
-            Cause::Unread { section } => {
-                format!("takes any bytes for a {} section", section::NAMES[usize::from(*section)])
-            }
-            Cause::DeadCodeUnchecked => format!("checks {} in live code, but not in dead code", rules()),
-            Cause::WrongState { state: State::Stack, place, .. } => {
-                format!("has a wrong operand stack after {}{}", self.sites(), code(place))
-            }
-            Cause::WrongState { state: State::Locals, place, .. } => {
-                format!("takes a local for set where it is not, as after {}{}", self.sites(), code(place))
-            }
-            Cause::LoopLabel => "has a branch to a loop carry its results in place of its parameters".to_owned(),
-            Cause::NullOperand { place } => {
-                format!("does not check an instruction whose operand can only be null{}", code(place))
-            }
-            Cause::Subtyping { relation: Relation::Any, place } => format!("does not compare types{}", code(place)),
-            Cause::Subtyping { place, .. } => {
-                let pair = self.pair.map(|[found, expected]| format!("{found} for {expected}")).unwrap_or_default();
-                let mistake = if self.verdict == "accept" { "accepts" } else { "refuses" };
-                format!("{mistake} {pair} wherever it compares types, and perhaps other such pairs{}", code(place))
-            }
-            Cause::Trigger { constructs, place } => format!("{failure} {}{}", self.trigger(constructs), code(place)),
-            Cause::Size(threshold) if self.reach.is_empty() => format!("{failure} {}", threshold.in_words()),
-            Cause::Size(threshold) => format!("{failure} {}, with {}", threshold.in_words(), self.sites()),
-            Cause::Crash { site } if let Some(threshold) = self.threshold => {
-                format!("crashes at {site}, on a module {}", threshold.in_words())
-            }
-            Cause::Crash { site } if self.reach.is_empty() => format!("crashes at {site}"),
-            Cause::Crash { site } => format!("crashes at {site}, on a module with {}", self.sites()),
-            Cause::Run { place, blamed, beside } => {
-                let outcome = match self.verdict {
-                    "result" => "returns a wrong result",
-                    "trap" => "traps where it must return",
-                    _ => "crashes as it runs a module",
-                };
-                let twin = "it is right once that code is removed";
-                match (place, *blamed) {
-                    (Place::Dead, OPERANDS) => format!("{outcome}, when dead code takes or leaves operands; {twin}"),
-                    (Place::Dead, name) => format!("{outcome}, when dead code has `{name}`; {twin}"),
-                    (_, name) if let Some(beside) = beside => {
-                        format!("{outcome}, in live code with `{name}` and `{beside}`")
-                    }
-                    (_, name) => format!("{outcome}, in live code with `{name}`"),
+        let with = match instructions {
+            [] => String::new(),
+            names => format!(", with {}", some_of(names.iter().copied(), "instructions")),
+        };
+        let wrong = match &self.mistake {
+            Mistake::MissingCheck(Rule::Feature) => format!("accepts a use of {}, which is off{code}", self.sites()),
+            Mistake::MissingCheck(rule) => match (self.needs.name(Sort::Feature), rule) {
+                (Some(feature), _) => format!("accepts an encoding of {feature}, which is off, in {}", self.sites()),
+                (None, Rule::IntegerTooLong | Rule::IntegerTooLarge) => {
+                    format!("does not always check the rule {} for integers of {} bits", rule.name(), self.sites())
                 }
+                (None, Rule::TypeMismatch) => format!("does not always check the operands of {}{code}", self.sites()),
+                (None, _) => format!("does not always check the rule {} for {}{code}", rule.name(), self.sites()),
+            },
+            Mistake::DeadCodeUnchecked(rules) => {
+                format!(
+                    "checks {} in live code, but not in dead code",
+                    some_of(rules.iter().map(|it| it.name()), "rules")
+                )
             }
-            Cause::Named(name) => format!("gives the verdict {} ({name})", self.verdict),
+            Mistake::Subtyping(relations) if relations.contains(&Relation::Numbers) => {
+                format!("does not compare types{code}")
+            }
+            Mistake::Subtyping(_) => {
+                let [found, expected] =
+                    [Sort::Found, Sort::Expected].map(|sort| self.needs.name(sort).unwrap_or_default());
+                format!("accepts {found} for {expected} wherever it compares types, and perhaps other such pairs{code}")
+            }
+            Mistake::WrongState => match self.needs.name(Sort::Rule) {
+                Some(rule) => format!("lets the rule {rule} be broken after {}{code}", self.sites()),
+                None => format!("has a wrong operand stack after {}{code}", self.sites()),
+            },
+            Mistake::Size(dimension, least) => match dimension.quantity() {
+                Quantity::Index(_) => format!("{failure} in which {} reaches {least}{with}", dimension.unit()),
+                _ => format!("{failure} that reaches {least} {}{with}", dimension.unit()),
+            },
+            Mistake::Named => match self.needs.iter().next() {
+                Some(Trait { sort: Sort::Site, name }) => format!("crashes at {name}{with}"),
+                Some(Trait { sort: Sort::Run, name }) => format!("{failure} as it runs {name}"),
+                _ => format!("gives the verdict {} ({})", self.verdict.word(), self.name()),
+            },
+            Mistake::Trigger => format!("{failure} {}{code}", self.trigger()),
         };
         format!("{engine} {wrong}.")
     }
 
-    fn trigger(&self, constructs: &BTreeSet<Construct>) -> String {
-        let names: Vec<String> = constructs.iter().map(Construct::to_string).collect();
-        let names = some_of(names.iter().map(String::as_str), "kinds");
-        match constructs.first() {
-            Some(Construct::LongForm(Scope::Any)) => "in which an integer is longer than it needs to be".to_owned(),
-            Some(Construct::Custom("")) => "for a custom section, whatever its name".to_owned(),
-            Some(Construct::Custom(_)) => format!("for its custom section {names}, which may hold anything"),
-            Some(Construct::Empty(_)) => format!("that has an empty {}", names.replace('-', " ")),
-            Some(Construct::Leftovers) => "that has values on the stack under a terminator".to_owned(),
-            Some(Construct::LongForm(_)) => {
-                format!("in which this kind of field is longer than it needs to be: {names}")
+    fn trigger(&self) -> String {
+        let (sort, names) = self.constructs();
+        let list = some_of(names.iter().copied(), "kinds");
+        let types = some_of(self.recorded.names(Sort::Type), "types");
+        let with_types = if types.is_empty() { types } else { format!(", with the type {types}") };
+        match (sort, list.split_once([':', '@'])) {
+            (Sort::Encoding, _) if self.site.is_some() => {
+                format!("in which a field is longer than it needs to be: {}", self.sites())
             }
-            Some(Construct::Instruction(_)) if self.site.is_some() => format!("for its use of {}", self.sites()),
-            Some(Construct::Instruction(_)) => format!("that has {names} together"),
-            Some(Construct::Type(_)) => format!("that has the type {names} anywhere"),
-            Some(Construct::Fault(_)) => format!("that breaks the rule {names}"),
-            Some(Construct::Section(_)) => format!("for what it has in these sections: {names}"),
-            None => "that is all but empty".to_owned(),
+            (Sort::Encoding, Some(("custom", "any"))) => "for a custom section, whatever its name".to_owned(),
+            (Sort::Encoding, Some(("custom", name))) => {
+                format!("for its custom section {name}, which may hold anything")
+            }
+            (Sort::Encoding, Some((_, list))) => format!("that has an empty {}", list.replace('-', " ")),
+            (Sort::HugeCount, _) => format!("that has a huge count in the {list} section"),
+            (Sort::Name, Some((oddity, section))) => {
+                format!("that has a {oddity} character in a name of the {section} section")
+            }
+            (Sort::Instruction, _) if self.site.is_some() => format!("for its use of {}{with_types}", self.sites()),
+            (Sort::Instruction | Sort::Scaffolding, _) => format!("that has {list}{with_types}"),
+            (Sort::Rule, _) => format!("that breaks the rule {list}"),
+            (Sort::Type, _) => format!("that has the type {list} anywhere"),
+            (Sort::DeadCode, _) => "that has any instruction after a terminator".to_owned(),
+            _ if names.is_empty() => "that is all but empty".to_owned(),
+            _ => format!("for what it has in these sections: {list}{with_types}"),
         }
     }
 }

@@ -14,7 +14,7 @@ const PLACE_WORDS: &str = "at offset of in function implicit dead code";
 
 /// The first words of a message that are no names, numbers, types, instructions or places.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(super) struct Wording(Vec<String>);
+pub(crate) struct Wording(Vec<String>);
 
 impl Wording {
     pub fn of(comparison: &Comparison) -> Wording {

@@ -74,10 +74,10 @@ impl Limits {
         limits
     }
 
-    /// Each one higher.
+    /// Each twice as high, which tells what a module past a limit is, and still bounds the memory.
     #[cfg(feature = "harness")]
-    pub(crate) fn plus_one(self) -> Limits {
-        Limits(self.0.map(|limit| limit.saturating_add(1)))
+    pub(crate) fn raised(self) -> Limits {
+        Limits(self.0.map(|limit| limit.saturating_mul(2)))
     }
 
     pub(crate) fn get(&self, limit: Limit) -> u64 {

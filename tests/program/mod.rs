@@ -19,7 +19,8 @@ fn scripted(name: &str, faults: &[&str]) -> String {
     let worker = example("scripted_worker");
     let words = toml::Value::from([&[worker.to_str().unwrap()], faults].concat());
     // Only an engine that hangs needs a short timeout, which a large module may pass on a slow machine.
-    let timeout = if faults.iter().any(|fault| fault.starts_with("sleep") || fault.starts_with("spin")) { 2 } else { 60 };
+    let timeout =
+        if faults.iter().any(|fault| fault.starts_with("sleep") || fault.starts_with("spin")) { 2 } else { 60 };
     format!("[oracle.{name}]\nworker = {words}\ntimeout = {timeout}\n")
 }
 

@@ -31,7 +31,9 @@ impl Survey {
         if self.feature_mismatch().is_none() {
             return self.declared;
         }
-        let has = |it: &&FeatureSupport| it.accepted > it.refused.len();
+        let has = |it: &&FeatureSupport| {
+            it.accepted + if self.declared.has(it.feature) { it.failed.len() } else { 0 } > it.refused.len()
+        };
         self.features.iter().filter(has).map(|it| it.feature).collect()
     }
 
@@ -92,9 +94,12 @@ impl Survey {
         let features = self.best_features();
         for support in &self.features {
             let (feature, is_on) = (support.feature, features.has(support.feature));
+            warnings.extend(support.failed.first().map(|(fields, verdict)| {
+                format!("has a bug in {feature}: given {}, it {}", on_one_line(fields), verdict.describe())
+            }));
             match support.refused.iter().find(|(_, verdict)| !matches!(verdict, Verdict::Abstain(_))) {
                 Some((fields, verdict)) if is_on && support.is_partial() => {
-                    let fields = fields.split_whitespace().collect::<Vec<_>>().join(" ");
+                    let fields = on_one_line(fields);
                     warnings.push(format!("has only part of {feature}: given {fields}, it {}", verdict.describe()));
                 }
                 _ if !is_on && support.is_partial() => {
@@ -122,6 +127,10 @@ impl Survey {
         }
         warnings
     }
+}
+
+fn on_one_line(fields: &str) -> String {
+    fields.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 impl FeatureSupport {

@@ -12,13 +12,13 @@ use serde::Serialize;
 
 pub(crate) use self::advice::check_declared;
 use self::modules::assemble;
-use super::fault::is_interrupted;
+
 use super::host;
 use crate::config::OracleConfig;
 use crate::edit::size::{Dimension, Quantity};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Adapter, Engine, Incident, Input, Start, Support, Verdict};
+use crate::oracle::{Adapter, Engine, Input, Patience, Start, Support, Verdict};
 use crate::wasm::{Feature, Features, Validator};
 
 /// How long a quick survey spends on what can only give a warning.
@@ -43,6 +43,8 @@ pub(crate) struct FeatureSupport {
     pub accepted: usize,
     /// The fields of each module that it did not accept, with its verdict.
     pub refused: Vec<(&'static str, Verdict)>,
+    /// The same for those on which it crashed or hung, which says nothing of whether it has the feature.
+    pub failed: Vec<(&'static str, Verdict)>,
     /// The modules that its host cannot load.
     skipped: usize,
     /// Whether every module of the feature was answered.
@@ -76,17 +78,17 @@ impl Prober {
             return None;
         }
         let input = Input { bytes, dialect: Dialect::Wasm(self.features) };
-        let answer = self.adapter.ask(&[input], interrupt).pop()?;
-        let is_unanswered = matches!(answer.incident.as_deref(), Some(Incident::Overdue | Incident::CannotStart));
-        (!is_unanswered && !is_interrupted(&answer)).then_some(answer.verdict)
+        Some(self.adapter.ask(&[input], Patience::Confirming, interrupt).ok()?.pop()?.verdict)
     }
 
     /// Goes on with the modules of a feature, for as long as `goes_on` holds.
     fn ask_feature(&mut self, of: &mut FeatureSupport, goes_on: impl Fn(&FeatureSupport) -> bool, until: &Interrupt) {
-        for fields in &modules::for_feature(of.feature)[of.accepted + of.refused.len() + of.skipped..] {
+        for fields in &modules::for_feature(of.feature)[of.accepted + of.refused.len() + of.failed.len() + of.skipped..]
+        {
             match goes_on(of).then(|| self.ask(&assemble(fields), until)).flatten() {
                 Some(verdict) if verdict.message() == host::REASON => of.skipped += 1,
                 Some(Verdict::Accept) => of.accepted += 1,
+                Some(verdict) if verdict.is_failure() => of.failed.push((fields, verdict)),
                 Some(verdict) => of.refused.push((fields, verdict)),
                 None => return,
             }
@@ -136,15 +138,15 @@ impl Refusal {
 
 impl FeatureSupport {
     fn unknown(feature: Feature) -> FeatureSupport {
-        FeatureSupport { feature, accepted: 0, refused: Vec::new(), skipped: 0, is_complete: false }
+        FeatureSupport { feature, accepted: 0, refused: Vec::new(), failed: Vec::new(), skipped: 0, is_complete: false }
     }
 
     pub fn is_whole(&self) -> bool {
-        self.is_complete && self.refused.is_empty()
+        self.is_complete && self.refused.is_empty() && self.failed.is_empty()
     }
 
     pub fn is_absent(&self) -> bool {
-        self.is_complete && self.accepted == 0
+        self.is_complete && self.accepted == 0 && self.failed.is_empty()
     }
 
     pub fn is_partial(&self) -> bool {
@@ -165,9 +167,8 @@ impl Survey {
         prober.ordinary = on_invalid.iter().map(|verdict| verdict.message().to_owned()).collect();
 
         let mut features: Vec<_> = Features::ALL.iter().chain(declared.drafts()).map(FeatureSupport::unknown).collect();
-        let may_be_wrong = |it: &FeatureSupport| match declared.has(it.feature) {
-            true => it.accepted == 0,
-            false => it.refused.is_empty(),
+        let may_be_wrong = |it: &FeatureSupport| {
+            it.failed.is_empty() && if declared.has(it.feature) { it.accepted == 0 } else { it.refused.is_empty() }
         };
         features.iter_mut().for_each(|support| prober.ask_feature(support, may_be_wrong, interrupt));
 
@@ -212,7 +213,7 @@ pub(super) fn features(start: &Start, settings: &OracleConfig) -> Result<Feature
         // One that takes the first module has the late additions, so the others need not be asked.
         let is_open = |it: &FeatureSupport| it.refused.len() <= allowed && (it.accepted == 0 || !it.refused.is_empty());
         prober.ask_feature(&mut support, is_open, &Interrupt::default());
-        support.accepted > 0 && support.refused.len() <= allowed
+        support.accepted + support.failed.len() > 0 && support.refused.len() <= allowed
     };
     Ok(modules::candidates(&settings.args).iter().filter(has).collect())
 }

@@ -8,14 +8,15 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
 
 use super::Results;
-use crate::campaign::minimize::minimize;
+
 use crate::campaign::recorder::Recorder;
 use crate::corpus::{Store, records_in};
 use crate::engines::Registry;
 use crate::fuzzing::Target;
 use crate::fuzzing::driver::Driver;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Differential, Engine, Input, OUR_NAME};
+use crate::oracle::{Engine, InHouse, Input, OUR_NAME, Patience, Runner};
+use crate::triage::minimize;
 
 pub(super) const VARIABLE: &str = "WASM_VERDICT_ARTIFACT_STEP";
 /// The stages other than the validators, which go by their own names.
@@ -47,8 +48,8 @@ impl Step {
         reduction_time: Duration,
     ) -> Result<()> {
         let never = Interrupt::default();
-        let mut differential = Differential::start(engines, &never)?;
-        let known = records_in(corpus).0.into_iter().map(|(_, record)| record).collect();
+
+        let known = records_in(corpus).0;
         // Findings go to the step's folder: one left pending in the corpus by a death would kill the next run too.
         let (new, old) = (Store::open(&self.folder.join("new"))?, Store::open(&self.folder.join("known"))?);
 
@@ -58,15 +59,15 @@ impl Step {
             return Ok(());
         };
         self.enter(OUR_NAME)?;
-        differential.in_house.validate(Input::of(&case));
-        for runner in &mut differential.runners {
-            self.enter(&runner.engine.name)?;
-            runner.compare(Input::of(&case));
+        InHouse::default().validate(Input::of(&case));
+        for engine in engines.iter().filter(|engine| engine.dialect_for(case.dialect).is_some()) {
+            self.enter(&engine.name)?;
+            Runner::start(engine, &never)?.compare(Input::of(&case), Patience::Once)?;
         }
 
         self.enter(REDUCTION)?;
         // As the targets do it, so that what is known to them is known here.
-        let mut driver = Driver::start(engines, new.clone(), (known, &registry.config.known), reduction_time)?;
+        let mut driver = Driver::start(engines, new.clone(), (&known, &registry.config.known), reduction_time)?;
         let found = driver.run(target.generator(input), vec![case.clone()])?;
         // What is no finished case would be lost with this folder. It is kept as it is, which is `open`.
         for finding in &found {

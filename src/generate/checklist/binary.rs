@@ -93,15 +93,15 @@ fn framing(drafts: &mut Drafts) {
 const ENTRIES: &[(u8, &str)] = &[
     (TYPE, "(type (func (param i32) (result i32)))"), (TYPE, "(type (func)) (type (func (param (ref 0))))"),
     (TYPE, "(type (struct (field anyref)))"), (TYPE, "(rec (type (sub (array i8))) (type (sub 0 (array i8))))"),
-    (IMPORT, r#"(import "" "" (func))"#), (IMPORT, r#"(import "" "" (table 0 1 funcref))"#),
-    (IMPORT, r#"(import "" "" (memory 0 1))"#), (IMPORT, r#"(import "" "" (global i32))"#),
-    (IMPORT, r#"(import "" "" (tag))"#), (FUNCTION, "(func)"),
+    (IMPORT, r#"(import "a" "b" (func))"#), (IMPORT, r#"(import "a" "c" (table 0 1 funcref))"#),
+    (IMPORT, r#"(import "a" "b" (memory 0 1))"#), (IMPORT, r#"(import "a" "c" (global i32))"#),
+    (IMPORT, r#"(import "a" "b" (tag))"#), (FUNCTION, "(func)"),
     (TABLE, "(table 0 1 funcref)"), (TABLE, "(table i64 0 1 funcref)"), (TABLE, "(table 0 funcref (ref.null func))"),
     (MEMORY, "(memory 0 1)"), (MEMORY, "(memory i64 0 1)"), (MEMORY, "(memory 0 (pagesize 1))"), (TAG, "(tag)"),
     (GLOBAL, "(global i32 (i32.const 0))"), (GLOBAL, "(global funcref (ref.null func))"),
-    (EXPORT, r#"(func (export ""))"#), (EXPORT, r#"(table (export "") 0 funcref)"#),
-    (EXPORT, r#"(memory (export "") 0)"#), (EXPORT, r#"(global (export "") i32 (i32.const 0))"#),
-    (EXPORT, r#"(tag (export ""))"#), (START, "(func) (start 0)"),
+    (EXPORT, r#"(func (export "a"))"#), (EXPORT, r#"(table (export "a") 0 funcref)"#),
+    (EXPORT, r#"(memory (export "a") 0)"#), (EXPORT, r#"(global (export "a") i32 (i32.const 0))"#),
+    (EXPORT, r#"(tag (export "a"))"#), (START, "(func) (start 0)"),
     (ELEMENT, "(func) (elem func 0)"), (ELEMENT, "(func) (elem declare func 0)"), (ELEMENT, "(elem funcref)"),
     (ELEMENT, "(elem declare funcref)"), (ELEMENT, "(table 0 funcref) (elem (i32.const 0))"),
     (ELEMENT, "(table 0 funcref) (table 0 funcref) (elem (table 1) (i32.const 0) func)"),
@@ -275,4 +275,12 @@ fn long_indices(drafts: &mut Drafts) {
     let types = Declarations::of_text("(type (func)) (type (func (result i64)))");
     drafts.begin(Some(ops::named("block")));
     code(drafts, &types, IntegerTooLong, true, &[0x02, 0x81, 0x80, 0, 0x42, 0, 0x0b, drop]);
+    // The byte 0x41 is -63. Only a decoder that reads it without a sign takes it for the type 65.
+    let types = Declarations::of_text(&"(type (func))".repeat(66));
+    for (name, after) in [("block", 0x0b), ("loop", 0x0b), ("ref.null", drop)] {
+        let opcode = ops::named(name).code as u8;
+        drafts.begin(Some(ops::named(name)));
+        code(drafts, &types, TypeCode, true, &[opcode, 0xc1, 0, after]);
+        code(drafts, &types, TypeCode, false, &[opcode, 0x41, after]);
+    }
 }

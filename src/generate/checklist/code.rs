@@ -180,10 +180,10 @@ fn variables(drafts: &mut Drafts) {
     }
     drafts.text(ImmutableGlobal, "global.set", "(global ? (i32.const 0)) (func ~ i32.const 0 global.set 0)",
         &["(mut i32)"], &["i32"]);
-    drafts.text(ImmutableGlobal, "global.set", r#"(import "" "" (global ?)) (func ~ i32.const 0 global.set 0)"#,
+    drafts.text(ImmutableGlobal, "global.set", r#"(import "a" "b" (global ?)) (func ~ i32.const 0 global.set 0)"#,
         &["(mut i32)"], &["i32"]);
     drafts.text(UndeclaredFunction, "ref.func", "(func ~ ref.func 0 drop) ?",
-        &["(elem declare func 0)", "(elem func 0)", r#"(export "" (func 0))"#, "(global funcref (ref.func 0))",
+        &["(elem declare func 0)", "(elem func 0)", r#"(export "a" (func 0))"#, "(global funcref (ref.func 0))",
             "(elem declare funcref (ref.func 0))", "(table 1 funcref) (elem (i32.const 0) 0)",
             "(table 1 funcref (ref.func 0))"],
         &["", "(start 0)", "(func) (elem declare func 1)", "(func call 0)"]);
@@ -213,7 +213,7 @@ fn calls_and_exceptions(drafts: &mut Drafts) {
         drafts.text(TailCallResults, op, call, &["(result i32)"], &["", "(result i32 i32)"]);
     }
     drafts.text(TailCallResults, "return_call", "(func) (func ? ~ return_call 0)", &[""], &["(result i32)"]);
-    drafts.text(TypeMismatch, "call", r#"(import "" "" (func (param i64))) (func (param i32) ~ local.get 0 call ?)"#,
+    drafts.text(TypeMismatch, "call", r#"(import "a" "b" (func (param i64))) (func (param i32) ~ local.get 0 call ?)"#,
         &["1"], &["0"]);
     drafts.text(RethrowLabel, "rethrow", "(func ?)",
         &["try catch_all block ~ rethrow 1 end end", "try catch 0 ~ rethrow 0 end) (tag",

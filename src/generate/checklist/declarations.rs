@@ -55,7 +55,7 @@ fn types(drafts: &mut Drafts) {
 /// An engine may allocate a minimum size, so the valid modules are large only in their maximum.
 #[rustfmt::skip]
 fn limits(drafts: &mut Drafts) {
-    for place in ["@", r#"(import "" "" @)"#] {
+    for place in ["@", r#"(import "a" "b" @)"#] {
         let at = |entity| place.replace('@', entity);
         for entity in ["(memory ?)", "(table ? funcref)", "(memory i64 ?)", "(table i64 ? funcref)",
             "(memory ? shared)"] {
@@ -82,7 +82,7 @@ fn limits(drafts: &mut Drafts) {
 #[rustfmt::skip]
 fn definitions(drafts: &mut Drafts) {
     drafts.text(StartType, "", "(func ?) (start 0)", &[""], &["(param i32)", "(result i32) i32.const 0"]);
-    drafts.text(StartType, "", r#"(import "" "" (func ?)) (start 0)"#, &[""], &["(param i32)", "(result i32)"]);
+    drafts.text(StartType, "", r#"(import "a" "b" (func ?)) (start 0)"#, &[""], &["(param i32)", "(result i32)"]);
     drafts.text(DuplicateExport, "", r#"(func (export "a") ?)"#,
         &[r#"(export "b")"#, r#"(export "A")"#, r#"(export "a\00")"#, r#"(export "")"#,
             r#"(export "a\00b") (export "a\00c")"#],
@@ -93,18 +93,19 @@ fn definitions(drafts: &mut Drafts) {
     }
     let long = "a".repeat(128);
     drafts.text(DuplicateExport, "", &format!(r#"(func (export "a{long}") (export "?{long}"))"#), &["b"], &["a"]);
-    drafts.text(DuplicateExport, "", "?", &[r#"(import "" "" (func)) (import "" "" (func))"#], &[]);
+    drafts.text(DuplicateExport, "", "?",
+        &[r#"(import "a" "b" (func)) (import "a" "b" (func))"#, r#"(import "" "" (func))"#], &[]);
     // Imports come first in an index space.
     for (rule, kind, ty, rest) in [
         (UnknownFunction, "func", "", ""), (UnknownTable, "table", "0 funcref", ""), (UnknownMemory, "memory", "0", ""),
         (UnknownGlobal, "global", "i32", "(i32.const 0)"), (UnknownTag, "tag", "", ""),
     ] {
-        let (import, export) = (format!(r#"(import "" "" ({kind} {ty}))"#), format!(r#"(export "" ({kind} ?))"#));
+        let (import, export) = (format!(r#"(import "a" "b" ({kind} {ty}))"#), format!(r#"(export "a" ({kind} ?))"#));
         drafts.text(rule, "", &format!("{import} {export}"), &["0"], &["1"]);
         drafts.text(rule, "", &format!("{import} ({kind} {ty} {rest}) {export}"), &["1"], &["2"]);
     }
     drafts.text(TableInitializer, "", "(func) (table 0 (ref func) ?)", &["(ref.func 0)"], &[""]);
-    drafts.text(TableInitializer, "", r#"(import "" "" (table 0 ?))"#, &["(ref func)"], &[]);
+    drafts.text(TableInitializer, "", r#"(import "a" "b" (table 0 ?))"#, &["(ref func)"], &[]);
     drafts.text(UnknownTable, "", "? (elem (i32.const 0))", &["(table 0 funcref)"], &[""]);
     drafts.text(SectionSize, "", r#"(memory 1) (data (i32.const 0) "?")"#, &[&long], &[]);
     drafts.text(UnknownMemory, "", "? (data (i32.const 0))", &["(memory 0)"], &[""]);
@@ -138,10 +139,10 @@ fn constants(drafts: &mut Drafts) {
         drafts.text(StackUnderflow, "", place, &[&right], if is_table { &[] } else { &[""] });
         drafts.text(ConstantInstruction, "nop", place, &[&right], &[&format!("{right} nop"), &format!("nop {right}")]);
         let reads = |index: &str| place.replace('?', &format!("global.get {index}"));
-        let imported = format!(r#"(import "" "" (global ?)) {}"#, reads("0"));
+        let imported = format!(r#"(import "a" "b" (global ?)) {}"#, reads("0"));
         drafts.text(ConstantGlobal, "global.get", &imported, &[ty], &[&format!("(mut {ty})")]);
         drafts.text(TypeMismatch, "global.get", &imported, &[ty], &[other]);
-        drafts.text(UnknownGlobal, "global.get", &format!(r#"(import "" "" (global {ty})) {}"#, reads("?")), &["0"],
+        drafts.text(UnknownGlobal, "global.get", &format!(r#"(import "a" "b" (global {ty})) {}"#, reads("?")), &["0"],
             &["1"]);
         // Tables come before the module's own globals.
         let defined = format!("(global ? ({right})) {}", reads("0"));
@@ -220,7 +221,7 @@ fn constant_instructions(drafts: &mut Drafts) {
 fn features(drafts: &mut Drafts) {
     let types = ["v128", "funcref", "externref", "(ref null 0)", "anyref", "nullfuncref", "exnref"];
     for place in ["(type (func (param ?)))", "(type (func (result ?)))", "(func (local ?))",
-        r#"(import "" "" (global ?))"#] {
+        r#"(import "a" "b" (global ?))"#] {
         let template = format!("(type (func)) {place}");
         drafts.features("", &template, &types);
         drafts.features("", &template, &["(ref func)", "(ref extern)"]);
@@ -228,7 +229,7 @@ fn features(drafts: &mut Drafts) {
     drafts.features("", "(type (func (param ?)))",
         &["eqref", "i31ref", "structref", "arrayref", "nullref", "nullexternref", "nullexnref", "(ref exn)",
             "(ref 0)"]);
-    for place in ["(table 0 ?)", r#"(import "" "" (table 0 ?))"#, "(elem ?)"] {
+    for place in ["(table 0 ?)", r#"(import "a" "b" (table 0 ?))"#, "(elem ?)"] {
         drafts.features("", &format!("(type (func)) {place}"), &types[1..]);
     }
     drafts.features("block", "(func ! block (result ?) ! end drop)", &types);
@@ -237,14 +238,14 @@ fn features(drafts: &mut Drafts) {
     drafts.features("", "?", &[
         "(type (func (result i32 i32)))", "(rec)", "(rec (type (func)))", "(type (sub (func)))", "(type (struct))",
         "(type (array i32))",
-        r#"(import "" "" (global (mut i32)))"#, r#"(global (export "") (mut i32) (i32.const 0))"#,
+        r#"(import "a" "b" (global (mut i32)))"#, r#"(global (export "a") (mut i32) (i32.const 0))"#,
         "(global v128 (v128.const i64x2 0 0))",
-        "(table 0 funcref) (table 0 funcref)", r#"(import "" "" (table 0 funcref)) (table 0 funcref)"#,
-        r#"(import "" "" (table 0 funcref)) (import "" "" (table 0 funcref))"#,
-        "(memory 0) (memory 0)", r#"(import "" "" (memory 0)) (memory 0)"#,
-        r#"(import "" "" (memory 0)) (import "" "" (memory 0))"#,
-        "(memory 1 1 shared)", r#"(import "" "" (memory 1 1 shared))"#, r#"(import "" "" (memory i64 0))"#,
-        r#"(import "" "" (table i64 0 funcref))"#, "(memory i64 1 1 shared)",
-        r#"(import "" "" (global i32)) (global i32 (i32.const 0)) (global i32 (global.get 1))"#,
+        "(table 0 funcref) (table 0 funcref)", r#"(import "a" "b" (table 0 funcref)) (table 0 funcref)"#,
+        r#"(import "a" "b" (table 0 funcref)) (import "a" "c" (table 0 funcref))"#,
+        "(memory 0) (memory 0)", r#"(import "a" "b" (memory 0)) (memory 0)"#,
+        r#"(import "a" "b" (memory 0)) (import "a" "c" (memory 0))"#,
+        "(memory 1 1 shared)", r#"(import "a" "b" (memory 1 1 shared))"#, r#"(import "a" "c" (memory i64 0))"#,
+        r#"(import "a" "b" (table i64 0 funcref))"#, "(memory i64 1 1 shared)",
+        r#"(import "a" "b" (global i32)) (global i32 (i32.const 0)) (global i32 (global.get 1))"#,
     ]);
 }

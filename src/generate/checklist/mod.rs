@@ -22,6 +22,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use self::drafts::{Draft, Drafts};
 use crate::case::Case;
+use crate::hash::stable_hash;
 use crate::wasm::ops::{self, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::{Feature, Features, Validator};
@@ -35,9 +36,20 @@ pub(crate) struct Probe {
     pub op: Option<&'static Op>,
     /// Whether the place that it is about lies in dead code.
     pub dead: bool,
+    /// If it breaks the rule, the hash of the valid probe that it varies.
+    pub twin: Option<u64>,
 }
 
 impl Probe {
+    pub fn hash(&self) -> u64 {
+        stable_hash(&self.case.bytes)
+    }
+
+    /// What a case's record calls it. It depends only on the probe itself, so that it lasts as the checklist grows.
+    pub fn id(&self) -> String {
+        format!("{}-{:08x}", self.name(), self.hash() >> 32)
+    }
+
     /// Such as `invalid-alignment-i32.load-dead`.
     pub fn name(&self) -> String {
         let class = if self.case.known_valid == Some(true) { "valid" } else { self.rule.kind().name() };
@@ -86,6 +98,8 @@ fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(P
     let (mut validator, mut own, mut seen) =
         (Validator::new(features), Validator::new(written_for), HashSet::with_capacity(drafts.len()));
     let (mut applies, mut probes) = (Vec::<bool>::with_capacity(drafts.len()), Vec::with_capacity(drafts.len()));
+    // For each base, the first valid draft in live code and in dead code.
+    let mut twins = HashMap::new();
     for draft in drafts {
         if draft.base.is_some_and(|base| !applies[base]) {
             applies.push(false);
@@ -114,7 +128,15 @@ fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(P
         };
         if seen.insert(&draft.bytes) {
             let case = Case { known_valid: Some(valid), ..Case::wasm(draft.bytes.clone(), features) };
-            probes.push((Probe { case, rule, op: draft.op, dead }, draft.place));
+            let twin = draft.base.filter(|_| !valid && gate.is_none());
+            let twin = twin.map(|base| *twins.get(&(base, dead)).unwrap_or(&base));
+            probes.push((
+                Probe { case, rule, op: draft.op, dead, twin: twin.map(|twin| stable_hash(&drafts[twin].bytes)) },
+                draft.place,
+            ));
+        }
+        if valid && let Some(base) = draft.base {
+            twins.entry((base, dead)).or_insert(if dead { applies.len() - 1 } else { base });
         }
     }
     probes

@@ -113,10 +113,11 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
 /// Each operand and each result with each type near its own.
 fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
     let Use { op, declarations, inputs, outputs, .. } = plain.usage;
-    let near = |ty: ValType| {
+    let near = |ty: ValType, is_operand: bool| {
         let most = match (ty.is_reference(), is_first, plain.dead) {
             (true, true, _) | (true, _, false) => usize::MAX,
             (true, false, true) => 2,
+            (false, true, false) if is_operand => usize::MAX,
             (false, true, false) if is_first_of_its_type(op) => 2,
             _ => 1,
         };
@@ -124,7 +125,7 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
     };
     let replaced = |types: &[ValType], nth: usize, ty| [&types[..nth], &[ty], &types[nth + 1..]].concat();
     for (nth, &input) in inputs.iter().enumerate() {
-        for ty in near(input) {
+        for ty in near(input, true) {
             let fits = op.class == Class::Drop
                 || (op.class == Class::RefIsNull && ty.is_reference())
                 || declarations.matches(ty, input);
@@ -139,7 +140,7 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
         drafts.breaks(TypeMismatch, Function { operands: &[declarations.near(first)[0]; 2], ..plain }.encode());
     }
     for (nth, &output) in outputs.iter().enumerate() {
-        for ty in near(output).filter(|ty| op.class != Class::RefFunc || !ty.is_reference()) {
+        for ty in near(output, false).filter(|ty| op.class != Class::RefFunc || !ty.is_reference()) {
             let bytes = Function { results: &replaced(outputs, nth, ty), ..plain }.encode();
             drafts.add(TypeMismatch, declarations.matches(output, ty), bytes);
         }

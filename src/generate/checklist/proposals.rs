@@ -35,7 +35,7 @@ fn compact_imports(drafts: &mut Drafts) {
     ] {
         for group in [format!(r#"(import "m" (item "a" {ty}) (item "b" {ty}))"#), format!(r#"(import "m" (item "a") (item "b") {ty})"#)] {
             drafts.text(rule, "", &format!("{group} {user}"), &["1"], &["2"]);
-            drafts.text(rule, "", &format!(r#"{group} (import "" "" {ty}) {user}"#), &["2"], &["3"]);
+            drafts.text(rule, "", &format!(r#"{group} (import "a" "b" {ty}) {user}"#), &["2"], &["3"]);
         }
     }
     for group in [r#"(item "a" (memory ?))"#, r#"(item "a") (memory ?)"#] {
@@ -64,7 +64,7 @@ fn stack_switching(drafts: &mut Drafts) {
     drafts.text(TypeKind, "", "(rec (type (cont 1)) (type ?))", &["(func)"], &["(struct)"]);
     drafts.text(SupertypeMismatch, "", "(type (sub (func))) (type (sub 0 (func))) (type (func)) (type (sub (cont 0))) (type (sub 3 ?))",
         &["(cont 0)", "(cont 1)"], &["(cont 2)", "(func)"]);
-    drafts.text(TagResults, "", "?", &["(tag (result i32))", r#"(import "" "" (tag (result i32)))"#, r#"(tag (export "") (result i32))"#], &[]);
+    drafts.text(TagResults, "", "?", &["(tag (result i32))", r#"(import "a" "b" (tag (result i32)))"#, r#"(tag (export "a") (result i32))"#], &[]);
     let returned = |from: &str| format!("{plain} (func (param {from}) (result ?) ~ local.get 0)");
     drafts.text(TypeMismatch, "", &returned("(ref 1)"), &["contref", "(ref cont)"], &["nullcontref", "funcref", "anyref", "(ref 0)"]);
     drafts.text(TypeMismatch, "", &returned("nullcontref"), &["contref", "(ref null 1)"], &["nullfuncref", "nullref", "(ref null 0)"]);
@@ -137,7 +137,7 @@ fn custom_descriptors(drafts: &mut Drafts) {
         drafts.text(TypeMismatch, op, &template, &["1"], &["0"]);
     }
     drafts.text(TypeMismatch, "ref.func", "(type (func)) ? (elem declare func 0) (func (result (ref (exact 0))) ~ ref.func 0)",
-        &["(func (type 0))", r#"(import "" "" (func (exact (type 0))))"#], &[r#"(import "" "" (func (type 0)))"#]);
+        &["(func (type 0))", r#"(import "a" "b" (func (exact (type 0))))"#], &[r#"(import "a" "c" (func (type 0)))"#]);
     drafts.text(TypeMismatch, "ref.get_desc", &format!("{pair} {} (func (param ?) (result (ref (exact 1))) ~ local.get 0 ref.get_desc 0)", below("0", "1")),
         &["(ref (exact 0))", "nullref"], &["(ref 0)", "(ref (exact 2))"]);
     drafts.text(TypeMismatch, "ref.get_desc", &format!("{pair} (func (result (ref (exact 1))) ! ? ref.get_desc 0)"), &["", "ref.as_non_null"], &[]);

@@ -48,10 +48,10 @@ impl Declarations {
     pub(super) fn near(&self, ty: ValType) -> Vec<ValType> {
         let Some(heap) = ty.heap() else {
             return match ty {
-                ValType::I32 => vec![ValType::I64, ValType::F32],
-                ValType::I64 => vec![ValType::I32, ValType::F64],
-                ValType::F32 => vec![ValType::F64, ValType::I32],
-                ValType::F64 => vec![ValType::F32, ValType::I64],
+                ValType::I32 => vec![ValType::I64, ValType::F32, ValType::F64],
+                ValType::I64 => vec![ValType::I32, ValType::F64, ValType::F32],
+                ValType::F32 => vec![ValType::F64, ValType::I32, ValType::I64],
+                ValType::F64 => vec![ValType::F32, ValType::I64, ValType::I32],
                 _ => vec![ValType::I32, ValType::F64],
             };
         };

@@ -15,9 +15,9 @@ use crate::corpus::input::{CASE_EXTENSIONS, cannot_read, read_text};
 use crate::corpus::script::Script;
 use crate::corpus::walk::Walk;
 use crate::corpus::{Assertion, Status, write_atomically};
-use crate::format::Dialect;
+use crate::format::{Dialect, Format};
 use crate::generate::checklist;
-use crate::oracle::{Differential, Engine, Input, Validation};
+use crate::oracle::{Engine, Input, Patience, Runner};
 use crate::replay::migrate;
 use crate::wasm::{Features, Validator};
 
@@ -128,16 +128,13 @@ impl Export {
         let lists_one =
             |header: &Header| header.status != Status::Fixed && header.diverges.keys().any(|name| is_named(name));
         let mut keep: Vec<bool> = self.items.iter().map(|item| item.header.as_ref().is_some_and(lists_one)).collect();
-        let Differential { mut in_house, mut runners } = Differential::start(engines, &Default::default())?;
-        for (items, keep) in self.items.chunks(BATCH).zip(keep.chunks_mut(BATCH)) {
-            let inputs = items.iter().map(|item| Input { bytes: &item.module, dialect: Dialect::Wasm(item.features) });
-            let ours: Vec<Validation> = inputs.clone().map(|input| in_house.validate(input)).collect();
-            let cases: Vec<_> = inputs.zip(&ours).collect();
-            for runner in &mut runners {
-                keep.iter_mut()
-                    .zip(runner.compare_all(&cases))
-                    .for_each(|(keep, comparison)| *keep |= comparison.diverges);
-                runner.check()?;
+        for engine in engines.iter().filter(|engine| engine.format() == Format::Wasm) {
+            let mut runner = Runner::start(engine, &Default::default())?;
+            for (items, keep) in self.items.chunks(BATCH).zip(keep.chunks_mut(BATCH)) {
+                let inputs =
+                    items.iter().map(|item| Input { bytes: &item.module, dialect: Dialect::Wasm(item.features) });
+                let comparisons = runner.compare_all(&inputs.collect::<Vec<_>>(), Patience::Confirming)?;
+                keep.iter_mut().zip(comparisons).for_each(|(keep, comparison)| *keep |= comparison.diverges);
             }
         }
         let mut keep = keep.into_iter();

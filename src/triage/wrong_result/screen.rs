@@ -4,7 +4,7 @@
 use super::Divergence;
 use super::traits::Traits;
 use crate::case::Case;
-use crate::oracle::{Adapter, Input, Runner, Verdict};
+use crate::oracle::{Adapter, Input, Patience, Runner, Verdict};
 
 pub(super) enum Screen {
     /// It crashes, whatever the right outcome is.
@@ -44,13 +44,13 @@ impl Screen {
         let modules = batch.iter().map(|(case, _)| Input::of(case));
         let twins = batch.iter().filter_map(|(case, twin)| Some(Input { bytes: twin.as_ref()?, ..Input::of(case) }));
         let inputs: Vec<Input<'_>> = modules.chain(twins).collect();
-        let mut said = runner.ask_as_given(&inputs);
+        let mut said = runner.ask_as_given(&inputs).ok()?;
         let is_alike =
             |said: &Verdict| if original.is_outcome() { said.is_outcome() } else { said.word() == original.word() };
         let right = match self {
             Screen::Crashes => return said.iter().position(|answer| is_alike(&answer.verdict)),
             Screen::DiffersFromTwin => said.split_off(batch.len()),
-            Screen::DiffersFrom(reference) => reference.ask(&inputs, &runner.interrupt),
+            Screen::DiffersFrom(reference) => reference.ask(&inputs, Patience::Once, &runner.interrupt).ok()?,
         };
         said.iter().zip(&right).position(|(said, right)| {
             is_alike(&said.verdict) && right.verdict.can_be_asserted() && !right.verdict.is_same_outcome(&said.verdict)

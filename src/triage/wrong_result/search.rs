@@ -14,7 +14,7 @@ use crate::case::Case;
 use crate::edit::{self, Bodies, Node};
 use crate::generate::run::{Runnable, is_runnable};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Comparison, Input, Runner};
+use crate::oracle::{Comparison, Input, Patience, Runner};
 use crate::reduce::reduce;
 use crate::wasm::module::section;
 use crate::wasm::ops::Op;
@@ -75,12 +75,12 @@ pub(super) fn shrink(
 }
 
 /// A fault may need only that some code is skipped. It then shows in live code too, and should have one name.
-fn in_live_code(runner: &mut Runner, Divergence { case, comparison: was }: &Divergence) -> Option<Divergence> {
+fn in_live_code(runner: &mut Runner, Divergence { case, comparison: was, .. }: &Divergence) -> Option<Divergence> {
     let mut module = Traits::is_dead(was).then(|| edit::parse(&case.bytes, Bodies::Parsed))?;
     make_live(&mut module);
     let case = case.with_bytes(module.encode());
     Runnable::of(&case.bytes, Input::of(&case).features())?;
-    let now = runner.compare(Input::of(&case));
+    let now = runner.compare(Input::of(&case), Patience::Once).ok()?;
     (now.execution.is_some() && !Traits::is_dead(&now) && now.verdict.is_failure() == was.verdict.is_failure())
         .then(|| Divergence::new(&case, now))
 }
@@ -127,13 +127,13 @@ impl Search<'_> {
 
     /// Its expected outcome is still that of the module at the start.
     fn unchecked(&self) -> Divergence {
-        Divergence { case: self.best.clone(), comparison: self.start.comparison.clone() }
+        Divergence { case: self.best.clone(), ..self.start.clone() }
     }
 
     /// The full comparison, if the engine goes wrong as it did at the start. A result and a trap are signs of one fault.
     fn compare(&mut self, case: &Case) -> Option<Comparison> {
         let was = &self.start.comparison;
-        Some(self.runner.compare(Input::of(case))).filter(|now| {
+        self.runner.compare(Input::of(case), Patience::Once).ok().filter(|now| {
             now.execution.is_some()
                 && now.verdict.is_failure() == was.verdict.is_failure()
                 && Traits::is_dead(now) == Traits::is_dead(was)
@@ -173,8 +173,11 @@ impl Search<'_> {
                 Some(screen) => screen.first(self.runner, original, &batch),
                 None => self.compare(first).map(|_| 0),
             };
-            let found =
-                found.filter(|&nth| self.companions.iter_mut().all(|it| it.compare(Input::of(&batch[nth].0)).diverges));
+            let found = found.filter(|&nth| {
+                self.companions
+                    .iter_mut()
+                    .all(|it| it.compare(Input::of(&batch[nth].0), Patience::Once).is_ok_and(|it| it.diverges))
+            });
             for (case, _) in &batch[..found.unwrap_or(batch.len())] {
                 self.refused.insert(self.key(case));
             }

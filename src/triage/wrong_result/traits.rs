@@ -6,12 +6,12 @@ use crate::edit::{self, Bodies, Node};
 use crate::generate::run::{COUNT, FLAG, dead_ranges, is_shaped};
 use crate::oracle::Comparison;
 use crate::triage::Divergence;
-use crate::triage::cause::{Cause, Place};
+
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 
 /// The cause in dead code that needs no instruction in particular.
-pub(in crate::triage) const OPERANDS: &str = "operands";
+const OPERANDS: &str = "operands";
 
 /// How likely an instruction that survives reduction is to be at fault. Those below [`SIGNIFICANT`] only carry values.
 pub(super) fn rank(op: &Op) -> u8 {
@@ -63,8 +63,6 @@ pub(super) struct Traits {
     pub is_dead: bool,
     /// By rank.
     instructions: BTreeSet<(u8, &'static str)>,
-    /// Those of its live code that do more than carry values.
-    live: BTreeSet<&'static str>,
 }
 
 impl Traits {
@@ -72,10 +70,10 @@ impl Traits {
         comparison.execution.as_ref().is_some_and(|execution| execution.twin_is_right)
     }
 
-    pub fn of(Divergence { case, comparison }: &Divergence) -> Traits {
+    pub fn of(Divergence { case, comparison, .. }: &Divergence) -> Traits {
         let (module, is_dead) = (edit::parse(&case.bytes, Bodies::Parsed), Traits::is_dead(comparison));
         let mut instructions = BTreeSet::from_iter(is_dead.then_some((0, OPERANDS)));
-        let mut live = BTreeSet::new();
+
         for code in (0..module.entries(section::CODE).len()).map(|body| module.code(body)) {
             let dead = dead_ranges(code);
             for (at, op) in code.iter().filter_map(Node::op).enumerate() {
@@ -92,36 +90,23 @@ impl Traits {
                 if is_live != is_dead && (is_control || is_live) && op.class != Class::End {
                     instructions.insert((rank, name(op)));
                 }
-                live.extend((is_live && rank >= SIGNIFICANT).then(|| name(op)));
             }
         }
-        Traits { is_dead, instructions, live }
-    }
-
-    fn place(&self) -> Place {
-        if self.is_dead { Place::Dead } else { Place::Live }
+        Traits { is_dead, instructions }
     }
 
     /// An instruction that goes wrong at a label does so at labels of any kind, so it is named beside the branch.
-    pub fn cause(&self) -> Cause {
+    pub fn name(&self) -> String {
         let has_branch = self.instructions.last().is_some_and(|&(rank, _)| rank >= BRANCH);
         // A test of a reference, like a lane of a vector, may only bring a value into the result.
         let is_more =
             |(rank, name): &&(u8, &str)| (SIGNIFICANT + 1..BRANCH).contains(rank) && !name.starts_with("ref.");
         let beside = self.instructions.iter().rfind(is_more).filter(|_| has_branch).map(|&(_, name)| name);
-        Cause::Run { place: self.place(), blamed: self.blamed(), beside }
+        let place = if self.is_dead { "dead" } else { "live" };
+        format!("{place}/{}{}", self.blamed(), beside.map(|name| format!("+{name}")).unwrap_or_default())
     }
 
     pub fn blamed(&self) -> &'static str {
         self.instructions.last().map_or("nothing", |&(_, name)| name)
-    }
-
-    /// The least plain of its instructions that `cause` names, and whether that does more than carry values.
-    pub fn shared_with(&self, cause: &Cause) -> Option<(&'static str, bool)> {
-        let &Cause::Run { place, blamed, beside } = cause else { return None };
-        let is_named = |(_, name): &&(u8, &str)| place == self.place() && (*name == blamed || Some(*name) == beside);
-        // Dead code before a label can set off the fault that a live instruction has at labels.
-        let at_label = || beside.filter(|name| self.live.contains(name)).map(|name| (name, true));
-        self.instructions.iter().rfind(is_named).map(|&(rank, name)| (name, rank >= SIGNIFICANT)).or_else(at_label)
     }
 }

@@ -1,8 +1,8 @@
 //! The modules that an engine was last given, for a divergence that shows only after others.
 
-use super::Input;
 use crate::case::Case;
 use crate::format::Dialect;
+use crate::oracle::Input;
 
 /// Between this and twice this is kept.
 const BYTES: usize = 2 << 20;
@@ -27,8 +27,8 @@ impl Modules {
 }
 
 impl History {
-    pub fn extend(&mut self, inputs: &[Input<'_>]) {
-        for input in inputs.iter().filter(|input| input.bytes.len() <= BYTES) {
+    pub fn extend<'a>(&mut self, inputs: impl Iterator<Item = Input<'a>>) {
+        for input in inputs.filter(|input| input.bytes.len() <= BYTES) {
             if self.newer.bytes.len() + self.newer.ends.len() > BYTES {
                 std::mem::swap(&mut self.older, &mut self.newer);
                 self.newer.bytes.clear();
