@@ -86,7 +86,7 @@ fn describe(replay: &Replay) -> Vec<String> {
         if tally.uncovered_probes > 0 {
             lines.push(format!(
                 "{oracle}: it is wrong on {} of the checklist that no case covers; `fuzz` reports them",
-                counted(tally.uncovered_probes, "probe")
+                counted(tally.uncovered_probes as usize, "probe")
             ));
         }
     }

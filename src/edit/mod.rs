@@ -9,10 +9,12 @@ pub(crate) mod code;
 mod encode;
 mod features;
 pub(crate) mod host;
+mod mend;
 mod module;
 mod parse;
 mod remove;
 pub(crate) mod size;
+pub(crate) mod stand_ins;
 mod stream;
 
 use std::sync::Arc;
@@ -21,6 +23,7 @@ pub(crate) use encode::{
     signed_length, unsigned_length, write_heap, write_opcode, write_signed, write_type, write_unsigned,
 };
 pub(crate) use features::used_features;
+pub(crate) use mend::without_fault;
 pub(crate) use module::section_of;
 pub(crate) use parse::{Bodies, parse};
 pub(crate) use remove::{Removal, SPACES};

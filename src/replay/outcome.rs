@@ -50,7 +50,7 @@ pub(crate) struct Tally {
     pub calls: usize,
     /// After `--update`, the probes that it gets wrong and that belong to no case.
     #[serde(skip)]
-    pub uncovered_probes: usize,
+    pub uncovered_probes: u64,
     /// By reason.
     pub abstentions: BTreeMap<String, usize>,
     /// The abstentions that its features do not explain.

@@ -1,16 +1,15 @@
 //! Takes out of a module what a recorded fault needs. If the engine is then right, that fault explains the module.
 
 use super::cover::Pattern;
-use super::stand_ins::{Prelude, Source, replace_statements};
+
 use super::subject::Subject;
 use super::traits::{Sort, Traits};
 use super::{Divergence, constructs};
 use crate::case::{Case, LARGE};
-use crate::edit::{self, Bodies, Kind, NULLABLE, Node, code};
+use crate::edit::stand_ins::{Prelude, Source, replace_statements};
+use crate::edit::{self, Bodies, Kind, NULLABLE, Node};
 use crate::format::Dialect;
 use crate::oracle::{Input, VerdictKind};
-use crate::wasm::module::section;
-use crate::wasm::{self, ErrorKind};
 
 /// The tree of a larger module would take hundreds of megabytes.
 const LARGEST: usize = 2 << 20;
@@ -26,19 +25,19 @@ pub(super) fn without(subject: &mut Subject, pattern: &Pattern, divergence: &Div
     let Dialect::Wasm(_) = case.dialect else { return None };
     if let Some(name) = needs.name(Sort::After) {
         let source = if name == "call" { Source::Local } else { Source::Call };
-        let prelude = Prelude::of(subject, case)?;
-        let variant = prelude.replace(subject, source, |nth| prelude.contains(nth, name));
-        return variant.filter(|variant| variant.bytes != case.bytes);
+        let prelude = Prelude::of(subject.validator(case), &case.bytes)?;
+        let variant = prelude.replace(subject.validator(case), source, |nth| prelude.contains(nth, name));
+        return variant.filter(|variant| *variant != case.bytes).map(|variant| case.with_bytes(variant));
     }
     if pattern.verdict == VerdictKind::Accept {
-        return with_next_fault(subject, case, comparison.ours.wasm_error()?);
+        return with_next_fault(subject, case);
     }
     let mut module = edit::parse(&case.bytes, Bodies::Parsed);
     let holders = needs.iter().filter(|it| it.sort == Sort::Size).filter_map(|it| it.parts().1);
     // A block takes its contents with it, so any other instruction is the better one to take out.
     let instructions = holders.chain(needs.names(Sort::Instruction));
     match instructions.min_by_key(|name| ["loop", "if", "try", "try_table", "catch", "catch_all"].contains(name)) {
-        Some(name) => replace_statements(subject, case, &mut module, name),
+        Some(name) => replace_statements(subject.validator(case), &case.bytes, &mut module, name),
         None => remove_encoding(&mut module, needs),
     }
     let variant = case.with_bytes(module.encode());
@@ -63,50 +62,12 @@ fn remove_encoding(module: &mut Node, needs: &Traits) {
 }
 
 /// The module with its first fault mended, if it has another. Our validator names only the first.
-fn with_next_fault(subject: &mut Subject, case: &Case, error: &wasm::Error) -> Option<Case> {
+fn with_next_fault(subject: &mut Subject, case: &Case) -> Option<Case> {
     // Each fault of a large module would take another pass over it.
     if case.bytes.len() >= LARGE {
         return None;
     }
-    let mut module = edit::parse(&case.bytes, Bodies::Parsed);
-    match error.function().and_then(|function| (function as usize).checked_sub(module.imported_functions())) {
-        Some(body) => mend_body(subject, case, error, &mut module, body)?,
-        None => remove_entry(&mut module, error)?,
-    }
-    let mended = case.with_bytes(module.encode());
+    let ours = subject.ours(Input::of(case));
+    let mended = case.with_bytes(edit::without_fault(&case.bytes, ours.wasm_error()?, subject.validator(case))?);
     (mended.bytes != case.bytes && subject.ours(Input::of(&mended)).validity() == Some(false)).then_some(mended)
-}
-
-/// Puts `unreachable` in the place of the faulty instruction, or of the body if the fault is in its structure.
-fn mend_body(subject: &mut Subject, case: &Case, error: &wasm::Error, module: &mut Node, body: usize) -> Option<()> {
-    subject.ours(Input::of(case));
-    let at = subject.validator().steps(&case.bytes, body).len();
-    let is_plain = error.kind() == ErrorKind::Invalid && error.op().is_some_and(|op| !op.class.is_structural());
-    match module.code_mut(body).and_then(|code| code.get_mut(at)).filter(|_| is_plain) {
-        Some(instruction) => *instruction = code::unreachable(),
-        None => *module.entries_mut(section::CODE).get_mut(body)? = code::stub_body(),
-    }
-    Some(())
-}
-
-/// Removes the entry of a section in which the fault lies, or else the section.
-fn remove_entry(module: &mut Node, error: &wasm::Error) -> Option<()> {
-    // The first node that ends after the fault, given where the last one ends.
-    let holder = |nodes: &[Node], mut end: usize| {
-        let found = nodes.iter().rposition(|node| {
-            end -= node.encode().len();
-            end <= error.offset()
-        });
-        found.map(|nth| (nth, end + nodes[nth].encode().len()))
-    };
-    let (nth, end) = holder(&module.children, module.encode().len())?;
-    module.children[nth].section_id()?;
-    if let [list @ Node { kind: Kind::List, .. }] = &mut module.children[nth].children[..]
-        && let Some((entry, _)) = holder(&list.children, end)
-    {
-        list.children.remove(entry);
-    } else {
-        module.children.remove(nth);
-    }
-    Some(())
 }

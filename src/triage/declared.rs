@@ -56,7 +56,7 @@ pub(super) fn matches(
     }
     let error = comparison.ours.wasm_error().filter(|_| verdict == VerdictKind::Accept);
     subject.ours(Input::of(case));
-    let validator = subject.validator();
+    let validator = subject.validator(case);
     let is_dead = match error {
         Some(error) => Some(error.in_dead_code()),
         None => is_reduced.then(|| validator.dead_ops().iter().any(|op| !op.class.closes_block())),

@@ -1,11 +1,13 @@
 //! From a reduced divergence to the patterns that its case records.
 
 use super::cover::Pattern;
-use super::stand_ins::{Prelude, Source, valid_in_live_code};
+
 use super::subject::{Reply, Subject};
 use super::traits::{Profile, Sort, Trait, Traits};
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, scope, sizes, wrong_result};
+use crate::case::LARGE;
+use crate::edit::stand_ins::{Prelude, Source, valid_in_live_code};
 use crate::oracle::{Asked, VerdictKind};
 
 /// The traits of a reduced divergence that are no mere consequence of others. This takes no experiment.
@@ -22,8 +24,11 @@ pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
     traits.0.extend(profile.of_module().0.clone());
     let dimension = sizes::needed(divergence, &traits);
     let has_instruction = traits.name(Sort::Instruction).is_some();
+    // The reduction of a large hang stops early, so its size is all that it surely needs.
+    let is_large_hang = verdict == VerdictKind::Timeout && dimension.is_some() && divergence.case.bytes.len() >= LARGE;
     traits.retain(|it| match it.sort {
         Sort::Size => it.dimension() == dimension,
+        _ if is_large_hang => false,
         Sort::Valid => verdict.is_failure(),
         sort if verdict == VerdictKind::Accept => sort < Sort::After,
         // An instruction or a size brings its sections with it.
@@ -49,12 +54,14 @@ pub(super) fn needs(subject: &mut Subject, divergence: &Divergence) -> Asked<Tra
 
 /// The first statement before the fault without which the engine does find the fault.
 fn earlier_mistake(subject: &mut Subject, divergence: &Divergence) -> Asked<Option<&'static str>> {
-    let Some(prelude) = Prelude::of(subject, &divergence.case) else { return Ok(None) };
+    let case = &divergence.case;
+    let Some(prelude) = Prelude::of(subject.validator(case), &case.bytes) else { return Ok(None) };
     let count = prelude.statements.len();
-    let mut is_cured = |source, replaced: usize| match prelude.replace(subject, source, |nth| nth < replaced) {
-        Some(variant) => Ok(matches!(subject.ask(&variant, divergence)?, Reply::Cured)),
-        None => Ok(false),
-    };
+    let mut is_cured =
+        |source, replaced: usize| match prelude.replace(subject.validator(case), source, |nth| nth < replaced) {
+            Some(variant) => Ok(matches!(subject.ask(&case.with_bytes(variant), divergence)?, Reply::Cured)),
+            None => Ok(false),
+        };
     for source in [Source::Local, Source::Call] {
         if count > 0 && is_cured(source, count)? {
             let first = first_where(0..count, |nth| is_cured(source, nth + 1))?;
@@ -109,10 +116,14 @@ pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Trai
 }
 
 fn shows_in_live_code(subject: &mut Subject, witness: &Divergence) -> Asked<bool> {
-    let is_small = witness.case.bytes.len() <= LARGEST_TO_EDIT;
-    let Some(live) = is_small.then(|| valid_in_live_code(subject, &witness.case)).flatten() else { return Ok(false) };
+    let (case, is_small) = (&witness.case, witness.case.bytes.len() <= LARGEST_TO_EDIT);
+    let Some(live) = is_small.then(|| valid_in_live_code(subject.validator(case), &case.bytes)).flatten() else {
+        return Ok(false);
+    };
     let wording = Wording::of(&witness.comparison);
-    Ok(subject.repeats(&live, witness)?.is_some_and(|live| Wording::of(&live.comparison).is_like(&wording)))
+    Ok(subject
+        .repeats(&case.with_bytes(live), witness)?
+        .is_some_and(|live| Wording::of(&live.comparison).is_like(&wording)))
 }
 
 /// Drops each trait that no probe shows to matter. Also returns whether all probes with the rest are wrong.

@@ -4,10 +4,11 @@ use super::cause::Cause;
 use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
 use super::shrink::Goal;
-use super::stand_ins::Prelude;
+
 use super::traits::{Profile, Sort, Traits};
 use super::{BASELINE, Divergence, Finding, Outcome, Signature, Triage, confirm, diagnose};
 use crate::case::Case;
+use crate::edit::stand_ins::Prelude;
 use crate::oracle::{Asked, Engine, Patience, VerdictKind};
 
 /// A divergence, with what its experiments have shown.
@@ -117,9 +118,10 @@ impl Triage {
     /// The same fault in live code, which is graver, if the engine accepts that too and no stored case has it.
     fn in_live_code(&mut self, dead: Diagnosis) -> Asked<Diagnosis> {
         let is_dead_accept = dead.witness.verdict() == VerdictKind::Accept && dead.cause.needs.is_in_dead_code();
-        let prelude = is_dead_accept.then(|| Prelude::of(&mut self.subject, &dead.witness.case)).flatten();
-        let Some(case) = prelude.and_then(|prelude| prelude.in_live_code(&mut self.subject)) else { return Ok(dead) };
-        let Some(live) = self.subject.repeats(&case, &dead.witness)? else { return Ok(dead) };
+        let (case, validator) = (&dead.witness.case, self.subject.validator(&dead.witness.case));
+        let prelude = is_dead_accept.then(|| Prelude::of(validator, &case.bytes)).flatten();
+        let Some(bytes) = prelude.and_then(|prelude| prelude.in_live_code(validator)) else { return Ok(dead) };
+        let Some(live) = self.subject.repeats(&case.with_bytes(bytes), &dead.witness)? else { return Ok(dead) };
         let (case, reduced) = self.shrink(&Divergence { probe: None, ..live })?;
         let mut live = self.diagnose(case, Divergence { probe: dead.witness.probe.clone(), ..reduced })?;
         if self.explaining_reduced(&Divergence { probe: None, ..live.witness.clone() }, &live.cause.needs).is_some() {
@@ -155,7 +157,7 @@ impl Triage {
     }
 
     /// Adds patterns to the record of a case of this run, and counts `divergence` for it.
-    fn join(&mut self, entry: usize, patterns: Vec<Pattern>, divergence: &Divergence) -> Asked<()> {
+    pub(super) fn join(&mut self, entry: usize, patterns: Vec<Pattern>, divergence: &Divergence) -> Asked<()> {
         self.extend(entry, patterns)?;
         self.count(entry, divergence);
         Ok(())
@@ -184,15 +186,15 @@ impl Triage {
     fn learn_hang_of_baseline(&mut self, divergence: &Divergence) -> Asked<Outcome> {
         let baseline = self.subject.baseline.as_mut().expect("it has agreed");
         baseline.find_case(divergence, Origin::Unwritten)?;
-        let learnt = baseline.subject.entries.clone();
-        self.subject.entries.retain_mut(|entry| {
-            // The numbers of the other entries must stay.
-            entry.cover = if entry.signature == BASELINE { Cover::default() } else { std::mem::take(&mut entry.cover) };
-            true
-        });
-        self.subject
-            .entries
-            .extend(learnt.into_iter().map(|entry| Entry::new(BASELINE.to_owned(), Origin::Unwritten, entry.cover)));
+        let mut learnt = Cover::default();
+        for Cover { patterns, probes, .. } in baseline.subject.entries.iter().map(|entry| entry.cover.clone()) {
+            learnt.patterns.extend(patterns);
+            learnt.probes.extend(probes);
+        }
+        match self.subject.entries.iter_mut().find(|entry| entry.signature == BASELINE) {
+            Some(entry) => entry.cover = learnt,
+            None => self.subject.entries.push(Entry::new(BASELINE.to_owned(), Origin::Unwritten, learnt)),
+        }
         self.subject.hangs = Hangs::of(&self.subject.entries);
         self.count_class(BASELINE);
         Ok(Outcome::Settled)

@@ -20,7 +20,7 @@ mod scope;
 mod shrink;
 mod signature;
 mod sizes;
-mod stand_ins;
+
 mod stored;
 mod subject;
 mod summary;

@@ -10,8 +10,13 @@ use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, diagnose, sizes, wrong_result};
 use crate::case::Case;
 use crate::format::Dialect;
-use crate::oracle::{Asked, Input, Patience, Runner, Validation, VerdictKind};
+use crate::oracle::{Asked, Input, NoAnswer, Patience, Runner, Validation, VerdictKind};
 use crate::reduce::{reduce, with_fewest_features};
+
+/// The bytes that the reduction of a large module may put to the engine, and the same for a hang, whose every step takes
+/// long. A budget of time would make the result depend on the machine's load.
+const BUDGET: usize = 1 << 30;
+const BUDGET_OF_HANG: usize = 24 << 20;
 
 /// What a smaller module must keep, and what it must not gain.
 pub(super) struct Goal<'a> {
@@ -29,6 +34,7 @@ pub(super) struct Goal<'a> {
     /// The module's constructs, from the first time that it was small enough to read them for each step.
     start: Option<Start>,
     wording: Option<Wording>,
+    bytes_left: usize,
     /// The steps of a hang's reduction, which may only have been slow.
     steps: Vec<(Case, Divergence)>,
 }
@@ -51,6 +57,7 @@ impl<'a> Goal<'a> {
             kept: Traits::default(),
             start: None,
             wording: is_refusal.then(|| Wording::of(&original.comparison)),
+            bytes_left: if original.verdict() == VerdictKind::Timeout { BUDGET_OF_HANG } else { BUDGET },
             steps: Vec::new(),
         }
     }
@@ -89,16 +96,17 @@ impl<'a> Goal<'a> {
 
     fn reduce(&mut self, subject: &mut Subject, only_features: bool) -> Asked<()> {
         let (case, interrupt) = (self.best.case.clone(), subject.runner.interrupt.clone());
-        let (mut outcome, is_over) = (Ok(()), Cell::new(is_explained(subject, &self.best)));
+        let (mut outcome, is_over) = (Ok(()), Cell::new(self.is_spent() || is_explained(subject, &self.best)));
         let mut keeps = |input: Input<'_>| {
             let is_kept = self.attempt(subject, &input.to_case()).map_err(|error| outcome = Err(error));
-            is_over.set(is_kept.is_err() || (is_kept == Ok(true) && is_explained(subject, &self.best)));
+            is_over
+                .set(is_kept.is_err() || self.is_spent() || (is_kept == Ok(true) && is_explained(subject, &self.best)));
             is_kept == Ok(true)
         };
         let shrink = if only_features { with_fewest_features } else { reduce };
         shrink(&case, &mut keeps, &|| is_over.get() || interrupt.is_due());
         outcome?;
-        if interrupt.is_due() && !is_over.get() { Err(crate::oracle::NoAnswer::OutOfTime) } else { Ok(()) }
+        if interrupt.is_due() && !is_over.get() { Err(NoAnswer::OutOfTime) } else { Ok(()) }
     }
 
     /// Takes `case` for the best, if it shows the same divergence.
@@ -116,6 +124,7 @@ impl<'a> Goal<'a> {
         if !self.has_same_fault(&ours) || !self.has_same_constructs(subject, case, &ours) {
             return Ok(None);
         }
+        self.bytes_left = self.bytes_left.saturating_sub(case.bytes.len());
         let Some(found) = subject.repeats(case, &self.original)? else { return Ok(None) };
         let is_worded_alike = self.wording.as_ref().is_none_or(|it| it.is_like(&Wording::of(&found.comparison)));
         let mut is_same = is_worded_alike && found.comparison.ours.rule() == ours.rule();
@@ -123,6 +132,11 @@ impl<'a> Goal<'a> {
             is_same = is_same && companion.compare(Input::of(case), Patience::Once)?.diverges;
         }
         Ok(is_same.then_some(found))
+    }
+
+    /// Whether it has had its share of the engine.
+    pub fn is_spent(&self) -> bool {
+        self.bytes_left == 0 && !self.is_free
     }
 
     fn has_same_fault(&self, ours: &Validation) -> bool {

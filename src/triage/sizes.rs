@@ -9,6 +9,7 @@ use super::constructs::{self, LEAST_SIZE};
 use super::shrink::Goal;
 use super::subject::{Reply, Subject};
 use super::traits::{Sort, Trait, Traits};
+use crate::case::Case;
 use crate::edit::size::{Dimension, Quantity, Sizes};
 use crate::edit::{self, Bodies, Node};
 use crate::format::Dialect;
@@ -112,7 +113,7 @@ impl Search<'_, '_> {
         Ok(false)
     }
 
-    fn grown(&self, seed: &Node, dimension: Dimension, size: u64) -> Option<crate::case::Case> {
+    fn grown(&self, seed: &Node, dimension: Dimension, size: u64) -> Option<Case> {
         let bytes = dimension.grow(seed.clone(), size, &mut |options| self.way.min(options.saturating_sub(1)))?;
         Some(self.goal.best.case.with_bytes(bytes))
     }
@@ -125,7 +126,11 @@ impl Search<'_, '_> {
     /// Makes the goal's best the least size at which the engine surely fails, if it does at `most` and not at `passes`.
     fn take_least(&mut self, seed: &Node, dimension: Dimension, mut passes: u64, most: u64) -> Asked<bool> {
         let most = most.min(dimension.most().saturating_add(1));
-        if most <= passes || !self.fails(seed, dimension, most)? || self.fails(seed, dimension, passes)? {
+        if most <= passes
+            || self.goal.is_spent()
+            || !self.fails(seed, dimension, most)?
+            || self.fails(seed, dimension, passes)?
+        {
             return Ok(false);
         }
         // The usual thresholds come first: an engine that misreads a sign is right again at some larger sizes.
@@ -139,7 +144,8 @@ impl Search<'_, '_> {
             }
         }
         // Where a stack overflows varies from run to run, and a case must fail every time.
-        for _ in (0..3).filter(|_| self.goal.best.verdict() == VerdictKind::Crash).collect::<Vec<_>>() {
+        let trials = if self.goal.best.verdict() == VerdictKind::Crash { 3 } else { 0 };
+        for _ in 0..trials {
             if !self.fails(seed, dimension, least)? || self.fails(seed, dimension, passes)? {
                 least = least.saturating_add(least / 8).min(most);
                 break;
@@ -167,7 +173,8 @@ pub(super) fn failing_uses(subject: &mut Subject, witness: &Divergence, needs: &
     let own = holders(&witness.case.bytes, size);
     let others =
         |it: &&Trait| it.sort == Sort::Instruction && !own.iter().any(|holder| holder.parts().1 == Some(&it.name));
-    if own.is_empty() || witness.verdict() == VerdictKind::Accept || needs.iter().any(|it| others(&it)) {
+    let is_slow = witness.verdict() == VerdictKind::Timeout && witness.case.bytes.len() > SMALL;
+    if own.is_empty() || is_slow || witness.verdict() == VerdictKind::Accept || needs.iter().any(|it| others(&it)) {
         return Ok(Vec::new());
     }
     let mut seen_ops = BTreeSet::new();

@@ -3,14 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
-use super::cover::{Cover, probe_line};
-use super::explain::{Explanation, explain};
+use super::cover::{Cover, Pattern};
+
 use super::known::{Entry, Hangs, Origin};
 use super::subject::patience_for;
-use super::survey::ProbeAnswer;
-use super::traits::Sort;
+
+use super::traits::{Profile, Sort};
 use super::wording::Wording;
-use super::{Divergence, Finding, Triage, diagnose};
+use super::{Divergence, Finding, Triage};
 use crate::case::Case;
 use crate::generate::checklist;
 use crate::oracle::{Asked, Comparison, Hosting, Input, Verdict, VerdictKind};
@@ -131,7 +131,7 @@ impl Triage {
             return Ok(());
         }
         if !whole_checklist {
-            self.assign_wrong_probes()?;
+            self.assign_wrong_probes(&[])?;
         }
         for (nth, entry) in self.subject.entries.iter_mut().enumerate().filter(|(_, entry)| is_incomplete(entry)) {
             entry.cover.checklist = self.subject.features;
@@ -140,105 +140,68 @@ impl Triage {
         Ok(())
     }
 
-    /// Lists each wrong probe in the case that it belongs to. Returns how many belong to none.
-    fn assign_wrong_probes(&mut self) -> Asked<usize> {
+    /// Lists each wrong probe in the case that it belongs to, and returns how many belong to none. `earlier` has what the
+    /// first entries covered before, which stays with them.
+    fn assign_wrong_probes(&mut self, earlier: &[Entry]) -> Asked<u64> {
         let (hits, known) = (self.hits.clone(), self.subject.entries.len());
         let rows = Vec::from_iter(0..self.subject.survey().rows.len());
         let outcome = self.subject.wrong_probes(&rows, VerdictKind::Accept).and_then(|wrong| {
-            wrong.iter().try_for_each(|wrong| match self.unless_known(wrong)? {
-                Some(rest) => self.find_case(&rest, Origin::Unwritten).map(drop),
-                None => Ok(()),
+            wrong.iter().try_for_each(|wrong| {
+                let Some(rest) = self.unless_known(wrong)? else { return Ok(()) };
+                let (profile, id) =
+                    (Profile::of(&wrong.case, &wrong.comparison), wrong.probe.as_deref().unwrap_or_default());
+                match earlier.iter().position(|entry| entry.has_probe(wrong.verdict(), id, &profile)) {
+                    Some(entry) => {
+                        self.diagnose(rest.case.clone(), rest).and_then(|found| self.join(entry, found.patterns, wrong))
+                    }
+                    None => self.find_case(&rest, Origin::Unwritten).map(drop),
+                }
             })
         });
         // The other causes were learnt only to get past their probes. A run with the checklist will report them.
         let strays: Vec<Entry> = self.subject.entries.drain(known..).collect();
-        let count = strays.iter().filter_map(|entry| self.hits.by_signature.get(&entry.signature)).sum::<u64>();
+        let count = strays.iter().filter_map(|entry| self.hits.by_signature.get(&entry.signature)).sum();
         strays.iter().for_each(|entry| _ = self.taken.remove(&entry.signature));
         (self.hits, self.subject.hangs) = (hits, Hangs::of(&self.subject.entries));
-        outcome.map(|()| count as usize)
+        outcome.map(|()| count)
     }
 
     /// The records of this engine's cases as they should be today, by their place in `stored`. Also returns how many wrong
     /// probes belong to no case.
-    pub fn revise(&mut self, stored: &[StoredCase]) -> Asked<(Vec<(usize, Cover)>, usize)> {
-        let mut live = Vec::new();
-        for (place, case) in
-            stored.iter().enumerate().filter(|(_, case)| case.oracle == self.engine().name).collect::<Vec<_>>()
-        {
+    pub fn revise(&mut self, stored: &[StoredCase]) -> Asked<(Vec<(usize, Cover)>, u64)> {
+        let (mut live, mut earlier, name) = (Vec::new(), Vec::new(), self.engine().name.clone());
+        for (place, case) in stored.iter().enumerate().filter(|(_, case)| case.oracle == name) {
             self.taken.insert(case.signature.clone());
             live.extend(self.divergence_on(case)?.map(|own| (place, own)));
         }
-        // A hang goes first, so that the others' experiments can avoid it.
+        // A hang goes first, so that the experiments on the others can avoid it.
         live.sort_by_key(|(_, own)| own.verdict() != VerdictKind::Timeout);
         for (place, own) in &live {
-            match &stored[*place].cover {
-                Some(cover) if cover.checklist.is_some() || !self.has_checklist() => {
-                    self.renew(&stored[*place], cover, own)?
-                }
-                partial => {
-                    let entry = self.adopt(&stored[*place], own.clone(), Origin::Unwritten)?;
-                    self.extend(entry, partial.iter().flat_map(|cover| cover.patterns.clone()).collect())?;
-                }
+            let old = Entry::new(String::new(), Origin::Stored, stored[*place].cover.clone().unwrap_or_default());
+            let mut patterns = Vec::new();
+            for pattern in &old.cover.patterns {
+                patterns.extend(self.still_holds(pattern, &old, own)?.then(|| pattern.clone()));
             }
+            let entry = self.adopt(&stored[*place], own.clone(), Origin::Unwritten)?;
+            self.extend(entry, patterns)?;
+            // No guess adds to a record that is whole.
+            self.subject.entries[entry].causes.retain(|_| old.cover.checklist.is_none());
+            earlier.push(old);
         }
-        let strays = if self.has_checklist() && !live.is_empty() { self.assign_wrong_probes()? } else { 0 };
-        let checklist = self.subject.features.filter(|_| self.has_checklist());
-        let covers = live
-            .iter()
-            .zip(&self.subject.entries)
-            .map(|((place, _), entry)| (*place, Cover { checklist, ..entry.cover.clone() }));
-        Ok((covers.collect(), strays))
+        let checklist = self.subject.features.filter(|_| self.has_checklist() && !live.is_empty());
+        let strays = if checklist.is_some() { self.assign_wrong_probes(&earlier)? } else { 0 };
+        let covers = self.subject.entries.iter().map(|entry| Cover { checklist, ..entry.cover.clone() });
+        Ok((live.iter().map(|(place, _)| *place).zip(covers).collect(), strays))
     }
 
-    /// Makes an entry for a case that has a record. It keeps what still holds, and no guess adds to it.
-    fn renew(&mut self, stored: &StoredCase, old: &Cover, own: &Divergence) -> Asked<()> {
-        let (entry, mut kept, mut orphans) = (self.subject.entries.len(), Vec::new(), vec![own.clone()]);
-        let was = Entry::new(String::new(), Origin::Stored, old.clone());
-        self.subject.entries.push(Entry::new(stored.signature.clone(), Origin::Unwritten, Cover::default()));
-        let mut healed = Vec::new();
-        for verdict in old.patterns.iter().map(|it| it.verdict).collect::<std::collections::BTreeSet<_>>() {
-            let rows = self.subject.survey().rows.iter().enumerate();
-            let covered =
-                rows.filter(|(_, row)| row.could_get(verdict) && was.has_probe(verdict, &row.probe.id(), &row.profile));
-            let covered: Vec<usize> = covered.map(|(nth, _)| nth).collect();
-            let mut answered = covered.iter();
-            self.subject.find_probe(&covered, verdict, |_, answer| {
-                match (answer, answered.next()) {
-                    (ProbeAnswer::Wrong(wrong), _) if wrong.verdict() == verdict => orphans.push((**wrong).clone()),
-                    (ProbeAnswer::Right, Some(&nth)) => healed.push((verdict, nth)),
-                    _ => {}
-                }
-                false
-            })?;
+    /// False if the case's crash has moved, or the engine is now right on a probe that the pattern of `entry` stood for.
+    fn still_holds(&mut self, pattern: &Pattern, entry: &Entry, own: &Divergence) -> Asked<bool> {
+        if let Some(site) = pattern.needs.name(Sort::Site) {
+            return Ok(Some(site) == own.comparison.site());
         }
-        for pattern in &old.patterns {
-            let rows = &self.subject.survey().rows;
-            let is_healed = healed
-                .iter()
-                .any(|&(verdict, nth)| verdict == pattern.verdict && rows[nth].profile.has_all(&pattern.needs));
-            let has_moved = pattern.needs.name(Sort::Site).is_some_and(|site| Some(site) != own.comparison.site());
-            kept.extend((!is_healed && !has_moved).then(|| pattern.clone()));
-        }
-        self.extend(entry, kept)?;
-        // What the case covered, and is still wrong, stays with it.
-        for orphan in orphans {
-            let is_site_of_another = orphan.comparison.site() != own.comparison.site();
-            let others: Vec<Entry> = self.subject.entries.drain(..entry).collect();
-            let explanation = explain(&mut self.subject, &Divergence { probe: None, ..orphan.clone() });
-            self.subject.entries.splice(..0, others);
-            if is_site_of_another {
-                continue;
-            }
-            if let Explanation::Unknown(_) = explanation?
-                && (orphan.probe.is_none() || !healed.is_empty())
-            {
-                let needs = diagnose::needs(&mut self.subject, &orphan)?;
-                let patterns = diagnose::patterns(&mut self.subject, &orphan, &needs)?;
-                self.extend(entry, patterns)?;
-            }
-            let line = orphan.probe.as_ref().map(|id| probe_line(orphan.verdict(), id));
-            self.subject.entries[entry].cover.probes.extend(line.filter(|line| old.probes.contains(line)));
-        }
-        Ok(())
+        let survey = self.subject.survey();
+        let mut rows = survey.matching(pattern.verdict, &pattern.needs);
+        rows.retain(|&nth| entry.has_probe(pattern.verdict, &survey.rows[nth].probe.id(), &survey.rows[nth].profile));
+        Ok(self.subject.find_probe(&rows, pattern.verdict, |_, answer| answer.is_right())?.is_none())
     }
 }

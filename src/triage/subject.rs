@@ -58,7 +58,9 @@ impl Subject {
         self.runner.in_house.across_editions(input, ours).0
     }
 
-    pub fn validator(&mut self) -> &mut wasm::Validator {
+    /// The in-house validator, with the features of `case`.
+    pub fn validator(&mut self, case: &Case) -> &mut wasm::Validator {
+        self.runner.in_house.validator.set_features(Input::of(case).features());
         &mut self.runner.in_house.validator
     }
 

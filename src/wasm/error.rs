@@ -74,7 +74,6 @@ pub(super) struct Fault {
     /// The two sides of a failed subtype test that the message does not show.
     unmatched: Option<(ValType, ValType)>,
     pub relaxation: Option<Relaxation>,
-    pub earlier: Option<Error>,
 }
 
 impl Error {
@@ -95,7 +94,6 @@ impl Error {
             feature: None,
             unmatched: None,
             relaxation: None,
-            earlier: None,
         }))
     }
 
@@ -225,11 +223,6 @@ impl Error {
     /// and fields that differ only in mutability, have no such pair.
     pub(crate) fn unmatched_types(&self) -> Option<(ValType, ValType)> {
         self.0.unmatched.or_else(|| self.found().zip(self.expected()))
-    }
-
-    /// Of a malformed module, the validation rule that it breaks before that shows, if any.
-    pub(crate) fn earlier(&self) -> Option<&Error> {
-        self.0.earlier.as_ref()
     }
 
     /// Where on the operand stack the offending value lies.

@@ -9,7 +9,7 @@
 //! | `panic=LINE` | Dies as if it had panicked on that line |
 //! | `sleep`, `spin` | Never answers |
 //!
-//! A condition is a regular expression that one of the module's facts must match. With `>=N` behind it, its first group
+//! A condition is a regular expression that one of the module's facts must begin with. With `>=N` behind it, its first group
 //! must also be at least N. The worker prints a module's facts on standard error if its only argument is `facts`.
 
 use std::io::{self, BufRead, Read, Write};
@@ -21,6 +21,8 @@ use wasm_verdict::wasm::{Error, Features, Validator};
 use wasmparser::{ElementKind, FunctionBody, Operator, Parser, Payload, Result};
 
 struct Condition {
+    /// What the pattern begins with, which is far quicker to test.
+    prefix: String,
     pattern: Regex,
     least: Option<u128>,
 }
@@ -28,10 +30,14 @@ struct Condition {
 impl Condition {
     fn parse(text: &str) -> Condition {
         let (pattern, least) = text.split_once(">=").map_or((text, None), |(text, least)| (text, least.parse().ok()));
-        Condition { pattern: Regex::new(pattern).expect("a condition is a regular expression"), least }
+        let prefix = pattern.chars().take_while(|&c| c.is_alphanumeric() || c == ' ').collect();
+        Condition { prefix, pattern: Regex::new(pattern).expect("a condition is a regular expression"), least }
     }
 
     fn holds(&self, fact: &str) -> bool {
+        if !fact.starts_with(&self.prefix) {
+            return false;
+        }
         let Some(least) = self.least else { return self.pattern.is_match(fact) };
         self.pattern.captures(fact).is_some_and(|groups| groups[1].parse().is_ok_and(|size: u128| size >= least))
     }
@@ -155,7 +161,10 @@ fn main() -> io::Result<()> {
         .filter_map(|fault| fault.split_once(';'))
         .map(|(action, conditions)| (action, conditions.split(';').map(Condition::parse).collect()))
         .collect();
-    let needs_parsing = arguments.iter().any(|fault| !fault.starts_with("accept;error") || fault.contains(";op"));
+    let is_of_verdict =
+        |condition: &Condition| ["error", "valid", "length"].iter().any(|it| condition.prefix.starts_with(it));
+    let needs_parsing =
+        arguments == ["facts"] || faults.iter().any(|(_, conditions)| !conditions.iter().all(is_of_verdict));
     let (mut input, mut output) = (io::stdin().lock(), io::stdout().lock());
     let mut validator = Validator::new(Features::default());
     loop {

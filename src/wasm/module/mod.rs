@@ -109,10 +109,7 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, m
         plain_data: None,
         first_flags: None,
     };
-    let outcome = pass.sections(reader).map_err(|mut error| {
-        error.0.earlier = pass.refusal.take();
-        error
-    });
+    let outcome = pass.sections(reader);
     // A faulty name may be the first error, which only a pass in order can tell.
     if pass.are_names_due { read(bytes, context, scratch, Mode::Validate { jobs: 1 }) } else { outcome }
 }

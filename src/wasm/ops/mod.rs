@@ -217,13 +217,6 @@ impl OpSet {
         self.0[usize::from(op.id / 64)] & (1 << (op.id % 64)) != 0
     }
 
-    /// The id of some member, which varies with `salt`.
-    pub fn one(&self, salt: usize) -> Option<usize> {
-        let mut words = (0..self.0.len()).map(|nth| (nth + salt) % self.0.len());
-        let word = words.find(|&word| self.0[word] != 0)?;
-        Some(word * 64 + (self.0[word].rotate_right(salt as u32).trailing_zeros() as usize + salt) % 64)
-    }
-
     pub fn merge(&mut self, other: &OpSet) {
         self.0.iter_mut().zip(other.0).for_each(|(ours, theirs)| *ours |= theirs);
     }

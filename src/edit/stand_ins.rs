@@ -1,23 +1,20 @@
 //! Replaces code by stand-ins: plain instructions that leave the same types on the stack. If a divergence ends when an
-//! instruction is replaced, the engine gets that instruction wrong.
+//! instruction is replaced, the engine gets that instruction wrong. Each validator here must have the module's features.
 
 use std::ops::Range;
 
-use super::subject::Subject;
-use crate::case::Case;
-use crate::edit::{self, Bodies, Kind, Node, Part, Place, Region, code};
-use crate::oracle::Input;
+use super::{Bodies, Kind, Node, Part, Place, Region, code, parse};
 use crate::wasm::body::Step;
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space, ValType};
-use crate::wasm::{self, ErrorKind};
+use crate::wasm::{self, ErrorKind, Validator};
 
 /// Where a stand-in's value comes from. There are two, since an engine may get either wrong.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Source {
+pub(crate) enum Source {
     /// A new local, where the type has a default.
     Local,
     /// A new function, which only calls itself.
@@ -36,7 +33,7 @@ const FOR_BOTTOM: [(ValType, Heap); 6] = [
 
 /// An instruction, a whole block, or an arm that is finished, for which the `else` or `catch` after it stands.
 #[derive(Clone)]
-pub(super) struct Statement {
+pub(crate) struct Statement {
     pub op: &'static Op,
     range: Range<usize>,
     popped: usize,
@@ -44,8 +41,8 @@ pub(super) struct Statement {
 }
 
 /// The function that has a module's first fault, and the statements that lead up to it.
-pub(super) struct Prelude {
-    case: Case,
+pub(crate) struct Prelude {
+    bytes: Vec<u8>,
     error: wasm::Error,
     module: Node,
     body: usize,
@@ -55,14 +52,14 @@ pub(super) struct Prelude {
 }
 
 impl Prelude {
-    pub fn of(subject: &mut Subject, case: &Case) -> Option<Prelude> {
-        let error = subject.ours(Input::of(case)).wasm_error()?.clone();
+    pub fn of(validator: &mut Validator, bytes: &[u8]) -> Option<Prelude> {
+        let error = validator.validate(bytes).err()?;
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.op().is_some())?;
-        let module = edit::parse(&case.bytes, Bodies::Parsed);
+        let module = parse(bytes, Bodies::Parsed);
         let body = (function as usize).checked_sub(module.imported_functions())?;
-        let steps = subject.validator().steps(&case.bytes, body);
+        let steps = validator.steps(bytes, body);
         let statements = statements(module.code(body), &steps)?;
-        Some(Prelude { case: case.clone(), error, module, body, fault: steps.len(), statements })
+        Some(Prelude { bytes: bytes.to_vec(), error, module, body, fault: steps.len(), statements })
     }
 
     /// Whether the `nth` statement is or holds an instruction of this name.
@@ -73,7 +70,12 @@ impl Prelude {
     }
 
     /// The module with stand-ins for the statements that are `chosen` by number, if it then has the same fault.
-    pub fn replace(&self, subject: &mut Subject, source: Source, chosen: impl Fn(usize) -> bool) -> Option<Case> {
+    pub fn replace(
+        &self,
+        validator: &mut Validator,
+        source: Source,
+        chosen: impl Fn(usize) -> bool,
+    ) -> Option<Vec<u8>> {
         let is_bottom = |ty: &ValType| *ty == ValType::BOTTOM || ty.heap() == Some(Heap::BOTTOM);
         let has_bottom = self.statements.iter().flat_map(|statement| &statement.pushed).any(is_bottom);
         // A local that has no default stays unset without its `local.set`.
@@ -97,14 +99,14 @@ impl Prelude {
                 }
                 module.code_mut(self.body)?.splice(range.clone(), replacement);
             }
-            Some(self.case.with_bytes(module.encode()))
+            Some(module.encode())
         });
         let key = |error: &wasm::Error| (error.broken_rule(), error.op(), error.function(), error.in_dead_code());
-        variants.find(|variant| subject.ours(Input::of(variant)).wasm_error().map(key) == Some(key(&self.error)))
+        variants.find(|variant| validator.validate(variant).err().as_ref().map(key) == Some(key(&self.error)))
     }
 
     /// The module with the same fault in live code.
-    pub fn in_live_code(&self, subject: &mut Subject) -> Option<Case> {
+    pub fn in_live_code(&self, validator: &mut Validator) -> Option<Vec<u8>> {
         let mut module = self.module.clone();
         // What follows the fault may rely on dead code, and would be a second fault.
         let code = module.code_mut(self.body)?;
@@ -114,10 +116,10 @@ impl Prelude {
         }
         let terminators = self.statements.iter().filter(|statement| statement.op.class.terminates());
         let positions: Vec<usize> = terminators.map(|statement| statement.range.start).collect();
-        let case = revive(subject, &self.case, module, self.body, &positions)?;
+        let live = revive(validator, &self.bytes, module, self.body, &positions)?;
         let key = |error: &wasm::Error| (error.broken_rule(), error.op());
-        let error = subject.ours(Input::of(&case)).wasm_error()?.clone();
-        (key(&error) == key(&self.error) && !error.in_dead_code()).then_some(case)
+        let error = validator.validate(&live).err()?;
+        (key(&error) == key(&self.error) && !error.in_dead_code()).then_some(live)
     }
 }
 
@@ -175,15 +177,15 @@ fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<Node>, mut in
 
 /// Puts stand-ins in the place of each instruction of this name, and of each block that it opens, divides or ends. Where
 /// no types can be had, as after the module's fault, `unreachable` stands in.
-pub(super) fn replace_statements(subject: &mut Subject, case: &Case, module: &mut Node, name: &str) {
-    subject.ours(Input::of(case));
+pub(crate) fn replace_statements(validator: &mut Validator, bytes: &[u8], module: &mut Node, name: &str) {
+    let _ = validator.validate(bytes);
     let source = if name == "local.get" { Source::Call } else { Source::Local };
     let is_named = |node: &Node| node.op().is_some_and(|op| op.name == name);
     for body in (0..module.entries(section::CODE).len())
         .filter(|&body| module.code(body).iter().any(is_named))
         .collect::<Vec<_>>()
     {
-        let (code, steps) = (module.code(body).to_vec(), subject.validator().steps(&case.bytes, body));
+        let (code, steps) = (module.code(body).to_vec(), validator.steps(bytes, body));
         let (ends, mut new, mut at) = (code::statement_ends(&code), Vec::with_capacity(code.len()), 0);
         while let Some(node) = code.get(at) {
             let class = node.op().map(|op| op.class);
@@ -216,34 +218,41 @@ fn drops(count: usize) -> impl Iterator<Item = Node> {
 }
 
 /// A valid module without its `unreachable`s, if it has any and stays valid.
-pub(super) fn valid_in_live_code(subject: &mut Subject, case: &Case) -> Option<Case> {
-    let mut live = case.clone();
-    for body in 0..edit::parse(&case.bytes, Bodies::Raw).entries(section::CODE).len() {
-        let module = edit::parse(&live.bytes, Bodies::Parsed);
+pub(crate) fn valid_in_live_code(validator: &mut Validator, bytes: &[u8]) -> Option<Vec<u8>> {
+    let mut live = bytes.to_vec();
+    for body in 0..parse(bytes, Bodies::Raw).entries(section::CODE).len() {
+        let module = parse(&live, Bodies::Parsed);
         let unreachables = module.code(body).iter().enumerate().filter(|(_, node)| **node == code::unreachable());
         let positions: Vec<usize> = unreachables.map(|(at, _)| at).collect();
-        live = revive(subject, &live, module, body, &positions)?;
+        live = revive(validator, &live, module, body, &positions)?;
     }
-    (live.bytes != case.bytes && subject.ours(Input::of(&live)).validity() == Some(true)).then_some(live)
+    (live != bytes && validator.validate(&live).is_ok()).then_some(live)
 }
 
 /// Takes out the terminators at `positions`. In the place of each go `drop`s for what lies on the stack there, and the
 /// operands that the code after it did without, which our validator names one by one.
-fn revive(subject: &mut Subject, case: &Case, mut module: Node, body: usize, positions: &[usize]) -> Option<Case> {
+fn revive(
+    validator: &mut Validator,
+    bytes: &[u8],
+    mut module: Node,
+    body: usize,
+    positions: &[usize],
+) -> Option<Vec<u8>> {
     const MOST_OPERANDS: usize = 16;
     let marker = code::instruction(const { ops::named("nop") });
-    subject.ours(Input::of(case));
-    let steps = subject.validator().steps(&case.bytes, body);
+    let _ = validator.validate(bytes);
+    let steps = validator.steps(bytes, body);
     for &at in positions.iter().rev() {
         module.code_mut(body)?.splice(at..=at, drops(steps.get(at)?.available).chain([marker.clone()]));
     }
     for _ in 0..MOST_OPERANDS {
-        let variant = case.with_bytes(module.encode());
-        let ours = subject.ours(Input::of(&variant));
-        let Some(error) = ours.wasm_error().filter(|error| error.broken_rule() == Rule::StackUnderflow) else {
+        let variant = module.encode();
+        let Some(error) =
+            validator.validate(&variant).err().filter(|error| error.broken_rule() == Rule::StackUnderflow)
+        else {
             return Some(variant);
         };
-        let (fault, code) = (subject.validator().steps(&variant.bytes, body).len(), module.code(body));
+        let (fault, code) = (validator.steps(&variant, body).len(), module.code(body));
         let ends = code::statement_ends(code);
         let is_in_same_arm = |&at: &usize| code::statements(code, &ends, at).contains(&fault);
         let Some(at) = (0..fault).rev().filter(|&at| code[at] == marker).find(is_in_same_arm) else {
