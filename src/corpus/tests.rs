@@ -15,6 +15,7 @@ fn record(module: Vec<u8>, assertion: Assertion) -> Record {
         summary: None,
         family: None,
         stderr: None,
+        cover: None,
         module,
         dialect: Dialect::Wasm(Features::WASM3),
         assertion,

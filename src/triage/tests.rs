@@ -2,12 +2,14 @@
 
 mod sizes;
 
+use std::collections::HashMap;
+
 use super::*;
 use crate::case::Case;
 use crate::edit::{self, Bodies, Kind, Node, type_code};
-use crate::generate::{FeatureChoice, Generator, Plan, Shard};
+use crate::generate::{FeatureChoice, Generator, Plan, Shard, checklist};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Engine, Input, Oracle};
+use crate::oracle::{Engine, Input, Oracle, Support, Verdict};
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
 use crate::wasm::types::Heap;
@@ -39,25 +41,18 @@ impl Oracle for Faulty {
     }
 }
 
-fn runner(faults: &'static [Fault]) -> Runner {
-    let engine = Engine::new("faulty", "1", FEATURES, move || Faulty(faults, Validator::new(FEATURES)));
-    Runner::start(&engine, &Interrupt::default()).unwrap()
+fn engine(faults: &'static [Fault]) -> Engine {
+    Engine::new("faulty", "1", FEATURES, move || Faulty(faults, Validator::new(FEATURES)))
 }
 
-fn stored(findings: &[Finding]) -> Vec<StoredCase> {
-    let store = |it: &Finding| StoredCase {
-        case: it.case.clone(),
-        signature: it.signature.clone(),
-        family: "faulty".to_owned(),
-        severity: Some(it.severity),
-    };
-    findings.iter().map(store).collect()
+pub(super) fn stored(findings: &[Finding]) -> Vec<StoredCase> {
+    findings.iter().filter_map(StoredCase::of).collect()
 }
 
 /// The findings of the checklist and of some thousand random cases.
-fn campaign(runner: Runner, corpus: Vec<StoredCase>) -> Vec<Finding> {
+fn campaign(engine: Engine, corpus: Vec<StoredCase>) -> Vec<Finding> {
     let cases = cases(&[Generator::Checklist, Generator::DeadCode, Generator::Mutate], corpus.len() as u64, 100);
-    findings(runner, corpus, cases)
+    findings(engine, corpus, cases)
 }
 
 fn cases(generators: &[Generator], seed: u64, batches: u64) -> impl Iterator<Item = Case> + use<> {
@@ -66,18 +61,26 @@ fn cases(generators: &[Generator], seed: u64, batches: u64) -> impl Iterator<Ite
     (0..plan.leading_batches() + batches).flat_map(move |number| plan.batch(number).cases)
 }
 
-fn findings(mut runner: Runner, corpus: Vec<StoredCase>, cases: impl Iterator<Item = Case>) -> Vec<Finding> {
-    let (triage, mut findings) = (Triage::new(corpus, &[]).unwrap(), Vec::new());
+/// Triages the cases as a campaign does.
+pub(super) fn findings(engine: Engine, corpus: Vec<StoredCase>, cases: impl Iterator<Item = Case>) -> Vec<Finding> {
+    let (Support::Declared(features), interrupt) = (engine.support, Interrupt::default()) else { panic!("not a mock") };
+    let probes = checklist::probes(features);
+    let probes: HashMap<&[u8], _> = probes.iter().map(|probe| (&*probe.case.bytes, probe)).collect();
+    let mut triage = Triage::new(&engine, Some(features), &[], &interrupt).unwrap();
+    triage.load(&corpus).unwrap();
     for case in cases {
-        let comparison = runner.compare(Input::of(&case));
-        let divergence = comparison.diverges.then(|| Divergence::new(&case, comparison));
-        if let Some(divergence) = divergence.and_then(|divergence| triage.select(&mut runner, divergence))
-            && let Outcome::New(finding) = triage.investigate(&mut runner, &divergence).unwrap()
-        {
-            findings.push(finding);
+        let comparison = triage.compare(&case).unwrap();
+        let probe = || probes.get(&*case.bytes).map(|probe| probe.id());
+        let mut next = comparison.diverges.then(|| Divergence { probe: probe(), ..Divergence::new(&case, comparison) });
+        while let Some(divergence) = next {
+            if let Some(rest) = triage.unless_known(&divergence).unwrap() {
+                triage.investigate(&rest).unwrap();
+            }
+            next = triage.next_lead();
         }
     }
-    findings
+    triage.complete_records(false).unwrap();
+    triage.changed_cases().into_iter().map(|(_, finding)| finding).collect()
 }
 
 fn causes(findings: &[Finding]) -> Vec<&str> {
@@ -88,7 +91,7 @@ fn causes(findings: &[Finding]) -> Vec<&str> {
 
 #[track_caller]
 fn gives(faults: &'static [Fault], expected: &[&str]) -> Vec<Finding> {
-    let findings = campaign(runner(faults), Vec::new());
+    let findings = campaign(engine(faults), Vec::new());
     assert_eq!(causes(&findings), expected);
     findings
 }
@@ -213,7 +216,7 @@ fn a_missing_check_is_one_live_case_that_says_how_far_it_reaches() {
 fn a_dead_case_hides_no_live_form() {
     let dead = gives(&[NO_DEAD_ALIGNMENT], &["accept/dead/alignment"]);
     assert_eq!(dead[0].severity, Severity::InvalidDeadCode);
-    assert_eq!(causes(&campaign(runner(&[NO_ALIGNMENT]), stored(&dead))), ["accept/live/alignment"]);
+    assert_eq!(causes(&campaign(engine(&[NO_ALIGNMENT]), stored(&dead))), ["accept/live/alignment"]);
 }
 
 #[test]
@@ -224,8 +227,8 @@ fn unchecked_dead_code_is_one_case_and_hides_nothing_else() {
 
 #[test]
 fn a_fault_that_has_spread_since_its_case_is_new() {
-    let narrow = campaign(runner(&[NO_DEAD_ALIGNMENT]), Vec::new());
-    assert_eq!(causes(&campaign(runner(&[SKIPS_DEAD_CODE]), stored(&narrow))), ["accept/dead/unchecked"]);
+    let narrow = campaign(engine(&[NO_DEAD_ALIGNMENT]), Vec::new());
+    assert_eq!(causes(&campaign(engine(&[SKIPS_DEAD_CODE]), stored(&narrow))), ["accept/dead/unchecked"]);
 }
 
 #[test]
@@ -255,7 +258,7 @@ fn a_wrong_label_of_loops_is_one_case_for_all_branches() {
 
 #[test]
 fn a_silent_crash_in_one_section_is_one_case_whatever_follows_it() {
-    let findings = campaign(runner(&[DIES_IN_TABLE_INITIALISER]), Vec::new());
+    let findings = campaign(engine(&[DIES_IN_TABLE_INITIALISER]), Vec::new());
     assert_eq!(findings.len(), 1, "{:?}", causes(&findings));
 }
 
@@ -272,14 +275,14 @@ fn a_case_hides_no_bug_in_an_instruction_of_the_same_type() {
     const REFUSES_MUL: Fault = |seen| refuse(seen, "i64.mul", "no");
     const REFUSES_XOR: Fault = |seen| refuse(seen, "i64.xor", "no");
     let corpus = stored(&gives(&[REFUSES_MUL], &["reject/instructions:i64.mul"]));
-    assert_eq!(causes(&campaign(runner(&[REFUSES_MUL, REFUSES_XOR]), corpus)), ["reject/instructions:i64.xor"]);
+    assert_eq!(causes(&campaign(engine(&[REFUSES_MUL, REFUSES_XOR]), corpus)), ["reject/instructions:i64.xor"]);
 }
 
 #[test]
 fn a_case_that_the_engine_gets_right_hides_nothing() {
     let mut corpus = stored(&gives(&[REFUSES_TABLE_GROW], &["reject/instructions:table.grow"]));
     corpus[0].case.bytes = crate::oracle::VALID.to_vec();
-    assert_eq!(causes(&campaign(runner(&[REFUSES_TABLE_GROW]), corpus)), ["reject/instructions:table.grow/2"]);
+    assert_eq!(causes(&campaign(engine(&[REFUSES_TABLE_GROW]), corpus)), ["reject/instructions:table.grow/2"]);
 }
 
 #[test]
@@ -305,7 +308,7 @@ fn a_fault_that_shows_through_many_instructions_or_rules_is_one_case() {
 
 #[test]
 fn crashes_are_told_apart_by_their_place_or_else_by_their_trigger() {
-    let findings = campaign(runner(&[PANICS_TWICE]), Vec::new());
+    let findings = campaign(engine(&[PANICS_TWICE]), Vec::new());
     assert!(matches!(causes(&findings)[..], [one, other] if one.starts_with("crash/at:tests.rs:") && one != other));
     gives(&[DIES_SILENTLY], &["crash/instructions:i64.rotl", "crash/instructions:memory.fill"]);
 }
@@ -313,11 +316,11 @@ fn crashes_are_told_apart_by_their_place_or_else_by_their_trigger() {
 #[test]
 fn a_stored_case_stays_known_under_another_signature_and_message() {
     const REWORDED: Fault = |seen| refuse(seen, "table.grow", "a later release says this");
-    let mut corpus = stored(&campaign(runner(&[REFUSES_TABLE_GROW, NO_ALIGNMENT]), Vec::new()));
+    let mut corpus = stored(&campaign(engine(&[REFUSES_TABLE_GROW, NO_ALIGNMENT]), Vec::new()));
     for case in &mut corpus {
-        (case.signature, case.severity) = (format!("{}-as-it-once-was", case.signature), None);
+        case.signature += "-as-it-once-was";
     }
-    assert_eq!(causes(&campaign(runner(&[REWORDED, NO_ALIGNMENT]), corpus)), [""; 0]);
+    assert_eq!(causes(&campaign(engine(&[REWORDED, NO_ALIGNMENT]), corpus)), [""; 0]);
 }
 
 #[test]
@@ -344,22 +347,19 @@ fn a_bug_of_state_comes_with_the_module_that_sets_it_off() {
             }
         }
     }
-    let mut runner =
-        Runner::start(&Engine::new("faulty", "1", FEATURES, || Poisoned(false)), &Interrupt::default()).unwrap();
+    let engine = Engine::new("faulty", "1", FEATURES, || Poisoned(false));
+    let mut triage = Triage::new(&engine, None, &[], &Interrupt::default()).unwrap();
     let cases = [&b"a"[..], b"b", b"poison", b"c", b"d", b"e", b"f", crate::oracle::VALID]
         .map(|bytes| Case::wasm(bytes.to_vec(), FEATURES));
-    let divergence = Divergence::new(&cases[7], runner.compare_each(&cases).remove(7));
-    let outcome = Triage::new(Vec::new(), &[]).unwrap().investigate(&mut runner, &divergence).unwrap();
-    assert!(matches!(outcome, Outcome::Unrepeated(it) if it.is_stateful && it.before == cases[2..3]));
-    assert!(!runner.compare(Input::of(&cases[7])).diverges);
+    let comparison = cases.iter().map(|case| triage.compare(case).unwrap()).collect::<Vec<_>>().remove(7);
+    let unrepeated = triage.unrepeated(Divergence::new(&cases[7], comparison), || cases[..7].to_vec()).unwrap();
+    assert_eq!(unrepeated.before.unwrap(), cases[2..3]);
+    assert!(!triage.compare(&cases[7]).unwrap().diverges);
 }
 
 #[test]
-fn a_verdict_against_the_construction_is_a_finding_once() {
+fn a_verdict_against_the_construction_is_a_finding() {
     let case = Case::valid_wasm(wat::parse_str("(module (func drop))").unwrap(), FEATURES);
-    let triage = Triage::new(Vec::new(), &[]).unwrap();
-    let outcomes = [(); 2].map(|()| triage.investigate_own(&case, &Interrupt::default()));
-    assert!(
-        matches!(&outcomes, [Outcome::New(it), Outcome::Known] if it.signature == "wasm-verdict/reject/construction:stack-underflow")
-    );
+    let finding = own_finding(&case, &Interrupt::default()).unwrap();
+    assert_eq!(finding.signature, "wasm-verdict/reject/construction:stack-underflow");
 }

@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::format::spirv_val::{SPECIAL_CASES, cause, same_refusal};
+use crate::interrupt::Interrupt;
 use crate::spirv::tests::{check_case, generated};
 use crate::spirv::{Coverage, Limits, text};
 
@@ -51,8 +52,9 @@ fn with_stand_in(script: &str, timeout_ms: u64) -> Vec<&'static str> {
     launch.timeout = std::time::Duration::from_millis(timeout_ms);
     let modules = ["", "", "OpExtension \"MARK\"", ""].map(|source| text::assemble(source).unwrap());
     let inputs = modules.each_ref().map(|bytes| Input { bytes, dialect: Dialect::Spirv(TargetEnv::Universal) });
-    let mut adapter = SpirvVal(launch, Refusals::new(NO_KNOWN_LIMIT, &OracleConfig::default()));
-    adapter.ask(&inputs, &Interrupt::default()).iter().map(|answer| answer.verdict.word()).collect()
+    let refusals = Refusals::new(NO_KNOWN_LIMIT, &OracleConfig::default());
+    let start = supervise(launch.timeout, Duration::ZERO, refusals, move || SpirvVal(launch.clone()));
+    start().unwrap().judge_batch(&inputs).iter().map(Verdict::word).collect()
 }
 
 #[cfg(unix)]

@@ -10,7 +10,7 @@ use crate::engines::{Registry, jsc, locate, spidermonkey, v8};
 use crate::generate::run::{Runnable, dead_ranges};
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Input, Runner, Support, Verdict};
+use crate::oracle::{Input, Patience, Runner, Support, Verdict};
 use crate::wasm::Features;
 use crate::wasm::module::section;
 
@@ -48,18 +48,18 @@ fn runs_modules(name: &str) {
 fn runs_modules_with(name: &str, features: Features) {
     let mut runner = Runner::start(&built_in(name), &Interrupt::default()).unwrap();
     let modules = [module("i64.const -9"), module("unreachable"), module("loop br 0 end unreachable")];
-    let answers = runner.ask(&modules.each_ref().map(|bytes| super::input(bytes, Features::WASM1)));
+    let answers = runner.ask_as_given(&modules.each_ref().map(|bytes| super::input(bytes, Features::WASM1))).unwrap();
     assert_eq!(answers[0].verdict, Verdict::Result("-9".to_owned()), "{name}");
     assert_eq!([answers[1].verdict.word(), answers[2].verdict.word()], ["trap", "accept"], "{name}");
 
     let Support::Probed(most) = runner.engine.support else { panic!("{name} is not probed") };
     let choices = vec![FeatureChoice { most: most.intersection(features), varies: false }];
     for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
-        let mut verdict = runner.compare(Input::of(&case)).verdict;
+        let mut verdict = runner.compare(Input::of(&case), Patience::Confirming).unwrap().verdict;
         // Binaryen refuses some valid modules for an `if` in dead code, as a case in the corpus shows.
         if runner.engine.family == "binaryen" && matches!(verdict, Verdict::Reject(_)) && has_dead_if(&case.bytes) {
             let twin = Runnable::of(&case.bytes, Input::of(&case).features()).unwrap().twin.unwrap();
-            verdict = runner.compare(Input::of(&case.with_bytes(twin))).verdict;
+            verdict = runner.compare(Input::of(&case.with_bytes(twin)), Patience::Confirming).unwrap().verdict;
         }
         assert_eq!(verdict, Verdict::Accept, "{name}");
     }
@@ -117,7 +117,7 @@ fn real_binaryen_writes_modules_that_run() {
 fn real_binaryen_keeps_a_warning_out_of_the_next_answer() {
     let warned_of = wat::parse_str(r#"(module (@custom "target_features" "\01-\07atomics"))"#).unwrap();
     let mut runner = Runner::start(&built_in("binaryen"), &Interrupt::default()).unwrap();
-    assert_eq!(runner.ask(&[super::input(&warned_of, Features::ALL)]), [Verdict::Accept.into()]);
+    assert_eq!(runner.ask_as_given(&[super::input(&warned_of, Features::ALL)]).unwrap(), [Verdict::Accept.into()]);
 }
 
 #[test]

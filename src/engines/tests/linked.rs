@@ -9,7 +9,7 @@ use super::{input, reject};
 use crate::config::Config;
 use crate::engines::{Registry, serve_if_asked};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Engine, Incident, Input, Oracle, Verdict};
+use crate::oracle::{Engine, Input, Oracle, Patience, Verdict};
 use crate::wasm::Features;
 
 const IS_ALONE: &str = "WASM_VERDICT_TEST_ALONE";
@@ -56,17 +56,16 @@ fn no_fault_of_a_linked_engine_ends_the_program() {
     let mut adapter = (Registry { config, linked }.resolve(&["faulty".to_owned()]).unwrap()[0].start)().unwrap();
     let mut ask = |modules: &[&str]| {
         let inputs: Vec<_> = modules.iter().map(|module| input(module.as_bytes(), Features::WASM2)).collect();
-        adapter.ask(&inputs, &Interrupt::default())
+        adapter.ask(&inputs, Patience::Confirming, &Interrupt::default()).unwrap()
     };
 
     let answers = ask(&["pid", "panic", "pid"]);
     assert_eq!(answers[0].verdict, answers[2].verdict, "a panic needs no new process");
-    let incident = answers[1].incident.as_deref();
-    assert!(matches!(incident, Some(Incident::Died { site: Some(site), .. }) if site.starts_with("linked.rs:")));
+    assert!(answers[1].report.as_ref().unwrap().site.as_ref().unwrap().starts_with("linked.rs:"));
 
     let answers = ask(&["a", "b", "c", "abort", "d", "e", "overflow", "f", "g", "hang", "limit"]);
     let words: Vec<_> = answers.iter().map(|answer| answer.verdict.word()).collect();
     assert_eq!(words.join(" "), "reject reject reject crash reject reject crash reject reject timeout abstain");
     assert_eq!(answers[0].verdict, reject("wasm2"));
-    assert!(!answers.iter().any(|answer| matches!(answer.incident.as_deref(), Some(Incident::FailedOnce(_)))));
+    assert!(answers.iter().all(|answer| answer.first_failure.is_none()));
 }

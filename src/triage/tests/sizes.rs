@@ -32,18 +32,18 @@ fn a_limit_is_one_case_at_its_threshold_and_stays_known() {
     const LIMITS: Fault =
         |seen| refuse_if(reaches(seen, Dimension::Nesting, 1025) || reaches(seen, Dimension::DataSegments, 5001));
     let cases = || plain(&[(Dimension::Nesting, 9000), (Dimension::DataIndex, 9000), (Dimension::LabelIndex, 2000)]);
-    let found = findings(runner(&[LIMITS]), Vec::new(), cases());
+    let found = findings(engine(&[LIMITS]), Vec::new(), cases());
     assert_eq!(causes(&found), ["reject/size:data-segments>=5001", "reject/size:nesting>=1025"]);
     assert_eq!(found[0].summary, "faulty refuses a valid module that reaches 1025 nested blocks.");
-    assert!(findings(runner(&[LIMITS]), stored(&found), cases()).is_empty());
+    assert!(findings(engine(&[LIMITS]), stored(&found), cases()).is_empty());
 }
 
 #[test]
 fn one_above_a_shared_limit_only_a_crash_is_a_finding() {
     const DIES: Fault = |seen| reaches(seen, Dimension::Params, 1001).then(|| Verdict::Crash("signal: 11".to_owned()));
     let cases = || plain(&[(Dimension::Params, 1001), (Dimension::Params, 2000)]);
-    assert!(findings(runner(&[]), Vec::new(), cases()).is_empty());
-    assert_eq!(causes(&findings(runner(&[DIES]), Vec::new(), cases())), ["crash/size:params>=1001"]);
+    assert!(findings(engine(&[]), Vec::new(), cases()).is_empty());
+    assert_eq!(causes(&findings(engine(&[DIES]), Vec::new(), cases())), ["crash/size:params>=1001"]);
 }
 
 #[test]
@@ -51,16 +51,16 @@ fn a_table_may_be_refused_only_past_the_limit_of_the_javascript_api() {
     const AT: Fault = |seen| refuse_if(reaches(seen, Dimension::MinElements, 10_000_000));
     const PAST: Fault = |seen| refuse_if(reaches(seen, Dimension::MinElements, 10_000_001));
     let cases = || plain(&[(Dimension::MinElements, 1 << 30), (Dimension::MinElements, 10_000_000)]);
-    assert_eq!(causes(&findings(runner(&[AT]), Vec::new(), cases())), ["reject/size:table-minimum>=10000000"]);
-    assert!(findings(runner(&[PAST]), Vec::new(), cases()).is_empty());
+    assert_eq!(causes(&findings(engine(&[AT]), Vec::new(), cases())), ["reject/size:table-minimum>=10000000"]);
+    assert!(findings(engine(&[PAST]), Vec::new(), cases()).is_empty());
 }
 
 #[test]
 fn a_size_that_others_bring_with_them_is_one_case() {
     const BODY: Fault = |seen| refuse_if(reaches(seen, Dimension::BodySize, 200));
     const MODULE: Fault = |seen| refuse_if(seen.bytes.len() >= 700);
-    assert_eq!(causes(&findings(runner(&[BODY]), Vec::new(), small_ones())), ["reject/size:body-size>=200"]);
-    assert_eq!(causes(&findings(runner(&[MODULE]), Vec::new(), small_ones())), ["reject/size:module-size>=700"]);
+    assert_eq!(causes(&findings(engine(&[BODY]), Vec::new(), small_ones())), ["reject/size:body-size>=200"]);
+    assert_eq!(causes(&findings(engine(&[MODULE]), Vec::new(), small_ones())), ["reject/size:module-size>=700"]);
 }
 
 #[test]
@@ -71,7 +71,7 @@ fn an_index_that_one_instruction_misreads_is_found_in_a_large_module() {
     };
     let text = "(global (mut i32) i32.const 0) (func global.get 0 global.set 0) (func global.get 0 drop)";
     let module = Dimension::GlobalIndex.grow(edit::size::parse_text(text), 3000, &mut |_| 0).unwrap();
-    let found = findings(runner(&[SET]), Vec::new(), [Case::wasm(module, FEATURES)].into_iter());
+    let found = findings(engine(&[SET]), Vec::new(), [Case::wasm(module, FEATURES)].into_iter());
     assert_eq!(
         found[0].summary,
         "faulty refuses a valid module in which a global index reaches 2000, with global.set."
@@ -86,7 +86,7 @@ fn lost_bits_of_an_index_are_one_case_from_both_sides() {
         })
     };
     let cases = cases(&[Generator::Checklist], 0, 0).chain(small_ones());
-    let found = findings(runner(&[TRUNCATES]), Vec::new(), cases);
+    let found = findings(engine(&[TRUNCATES]), Vec::new(), cases);
     assert_eq!(causes(&found), ["accept/live/unknown-local"]);
 }
 
@@ -96,20 +96,22 @@ fn a_check_that_ends_at_a_size_is_blamed_on_that() {
         |seen| accept_if(seen.error?.rule() == "uninitialized-local" && reaches(seen, Dimension::LocalIndex, 64));
     let seed = edit::size::parse_text("(func (local (ref any)) local.get 0 drop)");
     let case = Case::wasm(Dimension::LocalIndex.grow(seed, 256, &mut |_| 0).unwrap(), FEATURES);
-    assert_eq!(causes(&findings(runner(&[FORGETS]), Vec::new(), [case].into_iter())), ["accept/size:local-index>=64"]);
+    assert_eq!(causes(&findings(engine(&[FORGETS]), Vec::new(), [case].into_iter())), ["accept/size:local-index>=64"]);
 }
 
 #[test]
 fn encodings_that_are_refused_with_one_message_are_told_apart() {
     const PICKY: Fault = |seen| {
-        let is_refused = |node: &Node| match constructs::needless(node) {
-            Some(cause::Construct::Custom("name" | "producers") | cause::Construct::Empty("run-of-locals")) => true,
-            _ => node.padding == 4 && matches!(node.kind, Kind::Index(Space::Global) | Kind::Sized(edit::Region::Body)),
+        let is_refused = |node: &Node| {
+            let is_long =
+                node.padding == 4 && matches!(node.kind, Kind::Index(Space::Global) | Kind::Sized(edit::Region::Body));
+            let oddities = ["custom:name", "custom:producers", "empty:run-of-locals"];
+            is_long || constructs::encodings(node).iter().any(|name| oddities.contains(&&**name))
         };
         refuse_if(has(seen, is_refused))
     };
     assert_eq!(
-        causes(&findings(runner(&[PICKY]), Vec::new(), cases(&[Generator::Laws], 0, 40))),
+        causes(&findings(engine(&[PICKY]), Vec::new(), cases(&[Generator::Laws], 0, 40))),
         ["custom:name", "custom:producers", "empty:run-of-locals", "long:body-size", "long:global-index"]
             .map(|cause| format!("reject/encoding/{cause}"))
     );

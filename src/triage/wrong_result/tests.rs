@@ -7,8 +7,9 @@ use crate::case::Case;
 use crate::edit::{self, Bodies, Node};
 use crate::generate::run::{dead_ranges, is_runnable};
 use crate::interrupt::Interrupt;
-use crate::oracle::{Engine, Input, Oracle, Reference};
-use crate::triage::StoredCase;
+use crate::oracle::{Comparison, Engine, Input, Oracle, Patience, Reference, Runner, Verdict};
+use crate::triage::tests::{findings, stored};
+use crate::triage::{Finding, Severity, StoredCase, minimize};
 use crate::wasm::{Features, Validator};
 
 type Outcomes = fn(&Node) -> Verdict;
@@ -24,14 +25,27 @@ impl Oracle for Mock {
     }
 }
 
-fn runner(outcomes: Outcomes, references: &[Outcomes]) -> Runner {
+fn engine(outcomes: Outcomes, references: &[Outcomes]) -> Engine {
     let engine = |name: String, outcomes| Engine::new(name, "1", Features::WASM2, move || Mock(outcomes));
     let reference = |(nth, &outcomes): (usize, &Outcomes)| -> Reference {
         LazyLock::new(Box::new(move || Some(engine(format!("reference{nth}"), outcomes))))
     };
     let mut engine = engine("mock".to_owned(), outcomes);
     engine.stages.references = Some(references.iter().enumerate().map(reference).collect::<Arc<[_]>>());
-    Runner::start(&engine, &Interrupt::default()).unwrap()
+    engine
+}
+
+fn compare(engine: &Engine, code: &str) -> Comparison {
+    let mut runner = Runner::start(engine, &Interrupt::default()).unwrap();
+    runner.compare(Input::of(&case(code)), Patience::Confirming).unwrap()
+}
+
+fn found(engine: Engine, corpus: Vec<StoredCase>, codes: &[&str]) -> Vec<Finding> {
+    findings(engine, corpus, codes.iter().map(|code| case(code)))
+}
+
+fn signatures(findings: Vec<Finding>) -> Vec<String> {
+    findings.into_iter().map(|finding| finding.signature).collect()
 }
 
 fn case(code: &str) -> Case {
@@ -57,7 +71,7 @@ const WRONG_AFTER_BRANCHES: Outcomes = |module| {
 #[test]
 fn a_result_is_confirmed_only_by_two_that_agree() {
     let evidence = |outcomes, references: &[Outcomes]| {
-        let comparison = runner(outcomes, references).compare(Input::of(&case("i64.const 0 return drop")));
+        let comparison = compare(&engine(outcomes, references), "i64.const 0 return drop");
         assert_eq!(comparison.diverges, comparison.execution.is_some());
         comparison.execution.map(|it| (it.expected.unwrap(), it.is_confirmed))
     };
@@ -72,9 +86,9 @@ fn a_result_is_confirmed_only_by_two_that_agree() {
 
 #[test]
 fn an_engine_never_runs_a_module_that_might_not_end() {
-    let mut runner = runner(|_| panic!("it was run"), &[]);
-    assert_eq!(runner.compare(Input::of(&case("loop br 0 end unreachable"))).verdict, Verdict::Accept);
-    assert!(runner.compare(Input::of(&case("unreachable"))).verdict.is_failure());
+    let engine = engine(|_| panic!("it was run"), &[]);
+    assert_eq!(compare(&engine, "loop br 0 end unreachable").verdict, Verdict::Accept);
+    assert!(compare(&engine, "unreachable").verdict.is_failure());
 }
 
 #[test]
@@ -91,11 +105,7 @@ fn modules_with_one_fault_end_as_one_small_case() {
         (WRONG_IN_DEAD_CODE, in_dead_code, "mock/result/run/dead/operands"),
         (WRONG_IN_ROTATIONS, in_live_code, "mock/result/run/live/rotl"),
     ] {
-        let (triage, mut runner) = (Triage::new(Vec::new(), &[]).unwrap(), runner(outcomes, &[ZERO, ZERO]));
-        let [Outcome::New(finding), Outcome::Known] = modules.map(case).map(|case| {
-            let divergence = Divergence::new(&case, runner.compare(Input::of(&case)));
-            triage.investigate(&mut runner, &divergence).unwrap()
-        }) else {
+        let [finding] = &found(engine(outcomes, &[ZERO, ZERO]), Vec::new(), &modules)[..] else {
             panic!("{signature} is not found exactly once")
         };
         assert_eq!((&*finding.signature, finding.severity), (signature, Severity::WrongResult));
@@ -104,9 +114,7 @@ fn modules_with_one_fault_end_as_one_small_case() {
 }
 
 fn reduced(outcomes: Outcomes, code: &str) -> Finding {
-    let (mut runner, case) = (runner(outcomes, &[ZERO, ZERO]), case(code));
-    let divergence = Divergence::new(&case, runner.compare(Input::of(&case)));
-    minimize(&mut runner, &mut [], &divergence).unwrap()
+    minimize(&case(code), &[engine(outcomes, &[ZERO, ZERO])], &Interrupt::default()).unwrap().unwrap()
 }
 
 #[test]
@@ -143,26 +151,10 @@ fn crashes_in_one_place_share_a_case_in_this_run_and_the_next() {
         assert!(!module.descendants().filter_map(Node::op).any(|op| op.name.contains(".rot")), "no rotations");
         result(0)
     };
-    let mut runner = runner(crashes, &[ZERO, ZERO]);
-    let mut investigate = |triage: &Triage, name: &str| {
-        let case = case(&format!("i64.const 3 i64.const 4 {name}"));
-        let divergence = Divergence::new(&case, runner.compare(Input::of(&case)));
-        triage.investigate(&mut runner, &divergence).unwrap()
-    };
-    let triage = Triage::new(Vec::new(), &[]).unwrap();
-    let Outcome::New(Finding { case, signature, .. }) = investigate(&triage, "i64.rotl") else { panic!("not new") };
-    assert!(matches!(investigate(&triage, "i64.rotr"), Outcome::Known));
-    let stored = StoredCase { case, signature, family: "mock".to_owned(), severity: None };
-    assert!(matches!(investigate(&Triage::new(vec![stored], &[]).unwrap(), "i64.rotr"), Outcome::Known));
-}
-
-fn investigate(triage: &Triage, runner: &mut Runner, code: &str) -> Option<String> {
-    let divergence = Divergence::new(&case(code), runner.compare(Input::of(&case(code))));
-    match triage.investigate(runner, &divergence).unwrap() {
-        Outcome::New(finding) => Some(finding.signature),
-        Outcome::Known => None,
-        _ => panic!("{code} comes to no cause"),
-    }
+    let (engine, rotates_right) = (engine(crashes, &[ZERO, ZERO]), "i64.const 3 i64.const 4 i64.rotr");
+    let corpus = stored(&found(engine.clone(), Vec::new(), &[ROTATES_I64, rotates_right]));
+    assert_eq!(corpus.len(), 1);
+    assert!(found(engine, corpus, &[rotates_right]).is_empty());
 }
 
 const ROTATES_I32: &str = "i32.const 3 i32.const 4 i32.rotl i64.extend_i32_u";
@@ -173,29 +165,20 @@ const WRONG_IN_I32_ROTATIONS: Outcomes =
 #[test]
 fn a_mended_case_hides_no_other_fault_of_its_name() {
     let signature = "mock/result/run/live/rotl";
-    let with_case = || {
-        let (signature, family) = (signature.to_owned(), "mock".to_owned());
-        Triage::new(vec![StoredCase { case: case(ROTATES_I64), signature, family, severity: None }], &[]).unwrap()
-    };
-    assert_eq!(investigate(&with_case(), &mut runner(WRONG_IN_ROTATIONS, &[ZERO]), ROTATES_I32), None);
-    let after_fix = investigate(&with_case(), &mut runner(WRONG_IN_I32_ROTATIONS, &[ZERO]), ROTATES_I32);
-    assert_eq!(after_fix, Some(format!("{signature}/2")));
+    let corpus = stored(&found(engine(WRONG_IN_ROTATIONS, &[ZERO]), Vec::new(), &[ROTATES_I64]));
+    let after_fix = found(engine(WRONG_IN_I32_ROTATIONS, &[ZERO]), corpus, &[ROTATES_I32]);
+    assert_eq!(signatures(after_fix), [format!("{signature}/2")]);
 }
 
 #[test]
 fn tiers_share_a_case_only_if_both_fail_on_it() {
-    let tier = |outcomes| {
-        let mut runner = runner(outcomes, &[ZERO]);
-        runner.engine.name = "tier".to_owned();
-        runner
+    let corpus = stored(&found(engine(WRONG_IN_ROTATIONS, &[ZERO]), Vec::new(), &[ROTATES_I64]));
+    let of_tier = |outcomes| {
+        let tier = Engine { name: "tier".to_owned(), ..engine(outcomes, &[ZERO]) };
+        signatures(found(tier, corpus.clone(), &[ROTATES_I64, ROTATES_I32]))
     };
-    for (outcomes, expected) in
-        [(WRONG_IN_ROTATIONS, None), (WRONG_IN_I32_ROTATIONS, Some("tier/result/run/live/rotl"))]
-    {
-        let triage = Triage::new(Vec::new(), &[]).unwrap();
-        assert!(investigate(&triage, &mut runner(WRONG_IN_ROTATIONS, &[ZERO]), ROTATES_I64).is_some());
-        assert_eq!(investigate(&triage, &mut tier(outcomes), ROTATES_I32).as_deref(), expected);
-    }
+    assert_eq!(of_tier(WRONG_IN_ROTATIONS), [""; 0]);
+    assert_eq!(of_tier(WRONG_IN_I32_ROTATIONS), ["tier/result/run/live/rotl"]);
 }
 
 #[test]
@@ -203,28 +186,11 @@ fn a_fault_on_the_twin_alone_is_a_divergence() {
     let wrong: Outcomes = |module| result(dead_ranges(module.code(0)).is_empty());
     let crashes: Outcomes = |module| result(dead_ranges(module.code(0))[0].is_empty());
     for (outcomes, references) in [(wrong, &[ZERO][..]), (crashes, &[])] {
-        let comparison = runner(outcomes, references).compare(Input::of(&case("i64.const 0 return drop")));
+        let comparison = compare(&engine(outcomes, references), "i64.const 0 return drop");
         let (twin, of_twin) = *comparison.twin.unwrap();
         assert_eq!(
             (twin.bytes, comparison.diverges, of_twin.diverges),
             (case("i64.const 0 return").bytes, false, true)
         );
     }
-}
-
-#[test]
-fn a_fault_at_labels_is_known_when_dead_code_sets_it_off() {
-    let fuses: Outcomes = |module| {
-        let names: Vec<&str> = module.code(0).iter().filter_map(Node::op).map(|op| op.name).collect();
-        result(names.windows(3).any(|run| run == ["local.get", "end", "local.tee"]))
-    };
-    let in_arm = |code| format!("(local i64) i32.const 1 if (result i64) i64.const 0 else {code} end local.tee 0");
-    let mut runner = runner(fuses, &[ZERO]);
-    let traits = |runner: &mut Runner, code: &str| {
-        Traits::of(&Divergence::new(&case(code), runner.compare(Input::of(&case(code)))))
-    };
-    let (live, dead) = (in_arm("local.get 0"), in_arm("i64.const 0 return local.get 0"));
-    let (cause, of_dead) = (traits(&mut runner, &live).cause(), traits(&mut runner, &dead));
-    assert_eq!((cause.to_string().as_str(), of_dead.is_dead), ("run/live/if+local.tee", true));
-    assert_eq!(of_dead.shared_with(&cause), Some(("local.tee", true)));
 }
