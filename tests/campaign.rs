@@ -8,13 +8,9 @@ use std::process::{Command, Stdio};
 
 use serde_json::Value;
 
-use self::program::Folder;
+use self::program::{Folder, signatures};
 
 const HUNT: &str = "fuzz --oracles old --generators dead-code --seed 1 --cases 12000";
-
-fn signatures(summary: &Value) -> Vec<&str> {
-    summary["findings"].as_array().unwrap().iter().map(|finding| finding["signature"].as_str().unwrap()).collect()
-}
 
 #[test]
 fn the_local_tee_bug_is_found_shrunk_written_and_replayed() {

@@ -6,17 +6,13 @@ mod program;
 
 use std::fs;
 
-use program::Folder;
+use program::{Folder, signatures};
 use serde_json::{Value, json};
 
 const GATE: &str = "fuzz --oracles mine --cases 34000";
 const CLZ: &str = r"accept;error type-mismatch at i64\.clz ";
 const CTZ_AND_POPCNT: &str = r"accept;error type-mismatch at i64\.(ctz|popcnt) ";
 const HANGS_ON_ROTL: &str = "sleep;op I64Rotl";
-
-fn signatures(summary: &Value) -> Vec<&str> {
-    summary["findings"].as_array().unwrap().iter().map(|finding| finding["signature"].as_str().unwrap()).collect()
-}
 
 /// Stores the one case of the first fault, and returns what is new once the second is added.
 #[track_caller]

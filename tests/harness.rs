@@ -4,6 +4,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::process::Command;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 use std::{env, fs, process, thread};
 
@@ -56,6 +57,46 @@ fn testing_nothing_is_a_failure() {
     let abstains = Harness::from_fn("mine", Features::WASM1, |_| Verdict::Abstain("not yet".to_owned()));
     assert!(failure(|| abstains.fuzz(100)).contains("not yet"));
     assert!(failure(|| abstains.clone().cases("no-such-folder").replay()).contains("no-such-folder"));
+}
+
+#[test]
+fn abstaining_on_most_invalid_modules_is_a_failure() {
+    let harness = || {
+        Harness::from_fn("mine", Features::WASM1, |module| match validate(module) {
+            Err(_) if module.len() % 10 != 0 => Verdict::Abstain("not yet".to_owned()),
+            verdict => verdict.into(),
+        })
+    };
+    assert!(failure(|| harness().fuzz(COUNT)).contains("not yet"));
+    let inputs = (0..20_000u32).map(u32::to_le_bytes);
+    assert!(failure(|| inputs.for_each(|input| Harness::fuzz_input(&input, harness))).contains("not yet"));
+}
+
+#[test]
+fn a_panic_that_does_not_repeat_is_a_failure() {
+    static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
+    let once = faulty(|| if HAS_PANICKED.swap(true, Ordering::Relaxed) { Err("no") } else { panic!("once") });
+    let message = failure(|| once.fuzz(COUNT));
+    assert!(message.contains("mine fails at random"), "{message}");
+    fs::remove_dir_all(between(&message, "copy its file from ", " to your cases")).unwrap();
+}
+
+#[test]
+fn a_case_without_a_record_says_how_to_get_one() {
+    let lax = faulty(|| Ok(()));
+    if let Some(cases) = env::var_os("CASES") {
+        return lax.cases(cases).replay();
+    }
+    let cases = tempfile::tempdir().unwrap();
+    let header = ";;! format = 1\n;;! signature = 'mine/accept/local'\n;;! diverges = { mine = 'accept' }\n";
+    let case = format!("{header}(assert_invalid (module (func local.get 0 drop)) \"unknown local\")");
+    fs::write(cases.path().join("case.wast"), case).unwrap();
+    let lax = lax.cases(cases.path());
+    assert!(failure(|| lax.fuzz(COUNT)).contains("WASM_VERDICT_UPDATE=1"));
+    let mut copy = Command::new(env::current_exe().unwrap());
+    copy.arg("a_case_without_a_record").env("CASES", cases.path()).env("WASM_VERDICT_UPDATE", "1");
+    assert!(copy.output().unwrap().status.success());
+    lax.fuzz(COUNT);
 }
 
 #[test]

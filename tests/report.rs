@@ -182,3 +182,20 @@ fn what_a_run_could_not_make_a_case_of_is_listed() {
     let parts = ["Pending findings", "cut.wasm", "<td>moody</td><td>97</td><td>x.wasm, y.wasm</td>", "many locals"];
     assert_has(&report(&[(".last-run.json", run)], "r.html").0, &parts);
 }
+
+#[test]
+fn refusals_with_one_message_stand_together() {
+    let case = |name: &str, message: &str| {
+        format!(
+            ";;! format = 1\n;;! signature = 'mine/reject/{name}'\n;;! diverges = {{ mine = 'reject' }}\n\
+             ;;! oracles.mine = {{ version = '1', verdict = 'reject', message = '{message}' }}\n(module)"
+        )
+    };
+    let cases = [case("a", "no slot at 12"), case("b", "unknown opcode"), case("c", "no slot at 70")];
+    let files = [("a.wast", &*cases[0]), ("b.wast", &cases[1]), ("c.wast", &cases[2])];
+    let markdown = report(&files, "r.md").0;
+    let rows: Vec<&str> = markdown.lines().filter(|line| line.starts_with("| mine")).collect();
+    assert!(rows[1].starts_with("| mine | c |") && rows[1].contains("Probably the same cause as a."), "{markdown}");
+    assert!(!rows[2].contains("Probably"));
+    assert_has(&report(&files, "r.html").0, &["Probably the same cause as <code>a</code>"]);
+}

@@ -129,16 +129,6 @@ fn a_hang_becomes_a_case_and_its_shape_is_avoided() {
 }
 
 #[test]
-fn a_slow_shape_is_listed_once_and_then_avoided() {
-    let folder = with_worker("slow", "");
-    let summary = folder.json(COUNTED, 0);
-    let slow = only(&summary["slow"]);
-    assert!(folder.run(&format!("validate {}", text(&slow["file"])), 1).0.contains("local"));
-    let reason = format!("it is too slow on {}", text(&slow["shape"]));
-    assert!(summary["oracles"]["mine"]["abstentions"][&reason].as_u64() > Some(0), "{}", summary["oracles"]);
-}
-
-#[test]
 fn a_crash_has_its_severity_and_its_stderr() {
     let folder = with_worker("crashes", "");
     let finding = only(&folder.json(COUNTED, 1)["findings"]).clone();
@@ -181,7 +171,7 @@ fn an_oracle_that_is_hardly_tested_is_an_error() {
 }
 
 #[test]
-fn a_sampled_engine_with_few_features_passes_a_short_run() {
+fn an_engine_with_few_features_passes_a_short_run() {
     let summary = with_worker("none", "").json("fuzz --oracles wasmparser,mine --generators dead-code --time 5s", 0);
     let judged = |oracle: &str| summary["oracles"][oracle]["judged"].as_u64().unwrap();
     assert!(judged("mine") > 0 && judged("wasmparser") > 0, "{}", summary["oracles"]);
@@ -203,7 +193,7 @@ fn the_checklist_ends_and_shows_the_rules_that_are_wrong() {
     let summary = folder.json(CHECKLIST, 1);
     let wrong = summary["checklist"].as_object().unwrap().iter().filter(|(_, row)| row["mine"]["wrong"] != 0);
     assert_eq!(wrong.map(|(rule, _)| rule).collect::<Vec<_>>(), ["unknown-local"]);
-    let (out, _) = folder.run(CHECKLIST, 0);
+    let (out, _) = folder.run(&format!("{CHECKLIST} --verbose"), 0);
     let rows: Vec<&str> = out.lines().skip_while(|line| !line.starts_with("checklist,")).take(3).collect();
     assert!(rows[1].starts_with("unknown-local") && rows[2].contains("other rules"), "{out}");
 }

@@ -190,7 +190,8 @@ impl Watch<'_> {
         let (run, mut outcome) = (Arc::clone(&self.run), Ok(()));
         let (mut stopped, mut due, mut done) = (None, None, None);
         let has_lasted = |since: &mut Option<Duration>, holds: bool, time| {
-            holds && run.clock.elapsed() - *since.get_or_insert_with(|| run.clock.elapsed()) >= time
+            let now = run.clock.elapsed();
+            holds && now - *since.get_or_insert(now) >= time
         };
         loop {
             let received = ended.recv_timeout(TICK);

@@ -117,11 +117,7 @@ fn describe_file(file: &FileOutcome) -> Vec<String> {
         let sequel = if file.updated { "the case is migrated" } else { "--update migrates it" };
         lines.push(format!("outdated {}: {reason}; {sequel}", file.file));
     }
-    if !file.record_adds.is_empty() || !file.record_drops.is_empty() {
-        lines.push(format!("record {}:", file.file));
-        lines.extend(file.record_adds.iter().map(|line| format!("  + {line}")));
-        lines.extend(file.record_drops.iter().map(|line| format!("  - {line}")));
-    }
+    lines.extend(file.record_lines());
     for (proposal, &count) in &file.skipped_proposals {
         let modules = counted(count, "module");
         lines.push(format!("skip {}: {modules} of the {proposal} proposal, which wasm-verdict lacks", file.file));

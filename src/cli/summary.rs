@@ -1,12 +1,12 @@
 //! A run's progress and summary, for people.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use indicatif::HumanCount;
 
 use crate::campaign::Progress;
 use crate::campaign::summary::{Finding, Moment, OracleCounts, SlowShape, Summary};
+use crate::triage::grouped;
 
 /// Longer lists are cut short; `--json` has them whole.
 const MOST_NAMES: usize = 12;
@@ -88,7 +88,7 @@ pub(super) fn findings(summary: &Summary, most_groups: usize) -> Vec<String> {
     for (sort, findings) in
         [("new", &summary.findings), ("unfinished", &summary.unfinished), ("stateful", &summary.stateful)]
     {
-        let groups = grouped(findings);
+        let groups = grouped(findings, |finding| finding.group.as_ref().unwrap_or(&finding.file).clone());
         for group in groups.iter().take(most_groups) {
             let severity = serde_json::to_value(group[0].severity).unwrap_or_default();
             lines.push(heading(sort, group[0]));
@@ -114,17 +114,6 @@ pub(super) fn findings(summary: &Summary, most_groups: usize) -> Vec<String> {
         format!("slow: {oracle} was not given {withheld} {shape}, since it hangs on such ({file})")
     }));
     lines
-}
-
-/// In the order of each group's first finding.
-fn grouped(findings: &[Finding]) -> Vec<Vec<&Finding>> {
-    let (mut groups, mut places) = (Vec::<Vec<&Finding>>::new(), BTreeMap::new());
-    for finding in findings {
-        let place = *places.entry(finding.group.as_ref().unwrap_or(&finding.file)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(finding);
-    }
-    groups
 }
 
 /// Why stored cases fail the run, if they do, with the command that mends it.

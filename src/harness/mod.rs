@@ -14,9 +14,9 @@ mod journal;
 mod target;
 
 use std::fmt::Display;
-use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::{env, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -26,12 +26,13 @@ use crate::corpus::{Record, Store, records_in};
 use crate::generate::{Plan, Shard};
 use crate::interrupt::{Clock, Interrupt};
 use crate::oracle::{Engine, Input, Oracle, Verdict};
-use crate::replay::replay;
-use crate::text::printable;
+use crate::replay::{FileOutcome, replay};
+use crate::text::{note, printable};
 use crate::wasm::Features;
 
 /// The lines of one case that a failure shows. Its file has them all.
 const MOST_LINES: usize = 60;
+const UPDATE: &str = "WASM_VERDICT_UPDATE";
 
 /// An engine, and the folder of its regression cases.
 #[derive(Clone, Debug)]
@@ -96,7 +97,8 @@ impl Harness {
         pass(watched(&self.engine, move |engine| harness.try_fuzz(engine, count)));
     }
 
-    /// Puts the [cases](Harness::cases) to the engine. They may be any `.wast` scripts.
+    /// Puts the [cases](Harness::cases) to the engine. They may be any `.wast` scripts. With `WASM_VERDICT_UPDATE=1` in the
+    /// environment, it then updates them as `wasm-verdict replay --update` does.
     ///
     /// # Panics
     /// On a verdict that a case neither asserts nor lists as a known divergence, and if there is nothing to replay.
@@ -131,6 +133,12 @@ impl Harness {
             interrupt: Interrupt::default(),
         };
         let (summary, outcome) = campaign.run(&mut |_| {});
+        if let Some(case) = summary.unrecorded.first() {
+            bail!(
+                "{} has no record of what it covers. Run the test that calls `replay` once with {UPDATE}=1",
+                case.file
+            );
+        }
         let mut lines = Vec::new();
         for finding in summary.all_findings().iter().filter(|finding| finding.oracle() == self.engine.name) {
             lines.extend([String::new(), format!("{} ({})", finding.summary, finding.file)]);
@@ -148,7 +156,13 @@ impl Harness {
 
     fn try_replay(&self, engine: Engine) -> Result<()> {
         let folder = self.cases.clone().context("there is nothing to replay: name a folder with `cases`")?;
-        let (replay, name) = (replay(&[folder], &[engine], self.features())?, &self.engine.name);
+        let engines = [engine];
+        let (mut replay, name) = (replay(&[folder], &engines, self.features())?, &self.engine.name);
+        if env::var_os(UPDATE).is_some_and(|value| value == "1") {
+            replay.update();
+            replay.update_records(&engines, None, &[])?;
+            replay.files.iter().flat_map(FileOutcome::record_lines).for_each(|line| note(&line));
+        }
         let mut lines = Vec::new();
         for file in &replay.files {
             lines.extend(file.problem.iter().map(|problem| format!("{}: {problem}", file.file)));

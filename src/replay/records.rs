@@ -44,6 +44,15 @@ impl Replay {
     }
 }
 
+impl FileOutcome {
+    /// What an update has added to its record, and dropped from it.
+    pub fn record_lines(&self) -> Vec<String> {
+        let added = self.record_adds.iter().map(|line| format!("  + {line}"));
+        let changes: Vec<String> = added.chain(self.record_drops.iter().map(|line| format!("  - {line}"))).collect();
+        (!changes.is_empty()).then(|| format!("record {}:", self.file)).into_iter().chain(changes).collect()
+    }
+}
+
 fn write_cover(file: &mut FileOutcome, old: Option<&Cover>, new: &Cover) -> Result<()> {
     let (before, after) = (old.map(Cover::lines).unwrap_or_default(), new.lines());
     if before == after {

@@ -12,7 +12,7 @@ use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
 use crate::format::{Dialect, Format};
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation, VerdictKind};
 use crate::text::printable;
-use crate::triage::{Severity, Signature};
+use crate::triage::{Severity, Signature, probable_group};
 use crate::wasm::rule::Rule;
 
 /// The group of the hand-written cases that name no engine.
@@ -23,6 +23,10 @@ pub(super) struct Finding {
     pub engine: String,
     pub cause: String,
     pub signature: String,
+    /// What it shares with the cases that probably have its cause, and the cause of the first of those if it is not the first.
+    #[serde(skip)]
+    pub group: Option<String>,
+    pub probably_same_as: Option<String>,
     /// What the engine does or did, such as "accepts an invalid module".
     pub fault: String,
     /// None for a hand-written case that names no divergence.
@@ -115,6 +119,8 @@ impl Finding {
             engine: engine.to_owned(),
             cause: cause.to_owned(),
             signature: record.signature.clone(),
+            group: probable_group(&record.signature, record.message()).filter(|_| record.status != Status::Fixed),
+            probably_same_as: None,
             fault: fault(verdict, &record.assertion),
             severity,
             severity_label: severity.map_or("", label),

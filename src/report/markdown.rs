@@ -53,7 +53,8 @@ fn row(finding: &Finding, corpus: &Path) -> String {
         Some(Upstream { state, .. }) => escaped(state),
         None => String::new(),
     });
-    let remarks = [&finding.retired, &finding.summary, &finding.note].into_iter().flatten();
+    let kin = finding.probably_same_as.as_ref().map(|cause| format!("Probably the same cause as {cause}."));
+    let remarks = [&finding.retired, &kin, &finding.summary, &finding.note].into_iter().flatten();
     cells.push(remarks.map(|remark| escaped(remark)).collect::<Vec<_>>().join(" "));
     format!("\n| {} |", cells.join(" | "))
 }

@@ -16,11 +16,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::corpus::{Status, cases_in};
 use crate::oracle::InHouse;
+use crate::triage::grouped;
 
 pub(crate) use export::Export;
 use finding::Finding;
 
-/// The findings of a corpus, the gravest first.
+/// The findings of a corpus, the gravest first, each with those that probably share its cause.
 pub(crate) struct Report {
     corpus: PathBuf,
     findings: Vec<Finding>,
@@ -44,6 +45,13 @@ impl Report {
             let Finding { status, severity, engine, cause, .. } = finding;
             (*status == Status::Fixed, severity.is_none(), *severity, *status, engine.clone(), cause.clone())
         });
-        Ok(Report { corpus: corpus.to_owned(), findings, problems })
+        let groups = grouped(findings, |finding| finding.group.clone().unwrap_or_else(|| finding.file.clone()));
+        Ok(Report { corpus: corpus.to_owned(), findings: groups.into_iter().flat_map(with_leader).collect(), problems })
     }
+}
+
+fn with_leader(mut group: Vec<Finding>) -> Vec<Finding> {
+    let leader = group[0].cause.clone();
+    group[1..].iter_mut().for_each(|finding| finding.probably_same_as = Some(leader.clone()));
+    group
 }

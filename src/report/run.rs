@@ -24,7 +24,7 @@ pub(super) struct Run {
     charts: [Chart; 2],
     rules_never_broken: Vec<UnbrokenRule>,
     matrix: Matrix,
-    attention: [Table; 5],
+    attention: [Table; 6],
     /// What the libFuzzer targets did, if the run was a part of `overnight`.
     overnight: Value,
 }

@@ -49,7 +49,7 @@ pub(super) struct Table {
 
 impl Table {
     /// What a run saw and could not make a case of.
-    pub fn needing_attention(summary: &Value) -> [Table; 5] {
+    pub fn needing_attention(summary: &Value) -> [Table; 6] {
         [
             (
                 "/overnight/failures",
@@ -67,6 +67,11 @@ impl Table {
                 "These divergences show only after the engine has been given other modules.",
             ),
             ("/unsteady", "Unsteady engines", "These engines fail at random. The inputs on which they did are kept."),
+            (
+                "/unrecorded",
+                "Cases without a record",
+                "These cover only their own modules, until `replay --update` records more.",
+            ),
             (
                 "/slow",
                 "Withheld modules",

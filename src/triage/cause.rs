@@ -14,6 +14,7 @@ use super::{Divergence, constructs};
 use crate::edit::size::{Dimension, Quantity};
 use crate::edit::{self, Bodies};
 use crate::oracle::{Asked, VerdictKind};
+use crate::reduce::is_scaffolding;
 use crate::wasm::rule::Rule;
 use crate::wasm::{self, ops};
 
@@ -54,6 +55,8 @@ pub(super) struct Cause {
     pub scope: Scope,
     /// The two types that do not match.
     pub relation: Option<Relation>,
+    /// The one kind of block that its module has, if it also has a branch.
+    label: Option<&'static str>,
     /// A large index that it has, whose high bits the engine may lose.
     large_index: Option<(Dimension, u64)>,
 }
@@ -80,6 +83,13 @@ fn long_form(module: &[u8]) -> Option<Site> {
     edit::parse(module, Bodies::Parsed).descendants().find_map(constructs::long_form)
 }
 
+fn label_of(module: &[u8]) -> Option<&'static str> {
+    let traits = constructs::of(module);
+    let mut blocks = traits.names(Sort::Instruction).map(ops::named).filter(|op| op.class.opens_block());
+    let has_branch = traits.names(Sort::Instruction).any(|name| name.starts_with("br"));
+    blocks.next().filter(|_| has_branch && blocks.next().is_none()).map(|op| op.name)
+}
+
 impl Cause {
     /// The narrowest cause of a divergence. This takes no experiment.
     pub fn of(witness: &Divergence, needs: &Traits, patterns: &[Pattern]) -> Cause {
@@ -96,7 +106,12 @@ impl Cause {
         } else if needs.names(Sort::Encoding).any(|name| name.starts_with("long:")) {
             (Mistake::Trigger, long_form(&witness.case.bytes))
         } else {
-            let sites: Vec<Site> = recorded.names(Sort::Instruction).filter_map(site_of_name).collect();
+            // An instruction in a constant expression is probably read by the same code as one in a body.
+            let in_constants = needs.names(Sort::Constant).filter(|&name| !is_scaffolding(ops::named(name)));
+            let mut sites: Vec<Site> = recorded.names(Sort::Instruction).filter_map(site_of_name).collect();
+            if sites.is_empty() && !recorded.iter().any(Trait::is_significant) {
+                sites.extend(in_constants.filter_map(site_of_name));
+            }
             (Mistake::Trigger, sites.first().copied().filter(|first| sites.iter().all(|it| it.family == first.family)))
         };
         let is_index = |(dimension, _): &(Dimension, u64)| matches!(dimension.quantity(), Quantity::Index(_));
@@ -112,6 +127,7 @@ impl Cause {
             reach: BTreeSet::new(),
             scope: site.map_or(Scope::Any, |site| Scope::Op(site.name)),
             relation: error.and_then(relation_of),
+            label: sizes.as_ref().and_then(|_| label_of(&witness.case.bytes)),
             large_index: sizes.and_then(|sizes| sizes.from(constructs::LEAST_SIZE).find(is_index)),
         }
     }
@@ -137,6 +153,12 @@ impl Cause {
         let are_verdicts = !self.verdict.is_failure() && !other.verdict.is_failure();
         match (&self.mistake, &other.mistake) {
             (Named, Named) => self.needs == other.needs && self.verdict.is_failure() == other.verdict.is_failure(),
+            // A reduction keeps no block but `block`, unless the engine has a wrong idea of that block's label.
+            (MissingCheck(_) | WrongState | Trigger, MissingCheck(_) | WrongState | Trigger)
+                if are_verdicts && self.label.is_some() && self.label == other.label =>
+            {
+                true
+            }
             (DeadCodeUnchecked(_), MissingCheck(_) | WrongState) if other.is_in_dead_code() => {
                 let DeadCodeUnchecked(rules) = &self.mistake else { return false };
                 other.mistake != WrongState || rules.contains(&Rule::TypeMismatch)

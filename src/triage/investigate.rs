@@ -5,7 +5,7 @@ use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
 use super::shrink::Goal;
 
-use super::traits::{Profile, Sort, Traits};
+use super::traits::{Profile, Sort, Trait, Traits};
 use super::{BASELINE, Divergence, Finding, Outcome, Signature, Triage, confirm, diagnose};
 use crate::case::Case;
 use crate::edit::stand_ins::Prelude;
@@ -144,7 +144,11 @@ impl Triage {
         let may_be = |cause: &Cause| {
             cause.is_plain() && cause.verdict == found.cause.verdict && cause.wording.is_like(&found.cause.wording)
         };
-        let Some(entry) = entries.iter().position(|entry| joinable(entry, &may_be)) else { return Ok(None) };
+        let needs_no_more =
+            found.patterns.iter().any(|it| it.has_all_probes && it.needs.iter().any(Trait::is_significant));
+        let Some(entry) = entries.iter().position(|entry| !needs_no_more && joinable(entry, &may_be)) else {
+            return Ok(None);
+        };
         let mut goal = Goal::new(&found.witness, &mut []);
         goal.is_free = true;
         goal.reach(&mut self.subject)?;

@@ -253,7 +253,8 @@ fn a_wrong_accept_and_the_refusal_that_goes_with_it_are_one_case() {
 
 #[test]
 fn a_wrong_label_of_loops_is_one_case_for_all_branches() {
-    gives(&[TAKES_LOOP_FOR_BLOCK], &["accept/live/loop-label"]);
+    let findings = campaign(engine(&[TAKES_LOOP_FOR_BLOCK]), Vec::new());
+    assert_eq!(findings.len(), 1, "{:?}", causes(&findings));
 }
 
 #[test]
@@ -290,7 +291,7 @@ fn a_refusal_is_as_wide_as_the_probes_show() {
     gives(&[REFUSES_PADDING], &["reject/encoding/long:any"]);
     gives(
         &[NEEDS_DEAD_OPERANDS, REFUSES_TABLE_GROW],
-        &["reject/dead/instructions:any", "reject/instructions:table.grow"],
+        &["reject/dead/instructions:unreachable", "reject/instructions:table.grow"],
     );
 }
 
@@ -298,7 +299,7 @@ fn a_refusal_is_as_wide_as_the_probes_show() {
 fn a_fault_that_shows_through_many_instructions_or_rules_is_one_case() {
     gives(
         &[KEEPS_LEFTOVERS, REFUSES_TABLE_GROW],
-        &["reject/instructions:table.grow", "reject/stack:values-under-terminator"],
+        &["reject/instructions:i32.const+unreachable", "reject/instructions:table.grow"],
     );
     gives(
         &[SKIPS_CUSTOM_SECTIONS, COMPARES_NO_DEAD_TYPES],

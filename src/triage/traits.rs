@@ -178,7 +178,7 @@ impl Traits {
         };
         traits.add(Sort::Rule, error.rule());
         traits.add(Sort::At, fault_at(error));
-        if error.function().is_some() {
+        if error.function().is_some() || error.in_dead_code() {
             traits.add(Sort::Place, if error.in_dead_code() { "dead" } else { "live" });
         }
         if let Some(feature) = error.missing_feature() {

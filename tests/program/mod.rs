@@ -24,6 +24,10 @@ fn scripted(name: &str, faults: &[&str]) -> String {
     format!("[oracle.{name}]\nworker = {words}\ntimeout = {timeout}\n")
 }
 
+pub fn signatures(summary: &Value) -> Vec<&str> {
+    summary["findings"].as_array().unwrap().iter().map(|finding| finding["signature"].as_str().unwrap()).collect()
+}
+
 pub struct Folder(TempDir);
 
 impl Folder {

@@ -38,7 +38,7 @@ fn main() -> io::Result<()> {
             "crashes-once" if is_trigger && is_fuzzed && fs::create_dir("crashed").is_ok() => process::abort(),
             "hangs" if is_trigger && is_fuzzed => thread::sleep(FOREVER),
             "hangs-always" if is_fuzzed && module.len() != 27 => thread::sleep(FOREVER),
-            "slow" if is_trigger && is_fuzzed => thread::sleep(Duration::from_millis(1200)),
+
             "slow-always" if is_fuzzed => thread::sleep(Duration::from_millis(400)),
             "links" if validator.validate(&module).is_ok_and(|it| it.imports().len() > 0) => {
                 writeln!(output, "reject type-mismatch")?;

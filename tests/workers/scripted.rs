@@ -5,6 +5,7 @@
 //! | Action | The worker |
 //! |---|---|
 //! | `accept`, `reject`, `abstain` | Answers so. It always rejects with the same message. |
+//! | `result=VALUE` | Says that it ran the module to that value |
 //! | `abort` | Dies without a word |
 //! | `panic=LINE` | Dies as if it had panicked on that line |
 //! | `sleep`, `spin` | Never answers |
@@ -134,11 +135,12 @@ fn add_facts(module: &[u8], facts: &mut Vec<String>) -> Result<()> {
     Ok(())
 }
 
-fn answer(action: &str) -> &'static str {
+fn answer(action: &str) -> String {
     match action.split_once('=').unwrap_or((action, "")) {
-        ("accept", _) => "accept",
-        ("reject", _) => "reject no",
-        ("abstain", _) => "abstain not this one",
+        ("accept", _) => "accept".to_owned(),
+        ("reject", _) => "reject no".to_owned(),
+        ("abstain", _) => "abstain not this one".to_owned(),
+        ("result", value) => format!("result {value}"),
         ("abort", _) => process::abort(),
         ("panic", line) => {
             eprintln!("thread 'main' panicked at src/engine.rs:{line}:5:\nplanted");

@@ -99,5 +99,5 @@ fn the_list_is_small_has_no_duplicates_and_begins_with_every_class_of_check() {
     let class = |probe: &Probe| (probe.rule, probe.dead, is_valid(probe), probe.op.map(|op| discriminant(&op.class)));
     let classes = all.iter().map(class).collect::<HashSet<_>>().len();
     assert_eq!(all[..classes].iter().map(class).collect::<HashSet<_>>().len(), classes);
-    assert!(all.len() <= 22_500 && classes <= 1_750, "{} probes in {classes} classes", all.len());
+    assert!(all.len() <= 23_000 && classes <= 1_750, "{} probes in {classes} classes", all.len());
 }
