@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 /// The time since a run began.
@@ -54,6 +55,17 @@ impl Interrupt {
     /// Whether it is raised, or its deadline has passed.
     pub fn is_due(&self) -> bool {
         self.is_raised() || self.deadline.is_some_and(|deadline| self.clock.elapsed() >= deadline)
+    }
+
+    /// The next message, unless this is due first or the sender is gone.
+    pub fn receive<T>(&self, messages: &Receiver<T>) -> Option<T> {
+        while !self.is_due() {
+            match messages.recv_timeout(Duration::from_millis(10)) {
+                Err(RecvTimeoutError::Timeout) => {}
+                received => return received.ok(),
+            }
+        }
+        messages.try_recv().ok()
     }
 
     /// A copy that is due after `time` at the latest.

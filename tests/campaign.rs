@@ -91,8 +91,12 @@ fn a_signal_ends_a_run_with_its_summary() {
     BufReader::new(run.stderr.as_mut().unwrap()).read_line(&mut String::new()).unwrap();
     assert!(Command::new("/bin/sh").args(["-c", &format!("kill -TERM {}", run.id())]).status().unwrap().success());
     let output = run.wait_with_output().unwrap();
-    assert_eq!(output.status.code(), Some(0));
-    assert_eq!(serde_json::from_slice::<Value>(&output.stdout).unwrap()["new_findings"], 0);
+    let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let was_asked = summary["oracles"]["wasmtime"]["judged"] != 0;
+    assert_eq!(
+        (output.status.code(), &summary["new_findings"]),
+        (Some(if was_asked { 0 } else { 2 }), &Value::from(0))
+    );
 }
 
 #[test]

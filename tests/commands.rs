@@ -64,7 +64,7 @@ fn a_mistake_is_named() {
         ("fuzz --cases 1 --corpus a.wat/corpus", "cannot write to the corpus"),
         ("fuzz --cases 1 --config known.toml", "unknown rule \"typo\""),
         ("fuzz --cases 1 --generators tree --features wasm2", "needs the gc feature"),
-        ("fuzz --cases 1 --generators spirv --oracles wasmtime", "none of the oracles"),
+        ("fuzz --cases 1 --generators spirv --oracles wasmtime", "none of these generators"),
         ("fuzz --cases 1 --shard 3/2", "at most N"),
         ("generate -o out --inputs nowhere", "nowhere"),
     ] {

@@ -191,7 +191,7 @@ fn refusals_with_one_message_stand_together() {
              ;;! oracles.mine = {{ version = '1', verdict = 'reject', message = '{message}' }}\n(module)"
         )
     };
-    let cases = [case("a", "no slot at 12"), case("b", "unknown opcode"), case("c", "no slot at 70")];
+    let cases = [case("a", "stack underrun at 12"), case("b", "unknown opcode"), case("c", "stack underrun at 70")];
     let files = [("a.wast", &*cases[0]), ("b.wast", &cases[1]), ("c.wast", &cases[2])];
     let markdown = report(&files, "r.md").0;
     let rows: Vec<&str> = markdown.lines().filter(|line| line.starts_with("| mine")).collect();

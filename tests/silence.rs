@@ -97,7 +97,7 @@ fn a_crash_counts_past_a_limit_and_on_a_missing_feature() {
     let folder = folder.with("in.wat", "(module (func unreachable i64.add128 drop drop))");
     let compared = folder.json("compare in.wat --oracles mine --features all", 1);
     assert_eq!(compared["oracles"]["mine"]["diverges"], true);
-    assert!(folder.run("probe mine", 1).0.contains("crash"));
+    assert!(folder.run("probe mine", 1).0.contains("it has a bug in wide-arithmetic"));
 }
 
 #[test]

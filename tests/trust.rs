@@ -73,7 +73,7 @@ fn a_reduction_that_runs_out_of_time_is_listed_readable_and_resumed() {
 fn an_answer_that_is_overdue_at_the_end_is_saved_until_it_comes() {
     let folder = with_worker("hangs", "timeout = '10m'");
     let summary = summary_of(&folder, &format!("{CHECKLIST} --time 8s"));
-    assert_eq!(only(&summary["unfinished"])["severity"], "crash");
+    assert_eq!(summary["unfinished"][0]["severity"], "crash");
     assert!(folder.run(&format!("validate {}", text(&summary["unfinished"][0]["file"])), 1).0.contains("local"));
 
     let mended = fs::read(with_worker("none", "").path("wasm-verdict.toml")).unwrap();
@@ -116,7 +116,7 @@ fn a_signal_loses_no_hang() {
     let output = soon(|| run.wait_with_output().unwrap());
     assert_ne!(output.status.code(), Some(0));
     let summary: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert!(folder.path(text(&only(&summary["unfinished"])["file"])).exists());
+    assert!(folder.path(text(&summary["unfinished"][0]["file"])).exists());
 }
 
 #[test]

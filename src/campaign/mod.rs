@@ -3,7 +3,7 @@
 mod aside;
 pub(crate) mod batch;
 mod counters;
-pub(crate) mod detached;
+
 mod engine_thread;
 pub(crate) mod findings;
 mod fuzz_loop;

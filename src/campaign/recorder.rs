@@ -4,7 +4,6 @@ use std::sync::OnceLock;
 use std::sync::mpsc::Receiver;
 use std::time::Duration;
 
-use super::detached::receive;
 use super::engine_thread::EngineThread;
 use crate::case::Case;
 use crate::corpus::{Assertion, Record, RecordedVerdict, Status};
@@ -51,7 +50,7 @@ impl Recorder {
     /// The case with the verdict of every engine that answers before the interrupt is due.
     pub fn record(&self, finding: &Finding) -> Record {
         let patience = self.interrupt.within(PATIENCE);
-        record(finding, self.ask(finding).iter().filter_map(|answer| receive(answer, &patience)).collect())
+        record(finding, self.ask(finding).iter().filter_map(|answer| patience.receive(answer)).collect())
     }
 
     fn start(&self) -> Vec<EngineThread> {

@@ -8,9 +8,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 
+use super::detached::until;
 use super::options::{FeatureOption, GeneratorOptions, OracleOption};
 use super::{Outcome, note, statistics, stop_on_signal, summary};
-use crate::campaign::detached::until;
 use crate::campaign::summary::Summary;
 use crate::campaign::{Campaign, Event, FuzzLoop, GRACE, backend, feature_choice};
 use crate::case::Case;

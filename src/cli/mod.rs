@@ -2,6 +2,7 @@
 
 mod artifact;
 mod compare;
+mod detached;
 mod explain;
 mod export;
 mod features;

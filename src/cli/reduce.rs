@@ -6,9 +6,9 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 
+use super::detached::until;
 use super::options::{DialectOptions, OracleOption};
 use super::{Outcome, note, stop_on_signal};
-use crate::campaign::detached::until;
 
 use crate::campaign::recorder::{Recorder, base_record};
 use crate::case::Case;

@@ -6,7 +6,7 @@ use indicatif::HumanCount;
 
 use crate::campaign::Progress;
 use crate::campaign::summary::{Finding, Moment, OracleCounts, SlowShape, Summary};
-use crate::triage::grouped;
+use crate::report::grouped;
 
 /// Longer lists are cut short; `--json` has them whole.
 const MOST_NAMES: usize = 12;

@@ -6,6 +6,7 @@
 //! [`rewrite`].
 
 pub(crate) mod code;
+pub(crate) mod control;
 mod encode;
 mod features;
 pub(crate) mod host;

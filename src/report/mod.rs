@@ -9,6 +9,7 @@ mod markdown;
 mod run;
 mod tables;
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -16,7 +17,6 @@ use anyhow::{Context, Result, bail, ensure};
 
 use crate::corpus::{Status, cases_in};
 use crate::oracle::InHouse;
-use crate::triage::grouped;
 
 pub(crate) use export::Export;
 use finding::Finding;
@@ -45,9 +45,22 @@ impl Report {
             let Finding { status, severity, engine, cause, .. } = finding;
             (*status == Status::Fixed, severity.is_none(), *severity, *status, engine.clone(), cause.clone())
         });
-        let groups = grouped(findings, |finding| finding.group.clone().unwrap_or_else(|| finding.file.clone()));
+        let groups = grouped(findings, |finding| {
+            format!("{}{}", finding.severity_label, finding.group.as_ref().unwrap_or(&finding.file))
+        });
         Ok(Report { corpus: corpus.to_owned(), findings: groups.into_iter().flat_map(with_leader).collect(), problems })
     }
+}
+
+/// The items that have one key, in the order of each group's first.
+pub(crate) fn grouped<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> String) -> Vec<Vec<T>> {
+    let (mut groups, mut places) = (Vec::<Vec<T>>::new(), HashMap::new());
+    for item in items {
+        let place = *places.entry(key(&item)).or_insert(groups.len());
+        groups.resize_with(groups.len().max(place + 1), Vec::new);
+        groups[place].push(item);
+    }
+    groups
 }
 
 fn with_leader(mut group: Vec<Finding>) -> Vec<Finding> {

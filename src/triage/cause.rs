@@ -55,7 +55,7 @@ pub(super) struct Cause {
     pub scope: Scope,
     /// The two types that do not match.
     pub relation: Option<Relation>,
-    /// The one kind of block that its module has, if it also has a branch.
+    /// The one kind of block that its module has, if it also has a branch or a catch clause.
     label: Option<&'static str>,
     /// A large index that it has, whose high bits the engine may lose.
     large_index: Option<(Dimension, u64)>,
@@ -85,8 +85,9 @@ fn long_form(module: &[u8]) -> Option<Site> {
 
 fn label_of(module: &[u8]) -> Option<&'static str> {
     let traits = constructs::of(module);
-    let mut blocks = traits.names(Sort::Instruction).map(ops::named).filter(|op| op.class.opens_block());
-    let has_branch = traits.names(Sort::Instruction).any(|name| name.starts_with("br"));
+    let mut blocks =
+        traits.names(Sort::Instruction).map(ops::named).filter(|op| op.class.opens_block() && op.name != "try_table");
+    let has_branch = traits.names(Sort::Instruction).any(|name| name.starts_with("br") || name == "try_table");
     blocks.next().filter(|_| has_branch && blocks.next().is_none()).map(|op| op.name)
 }
 
@@ -159,9 +160,14 @@ impl Cause {
             {
                 true
             }
-            (DeadCodeUnchecked(_), MissingCheck(_) | WrongState) if other.is_in_dead_code() => {
-                let DeadCodeUnchecked(rules) = &self.mistake else { return false };
+            (DeadCodeUnchecked(rules), MissingCheck(_) | WrongState) if other.is_in_dead_code() => {
                 other.mistake != WrongState || rules.contains(&Rule::TypeMismatch)
+            }
+            // Nothing in a custom section matters to an engine, so all that it lets pass there is one oversight.
+            (MissingCheck(_), MissingCheck(_))
+                if [self, other].iter().all(|it| it.needs.name(Sort::At) == Some("custom")) =>
+            {
+                true
             }
             (Subtyping(relations), MissingCheck(_)) => other.relation.is_some_and(|it| relations.contains(&it)),
             (MissingCheck(rule), MissingCheck(other_rule)) if rule == other_rule => is_within_scope,

@@ -7,6 +7,7 @@ use super::traits::{Profile, Sort, Trait, Traits};
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, scope, sizes, wrong_result};
 use crate::case::LARGE;
+use crate::edit::size::Dimension;
 use crate::edit::stand_ins::{Prelude, Source, valid_in_live_code};
 use crate::oracle::{Asked, VerdictKind};
 
@@ -102,6 +103,12 @@ pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Trai
     }
     if needs.name(Sort::DeadCode).is_some() && shows_in_live_code(subject, witness)? {
         needs.retain(|it| it.sort != Sort::DeadCode && it.name != "unreachable");
+    }
+    if let Some((Dimension::ModuleSize, size)) = needs.size()
+        && let Some(of_data) = Dimension::SectionSize.plain(size)
+        && subject.repeats(&witness.case.with_bytes(of_data), witness)?.is_some()
+    {
+        needs.retain(|it| it.sort == Sort::Size);
     }
     let uses = sizes::failing_uses(subject, witness, &needs)?;
     if needs.iter().any(|it| it.sort == Sort::Size && it.parts().1.is_some()) {

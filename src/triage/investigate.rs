@@ -144,8 +144,10 @@ impl Triage {
         let may_be = |cause: &Cause| {
             cause.is_plain() && cause.verdict == found.cause.verdict && cause.wording.is_like(&found.cause.wording)
         };
-        let needs_no_more =
-            found.patterns.iter().any(|it| it.has_all_probes && it.needs.iter().any(Trait::is_significant));
+        let needs_no_more = found
+            .patterns
+            .iter()
+            .any(|it| it.has_all_probes && !it.needs.is_in_dead_code() && it.needs.iter().any(Trait::is_significant));
         let Some(entry) = entries.iter().position(|entry| !needs_no_more && joinable(entry, &may_be)) else {
             return Ok(None);
         };

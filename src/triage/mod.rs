@@ -42,7 +42,7 @@ pub(crate) use self::known::Hangs;
 use self::known::Origin;
 pub(crate) use self::minimize::minimize;
 pub(crate) use self::own_fault::{own_fault, own_finding};
-pub(crate) use self::signature::{Signature, grouped, probable_group};
+pub(crate) use self::signature::{Signature, probable_group};
 pub(crate) use self::stored::StoredCase;
 use self::subject::Subject;
 use self::traits::Profile;

@@ -20,8 +20,6 @@ pub(super) struct Site {
     pub is_code: bool,
 }
 
-const IMPORT: &str = "import";
-
 impl Site {
     /// One that is related to no other.
     pub fn alone(name: &'static str) -> Site {
@@ -184,7 +182,7 @@ impl Scope {
         let (topics_failed, topics_probed) = (topics(failed), topics(probed));
         let (families_failed, families_probed) = (families(failed), families(probed).len());
         // An import is checked by the code that checks a definition of its kind.
-        let enough = if families_failed.contains(IMPORT) { 2 } else { 3 };
+        let enough = if families_failed.contains("import") { 2 } else { 3 };
         let members = |sites: &BTreeSet<Site>| sites.iter().filter(|it| it.family == site.family).count();
         let is_all = !failed.is_empty() && topics_probed == 1 && families_failed.len() == families_probed;
         if is_all || is_most(topics_failed, topics_probed) || (topics_failed >= 3 && 3 * topics_failed >= topics_probed)

@@ -28,6 +28,8 @@ pub(super) struct Goal<'a> {
     pub companions: &'a mut [Runner],
     /// Whether it may gain any construct, which is right only if nothing is known.
     pub is_free: bool,
+    /// Whether its candidates are plain modules of one of its sizes.
+    is_growing: bool,
     original: Divergence,
     /// What a wrong accept must keep: where the fault is, or the instruction before it that is to blame.
     kept: Traits,
@@ -53,6 +55,7 @@ impl<'a> Goal<'a> {
             case: original.case.clone(),
             companions,
             is_free: false,
+            is_growing: false,
             original: original.clone(),
             kept: Traits::default(),
             start: None,
@@ -70,15 +73,11 @@ impl<'a> Goal<'a> {
         if self.original.verdict() == VerdictKind::Accept {
             self.kept = diagnose::needs(subject, &self.original)?;
             self.kept.retain(|it| matches!(it.sort, Sort::After | Sort::At | Sort::Feature | Sort::Place));
-            self.kept.0.extend(
-                Traits::of_verdict(&self.original.comparison.ours)
-                    .0
-                    .into_iter()
-                    .filter(|(it, _)| it.sort == Sort::Place),
-            );
         }
         // `reduce` on a user's module must give one that descends from it.
+        self.is_growing = true;
         let is_done = !self.is_free && sizes::search(subject, self)?;
+        self.is_growing = false;
         self.reduce(subject, is_done)?;
         // The instruction that words an engine's message may only pass on another's mistake.
         let count =
@@ -161,7 +160,9 @@ impl<'a> Goal<'a> {
         if case.bytes.len() > LARGEST_TO_EDIT {
             return true;
         }
-        let is_gain = |it: &Trait| it.is_significant() && it.sort != Sort::Size && !traits.has(it, 0);
+        // A module is grown to a size with a custom section.
+        let is_grown = |it: &Trait| it.sort == Sort::Size || (it.name == "custom:any" && self.is_growing);
+        let is_gain = |it: &Trait| it.is_significant() && !is_grown(it) && !traits.has(it, 0);
         // Once only scaffolding is left, it has many forms for one cause, and must be free to end as the known one.
         let is_plain =
             || !Profile::of(&self.best.case, &self.best.comparison).of_module().iter().any(Trait::is_notable);
@@ -196,6 +197,11 @@ impl Start {
         let without_details = |pattern: &Pattern| {
             let mut needs = pattern.needs.clone();
             needs.retain(|it| !it.is_detail());
+            // A fault that needs only scaffolding has more forms than are known yet, and all have its terminator.
+            if !needs.iter().any(Trait::is_notable) && needs.names(Sort::Scaffolding).any(|name| name == "unreachable")
+            {
+                needs.retain(|it| it.name == "unreachable");
+            }
             // A pattern of details alone is known by those.
             if needs.iter().next().is_none() { pattern.needs.clone() } else { needs }
         };

@@ -1,6 +1,5 @@
 //! The printed name of a cause.
 
-use std::collections::HashMap;
 use std::fmt;
 
 use super::Wording;
@@ -32,17 +31,6 @@ pub(crate) fn probable_group(signature: &str, message: &str) -> Option<String> {
     let without_number =
         cause.rsplit_once('/').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(cause, |(name, _)| name);
     Some(format!("{oracle}/{verdict}/{}", if is_telling { &wording } else { without_number }))
-}
-
-/// The items that have one key, in the order of each group's first.
-pub(crate) fn grouped<T>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> String) -> Vec<Vec<T>> {
-    let (mut groups, mut places) = (Vec::<Vec<T>>::new(), HashMap::new());
-    for item in items {
-        let place = *places.entry(key(&item)).or_insert(groups.len());
-        groups.resize_with(groups.len().max(place + 1), Vec::new);
-        groups[place].push(item);
-    }
-    groups
 }
 
 impl fmt::Display for Signature<'_> {

@@ -92,7 +92,9 @@ fn causes(findings: &[Finding]) -> Vec<&str> {
 #[track_caller]
 fn gives(faults: &'static [Fault], expected: &[&str]) -> Vec<Finding> {
     let findings = campaign(engine(faults), Vec::new());
-    assert_eq!(causes(&findings), expected);
+    let records: Vec<_> =
+        findings.iter().flat_map(|it| &it.cover).flat_map(|cover| &cover.patterns).map(|it| it.to_string()).collect();
+    assert_eq!(causes(&findings), expected, "{records:#?}");
     findings
 }
 
@@ -301,10 +303,7 @@ fn a_fault_that_shows_through_many_instructions_or_rules_is_one_case() {
         &[KEEPS_LEFTOVERS, REFUSES_TABLE_GROW],
         &["reject/instructions:i32.const+unreachable", "reject/instructions:table.grow"],
     );
-    gives(
-        &[SKIPS_CUSTOM_SECTIONS, COMPARES_NO_DEAD_TYPES],
-        &["accept/dead/subtyping:any", "accept/encoding/unread:custom"],
-    );
+    gives(&[SKIPS_CUSTOM_SECTIONS, COMPARES_NO_DEAD_TYPES], &["accept/dead/subtyping:any", "accept/encoding/utf8"]);
 }
 
 #[test]

@@ -3,7 +3,8 @@
 
 use super::search::Search;
 use super::traits::rank;
-use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
+use crate::edit::control::{block_type, depths, inline, plain, shift_labels, unroll, with_value};
+use crate::edit::{Kind, Node, Place, code};
 use crate::generate::run::{COUNT, FLAG, dead_ranges, is_shaped};
 use crate::wasm::ValType;
 use crate::wasm::module::section;
@@ -15,16 +16,6 @@ const SHORT: usize = 48;
 
 fn weight<'a>(code: impl IntoIterator<Item = &'a Node>) -> usize {
     code.into_iter().filter_map(Node::op).map(|op| 4 + usize::from(rank(op))).sum()
-}
-
-fn plain(name: &str) -> Node {
-    code::instruction(ops::named(name))
-}
-
-fn with_value(name: &str, value: i64) -> Node {
-    let mut node = plain(name);
-    node.children[0].value = value;
-    node
 }
 
 /// Different at each position, so that one is not taken for another without a trace.
@@ -126,34 +117,6 @@ pub(super) fn make_plainer(search: &mut Search<'_>, body: usize, at: usize) -> b
     !options.is_empty() && search.splice_any(body, options.into_iter().map(|new| (at..at + 1, new)))
 }
 
-/// How many blocks are open at each instruction.
-fn depths(code: &[Node]) -> Vec<i64> {
-    let change = |op: &Op| i64::from(op.class.opens_block()) - i64::from(op.class.closes_block());
-    code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
-}
-
-/// Puts two blocks in the place of the innermost loop at `at`, which does the same if that goes round twice. The branch
-/// back becomes one out of the first block, so a fault of all branches does not seem to be one of loops.
-fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
-    let code = module.code(body).to_vec();
-    let end = code::statement_ends(&code)[at];
-    let inner = &code[at + 1..end - 1];
-    (inner.len() <= SHORT && inner.iter().filter_map(Node::op).all(|op| op.class != Class::Loop)).then_some(())?;
-    let (params, _) = module.block_signature(&code[at])?;
-    let mut new = vec![Node { children: vec![block_type(module, params.clone(), params)], ..plain("block") }];
-    new.extend(inner.iter().cloned().chain([code::unreachable(), code::end()]));
-    new.push(Node { children: code[at].children.clone(), ..plain("block") });
-    new.extend(inner.iter().zip(depths(inner)).map(|(node, depth)| {
-        match node.descendants().any(|leaf| leaf.kind == Kind::Index(Space::Label) && leaf.value == depth) {
-            true if node.op().is_some_and(|op| op.class == Class::BrIf) => plain("drop"),
-            true => code::unreachable(),
-            false => node.clone(),
-        }
-    }));
-    module.code_mut(body)?.splice(at..end - 1, new);
-    Some(())
-}
-
 /// Puts a block around what comes before each piece of dead code in its arm. That code then still never runs, but it is
 /// live to a validator.
 pub(super) fn make_live(module: &mut Node) {
@@ -176,36 +139,6 @@ pub(super) fn make_live(module: &mut Node) {
             }
         }
     }
-}
-
-/// Makes each label from `first` on name the next block out.
-fn shift_labels(node: &mut Node, first: i64) {
-    node.value += i64::from(node.kind == Kind::Index(Space::Label) && node.value >= first);
-    node.children.iter_mut().for_each(|child| shift_labels(child, first));
-}
-
-/// Puts the body of the function that is called at `at` in the place of the call.
-fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
-    let callee = module.code(body)[at].children[0].value as usize;
-    let (params, results) =
-        module.signature_of_body(callee).map(|(params, results)| (params.to_vec(), results.to_vec()))?;
-    let runs = &module.entries(section::CODE)[callee].children[0].children;
-    let declared = runs.iter().flat_map(|run| std::iter::repeat_n(&run.children[1], run.children[0].value as usize));
-    let types: Vec<Node> = params.iter().chain(declared).take(SHORT + 1).cloned().collect();
-    (callee != body && types.len() <= SHORT).then_some(())?;
-    let locals: Vec<i64> =
-        types.into_iter().map(|ty| module.add_local(body, ty).map(i64::from)).collect::<Option<_>>()?;
-    let mut new: Vec<Node> = locals[..params.len()].iter().rev().map(|&local| with_value("local.set", local)).collect();
-    new.push(Node { children: vec![block_type(module, Vec::new(), results)], ..plain("block") });
-    for (node, depth) in module.code(callee).iter().zip(depths(module.code(callee))) {
-        let mut node = if node.op()?.class == Class::Return { with_value("br", depth) } else { node.clone() };
-        for leaf in node.children.iter_mut().filter(|leaf| leaf.kind == Kind::Index(Space::Local)) {
-            leaf.value = *locals.get(leaf.value as usize)?;
-        }
-        new.push(node);
-    }
-    module.code_mut(body)?.splice(at..=at, new);
-    Some(())
 }
 
 /// Makes some statements from `start` on the whole body, with a short way from what they leave to the result.
@@ -283,19 +216,6 @@ fn mend(search: &mut Search<'_>, module: Node, body: usize, distance: usize, tri
             shorter.code_mut(body).map(|code| code.remove(at));
             mend(search, shorter, body, code.len() - sound, tries_left)
         })
-}
-
-fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
-    let (prefix, value) = match (&params[..], &results[..]) {
-        ([], []) => (None, EMPTY_BLOCK),
-        ([], [Node { kind: Kind::Type { prefix, .. }, value, .. }]) => (*prefix, *value),
-        _ => {
-            let index = module.definitions(Space::Type).count() as i64;
-            module.entries_mut(section::TYPE).push(Node::function_type(params, results));
-            (None, index)
-        }
-    };
-    Node::leaf(Kind::Type { place: Place::Block, prefix }, value)
 }
 
 /// Puts a flag in the place of the count at `at`, so that the loop goes round once more in all.

@@ -1,0 +1,90 @@
+//! Rewrites a body's loops and calls as plain blocks.
+
+use super::{EMPTY_BLOCK, Kind, Node, Place, code};
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::types::Space;
+
+/// The most instructions that are unrolled, and the most locals of a function that is inlined.
+const LONGEST: usize = 48;
+
+pub(crate) fn plain(name: &str) -> Node {
+    code::instruction(ops::named(name))
+}
+
+pub(crate) fn with_value(name: &str, value: i64) -> Node {
+    let mut node = plain(name);
+    node.children[0].value = value;
+    node
+}
+
+/// How many blocks are open at each instruction.
+pub(crate) fn depths(code: &[Node]) -> Vec<i64> {
+    let change = |op: &Op| i64::from(op.class.opens_block()) - i64::from(op.class.closes_block());
+    code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
+}
+
+/// Puts two blocks in the place of the innermost loop at `at`, which does the same if that goes round twice. The branch
+/// back becomes one out of the first block, so a fault of all branches does not seem to be one of loops.
+pub(crate) fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
+    let code = module.code(body).to_vec();
+    let end = code::statement_ends(&code)[at];
+    let inner = &code[at + 1..end - 1];
+    (inner.len() <= LONGEST && inner.iter().filter_map(Node::op).all(|op| op.class != Class::Loop)).then_some(())?;
+    let (params, _) = module.block_signature(&code[at])?;
+    let mut new = vec![Node { children: vec![block_type(module, params.clone(), params)], ..plain("block") }];
+    new.extend(inner.iter().cloned().chain([code::unreachable(), code::end()]));
+    new.push(Node { children: code[at].children.clone(), ..plain("block") });
+    new.extend(inner.iter().zip(depths(inner)).map(|(node, depth)| {
+        match node.descendants().any(|leaf| leaf.kind == Kind::Index(Space::Label) && leaf.value == depth) {
+            true if node.op().is_some_and(|op| op.class == Class::BrIf) => plain("drop"),
+            true => code::unreachable(),
+            false => node.clone(),
+        }
+    }));
+    module.code_mut(body)?.splice(at..end - 1, new);
+    Some(())
+}
+
+/// Makes each label from `first` on name the next block out.
+pub(crate) fn shift_labels(node: &mut Node, first: i64) {
+    node.value += i64::from(node.kind == Kind::Index(Space::Label) && node.value >= first);
+    node.children.iter_mut().for_each(|child| shift_labels(child, first));
+}
+
+/// Puts the body of the function that is called at `at` in the place of the call.
+pub(crate) fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
+    let callee = module.code(body)[at].children[0].value as usize;
+    let (params, results) =
+        module.signature_of_body(callee).map(|(params, results)| (params.to_vec(), results.to_vec()))?;
+    let runs = &module.entries(section::CODE)[callee].children[0].children;
+    let declared = runs.iter().flat_map(|run| std::iter::repeat_n(&run.children[1], run.children[0].value as usize));
+    let types: Vec<Node> = params.iter().chain(declared).take(LONGEST + 1).cloned().collect();
+    (callee != body && types.len() <= LONGEST).then_some(())?;
+    let locals: Vec<i64> =
+        types.into_iter().map(|ty| module.add_local(body, ty).map(i64::from)).collect::<Option<_>>()?;
+    let mut new: Vec<Node> = locals[..params.len()].iter().rev().map(|&local| with_value("local.set", local)).collect();
+    new.push(Node { children: vec![block_type(module, Vec::new(), results)], ..plain("block") });
+    for (node, depth) in module.code(callee).iter().zip(depths(module.code(callee))) {
+        let mut node = if node.op()?.class == Class::Return { with_value("br", depth) } else { node.clone() };
+        for leaf in node.children.iter_mut().filter(|leaf| leaf.kind == Kind::Index(Space::Local)) {
+            leaf.value = *locals.get(leaf.value as usize)?;
+        }
+        new.push(node);
+    }
+    module.code_mut(body)?.splice(at..=at, new);
+    Some(())
+}
+
+pub(crate) fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
+    let (prefix, value) = match (&params[..], &results[..]) {
+        ([], []) => (None, EMPTY_BLOCK),
+        ([], [Node { kind: Kind::Type { prefix, .. }, value, .. }]) => (*prefix, *value),
+        _ => {
+            let index = module.definitions(Space::Type).count() as i64;
+            module.entries_mut(section::TYPE).push(Node::function_type(params, results));
+            (None, index)
+        }
+    };
+    Node::leaf(Kind::Type { place: Place::Block, prefix }, value)
+}
