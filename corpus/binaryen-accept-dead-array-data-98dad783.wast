@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "array.new_data: type 0 holds references (at offset 0x1e, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: array.new_data can only create arrays with numeric and vector elements (at offset 0x1e)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: array.new_data can only create arrays with numeric and vector elements (at offset 0x1e)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:array-data", "at:array.new_data", "place:dead"] },
+;;! ]
 (assert_invalid
   (module
     (type (array funcref))

@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_table: one label takes 0 values and another 1 (at offset 0x1b, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: br_table target labels have different number of types (at offset 0x1b)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: br_table target labels have different number of types (at offset 0x1b)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:branch-arity", "at:br_table", "place:dead"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-branch-arity-br_table-dead-502e3820",
+;;!   "accept invalid-branch-arity-br_table-dead-ffdc33be",
+;;! ]
 (assert_invalid
   (module
     (func (result i32)

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "return_call_indirect: not a table of functions: expected (ref null func), found (ref null none) (at offset 0x1e, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: indirect calls must go through a table with type <= funcref (at offset 0x1e)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: indirect calls must go through a table with type <= funcref (at offset 0x1e)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:call-table", "at:return_call_indirect", "place:dead"] },
+;;! ]
 (assert_invalid
   (module
     (table 0 nullref)

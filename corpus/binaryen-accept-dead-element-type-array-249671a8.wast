@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "array.new_elem: the elements do not fit their destination: expected i32, found (ref func) (at offset 0x21, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: array.new_elem can only create arrays with reference elements (at offset 0x21)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: array.new_elem can only create arrays with reference elements (at offset 0x21)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:element-type", "at:array.new_elem", "place:dead"] },
+;;! ]
 (assert_invalid
   (module
     (type (array i32))

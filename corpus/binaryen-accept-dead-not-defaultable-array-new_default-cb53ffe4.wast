@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "array.new_default: the elements of type 0 have no default value (at offset 0x1c, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid `array.new_default`: (ref func) field is not defaultable (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid `array.new_default`: (ref func) field is not defaultable (at offset 0x1c)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:not-defaultable", "at:array.new_default", "place:dead"] },
+;;! ]
 (assert_invalid
   (module
     (type (array (ref func)))

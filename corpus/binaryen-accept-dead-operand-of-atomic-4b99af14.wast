@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "i32.atomic.rmw8.add_u: type mismatch: expected i32, found i64 (at offset 0x20, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x20)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x20)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.atomic.rmw8.add_u", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:i32.atomic.rmw8.add_u"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-i32.atomic.rmw8.add_u-dead-fc840be2",
+;;! ]
 (assert_invalid
   (module
     (memory 0)

@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "i32.eq: type mismatch: expected i32, found i64 (at offset 0x1b, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x1b)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x1b)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.eq", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:i32.eq"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-i32.eq-dead-f7237808",
+;;! ]
 (assert_invalid
   (module
     (func (param i64)

@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "if: type mismatch: expected i32, found i64 (at offset 0x1e, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x1e)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x1e)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:if", "place:dead"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_on_null-dead-ab9dde93",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-d884be33",
+;;! ]
 (assert_invalid
   (module
     (func (param i64 i32)

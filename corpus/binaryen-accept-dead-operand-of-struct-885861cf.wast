@@ -17,6 +17,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.new: type mismatch: expected i32, found i64 (at offset 0x21, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x21)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x21)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.new", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.set", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:struct.new"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-struct.new-dead-862288c6",
+;;!   "accept invalid-type-mismatch-struct.new-dead-c9a5c1e2",
+;;!   "accept invalid-type-mismatch-struct.set-dead-df79015f",
+;;! ]
 (assert_invalid
   (module
     (type (struct (field i32) (field i32)))

@@ -17,6 +17,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "table.grow: type mismatch: expected i32, found i64 (at offset 0x21, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x21)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found i64 (at offset 0x21)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:table.grow", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:table.grow"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-table.grow-dead-1eadc19c",
+;;!   "accept invalid-type-mismatch-table.grow-dead-ada02de6",
+;;! ]
 (assert_invalid
   (module
     (table 0 funcref)

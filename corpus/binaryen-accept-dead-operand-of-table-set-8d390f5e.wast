@@ -17,6 +17,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "table.set: type mismatch: expected (ref null func), found i32 (at offset 0x1f, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected funcref, found i32 (at offset 0x1f)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected funcref, found i32 (at offset 0x1f)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:table.set", "place:dead"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-table.set-dead-767bb8ed",
+;;! ]
 (assert_invalid
   (module
     (table 0 funcref)

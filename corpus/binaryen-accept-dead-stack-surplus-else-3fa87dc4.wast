@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "else: more values than the block's results: found i32 (at offset 0x1b, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: values remaining on stack at end of block (at offset 0x1b)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: values remaining on stack at end of block (at offset 0x1b)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:stack-surplus", "at:else", "place:dead"] },
+;;! ]
 (assert_invalid
   (module
     (func (param i32)

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "array.new_default: type 0 is not an array type (at offset 0x18, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "expected array type at index 0, found (func) (at offset 0x18)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "expected array type at index 0, found (func) (at offset 0x18)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-kind", "at:array.new_default", "place:dead"] },
+;;! ]
 (assert_invalid
   (module
     (func

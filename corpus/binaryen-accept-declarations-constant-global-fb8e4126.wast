@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "global.get: global 0 is mutable, so not constant (at offset 0x16)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "constant expression required: global.get of mutable global (at offset 0x16)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "constant expression required: global.get of mutable global (at offset 0x16)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:constant-global", "at:global.get@element"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-constant-global-global.get-dcabb0ec",
+;;!   "accept invalid-constant-global-global.get-dd45b0aa",
+;;! ]
 (assert_invalid
   (module
     (import "" "" (global (mut i32)))

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "unreachable: not allowed in a constant expression (at offset 0xe)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "constant expression required: non-constant operator: visit_unreachable (at offset 0xe)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "constant expression required: non-constant operator: visit_unreachable (at offset 0xe)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:constant-instruction", "at:unreachable@element"] },
+;;! ]
 (assert_invalid
   (module
     (elem declare nullfuncref (unreachable)))

@@ -15,6 +15,18 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "unknown function 0 (at offset 0xe)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown function 0: func index out of bounds (at offset 0xe)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown function 0: func index out of bounds (at offset 0xe)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:unknown-function", "at:element"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-unknown-function-0dc012dd",
+;;!   "accept invalid-unknown-function-3a0145df",
+;;!   "accept invalid-unknown-function-7b6c51e3",
+;;!   "accept invalid-unknown-function-93ef9f17",
+;;!   "accept invalid-unknown-function-c71d7a36",
+;;!   "accept invalid-unknown-function-e854bbcd",
+;;! ]
 (assert_invalid
   (module
     (elem declare func 0))

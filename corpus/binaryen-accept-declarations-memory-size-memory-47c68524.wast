@@ -15,6 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "18446744073709551615 pages are more than the 281474976710656 that can be addressed (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "memory size must be at most 0x1000000000000 65536-byte pages (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "memory size must be at most 0x1000000000000 65536-byte pages (at offset 0xb)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:memory-size", "at:memory"] },
+;;!   { verdict = "accept", needs = ["rule:memory-size", "at:import"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-memory-size-6e17a37b",
+;;!   "accept invalid-memory-size-eceff7f6",
+;;! ]
 (assert_invalid
   (module
     (memory i64 0 18446744073709551615))

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.new_default: a field of type 0 has no default value (at offset 0x16)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid `struct.new_default`: (ref func) field is not defaultable (at offset 0x16)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid `struct.new_default`: (ref func) field is not defaultable (at offset 0x16)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:not-defaultable", "at:struct.new_default@element"] },
+;;! ]
 (assert_invalid
   (module
     (type (struct (field (ref func))))

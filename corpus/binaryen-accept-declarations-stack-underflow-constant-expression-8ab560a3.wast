@@ -17,6 +17,16 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null func), found nothing (at offset 0xe)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected funcref but nothing on stack (at offset 0xe)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected funcref but nothing on stack (at offset 0xe)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:stack-underflow", "at:end@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@element"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-stack-underflow-6b30922f",
+;;!   "accept invalid-type-mismatch-4d30426d",
+;;!   "accept invalid-type-mismatch-global.get-af1e9f75",
+;;! ]
 (assert_invalid
   (module
     (elem declare funcref (item )))

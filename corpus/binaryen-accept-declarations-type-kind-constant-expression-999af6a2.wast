@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.new_default: type 0 is not a struct type (at offset 0x14)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "expected struct type at index 0, found (func) (at offset 0x14)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "expected struct type at index 0, found (func) (at offset 0x14)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-kind", "at:struct.new_default@element"] },
+;;! ]
 (assert_invalid
   (module
     (type (func))

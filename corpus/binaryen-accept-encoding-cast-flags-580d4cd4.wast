@@ -15,6 +15,18 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast: 0x80 is not a cast's flags (at offset 0x25, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "blocks, loops, and ifs may only produce a resulttype when multi-value is not enabled (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "blocks, loops, and ifs may only produce a resulttype when multi-value is not enabled (at offset 0x1c)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:cast-flags", "at:br_on_cast", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:cast-flags", "at:br_on_cast"] },
+;;!   { verdict = "accept", needs = ["rule:cast-flags", "at:br_on_cast_fail"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-cast-flags-br_on_cast-dead-dd63673c",
+;;!   "accept malformed-cast-flags-br_on_cast-ea808eaf",
+;;!   "accept malformed-cast-flags-br_on_cast_fail-8b6a215f",
+;;!   "accept malformed-cast-flags-br_on_cast_fail-dead-e60e7ea0",
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  01 09                     type section of size 9

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "try_table: 0x80 is not a kind of catch clause (at offset 0x1a, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid leading byte (0x80) for catch (at offset 0x1a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid leading byte (0x80) for catch (at offset 0x1a)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:catch-kind", "at:try_table"], all-probes = true },
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  01 04                     type section of size 4

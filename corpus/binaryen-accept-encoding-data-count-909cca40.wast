@@ -15,6 +15,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "the data count is 1, but there are 0 segments (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "data count is non-zero but data section is absent (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "data count is non-zero but data section is absent (at offset 0xb)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:data-count", "at:module"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-data-count-d5960cfd",
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  0c 01                     data-count section of size 1

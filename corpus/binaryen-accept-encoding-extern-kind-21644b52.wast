@@ -15,6 +15,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x83 is not a kind of import or export (at offset 0x14)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid leading byte (0x83) for external kind (at offset 0x14)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid leading byte (0x83) for external kind (at offset 0x14)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:extern-kind", "at:export"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-extern-kind-2b4e158a",
+;;!   "accept malformed-extern-kind-481e3a7d",
+;;!   "accept malformed-extern-kind-be254a6b",
+;;!   "accept malformed-extern-kind-cbaa2392",
+;;!   "accept malformed-extern-kind-d9cc8488",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (global i32 i32.const 0)

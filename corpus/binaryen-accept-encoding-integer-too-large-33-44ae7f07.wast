@@ -15,6 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "an integer does not fit in 33 bits (at offset 0x13)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x13)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x13)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:type"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null"], all-probes = true },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-integer-too-large-89b02059",
+;;!   "accept malformed-integer-too-large-8a534059",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func (result (ref null 0))))

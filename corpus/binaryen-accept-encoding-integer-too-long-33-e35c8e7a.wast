@@ -15,6 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a 33-bit integer has too many bytes (at offset 0x10)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x10)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid var_s33: integer representation too long (at offset 0x10)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:type"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-integer-too-long-7b3d7915",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (table 0 funcref)

@@ -15,6 +15,23 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x10 is not a memory's flags (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid memory limits flags (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid memory limits flags (at offset 0xb)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:limits-flags", "at:memory"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:limits-flags", "at:import"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:limits-flags", "at:table"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-limits-flags-4515d94b",
+;;!   "accept malformed-limits-flags-77c7d343",
+;;!   "accept malformed-limits-flags-9a6dbf43",
+;;!   "accept malformed-limits-flags-a8ff71ba",
+;;!   "accept malformed-limits-flags-b3fae148",
+;;!   "accept malformed-limits-flags-c2d16341",
+;;!   "accept malformed-limits-flags-c500896c",
+;;!   "accept malformed-limits-flags-dec7cf03",
+;;!   "accept malformed-limits-flags-e5774f42",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (memory 0)

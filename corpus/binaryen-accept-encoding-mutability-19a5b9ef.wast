@@ -15,6 +15,20 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x80 is not a mutability (at offset 0xd)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "malformed mutability byte for field type (at offset 0xe)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "malformed mutability byte for field type (at offset 0xe)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:mutability", "at:type"] },
+;;!   { verdict = "accept", needs = ["rule:mutability", "at:import"] },
+;;!   { verdict = "accept", needs = ["rule:mutability", "at:global"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-mutability-000a818f",
+;;!   "accept malformed-mutability-76a2af2a",
+;;!   "accept malformed-mutability-a03d5fe0",
+;;!   "accept malformed-mutability-b0993786",
+;;!   "accept malformed-mutability-d9f00fd0",
+;;!   "accept malformed-mutability-db3b5761",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (array i32))

@@ -17,6 +17,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "unknown opcode 0xfb 0x1f (at offset 0x18, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown 0xfb subopcode: 0x1f (at offset 0x18)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown 0xfb subopcode: 0x1f (at offset 0x18)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:opcode", "at:code"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-opcode-dead-fd4fdc3a",
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  01 04                     type section of size 4

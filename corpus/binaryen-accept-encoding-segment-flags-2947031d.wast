@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "33 is not a kind of segment (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid flags byte in element segment (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid flags byte in element segment (at offset 0xb)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:segment-flags", "at:element"], all-probes = true },
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (elem func)

@@ -15,6 +15,22 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x01 is not the zero byte that belongs here (at offset 0x11)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "exceptions proposal not enabled (at offset 0x10)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "exceptions proposal not enabled (at offset 0x10)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:zero-byte", "at:tag"] },
+;;!   { verdict = "accept", needs = ["rule:zero-byte", "at:import"] },
+;;!   { verdict = "accept", needs = ["rule:zero-byte", "at:element"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-zero-byte-1aeafce5",
+;;!   "accept malformed-zero-byte-21d61c8a",
+;;!   "accept malformed-zero-byte-2211fb32",
+;;!   "accept malformed-zero-byte-92a359f1",
+;;!   "accept malformed-zero-byte-93b69ff1",
+;;!   "accept malformed-zero-byte-a35fa83e",
+;;!   "accept malformed-zero-byte-a472ee3e",
+;;!   "accept malformed-zero-byte-fa05bedc",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func))

@@ -17,6 +17,35 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected i32, found nothing (at offset 0x1c, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32 but nothing on stack (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32 but nothing on stack (at offset 0x1c)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:block"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-branch-arity-br_table-dead-502e3820",
+;;!   "accept invalid-branch-arity-br_table-dead-ffdc33be",
+;;!   "accept invalid-stack-underflow-end-dead-7d09620f",
+;;!   "accept invalid-type-mismatch-end-dead-defea7e9",
+;;!   "accept invalid-uninitialized-local-local.get-03ec8ae5",
+;;!   "accept invalid-uninitialized-local-local.get-32a4b91b",
+;;!   "accept invalid-uninitialized-local-local.get-523ca6f9",
+;;!   "accept invalid-uninitialized-local-local.get-695efb52",
+;;!   "accept invalid-uninitialized-local-local.get-c7e193db",
+;;!   "accept invalid-uninitialized-local-local.get-dead-351b5fe1",
+;;!   "accept invalid-uninitialized-local-local.get-dead-7a5d4ccb",
+;;!   "accept invalid-uninitialized-local-local.get-e1d8103d",
+;;!   "accept invalid-uninitialized-local-local.get-e82a86e2",
+;;!   "accept invalid-uninitialized-local-local.get-f2cb0a4c",
+;;!   "accept malformed-type-code-block-5d5fe5e0",
+;;!   "accept malformed-type-code-block-6567b1c1",
+;;!   "accept malformed-type-code-block-a0633b4b",
+;;!   "accept malformed-type-code-block-d2b2dd7f",
+;;!   "accept malformed-type-code-block-dead-1db51f3e",
+;;!   "accept malformed-type-code-block-dead-55307591",
+;;!   "accept malformed-type-code-block-dead-d8ddba5f",
+;;!   "accept malformed-type-code-block-e5ac2700",
+;;!   "accept malformed-type-code-block-fc0515df",
+;;! ]
 (assert_invalid
   (module
     (func (result i32)

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "i32.atomic.load: the alignment is 1, not 4 (at offset 0x1f, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "atomic instructions must always specify maximum alignment (at offset 0x1f)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "atomic instructions must always specify maximum alignment (at offset 0x1f)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:atomic-alignment"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (memory i64 0)

@@ -15,6 +15,12 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast: the target type does not match the source type: expected (ref any), found (ref null any) (at offset 0x1c, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref any), found anyref (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref any), found anyref (at offset 0x1c)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:cast-type", "relation:nullability"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "found:(ref null func)"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "relation:defined-types"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (func (param (ref any)) (result anyref)

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "table.init: the elements do not fit their destination: expected (ref null func), found (ref null extern) (at offset 0x2d, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch (at offset 0x2d)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch (at offset 0x2d)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:element-type", "at:table.init"] },
+;;! ]
 (assert_invalid
   (module
     (table 0 funcref)

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast: the label cannot take the reference: expected (ref struct), found (ref null none) (at offset 0x1d, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: casting to type nullref, but it does not match label result type (ref struct) (at offset 0x1d)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: casting to type nullref, but it does not match label result type (ref struct) (at offset 0x1d)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref null none)"] },
+;;! ]
 (assert_invalid
   (module
     (func (param (ref struct)) (result (ref struct))

@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_cast_fail: the label cannot take the reference: expected (ref null i31), found (ref null any) (at offset 0x1b, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected label result type i31ref, found anyref (at offset 0x1b)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected label result type i31ref, found anyref (at offset 0x1b)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "relation:heap-types"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (func (param i31ref) (result i31ref)

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.set: field 0 of type 0 is immutable (at offset 0x1f, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid struct modification: struct field is immutable (at offset 0x1f)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid struct modification: struct field is immutable (at offset 0x1f)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:immutable-field", "at:struct.set"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (type (struct (field i32)))

@@ -17,6 +17,24 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "array.copy: type mismatch: expected i32, found (ref null 0) (at offset 0x27, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found (ref null $type) (at offset 0x27)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found (ref null $type) (at offset 0x27)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.copy", "relation:numbers", "found:defined"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.copy", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.copy"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.set", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.new_fixed", "place:dead"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-array.copy-329ae4fb",
+;;!   "accept invalid-type-mismatch-array.copy-33c337b4",
+;;!   "accept invalid-type-mismatch-array.copy-4627e313",
+;;!   "accept invalid-type-mismatch-array.copy-92ad9f14",
+;;!   "accept invalid-type-mismatch-array.copy-dead-09158971",
+;;!   "accept invalid-type-mismatch-array.copy-dead-2097d106",
+;;!   "accept invalid-type-mismatch-array.new_fixed-dead-9794128e",
+;;!   "accept invalid-type-mismatch-array.set-dead-09f0c0b4",
+;;! ]
 (assert_invalid
   (module
     (type (array (mut i32)))

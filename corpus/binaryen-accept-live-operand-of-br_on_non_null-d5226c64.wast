@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_non_null: type mismatch: expected (ref array), found (ref null array) (at offset 0x20, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref array), found arrayref (at offset 0x20)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref array), found arrayref (at offset 0x20)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_non_null", "relation:nullability"] },
+;;! ]
 (assert_invalid
   (module
     (func (param arrayref nullexnref) (result (ref array) exnref)

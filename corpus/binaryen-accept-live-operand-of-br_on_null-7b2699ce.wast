@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_null: type mismatch: expected (ref 0), found (ref null 0) (at offset 0x1f, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x1f)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x1f)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_null", "relation:nullability"] },
+;;! ]
 (assert_invalid
   (module
     (func (param (ref null 0)) (result (ref 0))

@@ -15,6 +15,25 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected (ref 0), found (ref null 0) (at offset 0x2d, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x2d)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x2d)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:br_on_cast"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-cast-type-br_on_cast-125db8e8",
+;;!   "accept invalid-cast-type-br_on_cast-5808ffe6",
+;;!   "accept invalid-cast-type-br_on_cast-7ef2ab88",
+;;!   "accept invalid-cast-type-br_on_cast-dead-0742d085",
+;;!   "accept invalid-cast-type-br_on_cast-dead-5e2a1e4d",
+;;!   "accept invalid-cast-type-br_on_cast-dead-8065d39d",
+;;!   "accept invalid-type-mismatch-br_on_cast-dead-9da292be",
+;;!   "accept malformed-cast-flags-br_on_cast-dead-dd63673c",
+;;!   "accept malformed-cast-flags-br_on_cast-ea808eaf",
+;;!   "accept malformed-type-code-br_on_cast-617bd23a",
+;;!   "accept malformed-type-code-br_on_cast-88b5acd4",
+;;!   "accept malformed-type-code-br_on_cast-dead-00cb8b66",
+;;!   "accept malformed-type-code-br_on_cast-dead-9b7acc5a",
+;;! ]
 (assert_invalid
   (module
     (global (ref null 0) ref.func 0)

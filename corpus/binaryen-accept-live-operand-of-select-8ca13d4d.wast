@@ -17,6 +17,18 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "select: type mismatch: expected a number or vector, found (ref null func) (at offset 0x1e, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: select only takes integral types (at offset 0x1e)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: select only takes integral types (at offset 0x1e)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:select"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_on_null-dead-f10cd577",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-5318a909",
+;;!   "accept invalid-type-mismatch-select-90f5b209",
+;;!   "accept invalid-type-mismatch-select-dead-7e1015a7",
+;;!   "accept invalid-type-mismatch-select-dead-af0e2826",
+;;!   "accept invalid-type-mismatch-select-f45f8475",
+;;! ]
 (assert_invalid
   (module
     (func (param funcref)

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.get_u: the wrong kind of get for a field of i32 (at offset 0x1f, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "cannot use struct.get_u with non-packed storage types (at offset 0x1f)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "cannot use struct.get_u with non-packed storage types (at offset 0x1f)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:packed-access"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (type (struct (field i32)))

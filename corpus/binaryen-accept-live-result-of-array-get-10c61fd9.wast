@@ -17,6 +17,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null none), found (ref null any) (at offset 0x24, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected nullref, found anyref (at offset 0x24)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected nullref, found anyref (at offset 0x24)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:array.get"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-packed-access-array.get-0dc26194",
+;;!   "accept invalid-packed-access-array.get-dc3049e8",
+;;!   "accept invalid-packed-access-array.get-dead-09f0e988",
+;;!   "accept invalid-packed-access-array.get-dead-6188bfda",
+;;!   "accept invalid-type-mismatch-array.get-dead-04ef9c2a",
+;;! ]
 (assert_invalid
   (module
     (type (array anyref))

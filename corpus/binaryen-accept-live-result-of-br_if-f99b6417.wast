@@ -17,6 +17,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected (ref func), found (ref null func) (at offset 0x20, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref func), found funcref (at offset 0x20)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref func), found funcref (at offset 0x20)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:br_if"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_if-8e8bb88f",
+;;!   "accept invalid-type-mismatch-br_if-dead-a5804e1b",
+;;!   "accept invalid-type-mismatch-br_if-dead-a584e93a",
+;;!   "accept invalid-type-mismatch-br_if-dead-bbdc491b",
+;;!   "accept invalid-type-mismatch-br_if-f1221692",
+;;! ]
 (assert_invalid
   (module
     (func (param (ref func)) (result funcref)

@@ -17,6 +17,24 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref 0), found (ref null func) (at offset 0x25, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref $type), found funcref (at offset 0x25)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref $type), found funcref (at offset 0x25)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:select"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-stack-surplus-select-dead-5e9f69ab",
+;;!   "accept invalid-type-mismatch-br_on_null-dead-f10cd577",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-5318a909",
+;;!   "accept invalid-type-mismatch-select-90f5b209",
+;;!   "accept invalid-type-mismatch-select-dead-39fd1921",
+;;!   "accept invalid-type-mismatch-select-dead-7e1015a7",
+;;!   "accept invalid-type-mismatch-select-dead-af0e2826",
+;;!   "accept invalid-type-mismatch-select-dead-d9c026ef",
+;;!   "accept invalid-type-mismatch-select-dead-e1ea1b52",
+;;!   "accept invalid-type-mismatch-select-f45f8475",
+;;!   "accept malformed-type-code-select-dead-6ac546fe",
+;;!   "accept malformed-type-code-select-f74ba156",
+;;! ]
 (assert_invalid
   (module
     (func (param (ref 0) i32) (result (ref 0))

@@ -15,6 +15,24 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null none), found (ref any) (at offset 0x1e, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected nullref, found (ref any) (at offset 0x1e)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected nullref, found (ref any) (at offset 0x1e)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:ref.cast"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-cast-type-br_on_cast-125db8e8",
+;;!   "accept invalid-cast-type-br_on_cast-5808ffe6",
+;;!   "accept invalid-cast-type-br_on_cast-7ef2ab88",
+;;!   "accept invalid-cast-type-br_on_cast-dead-0742d085",
+;;!   "accept invalid-cast-type-br_on_cast-dead-5e2a1e4d",
+;;!   "accept invalid-cast-type-br_on_cast-dead-8065d39d",
+;;!   "accept invalid-type-mismatch-ref.cast-dead-30d029d0",
+;;!   "accept invalid-type-mismatch-ref.cast-dead-38a032d0",
+;;!   "accept malformed-type-code-ref.cast-0f22d606",
+;;!   "accept malformed-type-code-ref.cast-3b1a0ec0",
+;;!   "accept malformed-type-code-ref.cast-dead-29d6bb01",
+;;!   "accept malformed-type-code-ref.cast-dead-b075fd27",
+;;! ]
 (assert_invalid
   (module
     (func (param nullref) (result nullref)

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "ref.func: function 0 is named only in bodies (at offset 0x17, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "undeclared function reference (at offset 0x17)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "undeclared function reference (at offset 0x17)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:undeclared-function", "at:ref.func"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (func

@@ -15,6 +15,16 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "delegate: unknown label 2 (at offset 0x19, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown label: branch depth too large (at offset 0x19)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "lacks legacy-exceptions" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:unknown-label", "at:delegate"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-unknown-label-delegate-70e9fbc7",
+;;!   "accept invalid-unknown-label-delegate-caabe3ba",
+;;!   "accept invalid-unknown-label-delegate-f7032f17",
+;;!   "accept invalid-unknown-label-delegate-fe6e4ecf",
+;;! ]
 (assert_invalid
   (module
     (func

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.get: unknown local 2 (at offset 0x24, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown local 2: local index out of bounds (at offset 0x24)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown local 2: local index out of bounds (at offset 0x24)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:unknown-local", "at:local.get"] },
+;;! ]
 (assert_invalid
   (module
     (func (param i32)

@@ -19,6 +19,10 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid leading byte (0x4e) for type (at offset 0x17)" }
 ;;! stderr = """
 ;;! fatal: Aborted(Assertion failed: info->recGroup == nullptr && \"group already assigned\", at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/wasm/wasm-type.cpp,2273,createRecGroup). Build with -sASSERTIONS for more info."""
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: info->recGroup == nullptr && \"group already assigned\" at wasm-type.cpp:2273"] },
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  01 0f                     type section of size 15

@@ -19,6 +19,15 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x1d)" }
 ;;! stderr = """
 ;;! fatal: Aborted(Assertion failed: size > 1, at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/wasm/wasm-ir-builder.cpp,565,pop). Build with -sASSERTIONS for more info."""
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: size > 1 at wasm-ir-builder.cpp:565"] },
+;;! ]
+;;! covers.probes = [
+;;!   "crash invalid-unknown-field-struct.get-5be71dc0",
+;;!   "crash invalid-unknown-field-struct.get_s-6c271bdf",
+;;!   "crash invalid-unknown-field-struct.get_u-4e9208b4",
+;;! ]
 (assert_invalid
   (module
     (type (struct (field i32)))

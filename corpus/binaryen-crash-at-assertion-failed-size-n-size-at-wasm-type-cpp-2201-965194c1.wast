@@ -19,6 +19,10 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "rec group types size is out of bounds (at offset 0xc)" }
 ;;! stderr = """
 ;;! fatal: Aborted(Assertion failed: size() + n >= size(), at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/wasm/wasm-type.cpp,2201,grow). Build with -sASSERTIONS for more info."""
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: size() + n >= size() at wasm-type.cpp:2201"] },
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  01 07                     type section of size 7

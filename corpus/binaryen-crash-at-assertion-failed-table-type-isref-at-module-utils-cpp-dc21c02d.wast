@@ -19,6 +19,14 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "malformed reference type (at offset 0xe)" }
 ;;! stderr = """
 ;;! fatal: Aborted(Assertion failed: table->type.isRef(), at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/ir/module-utils.cpp,882,operator()). Build with -sASSERTIONS for more info."""
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: table->type.isRef() at module-utils.cpp:882"] },
+;;! ]
+;;! covers.probes = [
+;;!   "crash malformed-type-code-3472871d",
+;;!   "crash malformed-type-code-b45d373e",
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  02 07                     import section of size 7

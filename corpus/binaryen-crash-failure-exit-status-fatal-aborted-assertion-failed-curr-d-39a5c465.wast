@@ -15,6 +15,28 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "memory.copy: type mismatch: expected i32, found nothing (at offset 0x1e, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32 but nothing on stack (at offset 0x1e)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32 but nothing on stack (at offset 0x1e)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: wasm.getMemory(curr->destMemory)->addressType == wasm.getMemory(curr->sourceMemory)->addressType at child-typer.h:294"] },
+;;! ]
+;;! covers.probes = [
+;;!   "crash invalid-type-mismatch-memory.copy-422c8b5a",
+;;!   "crash invalid-type-mismatch-memory.copy-ad4fa36a",
+;;!   "crash invalid-type-mismatch-memory.copy-c3c9e34d",
+;;!   "crash invalid-type-mismatch-memory.copy-cb29bbc1",
+;;!   "crash invalid-type-mismatch-memory.copy-dead-219a4728",
+;;!   "crash invalid-type-mismatch-memory.copy-dead-2240ac1c",
+;;!   "crash invalid-type-mismatch-memory.copy-dead-242aee00",
+;;!   "crash invalid-type-mismatch-memory.copy-dead-50692011",
+;;!   "crash invalid-type-mismatch-memory.copy-dead-60e3b7b4",
+;;!   "crash invalid-type-mismatch-memory.copy-dead-75845a0f",
+;;!   "crash invalid-type-mismatch-memory.copy-e17d9c47",
+;;!   "crash invalid-type-mismatch-memory.copy-ee7ae24b",
+;;!   "crash valid-type-mismatch-memory.copy-dead-1a9bf04d",
+;;!   "crash valid-type-mismatch-memory.copy-dead-bd33d7ba",
+;;!   "crash valid-type-mismatch-memory.copy-e81db6ba",
+;;!   "crash valid-type-mismatch-memory.copy-fa419206",
+;;! ]
 (assert_invalid
   (module
     (memory 0)

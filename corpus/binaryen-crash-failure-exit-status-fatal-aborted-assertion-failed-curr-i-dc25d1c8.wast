@@ -15,6 +15,21 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "struct.set: unknown field 0 (at offset 0x19, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x19)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x19)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: curr->index < fields.size() at child-typer.h:990"] },
+;;! ]
+;;! covers.probes = [
+;;!   "crash invalid-unknown-field-struct.set-04a6643a",
+;;!   "crash invalid-unknown-field-struct.set-42bf5c50",
+;;!   "crash invalid-unknown-field-struct.set-5bafb41c",
+;;!   "crash invalid-unknown-field-struct.set-71f0056b",
+;;!   "crash invalid-unknown-field-struct.set-c8dd80b6",
+;;!   "crash invalid-unknown-field-struct.set-dead-3dc53f69",
+;;!   "crash invalid-unknown-field-struct.set-dead-ea3c3a93",
+;;!   "crash invalid-unknown-field-struct.set-eaf10f8a",
+;;!   "crash invalid-unknown-field-struct.set-fcd1089f",
+;;! ]
 (assert_invalid
   (module
     (type (struct))

@@ -14,6 +14,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: curr->type != Type::none at wasm-ir-builder.cpp:1287"] },
+;;! ]
 (module
   (type (func (param v128 nullexternref)))
   (type (func (param v128 (ref none) externref v128 nullexternref v128)))

@@ -19,6 +19,21 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown field: field index out of bounds (at offset 0x1e)" }
 ;;! stderr = """
 ;;! fatal: memory access out of bounds"""
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["place:dead", "instruction:struct.get", "scaffolding:ref.null", "code:dead", "value:form=95"], all-probes = true },
+;;!   { verdict = "crash", needs = ["place:dead", "instruction:struct.get_s", "scaffolding:ref.null", "code:dead", "value:form=95"], all-probes = true },
+;;!   { verdict = "crash", needs = ["place:dead", "instruction:struct.get_u", "scaffolding:ref.null", "code:dead", "value:form=95"], all-probes = true },
+;;!   { verdict = "crash", needs = ["instruction:struct.get_s"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["instruction:struct.get_u"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["instruction:struct.get"], message = "fatal-memory-access-out-bounds" },
+;;! ]
+;;! covers.probes = [
+;;!   "crash invalid-unknown-field-struct.get-31a32dfc",
+;;!   "crash invalid-unknown-field-struct.get-aa53c319",
+;;!   "crash invalid-unknown-field-struct.get_s-20de0e43",
+;;!   "crash invalid-unknown-field-struct.get_u-7e1bbc8c",
+;;! ]
 (assert_invalid
   (module
     (type (struct (field i32)))

@@ -16,6 +16,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:br_on_null", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;! ]
 (module
   (func (result i32)
     unreachable

@@ -14,6 +14,11 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:table.init", "value:segment=3"], message = "wasm-validator-error-source-must-have-right-type-for-dest" },
+;;!   { verdict = "reject", needs = ["instruction:table.init", "value:form=64"], all-probes = true },
+;;! ]
 (module definition
   (table 0 funcref)
   (elem declare func)

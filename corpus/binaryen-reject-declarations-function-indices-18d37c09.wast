@@ -14,6 +14,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["name:empty@import", "constant:i32.const", "section:element", "section:import", "type:func", "type:non-null", "value:kind=1", "value:segment=2"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
+;;!   { verdict = "reject", needs = ["constant:i32.const", "constant:ref.func", "section:code", "section:element", "section:function", "section:table", "section:type", "type:func", "type:non-null", "value:form=64"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-element-type-22834966",
+;;! ]
 (module definition
   (import "" "" (table 0 (ref func)))
   (elem (table 0) (i32.const 0) func))

@@ -14,6 +14,29 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.load"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:memory.atomic.notify"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.load8_lane"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.load"] },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-integer-too-long-i32.load-05dc7842",
+;;!   "reject valid-integer-too-long-i32.load-299e7159",
+;;!   "reject valid-integer-too-long-i32.load-65d162aa",
+;;!   "reject valid-integer-too-long-i32.load-67d2a6ec",
+;;!   "reject valid-integer-too-long-i32.load-dead-4e5e90fc",
+;;!   "reject valid-integer-too-long-memory.atomic.notify-327147db",
+;;!   "reject valid-integer-too-long-memory.atomic.notify-dead-5f12edb0",
+;;!   "reject valid-integer-too-long-memory.atomic.notify-f143c808",
+;;!   "reject valid-integer-too-long-v128.load-00010420",
+;;!   "reject valid-integer-too-long-v128.load-dead-d00c974d",
+;;!   "reject valid-integer-too-long-v128.load-e1c0a9db",
+;;!   "reject valid-integer-too-long-v128.load8_lane-a8aa536f",
+;;!   "reject valid-integer-too-long-v128.load8_lane-d6f5dd83",
+;;!   "reject valid-integer-too-long-v128.load8_lane-dead-e6113f39",
+;;! ]
 ;; (module
 ;;   (type (func))
 ;;   (memory 0)

@@ -14,6 +14,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:loop", "code:dead", "type:i64"], message = "wasm-validator-error-break-type-must-subtype-the-target-result" },
+;;! ]
 (module
   (type (func (param i32 i64)))
   (type (func (result i64 i64)))

@@ -16,6 +16,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:call_indirect"], message = "wasm-validator-error-unexpected-false-indirect-table-must-type" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-call-table-call_indirect-3d2839bd",
+;;!   "reject valid-call-table-call_indirect-5a8cd6f5",
+;;!   "reject valid-call-table-call_indirect-dead-d794c5f5",
+;;! ]
 (module definition
   (type (func))
   (type (func (param i32)))

@@ -14,6 +14,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:return_call_indirect"], message = "wasm-validator-error-unexpected-false-indirect-table-must-type" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-call-table-return_call_indirect-1a9792e4",
+;;!   "reject valid-call-table-return_call_indirect-dead-979f61e5",
+;;! ]
 (module definition
   (type (func))
   (type (func (param i32)))

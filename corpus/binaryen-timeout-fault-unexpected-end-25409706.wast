@@ -17,6 +17,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "unexpected end (at offset 0xf)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "data segments count exceeds limit of 100000 (at offset 0xa)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "data segments count exceeds limit of 100000 (at offset 0xa)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "timeout", needs = ["rule:unexpected-end", "huge-count:data", "section:data"], all-probes = true },
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  0b 05                     data section of size 5

@@ -20,6 +20,9 @@
 ;;! thread '<unnamed>' (30739) panicked at crates/cranelift/src/func_environ.rs:2347:17:
 ;;! assertion failed: table.ref_type.nullable
 ;;! note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace"""
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:func_environ.rs:2347:17"] },
+;;! ]
 (module definition
   (import "" "" (table 0 (ref nofunc)))
   (func

@@ -15,6 +15,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "block: a 33-bit integer has too many bytes (at offset 0x20, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "reference types support is not enabled (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "reference types support is not enabled (at offset 0xb)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:block"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:loop"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:if"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try_table"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-integer-too-long-try_table-5f0c7a73",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func (param anyref) (result anyref)))

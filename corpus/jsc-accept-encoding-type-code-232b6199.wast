@@ -15,6 +15,33 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a type index is negative (at offset 0xf)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid value type (at offset 0xf)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid value type (at offset 0xf)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:type"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.test"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.cast"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:br_on_cast"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:br_on_cast_fail"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-type-code-br_on_cast-617bd23a",
+;;!   "accept malformed-type-code-br_on_cast-88b5acd4",
+;;!   "accept malformed-type-code-br_on_cast_fail-0224aa70",
+;;!   "accept malformed-type-code-br_on_cast_fail-a79e6e16",
+;;!   "accept malformed-type-code-ref.cast-0f22d606",
+;;!   "accept malformed-type-code-ref.cast-3b1a0ec0",
+;;!   "accept malformed-type-code-ref.null-13533617",
+;;!   "accept malformed-type-code-ref.null-1f20440b",
+;;!   "accept malformed-type-code-ref.null-b915f5df",
+;;!   "accept malformed-type-code-ref.null-d20337d8",
+;;!   "accept malformed-type-code-ref.null-dead-75234b87",
+;;!   "accept malformed-type-code-ref.null-dead-86822980",
+;;!   "accept malformed-type-code-ref.null-dead-de28dd88",
+;;!   "accept malformed-type-code-ref.null-e3b396bf",
+;;!   "accept malformed-type-code-ref.test-5594a384",
+;;!   "accept malformed-type-code-ref.test-7a8a1578",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func (result (ref func))))

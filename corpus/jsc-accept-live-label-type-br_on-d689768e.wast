@@ -15,6 +15,30 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_non_null: the label's last type is not a reference (at offset 0x1a, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: br_on_non_null target has no label types (at offset 0x1a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: br_on_non_null target has no label types (at offset 0x1a)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_non_null"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-label-type-br_on_cast-8114c3e5",
+;;!   "accept invalid-label-type-br_on_cast-dead-12968d28",
+;;!   "accept invalid-label-type-br_on_cast-dead-7185b386",
+;;!   "accept invalid-label-type-br_on_cast-dead-7320971b",
+;;!   "accept invalid-label-type-br_on_cast-dead-aa9ff377",
+;;!   "accept invalid-label-type-br_on_cast-dead-c6c3d0d9",
+;;!   "accept invalid-label-type-br_on_cast-dead-da823019",
+;;!   "accept invalid-label-type-br_on_cast_fail-dead-06783695",
+;;!   "accept invalid-label-type-br_on_cast_fail-dead-3dd120b3",
+;;!   "accept invalid-label-type-br_on_cast_fail-dead-5942753e",
+;;!   "accept invalid-label-type-br_on_cast_fail-dead-73d002a4",
+;;!   "accept invalid-label-type-br_on_cast_fail-f58eb205",
+;;!   "accept invalid-label-type-br_on_non_null-9958376b",
+;;!   "accept invalid-label-type-br_on_non_null-dead-1e2dc397",
+;;!   "accept invalid-label-type-br_on_non_null-dead-2670538c",
+;;!   "accept invalid-label-type-br_on_non_null-dead-29272f5b",
+;;! ]
 (assert_invalid
   (module
     (func (param funcref)

@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "ref.func: function 1 is named only in bodies (at offset 0x3a, in function 1)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "undeclared function reference (at offset 0x3a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "undeclared function reference (at offset 0x3a)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:undeclared-function", "at:ref.func"] },
+;;! ]
 (assert_invalid
   (module
     (type (func))

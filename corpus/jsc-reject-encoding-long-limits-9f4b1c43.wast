@@ -14,6 +14,33 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:memory"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:table"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "name:empty@import", "section:import"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:import"] },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-integer-too-long-07f31f7d",
+;;!   "reject valid-integer-too-long-3ce0262a",
+;;!   "reject valid-integer-too-long-4f65bbe5",
+;;!   "reject valid-integer-too-long-5ec0c44f",
+;;!   "reject valid-integer-too-long-757db4a0",
+;;!   "reject valid-integer-too-long-8006ea94",
+;;!   "reject valid-integer-too-long-826cc789",
+;;!   "reject valid-integer-too-long-853dd407",
+;;!   "reject valid-integer-too-long-a1f3f452",
+;;!   "reject valid-integer-too-long-a206f79d",
+;;!   "reject valid-integer-too-long-a3b8722b",
+;;!   "reject valid-integer-too-long-b252c530",
+;;!   "reject valid-integer-too-long-c8cfe2b3",
+;;!   "reject valid-integer-too-long-ccd82079",
+;;!   "reject valid-integer-too-long-d6d92d58",
+;;!   "reject valid-integer-too-long-dc545b2d",
+;;!   "reject valid-integer-too-long-e86b6432",
+;;!   "reject valid-integer-too-long-ff89ddea",
+;;! ]
 ;; (module
 ;;   (memory 0)
 ;; )

@@ -14,6 +14,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:global"] },
+;;! ]
 ;; (module
 ;;   (global v128 v128.const i32x4 0x00000000 0x00000000 0x00000000 0x00000000)
 ;; )

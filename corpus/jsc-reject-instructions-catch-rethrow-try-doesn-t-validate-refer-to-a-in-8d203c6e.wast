@@ -14,6 +14,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "cannot be set to these features" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:catch", "instruction:rethrow", "instruction:try", "code:dead"], message = "doesn-validate-refer-index" },
+;;! ]
 (module
   (tag)
   (func

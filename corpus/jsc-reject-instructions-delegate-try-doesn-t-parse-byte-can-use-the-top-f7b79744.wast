@@ -14,6 +14,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "cannot be set to these features" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:delegate", "instruction:try", "code:dead"], message = "doesn-parse-byte-can-use-the-top-level-index" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-nesting-delegate-dead-2dbea3ec",
+;;! ]
 (module
   (func
     unreachable

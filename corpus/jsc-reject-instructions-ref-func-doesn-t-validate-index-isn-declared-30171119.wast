@@ -14,6 +14,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:ref.func", "value:form=64"], all-probes = true },
+;;! ]
 (module definition
   (table 0 funcref ref.func 0)
   (func

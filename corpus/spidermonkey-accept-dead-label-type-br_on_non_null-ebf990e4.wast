@@ -15,6 +15,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_non_null: the label's last type is not a reference (at offset 0x19, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: br_on_non_null target does not end with heap type (at offset 0x19)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: br_on_non_null target does not end with heap type (at offset 0x19)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_non_null", "place:dead"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-label-type-br_on_non_null-dead-29272f5b",
+;;! ]
 (assert_invalid
   (module
     (func (result i32)

@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:select", "code:dead", "type:i64"], message = "unknown-error-logical-operand-width-mismatch" },
+;;!   { verdict = "reject", needs = ["instruction:select", "code:dead"], message = "unknown-error-logical-operand-width-mismatch" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-type-mismatch-select-dead-da70d621",
+;;! ]
 (module
   (func (param i64)
     unreachable

@@ -19,6 +19,10 @@
 ;;! oracles.wasmi = { version = "2.0.6", verdict = "result", message = "1" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "result", needs = ["run:live/ref.is_null"] },
+;;! ]
 (module
   (export "run" (func 0))
   (func (result i64)

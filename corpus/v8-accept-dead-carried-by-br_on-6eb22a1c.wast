@@ -15,6 +15,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected (ref any), found (ref null any) (at offset 0x27, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref any), found anyref (at offset 0x27)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref any), found anyref (at offset 0x27)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["place:dead", "after:br_on_cast"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:br_on_non_null"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_on_cast-dead-13d9e9bf",
+;;!   "accept invalid-type-mismatch-br_on_non_null-dead-72fb6207",
+;;!   "accept malformed-type-code-br_on_cast-dead-00cb8b66",
+;;!   "accept malformed-type-code-br_on_cast-dead-9b7acc5a",
+;;! ]
 (assert_invalid
   (module
     (func (param (ref any)) (result anyref anyref)

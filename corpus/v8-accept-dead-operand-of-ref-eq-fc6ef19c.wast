@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "ref.eq: type mismatch: expected (ref null eq), found i32 (at offset 0x19, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected ref but found i32 (at offset 0x19)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected ref but found i32 (at offset 0x19)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:ref.eq", "place:dead"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (func

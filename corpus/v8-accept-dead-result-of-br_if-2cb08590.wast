@@ -15,6 +15,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.set: type mismatch: expected (ref null array), found (ref null any) (at offset 0x20, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected arrayref, found anyref (at offset 0x20)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected arrayref, found anyref (at offset 0x20)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["place:dead", "after:br_if"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_if-dead-bbdc491b",
+;;! ]
 (assert_invalid
   (module
     (func (param arrayref) (result anyref)

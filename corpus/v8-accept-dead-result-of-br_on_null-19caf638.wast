@@ -15,6 +15,18 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "i32.eqz: type mismatch: expected i32, found (ref bot) (at offset 0x1a, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected i32, found heap type (at offset 0x1a)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["place:dead", "after:br_on_null"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_on_null-dead-6edf9d3b",
+;;!   "accept invalid-type-mismatch-br_on_null-dead-8e46da3f",
+;;!   "accept invalid-type-mismatch-br_on_null-dead-a69e6f67",
+;;!   "accept invalid-type-mismatch-br_on_null-dead-ab9dde93",
+;;!   "accept invalid-type-mismatch-br_on_null-dead-ce722375",
+;;!   "accept invalid-type-mismatch-br_on_null-dead-f10cd577",
+;;! ]
 (assert_invalid
   (module
     (func

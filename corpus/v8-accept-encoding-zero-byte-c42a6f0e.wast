@@ -15,6 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "0x80 is not the zero byte that belongs here (at offset 0x11)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "exceptions proposal not enabled (at offset 0x10)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "exceptions proposal not enabled (at offset 0x10)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:zero-byte", "at:tag"] },
+;;!   { verdict = "accept", needs = ["rule:zero-byte", "at:import"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-zero-byte-df4762c3",
+;;!   "accept malformed-zero-byte-df9961d7",
+;;! ]
 ;; With the usual bytes, it would read:
 ;; (module
 ;;   (type (func))

@@ -15,6 +15,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref 0), found (ref null 0) (at offset 0x23, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x23)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref $type), found (ref null $type) (at offset 0x23)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:br_on_cast_fail"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-br_on_cast_fail-dead-384d508d",
+;;!   "accept malformed-type-code-br_on_cast_fail-0224aa70",
+;;!   "accept malformed-type-code-br_on_cast_fail-a79e6e16",
+;;!   "accept malformed-type-code-br_on_cast_fail-dead-2b8b71c2",
+;;!   "accept malformed-type-code-br_on_cast_fail-dead-3cdb7086",
+;;! ]
 (assert_invalid
   (module
     (func (param (ref 0)) (result (ref 0))

@@ -17,6 +17,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref any), found (ref null any) (at offset 0x20, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected (ref any), found anyref (at offset 0x20)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected (ref any), found anyref (at offset 0x20)" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:loop"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-type-code-loop-11735493",
+;;!   "accept malformed-type-code-loop-3fb9b933",
+;;!   "accept malformed-type-code-loop-dead-083ae6c2",
+;;! ]
 (assert_invalid
   (module
     (func (param (ref any)) (result (ref any))

@@ -16,5 +16,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["size:memory64-minimum>=262145"], message = "initial-memory-size-pages-larger-than-implementation-limit" },
+;;! ]
 (module definition
   (memory i64 262145))

@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null func), found i32 (at offset 0x1c, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected funcref, found i32 (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected funcref, found i32 (at offset 0x1c)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["place:dead", "after:br_on_non_null"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-label-type-br_on_non_null-dead-1e2dc397",
+;;!   "accept invalid-label-type-br_on_non_null-dead-29272f5b",
+;;! ]
 (assert_invalid
   (module
     (func (result i32 funcref)

@@ -17,6 +17,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "select: 0 types instead of one (at offset 0x19, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid result arity (at offset 0x19)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid result arity (at offset 0x19)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:select-arity", "at:select", "place:dead"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-select-arity-select-dead-00183ba2",
+;;! ]
 (assert_invalid
   (module
     (func (result i32)

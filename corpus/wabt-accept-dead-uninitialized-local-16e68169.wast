@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "local.get: local 0 has no default and is not set here (at offset 0x1b, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "uninitialized local: 0 (at offset 0x1b)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "uninitialized local: 0 (at offset 0x1b)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "at:local.get", "place:dead"], all-probes = true },
+;;! ]
 (assert_invalid
   (module
     (func

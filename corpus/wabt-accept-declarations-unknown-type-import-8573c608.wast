@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "unknown type 0 (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown type 0: type index out of bounds (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "unknown type 0: type index out of bounds (at offset 0xb)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:unknown-type", "at:import"] },
+;;! ]
 (assert_invalid
   (module
     (import "" "" (global (ref null 0))))

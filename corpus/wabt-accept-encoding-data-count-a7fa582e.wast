@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "the data count is 4294967295, but there are 0 segments (at offset 0xf)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "abstain", message = "limit: data segments" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "limit: data segments" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:data-count", "at:module"] },
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  0c 05                     data-count section of size 5

@@ -17,6 +17,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "catch: no open block can continue with it (at offset 0x1f, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "`catch` found outside `LegacyTry` block (at offset 0x20)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "lacks legacy-exceptions" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:nesting", "at:catch"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-nesting-catch-64ab3ca1",
+;;!   "accept malformed-nesting-catch-dead-7a155477",
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  01 04                     type section of size 4

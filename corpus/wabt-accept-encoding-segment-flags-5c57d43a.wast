@@ -15,6 +15,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "5 is not a kind of segment (at offset 0xb)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid flags byte in data segment (at offset 0xb)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "invalid flags byte in data segment (at offset 0xb)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:segment-flags", "at:data"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept malformed-segment-flags-ae822cf0",
+;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version
 ;;   0x0008  0b 03                     data section of size 3

@@ -15,6 +15,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "br_on_non_null: the label's last type is not a reference (at offset 0x1a, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: br_on_non_null target has no label types (at offset 0x1a)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: br_on_non_null target has no label types (at offset 0x1a)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_non_null"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-label-type-br_on_non_null-9958376b",
+;;!   "accept invalid-label-type-br_on_non_null-dead-1e2dc397",
+;;!   "accept invalid-label-type-br_on_non_null-dead-29272f5b",
+;;! ]
 (assert_invalid
   (module
     (func (param funcref)

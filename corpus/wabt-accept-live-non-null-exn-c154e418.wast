@@ -17,6 +17,17 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null func), found (ref exn) (at offset 0x1c, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected funcref, found (ref exn) (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected funcref, found (ref exn) (at offset 0x1c)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["after:ref.as_non_null"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-1bdfb99f",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-5318a909",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-6d7b189f",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-d884be33",
+;;!   "accept invalid-type-mismatch-ref.as_non_null-dead-f540d008",
+;;! ]
 (assert_invalid
   (module
     (func (param exnref) (result funcref)

@@ -19,6 +19,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "delegate: unknown label 4294967295 (at offset 0x1c, in function 0)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "unknown label: branch depth too large (at offset 0x1c)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "lacks legacy-exceptions" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:unknown-label", "at:delegate"] },
+;;! ]
+;;! covers.probes = [
+;;!   "accept invalid-unknown-label-delegate-9182b367",
+;;! ]
 (assert_invalid
   (module
     (func (param i32)

@@ -17,6 +17,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "end: type mismatch: expected (ref null func), found nothing (at offset 0xe)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "type mismatch: expected funcref but nothing on stack (at offset 0xe)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "reject", message = "type mismatch: expected funcref but nothing on stack (at offset 0xe)" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["rule:stack-underflow", "at:end@element", "section:element", "value:segment=5"], all-probes = true },
+;;! ]
+;;! covers.probes = [
+;;!   "crash invalid-stack-underflow-6b30922f",
+;;! ]
 (assert_invalid
   (module
     (elem funcref (item )))

@@ -18,5 +18,8 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:custom:any", "encoding:custom:target_features", "section:custom"] },
+;;! ]
 (module
   (@custom "target_features" (before first) "\00\00"))

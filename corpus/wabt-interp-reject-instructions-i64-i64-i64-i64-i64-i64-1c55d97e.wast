@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:i64.add128", "type:defined"], message = "wasm-interp-error-type-mismatch-expected-but-got-onendexpr-callback" },
+;;! ]
 (module
   (type (func (result i64 i64)))
   (type (func (result i64)))

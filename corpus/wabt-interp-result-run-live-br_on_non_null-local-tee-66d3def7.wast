@@ -20,6 +20,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "result", needs = ["run:live/br_on_non_null+local.tee"] },
+;;! ]
 (module
   (export "run" (func 0))
   (func (result i64)

@@ -17,6 +17,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "cannot be set to these features" }
+;;! covers.patterns = [
+;;!   { verdict = "result", needs = ["run:live/throw"] },
+;;! ]
 (module
   (tag)
   (export "run" (func 0))

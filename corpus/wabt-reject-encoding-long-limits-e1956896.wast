@@ -14,6 +14,28 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:table"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "name:empty@import", "section:import"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:import"] },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-integer-too-long-07f31f7d",
+;;!   "reject valid-integer-too-long-4f65bbe5",
+;;!   "reject valid-integer-too-long-682179e4",
+;;!   "reject valid-integer-too-long-757db4a0",
+;;!   "reject valid-integer-too-long-8006ea94",
+;;!   "reject valid-integer-too-long-826cc789",
+;;!   "reject valid-integer-too-long-9018ef9a",
+;;!   "reject valid-integer-too-long-a206f79d",
+;;!   "reject valid-integer-too-long-a245636d",
+;;!   "reject valid-integer-too-long-b252c530",
+;;!   "reject valid-integer-too-long-ccd82079",
+;;!   "reject valid-integer-too-long-d2340672",
+;;!   "reject valid-integer-too-long-d6d92d58",
+;;!   "reject valid-integer-too-long-dc545b2d",
+;;! ]
 ;; (module
 ;;   (table 128 funcref)
 ;; )

@@ -14,6 +14,13 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:br_on_non_null", "code:dead"], message = "error-type-mismatch-expected-but-got" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-stack-underflow-br_on_non_null-dead-ab58d730",
+;;! ]
 (module
   (func (result i32 i32 funcref)
     unreachable

@@ -16,6 +16,15 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:call_indirect"], message = "error-type-mismatch-must-reference-table" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-call-table-call_indirect-2630287b",
+;;!   "reject valid-call-table-call_indirect-79d67733",
+;;!   "reject valid-call-table-call_indirect-dead-a7c1c57b",
+;;! ]
 (module definition
   (table 0 (ref null 0))
   (func

@@ -16,6 +16,14 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:return_call_indirect"], message = "error-type-mismatch-must-reference-table" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-call-table-return_call_indirect-39e10b23",
+;;!   "reject valid-call-table-return_call_indirect-dead-e7b7118b",
+;;! ]
 (module definition
   (table 0 (ref null 0))
   (func

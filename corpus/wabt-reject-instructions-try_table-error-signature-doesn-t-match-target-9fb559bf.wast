@@ -14,6 +14,16 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:try_table"], message = "error-signature-doesn-match-target-expected-got" },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-catch-type-try_table-563bdd9c",
+;;!   "reject valid-catch-type-try_table-a71c3dfc",
+;;!   "reject valid-catch-type-try_table-dead-792878bc",
+;;!   "reject valid-catch-type-try_table-dead-c0d4221b",
+;;! ]
 (module
   (type (func))
   (type (func (param (ref 0))))

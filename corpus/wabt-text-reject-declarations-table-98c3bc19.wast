@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["section:code", "section:function", "section:table", "section:type", "type:non-null", "value:form=64"], all-probes = true },
+;;! ]
 (module definition
   (table 0 (ref func) ref.func 0)
   (func))

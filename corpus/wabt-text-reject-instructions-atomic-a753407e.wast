@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:memory.atomic.notify", "value:memory-index"], all-probes = true },
+;;! ]
 (module definition
   (memory 0)
   (memory i64 0)

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["name:empty@import", "instruction:return_call_indirect"], message = "writes-module-that-breaks-the-rule-type-mismatch" },
+;;! ]
 (module definition
   (import "" "" (table i64 0 funcref))
   (table 0 funcref)

@@ -18,5 +18,8 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["constant:i32.add"], all-probes = true },
+;;! ]
 (module definition
   (global i32 i32.const 0 i32.const 0 i32.add))

@@ -20,6 +20,9 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! stderr = """
 ;;! fatal: Aborted(Assertion failed: span.end == 0, at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/wasm/wasm-ir-builder.cpp,1141,operator()). Build with -sASSERTIONS for more info."""
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: span.end == 0 at wasm-ir-builder.cpp:1141"] },
+;;! ]
 (module
   (func (result i32)
     unreachable

@@ -17,6 +17,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:custom:any", "encoding:custom:metadata.code.branch_hint", "section:custom"] },
+;;! ]
 ;; (module)
 ;; Odd bytes:
 ;;   0x0008  00 1c 19 6d 65 74 61 64 61 74 61 2e 63 6f 64 65 ...: the custom section; the text assembles without it

@@ -20,6 +20,9 @@
 ;;! oracles.wasmi = { version = "2.0.6", verdict = "result", message = "0" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "trap", needs = ["run:dead/if"] },
+;;! ]
 (module
   (export "run" (func 0))
   (func (result i64)

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:br_on_non_null", "instruction:if", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
+;;! ]
 (module
   (func (param i32) (result funcref)
     local.get 0

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:br_table", "code:dead", "type:defined", "type:i64"], message = "wasm-validator-error-break-type-must-subtype-the-target-result" },
+;;! ]
 (module
   (type (func (result i32 i32)))
   (type (func (param i32) (result i64 i32)))

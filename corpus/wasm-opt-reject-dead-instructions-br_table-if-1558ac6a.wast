@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:if", "code:dead", "type:defined"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
+;;! ]
 (module
   (type (func (result i32)))
   (type (func (param i32) (result i32)))

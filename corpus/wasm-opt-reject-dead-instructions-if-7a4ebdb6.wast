@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:if", "scaffolding:else", "code:dead", "type:i64"], message = "wasm-validator-error-value-type-must-correct" },
+;;! ]
 (module
   (type (func (param i32)))
   (type (func (param i64)))

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["constant:i32.const", "constant:ref.func", "section:code", "section:element", "section:function", "section:table", "section:type", "type:func", "type:non-null", "value:form=64"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
+;;! ]
 (module definition
   (table 0 (ref func) ref.func 0)
   (elem (i32.const 0) func)

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:custom:any", "encoding:custom:dylink.0", "section:custom"] },
+;;! ]
 (module
 
   (@custom "dylink.0" (before first) "\02a\00"))

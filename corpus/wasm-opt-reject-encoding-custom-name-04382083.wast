@@ -14,6 +14,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:custom:any", "encoding:custom:name", "section:custom"], all-probes = true },
+;;! ]
 ;; (module)
 ;; Odd bytes:
 ;;   0x0008  00 06 04 6e 61 6d 65 00: the custom section; the text assembles without it

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:array.init_elem"], message = "parse-exception-element-segment-type-must-subtype" },
+;;! ]
 (module definition
   (type (array (mut (ref func))))
   (elem func)

@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["scaffolding:i32.const", "type:non-null", "value:segment=1"], all-probes = true },
+;;! ]
 (module definition
   (type (array (ref func)))
   (elem func)

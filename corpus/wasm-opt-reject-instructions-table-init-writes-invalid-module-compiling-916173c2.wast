@@ -18,6 +18,9 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "accept" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["instruction:table.init", "value:segment=6"], message = "writes-invalid-module-compiling-failed-table-not-super-type" },
+;;! ]
 (module definition
   (table 0 funcref)
   (table 0 nullfuncref)

@@ -15,6 +15,33 @@
 ;;! oracles.wasmi = { version = "2.0.6", verdict = "reject", message = "invalid var_u32: integer representation too long (at offset 0x11)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:table"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:memory"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "name:empty@import", "section:import"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:limits", "section:import"] },
+;;! ]
+;;! covers.probes = [
+;;!   "reject valid-integer-too-long-07f31f7d",
+;;!   "reject valid-integer-too-long-3ce0262a",
+;;!   "reject valid-integer-too-long-4f65bbe5",
+;;!   "reject valid-integer-too-long-52b7dcbc",
+;;!   "reject valid-integer-too-long-5ec0c44f",
+;;!   "reject valid-integer-too-long-757db4a0",
+;;!   "reject valid-integer-too-long-826cc789",
+;;!   "reject valid-integer-too-long-853dd407",
+;;!   "reject valid-integer-too-long-a1f3f452",
+;;!   "reject valid-integer-too-long-a3b8722b",
+;;!   "reject valid-integer-too-long-b252c530",
+;;!   "reject valid-integer-too-long-c8cfe2b3",
+;;!   "reject valid-integer-too-long-ccd82079",
+;;!   "reject valid-integer-too-long-d4779935",
+;;!   "reject valid-integer-too-long-d6d92d58",
+;;!   "reject valid-integer-too-long-dc545b2d",
+;;!   "reject valid-integer-too-long-e86b6432",
+;;!   "reject valid-integer-too-long-ff89ddea",
+;;! ]
 ;; (module
 ;;   (table 0 funcref)
 ;; )

@@ -12,6 +12,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "table flag 0x02 is reserved for the shared-everything-threads proposal, which is not implemented (at offset 0x10)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:reserved", "at:import"] },
+;;! ]
 ;; (module
 ;;   (import ""
 ;;     (table shared 0 nullref)

@@ -13,6 +13,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "a 64-bit size or offset requires the memory64 feature (Wasm 3.0) (at offset 0xc)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "invalid var_u32: integer representation too long (at offset 0x10)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:feature-encoding", "at:memory", "feature:memory64"] },
+;;! ]
 ;; (module
 ;;   (memory 0)
 ;; )

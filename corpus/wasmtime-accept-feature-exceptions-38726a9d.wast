@@ -15,6 +15,10 @@
 ;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "ref.test: an exception reference requires the exceptions feature (Wasm 3.0) (at offset 0x1a, in function 0, in dead code)" }
 ;;! oracles.wasmparser = { version = "0.264", verdict = "reject", message = "exception refs not supported without the exception handling feature (at offset 0x18)" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "accept", needs = ["rule:feature", "at:ref.test", "feature:exceptions", "place:dead"] },
+;;! ]
 ;; (module
 ;;   (type (func))
 ;;   (func (type 0)
