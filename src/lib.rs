@@ -50,6 +50,8 @@ pub mod harness;
 #[cfg(feature = "harness")]
 mod hash;
 #[cfg(feature = "harness")]
+mod interpret;
+#[cfg(feature = "harness")]
 mod interrupt;
 #[cfg(feature = "harness")]
 pub mod oracle;

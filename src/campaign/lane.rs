@@ -172,9 +172,9 @@ fn is_for(engine: &Engine, case: &Validated<'_>) -> bool {
 fn evidence_of(case: &Validated<'_>, mut comparison: Comparison) -> impl Iterator<Item = Evidence> {
     let as_asked = |dialect| Case { dialect, known_valid: None, bytes: case.case.bytes.clone() };
     let failed_once = comparison.first_failure.take().map(|it| Evidence::FailedOnce(as_asked(comparison.dialect), *it));
-    let of_twin = comparison.twin.take().map(|twin| Divergence::new(&twin.0, twin.1).into());
+
     let probe = || case.probe.map(|probe| probe.id());
     let own =
         comparison.diverges.then(|| Divergence { probe: probe(), ..Divergence::new(&case.case, comparison) }.into());
-    [failed_once, own, of_twin].into_iter().flatten()
+    [failed_once, own].into_iter().flatten()
 }

@@ -27,7 +27,8 @@ pub(crate) struct Recorder {
     /// If given, every engine in it that can start is asked too.
     others: Option<Registry>,
     interrupt: Interrupt,
-    threads: OnceLock<Vec<EngineThread>>,
+    /// The engines that are asked about a verdict, and about an outcome.
+    threads: [OnceLock<Vec<EngineThread>>; 2],
 }
 
 impl Recorder {
@@ -36,14 +37,16 @@ impl Recorder {
             engines: engines.to_vec(),
             others: others.cloned(),
             interrupt: interrupt.clone(),
-            threads: OnceLock::new(),
+            threads: Default::default(),
         }
     }
 
     /// Has each other engine begin on the finding's module. No answer comes from one that cannot judge it.
     pub(super) fn ask(&self, finding: &Finding) -> Vec<Receiver<Opinion>> {
         let is_diverging = |name: &str| finding.diverging.as_ref().is_some_and(|(diverging, _)| diverging.name == name);
-        let others = self.threads.get_or_init(|| self.start()).iter().filter(|thread| !is_diverging(&thread.name));
+        let is_run = finding.diverging.as_ref().is_some_and(|(_, comparison)| comparison.verdict.is_outcome());
+        let threads = self.threads[usize::from(is_run)].get_or_init(|| self.start(is_run));
+        let others = threads.iter().filter(|thread| !is_diverging(&thread.name));
         others.map(|thread| thread.ask(&finding.case)).collect()
     }
 
@@ -53,15 +56,15 @@ impl Recorder {
         record(finding, self.ask(finding).iter().filter_map(|answer| patience.receive(answer)).collect())
     }
 
-    fn start(&self) -> Vec<EngineThread> {
+    fn start(&self, is_run: bool) -> Vec<EngineThread> {
         let own = self.engines.iter().filter(|engine| engine.name != PEER).cloned();
         let mut threads: Vec<_> =
             own.map(|engine| EngineThread::new(&engine.name.clone(), &self.interrupt, || Some(engine))).collect();
         let Some(registry) = &self.others else { return threads };
-        for name in registry.known_names() {
+        for name in if is_run { registry.second_opinions() } else { registry.known_names() } {
             if name != PEER && self.engines.iter().all(|engine| engine.name != name) {
-                let (registry, names) = (registry.clone(), [name.to_owned()]);
-                threads.push(EngineThread::new(name, &self.interrupt, move || registry.resolve(&names).ok()?.pop()));
+                let (registry, owned) = (registry.clone(), name.to_owned());
+                threads.push(EngineThread::new(name, &self.interrupt, move || registry.second_opinion(&owned)));
             }
         }
         threads
@@ -125,11 +128,18 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
     let ours = InHouse::default().validate(Input::of(case)).for_case(Input::of(case));
     let mut record = base_record(case, &ours, backed);
     let is_valid = Some(record.assertion == Assertion::Valid);
-    let execution = diverging.and_then(|(_, comparison)| comparison.execution.as_deref());
-    // A crash needs no assertion on the call, so it has only one that is certain.
-    let is_outcome = diverging.is_some_and(|(_, comparison)| comparison.verdict.is_outcome());
-    record.outcome = execution.filter(|it| is_outcome || it.is_confirmed).and_then(|it| it.expected.clone());
-    let outcome = record.outcome.clone();
+    let wrong = diverging.filter(|(_, comparison)| comparison.verdict.is_outcome());
+    let expected = diverging.and_then(|(_, comparison)| comparison.expected.as_deref());
+    let is_given_elsewhere = |outcome: &Verdict| {
+        let mut others =
+            comparisons.iter().filter(|(other, _)| wrong.is_some_and(|(engine, _)| engine.family != other.family));
+        others.any(|(_, other)| other.verdict.is_same_outcome(outcome))
+    };
+    let is_seconded = finding.contradicts_itself || expected.is_some_and(is_given_elsewhere);
+    // If the engines agree against us, it is the interpreter that the case lists.
+    let theirs = wrong.map(|(_, it)| &it.verdict).filter(|said| !is_seconded && is_given_elsewhere(said));
+    let outcome = theirs.or(expected).cloned();
+    record.outcome.clone_from(&outcome);
     let mut note = |name: &str, version: &str, verdict: &Verdict, differs: bool| {
         let is_wrong = match verdict {
             Verdict::Abstain(_) => differs,
@@ -141,7 +151,7 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
         }
         record.oracles.insert(name.to_owned(), RecordedVerdict::new(version, verdict));
     };
-    note(OUR_NAME, env!("CARGO_PKG_VERSION"), &ours.verdict(), false);
+    note(OUR_NAME, env!("CARGO_PKG_VERSION"), expected.unwrap_or(&ours.verdict()), false);
     for (engine, comparison) in comparisons {
         if comparison.ours.validity() == ours.validity() {
             note(
@@ -154,12 +164,9 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
             note(&engine.name, &engine.version, &Verdict::Abstain("cannot be set to these features".to_owned()), false);
         }
     }
-    for (reference, said) in execution.iter().flat_map(|execution| &execution.references) {
-        note(&reference.name, &reference.version, said, false);
-    }
-    let is_backed = (!is_outcome || execution.is_some_and(|it| it.is_confirmed))
-        && ours.validity() == is_valid
-        && case.known_valid.or(backed) == is_valid;
+
+    let is_backed =
+        (wrong.is_none() || is_seconded) && ours.validity() == is_valid && case.known_valid.or(backed) == is_valid;
     Record {
         status: if is_backed { Status::Confirmed } else { Status::Open },
         signature: finding.signature.clone(),

@@ -78,7 +78,7 @@ impl Evidence {
             None => Wording::new(verdict.message()).to_string(),
         };
         Record {
-            outcome: comparison.and_then(|comparison| comparison.execution.as_ref()?.expected.clone()),
+            outcome: comparison.and_then(|comparison| comparison.expected.as_deref().cloned()),
             signature: format!("{oracle}/{}/{state} {hint}", kind.word()).trim_end().to_owned(),
             severity: Some(Severity::of(kind, &ours)),
             summary: Some(format!("{oracle} {behaviour}.")),

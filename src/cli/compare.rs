@@ -12,7 +12,7 @@ use super::{Outcome, explain, for_each_file};
 use crate::corpus;
 use crate::engines::Registry;
 use crate::format::{Dialect, Format};
-use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Patience, Runner, Validation, Verdict};
+use crate::oracle::{Comparison, Engine, Expected, InHouse, Input, OUR_NAME, Patience, Runner, Validation, Verdict};
 use crate::text::printable;
 use crate::wasm::Validator;
 
@@ -58,15 +58,26 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let validation = in_house.validate(input);
         ensure!(!rows.is_empty(), "none of the oracles reads the format of {}", file.display());
         let diverges = comparisons.iter().any(|comparison| comparison.diverges);
+        let expected = Expected::of(input).map(|expected| expected.map(|it| it.outcome));
         let mut out = io::stdout().lock();
         if args.json {
             let mut line = explain::json(&validation, input.dialect);
             (line["file"], line["diverges"], line["oracles"]) =
                 (json!(file.display().to_string()), json!(diverges), to_json(&rows));
+            match &expected {
+                Some(Ok(outcome)) => line["run"] = json!({ outcome.word(): outcome.message() }),
+                Some(Err(reason)) => line["run"] = json!({ "undecided": reason.to_string() }),
+                None => {}
+            }
             writeln!(out, "{line}")?;
         } else {
             let mut lines = vec![file.display().to_string()];
             lines.extend(table(&validation, input.dialect, &rows));
+            lines.extend(expected.map(|expected| match expected {
+                Ok(Verdict::Result(value)) => format!("  run must return {value}"),
+                Ok(trap) => format!("  run must end in a trap: {}", trap.message()),
+                Err(reason) => format!("  run is not called, because {reason}"),
+            }));
 
             lines.extend(
                 explain::lines(&validation, input.dialect, &bytes, &mut in_house.validator).into_iter().skip(1),

@@ -117,12 +117,6 @@ fn engines(args: &mut Args, registry: &Registry, interrupt: &Interrupt) -> Resul
         if patience.is_due() && matches!(engine.support, Support::Declared(_)) {
             note(&format!("warning: no time to check all features of {0}; `wasm-verdict probe {0}` does", engine.name));
         }
-        let installed =
-            engine.stages.references.as_ref().map(|all| all.iter().filter(|it| it.is_some()).take(2).count());
-        if installed == Some(0) {
-            let advice = "only dead code's effect on its results is checked; scripts/install-engines.sh wasmi v8";
-            note(&format!("warning: no reference is installed for {}, so {advice} adds two", engine.name));
-        }
     }
     Ok(engines)
 }

@@ -10,6 +10,7 @@ use super::Outcome;
 use super::options::{FeatureOption, OracleOption};
 use crate::corpus::Status;
 use crate::engines::Registry;
+use crate::oracle::OUR_NAME;
 use crate::replay::{FileOutcome, Replay, replay};
 use crate::text::printable;
 
@@ -90,6 +91,15 @@ fn describe(replay: &Replay) -> Vec<String> {
             ));
         }
     }
+    let interpreted = &replay.interpreted;
+    if interpreted.ran + interpreted.skipped > 0 {
+        let reasons = interpreted.reasons.iter().map(|(reason, count)| format!("; skipped {count}, because {reason}"));
+        lines.push(format!(
+            "{OUR_NAME}: interpreted {}{}",
+            counted(interpreted.ran, "assertion"),
+            reasons.collect::<String>()
+        ));
+    }
     let mut totals = vec![
         format!("{} in {}", counted(replay.modules, "module"), counted(replay.files.len(), "file")),
         counted(replay.failures, "failure"),
@@ -102,9 +112,7 @@ fn describe(replay: &Replay) -> Vec<String> {
     if of_proposals > 0 {
         totals.push(format!("{} of other proposals skipped", counted(of_proposals, "module")));
     }
-    if replay.calls > 0 && replay.oracles.values().all(|tally| tally.calls == 0) {
-        totals.push(format!("{} on calls skipped, as no oracle ran any", counted(replay.calls, "assertion")));
-    }
+
     lines.push(totals.join(", "));
     lines.iter().map(|line| printable(line)).collect()
 }

@@ -4,32 +4,17 @@ use wast::core::WastRetCore;
 use wast::{WastDirective, WastExecute, WastInvoke, WastRet};
 
 use super::escape::wast_string;
-use crate::oracle::Verdict;
-
-/// By a word that engines use for it, what the specification's tests call a trap. The first that fits counts.
-const TRAPS: [(&str, &str); 13] = [
-    ("unreachable", "unreachable"),
-    ("zero", "integer divide by zero"),
-    ("overflow", "integer overflow"),
-    ("divide result", "integer overflow"),
-    ("conversion", "invalid conversion to integer"),
-    ("unrepresentable", "integer overflow"),
-    ("cast", "cast failure"),
-    ("array", "out of bounds array access"),
-    ("memory", "out of bounds memory access"),
-    ("uninitialized", "uninitialized element"),
-    ("mismatch", "indirect call type mismatch"),
-    ("table", "undefined element"),
-    ("null", "null"),
-];
+use crate::oracle::{EXCEPTION, Verdict};
 
 pub(crate) fn directive(outcome: &Verdict) -> String {
     let message = outcome.message();
     if let Verdict::Result(value) = outcome {
         return format!("(assert_return (invoke \"run\") (i64.const {value}))\n");
     }
-    let usual = TRAPS.iter().find(|(word, _)| message.to_ascii_lowercase().contains(word));
-    format!("(assert_trap (invoke \"run\") {})\n", wast_string(usual.map_or(message, |(_, usual)| usual)))
+    if message == EXCEPTION {
+        return "(assert_exception (invoke \"run\"))\n".to_owned();
+    }
+    format!("(assert_trap (invoke \"run\") {})\n", wast_string(message))
 }
 
 /// What a directive does with an instance.
@@ -52,6 +37,9 @@ impl Call {
             }
             AssertTrap { exec: WastExecute::Invoke(call), message, .. } if is_run(call) => {
                 Call::OfRun(Verdict::Trap((*message).to_owned()))
+            }
+            AssertException { exec: WastExecute::Invoke(call), .. } if is_run(call) => {
+                Call::OfRun(Verdict::Trap(EXCEPTION.to_owned()))
             }
             AssertReturn { exec: WastExecute::Invoke(call), results, .. } if is_run(call) => match results[..] {
                 [WastRet::Core(WastRetCore::I64(value))] => Call::OfRun(Verdict::Result(value.to_string())),

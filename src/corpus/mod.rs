@@ -1,6 +1,7 @@
 //! Regression cases: their format, and the folder that holds them.
 
 pub(crate) mod call;
+pub(crate) mod commands;
 pub(crate) mod comment;
 pub(crate) mod escape;
 pub(crate) mod fields;

@@ -7,6 +7,7 @@ use wast::parser::{self, Parse, ParseBuffer, Parser};
 use wast::{QuoteWat, WastDirective, WastExecute, Wat};
 
 use super::call::Call;
+use super::commands::{self, Command};
 use super::forms::{self, Form};
 use super::header::{self, Header, parse_header_only};
 use super::input::cannot_read;
@@ -29,6 +30,8 @@ pub(crate) struct AssertedModule {
 pub(crate) struct Script {
     pub header: Option<Header>,
     pub modules: Vec<AssertedModule>,
+    /// What it does with the modules, in order.
+    pub commands: Vec<Command>,
     /// Directives that test a parser of text or of custom sections, not a validator.
     pub skipped: usize,
     /// The lines of the directives that hold a component.
@@ -133,13 +136,14 @@ impl Script {
                 let (line, message) = (line_of(offset), error.message());
                 let column = text.get(line_starts[line - 1]..offset).map_or(0, |before| before.chars().count()) + 1;
                 self.damage.push(format!("line {line}, column {column}: {message}"));
+                self.commands.push(Command { line, action: commands::Action::Unsupported, expectation: None });
             }
         }
     }
 
     fn read_directive(
         &mut self,
-        directive: WastDirective<'_>,
+        mut directive: WastDirective<'_>,
         line_of: &dyn Fn(usize) -> usize,
     ) -> Result<(), wast::Error> {
         use WastDirective::*;
@@ -152,26 +156,39 @@ impl Script {
             }
         }
         let is_instance = matches!(directive, Module(_));
-        let (module, assertion) = match directive {
+        let (module, assertion) = match &mut directive {
+            // A quoted module is no test of a validator, but later assertions may call it.
+            Module(module) | ModuleDefinition(module) if !matches!(module, QuoteWat::Wat(_)) => {
+                let bytes = module.encode().ok();
+                self.commands.extend(commands::of(&directive, bytes, line));
+                (self.skipped, self.fresh) = (self.skipped + 1, self.fresh.filter(|_| !is_instance));
+                return Ok(());
+            }
             Module(module) | ModuleDefinition(module) => (unquoted(module), Assertion::Valid),
-            AssertInvalid { module, message, .. } => (unquoted(module), Assertion::Invalid(message.into())),
-            AssertMalformed { module, message, .. } => (unquoted(module), Assertion::Malformed(message.into())),
+            AssertInvalid { module, message, .. } => (unquoted(module), Assertion::Invalid((*message).into())),
+            AssertMalformed { module, message, .. } => (unquoted(module), Assertion::Malformed((*message).into())),
             AssertUnlinkable { module, .. }
             | AssertTrap { exec: WastExecute::Wat(module), .. }
             | AssertReturn { exec: WastExecute::Wat(module), .. }
             | AssertException { exec: WastExecute::Wat(module), .. } => (Some(module), Assertion::Valid),
             AssertInvalidCustom { .. } | AssertMalformedCustom { .. } => (None, Assertion::Valid),
             Thread(thread) => {
-                return thread.directives.into_iter().try_for_each(|inner| self.read_directive(inner, line_of));
+                let (inner, first) = (std::mem::take(&mut thread.directives), self.commands.len());
+                inner.into_iter().try_for_each(|inner| self.read_directive(inner, line_of))?;
+                self.commands[first..].iter_mut().for_each(|command| command.action = commands::Action::Unsupported);
+                return Ok(());
             }
-            _ => return Ok(()),
+            _ => {
+                self.commands.extend(commands::of(&directive, None, line));
+                return Ok(());
+            }
         };
-        let place = module.is_some().then_some(self.modules.len());
+        let bytes = module.map(Wat::encode).transpose()?;
+        let place = bytes.is_some().then_some(self.modules.len());
         self.fresh.take_if(|_| is_instance);
-        match module {
-            Some(mut module) => {
-                self.modules.push(AssertedModule { line, bytes: module.encode()?, assertion, outcome: None })
-            }
+        self.commands.extend(commands::of(&directive, bytes.clone(), line));
+        match bytes {
+            Some(bytes) => self.modules.push(AssertedModule { line, bytes, assertion, outcome: None }),
             None => self.skipped += 1,
         }
         self.fresh = self.fresh.or(place.filter(|_| is_instance));
@@ -194,6 +211,6 @@ fn is_directive(form: &Form<'_>) -> bool {
     !form.is_annotation && form.keywords.first().is_some_and(starts)
 }
 
-fn unquoted(module: QuoteWat<'_>) -> Option<Wat<'_>> {
+fn unquoted<'a, 'b>(module: &'a mut QuoteWat<'b>) -> Option<&'a mut Wat<'b>> {
     if let QuoteWat::Wat(module) = module { Some(module) } else { None }
 }

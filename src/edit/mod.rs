@@ -6,8 +6,8 @@
 //! [`rewrite`].
 
 pub(crate) mod code;
-pub(crate) mod control;
 mod encode;
+pub(crate) mod execution;
 mod features;
 pub(crate) mod host;
 mod mend;

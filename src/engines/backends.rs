@@ -2,8 +2,6 @@
 //!
 //! They are slow to start or to answer, so `all` leaves them out. An oracle that a user defines may have the same name.
 
-use std::sync::{Arc, LazyLock};
-
 use anyhow::{Result, ensure};
 
 use super::launch::Launch;
@@ -12,8 +10,8 @@ use super::{binaryen, jsc, locate, probe, spidermonkey, v8, wabt_run, wasmparser
 use crate::config::{Config, OracleConfig};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Engine, Input, Patience, Reference, Stages, Support, Verdict};
-use crate::text::note;
+use crate::oracle::{Engine, Input, Patience, Stages, Support, Verdict};
+
 use crate::wasm::Features;
 
 pub(super) struct Backend {
@@ -45,8 +43,8 @@ pub(super) const BACKENDS: &[Backend] = &[
     Backend { name: "wasm-opt-o", family: "binaryen", compiles: true, load: |name, settings| binaryen::with_mode(name, settings, "binaryen-optimize") },
 ];
 
-/// The engines whose results others are held to, the fastest first.
-const REFERENCES: [&str; 4] = ["wasmi", "v8-liftoff", "cranelift", "wabt-interp"];
+/// The engines that are asked for a second opinion on a wrong outcome, if they are installed.
+pub(crate) const SECOND_OPINIONS: [&str; 2] = ["v8-liftoff", "cranelift"];
 
 /// `(module (func (export "run") (result i64) i64.const -7))`
 const RUNNABLE: &[u8] =
@@ -58,20 +56,19 @@ pub(super) fn find(name: &str) -> Option<&'static Backend> {
 
 impl Backend {
     pub fn load(&self, config: &Config) -> Result<Engine> {
-        running(self.load_alone(config)?, config)
-    }
-
-    /// With no table of its own, a tier goes by that of its engine.
-    fn load_alone(&self, config: &Config) -> Result<Engine> {
+        // With no table of its own, a tier goes by that of its engine.
         let table = |name| config.oracles.get(name).filter(|table| !table.defines_oracle()).cloned();
         let engine = (self.load)(self.name, &table(self.name).or_else(|| table(self.family)).unwrap_or_default())?;
-        let stages = Stages { compiles: self.compiles, only_seconds: self.family == "wabt", references: None };
-        Ok(Engine { family: self.family.to_owned(), stages, ..engine })
+        running(Engine {
+            family: self.family.to_owned(),
+            stages: Stages { compiles: self.compiles, runs: true },
+            ..engine
+        })
     }
 }
 
-/// Checks that `engine` runs modules, and gives it references.
-pub(super) fn running(mut engine: Engine, config: &Config) -> Result<Engine> {
+/// Checks that `engine` runs modules.
+pub(super) fn running(mut engine: Engine) -> Result<Engine> {
     let input = Input { bytes: RUNNABLE, dialect: Dialect::Wasm(Features::WASM1) };
     let said = (engine.start)()?.ask(&[input], Patience::Confirming, &Interrupt::default())?.remove(0).verdict;
     ensure!(
@@ -79,24 +76,7 @@ pub(super) fn running(mut engine: Engine, config: &Config) -> Result<Engine> {
         "given a module whose `run` returns -7, it {}; with `runs = true` it must call that, and answer `result -7`",
         said.describe()
     );
-    let reference = |backend: &'static Backend| -> Reference {
-        #[cfg(feature = "pipeline")]
-        if backend.name == "wasmi" {
-            return LazyLock::new(Box::new(|| Some(super::wasmi::engine())));
-        }
-        let (config, of) = (config.clone(), engine.name.clone());
-        let warn = move |error: &anyhow::Error| {
-            if !error.is::<locate::Missing>() {
-                let name = backend.name;
-                note(&format!(
-                    "warning: the reference {name} does not start, so {of} is checked without it: {error:#}"
-                ));
-            }
-        };
-        LazyLock::new(Box::new(move || backend.load_alone(&config).inspect_err(warn).ok()))
-    };
-    let others = REFERENCES.into_iter().filter_map(find).filter(|backend| backend.family != engine.family);
-    engine.stages.references = Some(others.map(reference).collect::<Arc<[_]>>());
+    engine.stages.runs = true;
     Ok(engine)
 }
 

@@ -108,6 +108,20 @@ impl Registry {
             .collect()
     }
 
+    /// The names of the engines that are asked about a wrong outcome.
+    pub fn second_opinions(&self) -> Vec<&str> {
+        let linked = cfg!(feature = "pipeline").then_some("wasmi");
+        linked.into_iter().chain(backends::SECOND_OPINIONS).collect()
+    }
+
+    /// An engine for a second opinion. None if it does not start.
+    pub fn second_opinion(&self, name: &str) -> Option<Engine> {
+        let installed = self.resolve(&[name.to_owned()]).ok().and_then(|mut engines| engines.pop());
+        #[cfg(feature = "pipeline")]
+        let installed = installed.or_else(|| (name == "wasmi").then(super::wasmi::engine));
+        installed
+    }
+
     /// What the host of each of these engines can load, where it has limits.
     pub fn hosts(&self, engines: &[Engine]) -> Result<Vec<HostLimits>> {
         let settings = engines.iter().filter_map(|engine| self.config.oracles.get(&engine.name));
@@ -127,7 +141,7 @@ impl Registry {
         }
         let Some(engine) = self.linked.iter().find(|engine| engine.name == name) else {
             let engine = built_in(name).unwrap_or(user::load)(name, settings)?;
-            return if settings.runs { backends::running(engine, &self.config) } else { Ok(engine) };
+            return if settings.runs { backends::running(engine) } else { Ok(engine) };
         };
         crate::config::check_name(name)?;
         let namesakes = self.linked.iter().filter(|other| other.name == name).count();

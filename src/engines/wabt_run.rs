@@ -11,9 +11,9 @@ use super::refusal::Refusals;
 use super::supervisor::{Limit, Transport, supervise};
 use super::{locate, message, wabt};
 use crate::config::OracleConfig;
-use crate::generate::run::{Runnable, is_runnable};
+use crate::generate::run::is_runnable;
 
-use crate::oracle::{Answer, Engine, Hosting, Input, Support, Verdict};
+use crate::oracle::{Answer, Engine, Expected, Hosting, Input, Support, Verdict};
 use crate::wasm::{Features, Validator};
 
 #[derive(Clone)]
@@ -89,7 +89,8 @@ impl Tools {
         if !is_runnable {
             return Ok(Verdict::Accept);
         }
-        if Runnable::of(input.bytes, Features::ALL).is_some() && Runnable::of(&written, Features::ALL).is_none() {
+        let is_decided = |bytes| matches!(Expected::of(Input { bytes, ..input }), Some(Ok(_)));
+        if is_decided(input.bytes) && !is_decided(&written) {
             return Ok(Verdict::Reject("writes a module that might not end".to_owned()));
         }
         let printed = self.run("wasm-interp", folder, &["--run-export=run", FILE], wait)?;

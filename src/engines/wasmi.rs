@@ -1,16 +1,16 @@
-//! wasmi, linked in. It is the reference that is always there and needs no round trip, and the engine of the fuzz target
-//! `run`. The oracle `wasmi` is the same release in a worker, where a crash does not take us along.
+//! wasmi, linked in. It is the second opinion that is always there, and the engine of the fuzz target `run`. The oracle
+//! `wasmi` is the same release in a worker, where a crash does not take us along.
 
 use ::wasmi::{CompilationMode, Config, Instance, Module, Store};
 
 pub(crate) use super::backends::wasmi_features as features;
-use crate::oracle::{Engine, Input, Oracle, Verdict};
+use crate::oracle::{Engine, Input, Oracle, Stages, Verdict};
 
 /// Far more than a module that is sent as runnable can use.
 const FUEL: u64 = 100_000_000;
 
 pub(crate) fn engine() -> Engine {
-    Engine::new("wasmi", "2.0.6", features(), || Wasmi)
+    Engine { stages: Stages { compiles: false, runs: true }, ..Engine::new("wasmi", "2.0.6", features(), || Wasmi) }
 }
 
 struct Wasmi;
@@ -23,7 +23,7 @@ impl Oracle for Wasmi {
         // An engine keeps all the code that it has translated.
         match Module::new(&::wasmi::Engine::new(&config), input.bytes) {
             Err(error) => Verdict::Reject(error.to_string()),
-            // `Runner::ask` renames any export of this name that is not to be called.
+            // The `Runner` renames any export of this name that is not to be called.
             Ok(module) if module.get_export("run").is_none() => Verdict::Accept,
             Ok(module) => match run(&module) {
                 Ok(value) => Verdict::Result(value.to_string()),

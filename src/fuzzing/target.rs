@@ -1,7 +1,6 @@
 //! What each target makes of libFuzzer's input.
 
 use std::fmt;
-use std::sync::Arc;
 
 use anyhow::Result;
 use arbitrary::Unstructured;
@@ -13,7 +12,7 @@ use crate::corpus::listing;
 use crate::engines::{Registry, wasmi};
 use crate::format::Format;
 use crate::generate::{self, FeatureChoice, Generator};
-use crate::oracle::{Engine, Stages};
+use crate::oracle::Engine;
 use crate::wasm::{Feature, Features};
 
 /// libFuzzer's own work on one input takes as long as a dozen of these modules.
@@ -58,11 +57,7 @@ impl Target {
         let names: &[&str] = match self {
             Target::Spirv => &[],
             Target::WasmtimeCompile => &["wasmtime-compile"],
-            Target::Run => {
-                // A reference would be a child process, so the evidence is each module's twin.
-                let stages = Stages { references: Some(Arc::from([])), ..Stages::default() };
-                return Ok(vec![Engine { stages, ..wasmi::engine() }]);
-            }
+            Target::Run => return Ok(vec![wasmi::engine()]),
             _ => Format::Wasm.default_oracles(),
         };
         registry.resolve(&names.iter().map(|&name| name.to_owned()).collect::<Vec<_>>())

@@ -11,6 +11,7 @@
 //! ```
 
 mod journal;
+mod running;
 mod target;
 
 use std::fmt::Display;
@@ -23,7 +24,7 @@ use anyhow::{Context, Result, bail, ensure};
 use self::journal::watched;
 use crate::campaign::{Campaign, FuzzLoop, feature_choice};
 use crate::corpus::{Record, Store, records_in};
-use crate::generate::{Plan, Shard};
+use crate::generate::{Backend, Plan, Shard};
 use crate::interrupt::{Clock, Interrupt};
 use crate::oracle::{Engine, Input, Oracle, Verdict};
 use crate::replay::{FileOutcome, replay};
@@ -74,6 +75,17 @@ impl Harness {
         Harness::new(Engine::new(name, "unknown", features, move || Function(Arc::clone(&validate))))
     }
 
+    /// Tests an interpreter too. `run` gets each accepted module that has no imports and exports a function `run` of type
+    /// `[] -> [i64]`. It makes an instance and calls that, and its `Err` is a trap or an uncaught exception. It needs no fuel,
+    /// since it gets only modules that end.
+    pub fn runs<E: Display>(self, run: impl Fn(&[u8]) -> Result<i64, E> + Send + Sync + 'static) -> Harness {
+        let outcome = move |module: &[u8]| {
+            run(module).map_or_else(|trap| Verdict::Trap(trap.to_string()), |value| Verdict::Result(value.to_string()))
+        };
+        let interpreter = Harness::from_fn(&self.engine.name, self.features(), outcome).engine;
+        Harness { engine: running::join(self.engine, interpreter), ..self }
+    }
+
     /// The folder of cases to replay. Fuzzing passes over their causes, and never writes there.
     pub fn cases(self, folder: impl Into<PathBuf>) -> Harness {
         Harness { cases: Some(folder.into()), ..self }
@@ -121,8 +133,9 @@ impl Harness {
         ensure!(count > 0, "no modules were asked for, so nothing was tested");
         let folder = tempfile::TempDir::with_prefix("wasm-verdict-findings-")?;
         let plan = Plan::new(&[], vec![feature_choice(&engine, None)], Vec::new(), self.seed, Shard::WHOLE)?;
+        let backend = Backend { runs: engine.runs(), compiles: Some(false) };
         let campaign = Campaign {
-            loops: vec![FuzzLoop::new(vec![engine], plan.within(Some(count)))],
+            loops: vec![FuzzLoop::new(vec![engine], plan.for_backend(backend).within(Some(count)))],
             given: Vec::new(),
             registry: None,
             known: self.known()?,

@@ -15,7 +15,7 @@ use crate::generate::{FeatureChoice, Generator};
 use crate::oracle::Engine;
 use crate::wasm::Feature;
 
-/// By an input's first byte. With none, the rest of the input is the module.
+/// By an input's first byte, unless its top bit chooses `run` for an engine that runs. With none, the rest of the input is the module.
 const GENERATORS: [Option<Generator>; 8] = {
     use Generator::*;
     [Some(DeadCode), Some(DeadCode), Some(Mutate), Some(Mutate), Some(Laws), Some(Smith), Some(Tree), None]
@@ -61,6 +61,7 @@ impl Target {
         let [first, choices @ ..] = input else { return Ok(()) };
         let (most, engine) = (self.harness.features(), &self.harness.engine);
         let generator = match GENERATORS[usize::from(*first) % GENERATORS.len()] {
+            _ if engine.runs() && *first >= 0x80 => Some(Generator::Run),
             Some(Generator::Tree) if !most.has(Feature::Gc) => Some(Generator::Smith),
             generator => generator,
         };

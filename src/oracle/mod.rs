@@ -17,7 +17,7 @@ pub(crate) use crate::format::{VALID, Validation};
 use crate::wasm::Features;
 
 pub(crate) use adapter::{Adapter, Answer, Asked, CrashReport, Hosting, NoAnswer, Patience, Start, in_process};
-pub(crate) use execution::{Execution, Reference, Stages};
+pub(crate) use execution::{EXCEPTION, Expected, Stages};
 pub(crate) use in_house::{InHouse, OUR_NAME};
 pub(crate) use runner::{Comparison, INVALID, Runner};
 
@@ -62,7 +62,7 @@ pub enum Verdict {
     Crash(String),
     /// The oracle gave no answer in time.
     Timeout,
-    /// The module is valid, and its `run` returned this number, in signed decimal. Only a worker's result is checked.
+    /// The module is valid, and its `run` returned this number, in signed decimal.
     Result(String),
     /// The module is valid, and its `run` trapped, with the oracle's message.
     Trap(String),

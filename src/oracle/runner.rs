@@ -1,16 +1,16 @@
 //! Puts modules to a running engine, under features that it and we share, and compares its verdicts with ours.
 
+use std::iter::zip;
+
 use anyhow::{Context, Result};
 
-use super::execution::{Call, References};
-
 use super::{
-    Adapter, Answer, Asked, CrashReport, Engine, Execution, Hosting, InHouse, Input, NoAnswer, Patience, Support,
+    Adapter, Answer, Asked, CrashReport, Engine, Expected, Hosting, InHouse, Input, NoAnswer, Patience, Support,
     Validation, Verdict,
 };
-use crate::case::Case;
+
 use crate::format::{Dialect, Format};
-use crate::generate::run::{Runnable, with_run_renamed};
+use crate::generate::run::with_run_renamed;
 use crate::interrupt::Interrupt;
 
 use crate::wasm::rule::Rule;
@@ -31,10 +31,8 @@ pub(crate) struct Comparison {
     pub report: Option<Box<CrashReport>>,
     /// A crash or a hang that a fresh engine did not repeat.
     pub first_failure: Option<Box<Verdict>>,
-    /// If the engine ran the module to a wrong outcome, or crashed in running it.
-    pub execution: Option<Box<Execution>>,
-    /// The module without its dead code, if the engine goes wrong on that alone.
-    pub twin: Option<Box<(Case, Comparison)>>,
+    /// If the engine was to run the module, the result or the trap that it must give.
+    pub expected: Option<Box<Verdict>>,
     /// Whether the two differ, or the oracle crashed or hung.
     pub diverges: bool,
 }
@@ -42,8 +40,8 @@ pub(crate) struct Comparison {
 impl Comparison {
     /// A wrong verdict that is known from elsewhere than an answer.
     pub fn wrong(dialect: Dialect, ours: Validation, verdict: Verdict) -> Comparison {
-        let (disregarded, report, first_failure, execution, twin) = Default::default();
-        Comparison { dialect, ours, verdict, disregarded, report, first_failure, execution, twin, diverges: true }
+        let (disregarded, report, first_failure, expected) = Default::default();
+        Comparison { dialect, ours, verdict, disregarded, report, first_failure, expected, diverges: true }
     }
 
     /// The cause of a divergence, in a format whose verdicts name it.
@@ -100,9 +98,7 @@ pub(crate) struct Runner {
     pub in_house: InHouse,
     /// Ends the wait for an answer.
     pub interrupt: Interrupt,
-    /// Whether a result or a trap is held against the twin and the references. If not, it counts as an accept.
-    pub checks_outcomes: bool,
-    references: References,
+
     adapter: Box<dyn Adapter>,
 }
 
@@ -113,8 +109,6 @@ impl Runner {
             engine: engine.clone(),
             in_house: InHouse::default(),
             interrupt: interrupt.clone(),
-            checks_outcomes: true,
-            references: References::default(),
         })
     }
 
@@ -156,34 +150,39 @@ impl Runner {
         let as_asked = |input: Input<'_>| self.engine.dialect_for(input.dialect).unwrap_or(input.dialect);
         let inputs: Vec<Input<'_>> =
             cases.iter().map(|&(input, _)| Input { dialect: as_asked(input), ..input }).collect();
-        let mut answers = Vec::with_capacity(cases.len());
-        let outcome = self.ask_safely(&inputs, patience, &mut answers);
-        let (first, mut calls) = (comparisons.len(), Vec::new());
-        for ((&(asked, ours), input), mut answer) in cases.iter().zip(inputs).zip(answers) {
-            let may_have_run = !matches!(answer.verdict, Verdict::Reject(_) | Verdict::Abstain(_) | Verdict::Timeout);
-            if may_have_run
-                && self.engine.runs()
-                && self.checks_outcomes
-                && let Some(runnable) = Runnable::of(input.bytes, input.features())
-            {
-                match &answer.verdict {
-                    Verdict::Accept => answer.verdict = Verdict::not_run(),
-                    said => calls.push((comparisons.len(), input, runnable, said.clone())),
-                }
-            }
+        let decided = |&input: &Input<'_>| self.engine.runs().then(|| Expected::of(input)?.ok())?;
+        let (expected, mut answers): (Vec<_>, _) =
+            (inputs.iter().map(decided).collect(), Vec::with_capacity(cases.len()));
+        // A module without one sure outcome has its `run` renamed, so that it is only validated.
+        let is_unsafe = |expected: &Option<Expected>| self.engine.runs() && expected.is_none();
+        let renamed: Vec<_> =
+            zip(&inputs, &expected).map(|(input, it)| is_unsafe(it).then(|| with_run_renamed(input.bytes))?).collect();
+        let safe = zip(&inputs, &renamed)
+            .map(|(input, renamed)| Input { bytes: renamed.as_deref().unwrap_or(input.bytes), ..*input });
+        let outcome = self.ask_some(&safe.collect::<Vec<_>>(), patience, &mut answers);
+        for (((&(asked, ours), input), answer), expected) in cases.iter().zip(inputs).zip(answers).zip(expected) {
             let own = if input.dialect == asked.dialect { ours.clone() } else { self.in_house.validate(input) };
-            comparisons.push(self.comparison(input, ours, own, answer));
+            comparisons.push(self.comparison(input, ours, own, answer, expected));
         }
-        // An outcome that is not checked must not pass for a right one.
-        let first_call = calls.first().map_or(first, |&(nth, ..)| nth);
-        self.check_outcomes(calls, comparisons).inspect_err(|_| comparisons.truncate(first_call))?;
         outcome
     }
 
     /// `asked` is our verdict under the case's features, and `own` that under the engine's.
-    fn comparison(&mut self, input: Input<'_>, asked: &Validation, own: Validation, answer: Answer) -> Comparison {
+    fn comparison(
+        &mut self,
+        input: Input<'_>,
+        asked: &Validation,
+        own: Validation,
+        answer: Answer,
+        expected: Option<Expected>,
+    ) -> Comparison {
         let Answer { verdict, report, first_failure } = answer;
-        let said = if verdict.is_outcome() { Verdict::Accept } else { verdict };
+        let said = match &expected {
+            Some(expected) => expected.read(verdict),
+            None if verdict.is_outcome() => Verdict::Accept,
+            None => verdict,
+        };
+        let expected = expected.map(|expected| Box::new(expected.outcome));
         let (ours, ambiguity) = self.in_house.across_editions(input, own);
         let excuse = match (&said, &ours) {
             // No limit, missing feature or edition allows a crash.
@@ -199,66 +198,13 @@ impl Runner {
         let diverges = match &verdict {
             Verdict::Reject(message) => ours.differs_from_refusal(message),
             Verdict::Accept => ours.validity() == Some(false),
+            said @ (Verdict::Result(_) | Verdict::Trap(_)) => {
+                expected.as_ref().is_some_and(|it| !it.is_same_outcome(said))
+            }
             other => other.is_failure(),
         };
         let dialect = input.dialect;
-        Comparison { dialect, ours, verdict, disregarded, report, first_failure, execution: None, twin: None, diverges }
-    }
-
-    /// Each of `calls` has the place of its comparison, and what the engine said.
-    fn check_outcomes(
-        &mut self,
-        calls: Vec<(usize, Input<'_>, Runnable, Verdict)>,
-        comparisons: &mut [Comparison],
-    ) -> Asked<()> {
-        let mut made = Vec::new();
-        for call in calls {
-            let (_, input, _, said) = &call;
-            // A crash that needs no call is the compiler's.
-            let was_called = match said.is_failure().then(|| with_run_renamed(input.bytes)).flatten() {
-                Some(bytes) => self.ask_as_given(&[Input { bytes: &bytes, ..*input }])?[0].verdict == Verdict::Accept,
-                None => true,
-            };
-            made.extend(was_called.then_some(call));
-        }
-        if made.is_empty() {
-            return Ok(());
-        }
-        let twins = made.iter().map(|(_, input, runnable, _)| Some(Input { bytes: runnable.twin.as_ref()?, ..*input }));
-        let twins: Vec<Option<Input<'_>>> = twins.collect();
-        let mut answers = self.ask_as_given(&Vec::from_iter(twins.iter().copied().flatten()))?.into_iter();
-        let asked = made.iter().zip(twins).map(|((_, input, _, said), twin)| Call {
-            simplest: twin.unwrap_or(*input),
-            said,
-            said_of_twin: twin.and_then(|_| answers.next()).map(|answer| answer.verdict),
-        });
-        let asked: Vec<Call<'_>> = asked.collect();
-        let executions = self.references.consult(&self.engine, &asked, &self.interrupt)?;
-        for (((nth, ..), call), execution) in made.iter().zip(&asked).zip(executions) {
-            let comparison = &mut comparisons[*nth];
-            if execution.speaks_against(call.said) {
-                (comparison.verdict, comparison.diverges) = (call.said.clone(), true);
-                comparison.execution = Some(execution.into());
-            } else if call.said_of_twin.as_ref().is_some_and(|said| execution.speaks_against(said)) {
-                let of_twin = self.compare(call.simplest, Patience::Confirming)?;
-                comparison.twin = of_twin.diverges.then(|| Box::new((call.simplest.to_case(), of_twin)));
-            }
-        }
-        Ok(())
-    }
-
-    /// A module that might not end has its `run` renamed, so that an engine that runs modules only validates it.
-    fn ask_safely(&mut self, inputs: &[Input<'_>], patience: Patience, answers: &mut Vec<Answer>) -> Asked<()> {
-        if !self.engine.runs() {
-            return self.ask_some(inputs, patience, answers);
-        }
-        let renamed = |input: &Input<'_>| {
-            with_run_renamed(input.bytes).filter(|_| Runnable::of(input.bytes, input.features()).is_none())
-        };
-        let renamed: Vec<Option<Vec<u8>>> = inputs.iter().map(renamed).collect();
-        let safe = inputs.iter().zip(&renamed);
-        let safe = safe.map(|(input, renamed)| Input { bytes: renamed.as_deref().unwrap_or(input.bytes), ..*input });
-        self.ask_some(&safe.collect::<Vec<_>>(), patience, answers)
+        Comparison { dialect, ours, verdict, disregarded, report, first_failure, expected, diverges }
     }
 
     /// The engine's bare answers, for modules that are known to end.

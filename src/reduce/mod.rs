@@ -11,6 +11,7 @@ mod excerpts;
 mod features;
 mod halves;
 mod items;
+mod run;
 mod shape;
 mod shortcut;
 mod simplify;
@@ -25,6 +26,7 @@ use std::hash::BuildHasher;
 
 pub(crate) use self::excerpts::{LARGEST_MUTATED, excerpts};
 use crate::case::Case;
+use crate::edit::execution::weight;
 use crate::format::Dialect;
 use crate::oracle::Input;
 use crate::wasm::ops::{Class, Op};
@@ -32,6 +34,8 @@ use crate::wasm::ops::{Class, Op};
 struct Problem<'a> {
     best: Vec<u8>,
     best_size: (usize, usize),
+    /// What counts before the number of bytes.
+    cost: fn(&[u8]) -> usize,
     dialect: Dialect,
     keeps: &'a mut dyn FnMut(Input<'_>) -> bool,
     must_stop: &'a dyn Fn() -> bool,
@@ -52,13 +56,6 @@ pub(crate) fn is_scaffolding(op: &Op) -> bool {
         || matches!(op.name, "nop" | "i32.eqz" | "i64.eqz")
 }
 
-fn size(bytes: &[u8], dialect: Dialect) -> (usize, usize) {
-    match dialect {
-        Dialect::Wasm(_) => wasm::size(bytes),
-        Dialect::Spirv(_) => (0, bytes.len()),
-    }
-}
-
 impl<'a> Problem<'a> {
     fn new(
         best: Vec<u8>,
@@ -66,8 +63,10 @@ impl<'a> Problem<'a> {
         keeps: &'a mut dyn FnMut(Input<'_>) -> bool,
         must_stop: &'a dyn Fn() -> bool,
     ) -> Problem<'a> {
+        let cost = if let Dialect::Wasm(_) = dialect { wasm::cost } else { |_: &[u8]| 0 };
         Problem {
-            best_size: size(&best, dialect),
+            best_size: (cost(&best), best.len()),
+            cost,
             best,
             dialect,
             keeps,
@@ -99,7 +98,7 @@ impl<'a> Problem<'a> {
         if candidate == self.best || self.tested.contains(&hash) {
             return false;
         }
-        let size = size(&candidate, self.dialect);
+        let size = ((self.cost)(&candidate), candidate.len());
         let is_better = (size < self.best_size || (size == self.best_size && wins_tie))
             && !(self.must_stop)()
             && self.tested.insert(hash)
@@ -122,6 +121,14 @@ pub(crate) fn with_fewest_features(
         features::shrink(&mut problem, features);
     }
     Case { dialect: problem.dialect, ..case.clone() }
+}
+
+/// As [`reduce`], for a module whose outcome matters.
+pub(crate) fn reduce_run(case: &Case, keeps: &mut dyn FnMut(Input<'_>) -> bool, must_stop: &dyn Fn() -> bool) -> Case {
+    let mut problem = Problem::new(case.bytes.clone(), case.dialect, keeps, must_stop);
+    (problem.cost, problem.best_size.0) = (weight, weight(&case.bytes));
+    run::shrink(&mut problem);
+    with_fewest_features(&case.with_bytes(problem.best), keeps, must_stop)
 }
 
 /// The simplest case it finds for which `keeps` holds, as it must for `case`. Once `must_stop`, the best so far.

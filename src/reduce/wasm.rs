@@ -106,10 +106,10 @@ pub(super) fn significant_instructions(module: &Node) -> impl Iterator<Item = &'
         .filter(|op| !is_scaffolding(op))
 }
 
-/// Its significant instructions, which count only in a small module, and then its bytes.
-pub(super) fn size(bytes: &[u8]) -> (usize, usize) {
+/// Its significant instructions, which count only in a small module.
+pub(super) fn cost(bytes: &[u8]) -> usize {
     let count = || significant_instructions(&edit::parse(bytes, Bodies::Parsed)).count();
-    (if bytes.len() > SMALL { SMALL } else { count() }, bytes.len())
+    if bytes.len() > SMALL { SMALL } else { count() }
 }
 
 /// Of two modules of one size, the simpler is the lesser.

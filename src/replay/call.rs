@@ -6,7 +6,8 @@ use crate::generate::run::is_runnable;
 use crate::oracle::{Answer, Asked, Comparison, Input, Runner, Verdict};
 use crate::wasm::Validator;
 
-/// Puts the outcome of `run` in the place of an accept. That it has one is the file's word that the call ends.
+/// What a call must give is for the file to say. If the interpreter does not decide the call, that is also its word that
+/// the call ends.
 pub(super) fn run(
     runner: &mut Runner,
     module: &AssertedModule,
@@ -14,7 +15,11 @@ pub(super) fn run(
     tally: &mut Tally,
 ) -> Asked<()> {
     let input = Input { bytes: &module.bytes, dialect: comparison.dialect };
-    if runner.engine.runs()
+    if module.outcome.is_none() {
+        if comparison.verdict.is_outcome() || comparison.verdict == Verdict::not_run() {
+            comparison.verdict = Verdict::Accept;
+        }
+    } else if runner.engine.runs()
         && comparison.verdict == Verdict::Accept
         && is_runnable(input.bytes, &mut Validator::new(input.features()))
     {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Error, ensure};
 
+use super::interpreted;
 use super::migration::{editions_differ, is_of_first_release, migrate};
 use super::outcome::{Failure, FileOutcome, Tally};
 use super::proposals::COMPONENTS;
@@ -67,6 +68,7 @@ impl FileCheck {
         file.outcome.skipped = script.skipped;
         file.outcome.calls = script.other_calls + script.modules.iter().filter(|it| it.outcome.is_some()).count();
         script.components.iter().for_each(|_| file.outcome.skip(COMPONENTS));
+        file.interpret(&script);
         let Some(header) = script.header else { return (file, script.modules) };
         file.outcome.status = Some(header.status);
         // A fixed case guards against the fault's return, whatever it still lists.
@@ -75,6 +77,23 @@ impl FileCheck {
         }
         file.header = header;
         (file, script.modules)
+    }
+
+    fn interpret(&mut self, script: &Script) {
+        let Dialect::Wasm(features) = self.dialect else { return };
+        let outcome = &mut self.outcome;
+        (outcome.interpreted, outcome.failures) = interpreted::run(&script.commands, features);
+        let (Some(header), [failure]) = (&script.header, &outcome.failures[..]) else { return };
+        if header.diverges.get(OUR_NAME).is_some_and(|listed| listed == failure.actual)
+            && header.status != Status::Fixed
+        {
+            outcome.known.insert(OUR_NAME.to_owned());
+        } else if (failure.expected, failure.actual) == ("trap", "exception") && script.other_calls == 0 {
+            (outcome.is_exception, outcome.outdated) = (true, Some("it calls an uncaught exception a trap".to_owned()));
+        } else {
+            return;
+        }
+        outcome.failures.clear();
     }
 
     pub fn folder(&self) -> Option<PathBuf> {
@@ -88,6 +107,9 @@ impl FileCheck {
     pub fn check_ours(&mut self, module: &AssertedModule, validation: &Validation) {
         let actual = validation.asserted_class();
         self.outcome.modules += 1;
+        if self.outcome.known.contains(OUR_NAME) {
+            return;
+        }
         let said = (OUR_NAME, env!("CARGO_PKG_VERSION"), &validation.verdict());
         self.check(module, said, module.assertion.class(), actual);
     }

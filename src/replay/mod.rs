@@ -2,6 +2,7 @@
 
 mod call;
 mod check;
+mod interpreted;
 #[cfg(feature = "pipeline")]
 mod junit;
 mod migration;
@@ -42,8 +43,7 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
     let mut runners =
         engines.iter().map(|engine| Runner::start(engine, &Default::default())).collect::<Result<Vec<_>>>()?;
     let mut in_house = InHouse::default();
-    // What a call must give is for the file to say.
-    runners.iter_mut().for_each(|runner| runner.checks_outcomes = false);
+
     let mut proposals = Proposals::default();
     let validate = |(file, module): Entry| {
         let input = Input { bytes: &module.bytes, dialect: files[file].dialect };
@@ -72,9 +72,7 @@ pub(crate) fn replay(paths: &[PathBuf], engines: &[Engine], features: Features) 
                 batch.iter().map(|(file, module, _)| Input { bytes: &module.bytes, dialect: files[*file].dialect });
             let comparisons = runner.compare_all(&inputs.collect::<Vec<_>>(), Patience::Confirming)?;
             for ((file, module, _), mut comparison) in batch.into_iter().zip(comparisons) {
-                if module.outcome.is_some() {
-                    call::run(runner, module, &mut comparison, tally)?;
-                }
+                call::run(runner, module, &mut comparison, tally)?;
                 files[*file].check_oracle(module, &runner.engine, &comparison, tally);
             }
         }

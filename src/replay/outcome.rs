@@ -19,6 +19,7 @@ pub(crate) struct Replay {
     pub skipped: usize,
     /// The assertions on calls. Each oracle has made its own `calls` of them, and skipped the rest.
     pub calls: usize,
+    pub interpreted: Interpreted,
     pub failures: usize,
     pub oracles: BTreeMap<String, Tally>,
     pub files: Vec<FileOutcome>,
@@ -32,7 +33,17 @@ impl Replay {
     ) -> Replay {
         let mut asserted = BTreeMap::new();
         modules.for_each(|module| *asserted.entry(module.assertion.class()).or_default() += 1);
+        let mut interpreted = Interpreted::default();
+        for file in &files {
+            interpreted.ran += file.interpreted.ran;
+            interpreted.skipped += file.interpreted.skipped;
+            file.interpreted
+                .reasons
+                .iter()
+                .for_each(|(reason, count)| *interpreted.reasons.entry(reason.clone()).or_default() += count);
+        }
         Replay {
+            interpreted,
             modules: files.iter().map(|file| file.modules).sum(),
             skipped: files.iter().map(|file| file.skipped).sum(),
             calls: files.iter().map(|file| file.calls).sum(),
@@ -41,6 +52,22 @@ impl Replay {
             oracles,
             files,
         }
+    }
+}
+
+/// The assertions on instances that the in-house interpreter has checked, and has not.
+#[derive(Debug, Default, Serialize)]
+pub(crate) struct Interpreted {
+    pub ran: usize,
+    pub skipped: usize,
+    /// The skipped ones, by reason.
+    pub reasons: BTreeMap<String, usize>,
+}
+
+impl Interpreted {
+    pub(super) fn skip(&mut self, reason: &str) {
+        self.skipped += 1;
+        *self.reasons.entry(reason.to_owned()).or_default() += 1;
     }
 }
 
@@ -94,6 +121,10 @@ pub(crate) struct FileOutcome {
     pub skipped_proposals: BTreeMap<String, usize>,
     #[serde(skip)]
     pub(super) calls: usize,
+    pub interpreted: Interpreted,
+    /// Whether the case calls an uncaught exception a trap.
+    #[serde(skip)]
+    pub(super) is_exception: bool,
     pub failures: Vec<Failure>,
     /// The listed oracles that still diverge.
     pub known: BTreeSet<String>,

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result};
+use regex::Regex;
 use toml_edit::{DocumentMut, Item, Table, TableLike, Value};
 
 use super::migration::Migration;
@@ -45,6 +46,10 @@ fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
         let mut script = Script::parse(&text)?;
         let (module, header) = script.modules.pop().zip(script.header).context(CHANGED)?;
         text = with_assertion(&text, &module.bytes, assertion, header.features.unwrap_or_default()).context(CHANGED)?;
+    }
+    if file.is_exception {
+        let trap = Regex::new(r#"\(assert_trap\s+(\(invoke\s+"run"\s*\))\s+"(?:[^"\\]|\\.)*"\s*\)"#)?;
+        text = trap.replace(&text, "(assert_exception $1)").into_owned();
     }
     let header = Script::parse(&text)?.header;
     write_atomically(&file.path, format!("{bom}{text}").as_bytes())?;

@@ -6,6 +6,7 @@ use super::subject::Subject;
 use super::traits::{Sort, Traits};
 use super::{Divergence, constructs};
 use crate::case::{Case, LARGE};
+use crate::edit::execution::Execution;
 use crate::edit::stand_ins::{Prelude, Source, replace_statements};
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node};
 use crate::format::Dialect;
@@ -23,6 +24,10 @@ pub(super) fn without(subject: &mut Subject, pattern: &Pattern, divergence: &Div
         return None;
     }
     let Dialect::Wasm(_) = case.dialect else { return None };
+    if divergence.is_of_run() {
+        let variant = Execution::of(&case.bytes)?.without(&Vec::from_iter(needs.names(Sort::Run)));
+        return variant.map(|variant| case.with_bytes(variant));
+    }
     if let Some(name) = needs.name(Sort::After) {
         let source = if name == "call" { Source::Local } else { Source::Call };
         let prelude = Prelude::of(subject.validator(case), &case.bytes)?;

@@ -5,10 +5,12 @@ use super::cover::Pattern;
 use super::subject::{Reply, Subject};
 use super::traits::{Profile, Sort, Trait, Traits};
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT, scope, sizes, wrong_result};
+use super::{Divergence, LARGEST_TO_EDIT, scope, sizes};
 use crate::case::LARGE;
+use crate::edit::execution::Execution;
 use crate::edit::size::Dimension;
 use crate::edit::stand_ins::{Prelude, Source, valid_in_live_code};
+use crate::generate::run::twin;
 use crate::oracle::{Asked, VerdictKind};
 
 /// The traits of a reduced divergence that are no mere consequence of others. This takes no experiment.
@@ -19,8 +21,8 @@ pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
         traits.retain(|it| matches!(it.sort, Sort::Site | Sort::Named));
         return traits;
     }
-    if wrong_result::applies(divergence) {
-        return Traits([(Trait::new(Sort::Run, wrong_result::name(divergence)), 0)].into());
+    if let Some(execution) = divergence.is_of_run().then(|| Execution::of(&divergence.case.bytes)).flatten() {
+        return Traits(execution.blamed().into_iter().map(|name| (Trait::new(Sort::Run, name), 0)).collect());
     }
     traits.0.extend(profile.of_module().0.clone());
     let dimension = sizes::needed(divergence, &traits);
@@ -42,6 +44,11 @@ pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
 /// The same, but for a wrong accept it first looks for an earlier instruction that leads the engine astray.
 pub(super) fn needs(subject: &mut Subject, divergence: &Divergence) -> Asked<Traits> {
     let mut needs = traits_that_matter(divergence);
+    if let Some(twin) = divergence.is_of_run().then(|| twin(&divergence.case.bytes)).flatten()
+        && let Reply::Cured = subject.ask(&divergence.case.with_bytes(twin), divergence)?
+    {
+        needs.add(Sort::DeadCode, "dead");
+    }
     let is_accept = divergence.verdict() == VerdictKind::Accept && divergence.case.bytes.len() <= LARGEST_TO_EDIT;
     if is_accept && let Some(name) = earlier_mistake(subject, divergence)? {
         // Any later instruction may be the one that shows a wrong stack.
@@ -84,7 +91,7 @@ fn first_where(mut range: std::ops::Range<usize>, mut holds: impl FnMut(usize) -
 /// The patterns for a divergence that has these `needs`.
 pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Traits) -> Asked<Vec<Pattern>> {
     let (verdict, mut needs) = (witness.verdict(), needs.clone());
-    let is_named = needs.iter().any(|it| it.sort <= Sort::Run);
+    let is_named = witness.is_of_run() || needs.iter().any(|it| it.sort <= Sort::Run);
     // A fault in reading one kind of field gets a message for each place, and for each kind of damage.
     let is_worded = matches!(verdict, VerdictKind::Reject | VerdictKind::Crash) && needs.name(Sort::Encoding).is_none();
     let wording = (is_worded && !is_named).then(|| Wording::of(&witness.comparison));

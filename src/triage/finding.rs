@@ -30,6 +30,11 @@ impl Divergence {
         self.comparison.verdict.kind().expect("an abstention is no divergence")
     }
 
+    /// Whether the engine has run the module to a wrong outcome.
+    pub(super) fn is_of_run(&self) -> bool {
+        self.comparison.verdict.is_outcome()
+    }
+
     pub fn severity(&self) -> Severity {
         Severity::of(self.verdict(), &self.comparison.ours)
     }
@@ -89,6 +94,8 @@ pub(crate) struct Finding {
     /// One sentence: what the engine gets wrong, and how far that reaches.
     pub summary: String,
     pub cover: Option<Cover>,
+    /// Whether the engine gives our outcome once the module's dead code is gone.
+    pub contradicts_itself: bool,
 }
 
 /// A divergence that a fresh engine does not always repeat.

@@ -225,7 +225,10 @@ impl Finding {
             signature: Signature { oracle: &engine.name, verdict: cause.verdict.word(), cause: &cause.name() }
                 .to_string(),
             severity: witness.severity(),
-            summary: cause.summary(&engine.name, &instructions),
+            summary: cause
+                .evidence(&engine.name, &witness)
+                .unwrap_or_else(|| cause.summary(&engine.name, &instructions)),
+            contradicts_itself: witness.is_of_run() && cause.is_in_dead_code(),
             diverging: Some((engine.clone(), witness.comparison.clone())),
             cover: None,
             case,

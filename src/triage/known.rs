@@ -60,7 +60,8 @@ impl Entry {
         let (verdict, has_site) = (divergence.verdict(), divergence.comparison.site().is_some());
         let said = std::cell::LazyCell::new(|| Wording::of(&divergence.comparison));
         self.cover.patterns.iter().filter(move |pattern| {
-            pattern.verdict == verdict
+            // A wrong result and a wrong trap are signs of one fault.
+            (pattern.verdict == verdict || (divergence.is_of_run() && pattern.needs.name(Sort::Run).is_some()))
                 && pattern.needs.name(Sort::Site).is_some() == has_site
                 && pattern.wording.as_ref().is_none_or(|it| it.is_like(&said) || self.wording.as_ref() == Some(&*said))
         })

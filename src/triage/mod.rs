@@ -29,7 +29,6 @@ mod survey;
 mod tests;
 mod traits;
 mod wording;
-mod wrong_result;
 
 use std::collections::{BTreeMap, BTreeSet};
 

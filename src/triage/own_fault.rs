@@ -28,5 +28,13 @@ pub(crate) fn own_finding(case: &Case, interrupt: &Interrupt) -> Option<Finding>
         true => (reduce(case, &mut keeps, &|| interrupt.is_due()), format!("{OUR_NAME} {}.", ours.reason())),
         false => (case.clone(), format!("{OUR_NAME} goes against the way in which the module was built.")),
     };
-    Some(Finding { case, diverging: None, signature, severity: Severity::of(verdict, &ours), summary, cover: None })
+    Some(Finding {
+        case,
+        diverging: None,
+        signature,
+        severity: Severity::of(verdict, &ours),
+        summary,
+        cover: None,
+        contradicts_itself: false,
+    })
 }

@@ -7,11 +7,12 @@ use super::cover::Pattern;
 use super::subject::Subject;
 use super::traits::{Profile, Sort, Trait, Traits};
 use super::wording::Wording;
-use super::{Divergence, LARGEST_TO_EDIT, diagnose, sizes, wrong_result};
+use super::{Divergence, LARGEST_TO_EDIT, diagnose, sizes};
 use crate::case::Case;
+use crate::edit::execution::may_be_brought_in;
 use crate::format::Dialect;
 use crate::oracle::{Asked, Input, NoAnswer, Patience, Runner, Validation, VerdictKind};
-use crate::reduce::{reduce, with_fewest_features};
+use crate::reduce::{reduce, reduce_run, with_fewest_features};
 
 /// The bytes that the reduction of a large module may put to the engine, and the same for a hang, whose every step takes
 /// long. A budget of time would make the result depend on the machine's load.
@@ -67,16 +68,13 @@ impl<'a> Goal<'a> {
 
     /// Makes `best` as small as it can, or small enough for a known pattern to explain it.
     pub fn reach(&mut self, subject: &mut Subject) -> Asked<()> {
-        if wrong_result::applies(&self.original) {
-            return wrong_result::shrink(subject, self);
-        }
         if self.original.verdict() == VerdictKind::Accept {
             self.kept = diagnose::needs(subject, &self.original)?;
             self.kept.retain(|it| matches!(it.sort, Sort::After | Sort::At | Sort::Feature | Sort::Place));
         }
         // `reduce` on a user's module must give one that descends from it.
         self.is_growing = true;
-        let is_done = !self.is_free && sizes::search(subject, self)?;
+        let is_done = !self.is_free && !self.original.is_of_run() && sizes::search(subject, self)?;
         self.is_growing = false;
         self.reduce(subject, is_done)?;
         // The instruction that words an engine's message may only pass on another's mistake.
@@ -95,6 +93,7 @@ impl<'a> Goal<'a> {
 
     fn reduce(&mut self, subject: &mut Subject, only_features: bool) -> Asked<()> {
         let (case, interrupt) = (self.best.case.clone(), subject.runner.interrupt.clone());
+        let is_run = self.best.comparison.expected.is_some() && self.best.verdict() != VerdictKind::Reject;
         let (mut outcome, is_over) = (Ok(()), Cell::new(self.is_spent() || is_explained(subject, &self.best)));
         let mut keeps = |input: Input<'_>| {
             let is_kept = self.attempt(subject, &input.to_case()).map_err(|error| outcome = Err(error));
@@ -102,7 +101,11 @@ impl<'a> Goal<'a> {
                 .set(is_kept.is_err() || self.is_spent() || (is_kept == Ok(true) && is_explained(subject, &self.best)));
             is_kept == Ok(true)
         };
-        let shrink = if only_features { with_fewest_features } else { reduce };
+        let shrink = match () {
+            () if only_features => with_fewest_features,
+            () if is_run => reduce_run,
+            () => reduce,
+        };
         shrink(&case, &mut keeps, &|| is_over.get() || interrupt.is_due());
         outcome?;
         if interrupt.is_due() && !is_over.get() { Err(NoAnswer::OutOfTime) } else { Ok(()) }
@@ -155,6 +158,7 @@ impl<'a> Goal<'a> {
         if self.is_free || is_named {
             return true;
         }
+        let is_run = self.original.comparison.expected.is_some();
         let Start { traits, avoided } = self.start.get_or_insert_with(|| Start::of(subject, &self.original));
         // Reading each step of a large module would take longer than the engine does.
         if case.bytes.len() > LARGEST_TO_EDIT {
@@ -162,7 +166,9 @@ impl<'a> Goal<'a> {
         }
         // A module is grown to a size with a custom section.
         let is_grown = |it: &Trait| it.sort == Sort::Size || (it.name == "custom:any" && self.is_growing);
-        let is_gain = |it: &Trait| it.is_significant() && !is_grown(it) && !traits.has(it, 0);
+        // The passes for a run bring in only instructions that are plainer, or that carry a value.
+        let is_brought = |it: &Trait| it.sort == Sort::Instruction && is_run && may_be_brought_in(&it.name);
+        let is_gain = |it: &Trait| it.is_significant() && !is_grown(it) && !is_brought(it) && !traits.has(it, 0);
         // Once only scaffolding is left, it has many forms for one cause, and must be free to end as the known one.
         let is_plain =
             || !Profile::of(&self.best.case, &self.best.comparison).of_module().iter().any(Trait::is_notable);

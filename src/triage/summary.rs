@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::Divergence;
 use super::cause::{Cause, Mistake};
 use super::scope::{Relation, Scope, Site};
 use super::traits::{Sort, Trait};
+use crate::edit::execution::Execution;
 use crate::edit::size::Quantity;
 use crate::oracle::VerdictKind;
 use crate::wasm::ErrorKind;
@@ -66,7 +68,9 @@ impl Cause {
             Mistake::Size(dimension, least) => format!("size:{}>={least}", dimension.name()),
             Mistake::Named => match self.needs.iter().next() {
                 Some(Trait { sort: Sort::Site, name }) => format!("at:{name}"),
-                Some(Trait { sort: Sort::Run, name }) => format!("run/{name}"),
+                Some(Trait { sort: Sort::Run, .. }) => {
+                    format!("run/{only_dead}{}", Vec::from_iter(self.needs.names(Sort::Run)).join("+"))
+                }
                 other => other.map(|it| it.name.to_string()).unwrap_or_default(),
             },
             Mistake::Trigger => match (self.constructs(), self.site) {
@@ -108,7 +112,7 @@ impl Cause {
             VerdictKind::Timeout => "hangs on a module",
             VerdictKind::Crash => "crashes on a module",
             VerdictKind::Result => "returns a wrong result",
-            VerdictKind::Trap => "traps where it must return",
+            VerdictKind::Trap => "traps wrongly",
         };
         let with = match instructions {
             [] => String::new(),
@@ -148,12 +152,22 @@ impl Cause {
             },
             Mistake::Named => match self.needs.iter().next() {
                 Some(Trait { sort: Sort::Site, name }) => format!("crashes at {name}{with}"),
-                Some(Trait { sort: Sort::Run, name }) => format!("{failure} as it runs {name}"),
+                Some(Trait { sort: Sort::Run, .. }) => {
+                    format!("{failure} for {}{code}", some_of(self.needs.names(Sort::Run), "instructions"))
+                }
                 _ => format!("gives the verdict {} ({})", self.verdict.word(), self.name()),
             },
             Mistake::Trigger => format!("{failure} {}{code}", self.trigger()),
         };
         format!("{engine} {wrong}.")
+    }
+
+    /// For a wrong outcome of one instruction, what the engine makes of its operands.
+    pub fn evidence(&self, engine: &str, Divergence { case, comparison, .. }: &Divergence) -> Option<String> {
+        let name = self.needs.name(Sort::Run).filter(|_| self.needs.iter().count() == 1)?;
+        let [wrong, right] = [&comparison.verdict, comparison.expected.as_ref()?].map(|it| it.message().parse().ok());
+        let [operands, wrong, right] = Execution::of(&case.bytes)?.evidence(name, wrong, right)?;
+        Some(format!("{engine} computes {name} of {operands} as {wrong}. It should be {right}."))
     }
 
     fn trigger(&self) -> String {

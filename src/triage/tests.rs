@@ -1,5 +1,6 @@
 //! One case for each cause, and no cause behind another. The engines here are our validator with planted faults.
 
+mod runs;
 mod sizes;
 
 use std::collections::HashMap;
@@ -45,7 +46,7 @@ fn engine(faults: &'static [Fault]) -> Engine {
     Engine::new("faulty", "1", FEATURES, move || Faulty(faults, Validator::new(FEATURES)))
 }
 
-pub(super) fn stored(findings: &[Finding]) -> Vec<StoredCase> {
+fn stored(findings: &[Finding]) -> Vec<StoredCase> {
     findings.iter().filter_map(StoredCase::of).collect()
 }
 
@@ -62,7 +63,7 @@ fn cases(generators: &[Generator], seed: u64, batches: u64) -> impl Iterator<Ite
 }
 
 /// Triages the cases as a campaign does.
-pub(super) fn findings(engine: Engine, corpus: Vec<StoredCase>, cases: impl Iterator<Item = Case>) -> Vec<Finding> {
+fn findings(engine: Engine, corpus: Vec<StoredCase>, cases: impl Iterator<Item = Case>) -> Vec<Finding> {
     let (Support::Declared(features), interrupt) = (engine.support, Interrupt::default()) else { panic!("not a mock") };
     let probes = checklist::probes(features);
     let probes: HashMap<&[u8], _> = probes.iter().map(|probe| (&*probe.case.bytes, probe)).collect();

@@ -22,7 +22,7 @@ pub(super) enum Sort {
     Site,
     /// A cause that the format's own verdicts name.
     Named,
-    /// What a reduced module that runs wrongly is named after.
+    /// An instruction that a wrong outcome needs.
     Run,
     /// The rule of our first fault. The next six tell more of that fault.
     Rule,
@@ -84,7 +84,7 @@ impl Trait {
     /// Whether a reduction keeps it only if the fault needs it, and never brings it in.
     pub fn is_significant(&self) -> bool {
         match self.sort {
-            Sort::Instruction | Sort::Encoding | Sort::HugeCount => true,
+            Sort::Run | Sort::Instruction | Sort::Encoding | Sort::HugeCount => true,
             Sort::Name => !self.name.starts_with("empty"),
             Sort::Size => self.dimension().is_some_and(|dimension| dimension.quantity() != Quantity::Bytes),
             _ => false,
@@ -254,7 +254,7 @@ impl<'a> Profile<'a> {
 
     pub fn has(&self, wanted: &Trait, least: u64) -> bool {
         match wanted.sort {
-            Sort::After => [Sort::Instruction, Sort::Scaffolding]
+            Sort::Run | Sort::After => [Sort::Instruction, Sort::Scaffolding]
                 .into_iter()
                 .any(|sort| self.of_module().has(&Trait { sort, name: wanted.name.clone() }, 0)),
             sort if sort < Sort::After => self.of_verdicts.has(wanted, least),

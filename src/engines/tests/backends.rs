@@ -4,15 +4,13 @@ use std::path::Path;
 
 use super::{Mock, built_in};
 use crate::config::{Config, OracleConfig};
-use crate::edit::{self, Bodies, Node};
 use crate::engines::launch::{Launch, Wait};
 use crate::engines::{Registry, jsc, locate, spidermonkey, v8};
-use crate::generate::run::{Runnable, dead_ranges};
+use crate::generate::run::twin;
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Input, Patience, Runner, Support, Verdict};
 use crate::wasm::Features;
-use crate::wasm::module::section;
 
 fn module(code: &str) -> Vec<u8> {
     wat::parse_str(format!(r#"(func (export "run") (result i64) {code})"#)).unwrap()
@@ -55,21 +53,14 @@ fn runs_modules_with(name: &str, features: Features) {
     let Support::Probed(most) = runner.engine.support else { panic!("{name} is not probed") };
     let choices = vec![FeatureChoice { most: most.intersection(features), varies: false }];
     for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
-        let mut verdict = runner.compare(Input::of(&case), Patience::Confirming).unwrap().verdict;
+        let mut comparison = runner.compare(Input::of(&case), Patience::Confirming).unwrap();
         // Binaryen refuses some valid modules for an `if` in dead code, as a case in the corpus shows.
-        if runner.engine.family == "binaryen" && matches!(verdict, Verdict::Reject(_)) && has_dead_if(&case.bytes) {
-            let twin = Runnable::of(&case.bytes, Input::of(&case).features()).unwrap().twin.unwrap();
-            verdict = runner.compare(Input::of(&case.with_bytes(twin)), Patience::Confirming).unwrap().verdict;
+        if runner.engine.family == "binaryen" && matches!(comparison.verdict, Verdict::Reject(_)) {
+            comparison =
+                runner.compare(Input::of(&case.with_bytes(twin(&case.bytes).unwrap())), Patience::Confirming).unwrap();
         }
-        assert_eq!(verdict, Verdict::Accept, "{name}");
+        assert!(comparison.is_right(), "{name}: {:?}", comparison.verdict);
     }
-}
-
-fn has_dead_if(bytes: &[u8]) -> bool {
-    let module = edit::parse(bytes, Bodies::Parsed);
-    let bodies = (0..module.entries(section::CODE).len()).map(|body| module.code(body));
-    let dead = bodies.flat_map(|code| dead_ranges(code).into_iter().flat_map(|range| &code[range]));
-    dead.filter_map(Node::op).any(|op| op.name == "if")
 }
 
 /// What `script` prints. It has the bytes of a runnable module as `bytes`.

@@ -5,7 +5,7 @@
 
 mod control;
 mod operations;
-mod predictable;
+
 mod runnable;
 #[cfg(test)]
 mod tests;
@@ -13,8 +13,7 @@ mod values;
 
 use std::fmt::Write;
 
-pub(crate) use self::predictable::{COUNT, FLAG, is_shaped};
-pub(crate) use self::runnable::{Runnable, dead_ranges, is_runnable, with_run_renamed};
+pub(crate) use self::runnable::{is_runnable, twin, with_run_renamed};
 use self::values::Type;
 use super::choices::Choices;
 use crate::case::Case;
@@ -74,8 +73,7 @@ struct Builder<'a, 'b> {
 }
 
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut Vec<Case>) {
-    let bytes = module(choose, features);
-    out.extend(Runnable::of(&bytes, features).map(|_| Case::valid_wasm(bytes, features)));
+    out.push(Case::valid_wasm(module(choose, features), features));
 }
 
 fn module(choose: &mut Choices<'_>, features: Features) -> Vec<u8> {

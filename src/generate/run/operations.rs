@@ -2,7 +2,6 @@
 
 use std::sync::LazyLock;
 
-use super::predictable::makes_nan;
 use super::values::Type;
 use super::{Builder, MEMORY};
 use crate::wasm::Feature;
@@ -119,4 +118,11 @@ impl Builder<'_, '_> {
             _ => self.apply("ref.is_null", 1, &[Type::I32]),
         }
     }
+}
+
+/// Whether the bits of a NaN that it gives are the engine's choice.
+fn makes_nan(op: &Op) -> bool {
+    const ARITHMETIC: [&str; 13] =
+        ["add", "sub", "mul", "div", "sqrt", "min", "max", "ceil", "floor", "trunc", "nearest", "demote", "promote"];
+    op.name.starts_with('f') && op.name.split(['.', '_']).nth(1).is_some_and(|verb| ARITHMETIC.contains(&verb))
 }

@@ -3,36 +3,24 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::predictable::is_predictable;
 use crate::edit::{self, Bodies, Node};
 use crate::wasm::module::{HEADER, section};
 use crate::wasm::reader::Reader;
 use crate::wasm::{ExternType, Features, ValType, Validator};
 
-const RUN: &[u8] = b"run";
-/// A larger module is never run.
-const LARGEST: usize = 64 << 10;
+const RUN: &[u8] = crate::interpret::RUN.as_bytes();
 
-/// A runnable module that ends soon, with one outcome in every engine.
-pub(crate) struct Runnable {
-    /// The module without its dead code; none if it has none.
-    pub twin: Option<Vec<u8>>,
-}
-
-impl Runnable {
-    pub fn of(bytes: &[u8], features: Features) -> Option<Runnable> {
-        let mut validator = Validator::new(features);
-        (bytes.len() <= LARGEST && is_runnable(bytes, &mut validator)).then_some(())?;
-        let (mut module, mut has_dead_code) = (edit::parse(bytes, Bodies::Parsed), false);
-        for body in 0..module.entries(section::CODE).len() {
-            let code = module.code_mut(body)?;
-            for range in dead_ranges(code).into_iter().rev() {
-                code.drain(range);
-                has_dead_code = true;
-            }
+/// The module without its dead code, which must have the same outcome. None if it has no dead code.
+pub(crate) fn twin(bytes: &[u8]) -> Option<Vec<u8>> {
+    let (mut module, mut has_dead_code) = (edit::parse(bytes, Bodies::Parsed), false);
+    for body in 0..module.entries(section::CODE).len() {
+        let code = module.code_mut(body)?;
+        for range in dead_ranges(code).into_iter().rev() {
+            code.drain(range);
+            has_dead_code = true;
         }
-        is_predictable(&module, validator.context()).then(|| Runnable { twin: has_dead_code.then(|| module.encode()) })
     }
+    has_dead_code.then(|| module.encode())
 }
 
 /// Whether it is valid, has no imports, and exports `run` of type `[] -> [i64]`.
@@ -49,7 +37,7 @@ fn mentions_run(bytes: &[u8]) -> bool {
 }
 
 /// The instructions from each that never falls through to the end of its arm.
-pub(crate) fn dead_ranges(code: &[Node]) -> Vec<Range<usize>> {
+pub(super) fn dead_ranges(code: &[Node]) -> Vec<Range<usize>> {
     let (mut ranges, mut start, mut depth) = (Vec::new(), None, 0);
     for (at, op) in code.iter().enumerate().filter_map(|(at, node)| Some((at, node.op()?))) {
         match start {

@@ -2,8 +2,10 @@ use std::collections::BTreeSet;
 
 use arbitrary::Unstructured;
 
+use super::runnable::dead_ranges;
 use super::*;
 use crate::edit::{self, Bodies, Node};
+use crate::interpret::{Bounds, Stop, Store};
 use crate::wasm::Validator;
 
 fn modules(features: Features, count: u64) -> impl Iterator<Item = Vec<u8>> {
@@ -14,32 +16,27 @@ fn modules(features: Features, count: u64) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-fn runnable(fields: &str) -> Option<Runnable> {
-    let bytes = wat::parse_str(format!("(module {fields})")).unwrap();
-    assert!(is_runnable(&bytes, &mut Validator::new(Features::ALL)), "{fields}");
-    Runnable::of(&bytes, Features::ALL)
-}
-
 fn run(code: &str) -> String {
     format!(r#"(func $run (export "run") (result i64) (local i32) {code} i64.const 1)"#)
 }
 
 #[test]
-fn modules_and_their_twins_are_valid_and_nearly_all_predictable_under_any_features() {
+fn modules_and_their_twins_are_valid_and_nearly_all_decided_under_any_features() {
     let mut too_long = 0;
     let fewer = Feature::ALL.iter().map(|&feature| (Features::ALL.without(feature), 60));
     for (features, count) in fewer.chain([Features::NONE, Features::WASM2, Features::ALL].map(|it| (it, 1000))) {
         for bytes in modules(features, count) {
             let text = || wasmprinter::print_bytes(&bytes).unwrap();
             Validator::new(features).validate(&bytes).map(drop).unwrap_or_else(|error| panic!("{error}\n{}", text()));
-            let Some(Runnable { twin }) = Runnable::of(&bytes, features) else {
-                too_long += 1;
-                continue;
-            };
-            assert!(twin.is_none_or(|twin| Runnable::of(&twin, features).is_some_and(|it| it.twin.is_none())));
+            let run = |bytes: &[u8]| Store::new(Bounds::PORTABLE).run(bytes);
+            too_long += usize::from(matches!(run(&bytes), Err(Stop::Undecided(_))));
+            if let Some(without) = twin(&bytes) {
+                assert!(Validator::new(features).validate(&without).is_ok() && twin(&without).is_none());
+                assert_eq!(run(&without), run(&bytes), "{}", text());
+            }
         }
     }
-    assert!(too_long < 40, "{too_long} modules might run for too long");
+    assert!(too_long < 40, "{too_long} modules are undecided");
 }
 
 #[test]
@@ -61,43 +58,8 @@ fn hard_instructions_occur_in_live_and_in_dead_code() {
 
 #[test]
 fn the_twin_lacks_exactly_the_dead_code() {
-    let twin = runnable(&run("i32.const 1 if br 0 block br 0 nop end drop else nop end")).unwrap().twin;
+    let twin = twin(&wat::parse_str(run("i32.const 1 if br 0 block br 0 nop end drop else nop end")).unwrap());
     assert_eq!(twin, wat::parse_str(run("i32.const 1 if br 0 else nop end")).ok());
-}
-
-#[test]
-fn a_module_that_might_not_end_or_has_several_outcomes_is_not_run() {
-    let count = "local.get 0 i32.const 1 i32.add local.tee 0 i32.const 3 i32.lt_u";
-    for code in [
-        format!("loop {count} br_if 0 end"),
-        format!("loop {count} if br 1 end end"),
-        "loop unreachable br 0 end".to_owned(),
-    ] {
-        assert!(runnable(&run(&code)).is_some(), "{code}");
-    }
-    let (flag, global) = ("global.get 0 i32.const 0 global.set 0", "(global (mut i32) i32.const 1)");
-    assert!(runnable(&(run(&format!("loop {flag} br_if 0 end")) + global)).is_some());
-    for fields in [
-        run("loop br 0 end"),
-        run(&format!("loop i32.const 1 global.set 0 {flag} br_if 0 end")) + global,
-        run("loop i32.const 0 br_table 0 0 end"),
-        run(&format!("loop i32.const 0 local.set 0 {count} br_if 0 end")),
-        run(&format!("loop {} br_if 0 end", count.replace("const 1", "const 0"))),
-        run(&format!("loop {count} if else br 1 end end")),
-        run(&format!("{count} if loop br 0 end end")),
-        run("loop try_table (catch_all 0) throw 0 end end") + "(tag)",
-        run("call $run drop"),
-        run("ref.func $run call_ref 0 drop"),
-        run("i32.const 0 call_indirect (result i64) drop") + "(table 1 funcref) (elem (i32.const 0) $run)",
-        run("") + "(func $start) (start $start)",
-        run("") + "(memory 60000)",
-        run("") + r#"(memory 1) (data (i32.const 65535) "ab")"#,
-        run("i32.const 1 memory.grow drop") + "(memory 1)",
-        run("f32.const 0 f32.const 0 f32.div i32.reinterpret_f32 drop"),
-        run("i32.const -1 array.new_default $bytes drop") + "(type $bytes (array i8))",
-    ] {
-        assert!(runnable(&fields).is_none(), "{fields}");
-    }
 }
 
 #[test]

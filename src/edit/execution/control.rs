@@ -1,32 +1,62 @@
-//! Rewrites a body's loops and calls as plain blocks.
+//! Rewrites branches, loops and calls in plainer terms, so that one fault of control flow ends as one module.
 
-use super::{EMPTY_BLOCK, Kind, Node, Place, code};
+use std::ops::Range;
+
+use super::{Execution, plain, with_value};
+use crate::edit::{EMPTY_BLOCK, Kind, Node, Place, code};
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::ops::{Class, Op};
 use crate::wasm::types::Space;
 
 /// The most instructions that are unrolled, and the most locals of a function that is inlined.
 const LONGEST: usize = 48;
 
-pub(crate) fn plain(name: &str) -> Node {
-    code::instruction(ops::named(name))
-}
-
-pub(crate) fn with_value(name: &str, value: i64) -> Node {
-    let mut node = plain(name);
-    node.children[0].value = value;
-    node
+impl Execution {
+    /// Modules that say in plainer instructions what the one at `at` may do.
+    pub fn with_plainer_control(&self, body: usize, at: usize) -> Vec<Vec<u8>> {
+        let code = self.module.code(body);
+        let (node, Some(op)) = (&code[at], code[at].op()) else { return Vec::new() };
+        let labels = node.descendants().filter(|leaf| leaf.kind == Kind::Index(Space::Label));
+        let block = || Node { children: node.children[..1].to_vec(), ..plain("block") };
+        let replacements: Vec<Vec<Node>> = match op.class {
+            Class::BrIf | Class::BrTable => {
+                labels.map(|label| vec![plain("drop"), with_value("br", label.value)]).collect()
+            }
+            Class::Loop | Class::TryTable => vec![vec![block()]],
+            Class::Call { tail: true } => vec![vec![with_value("call", node.children[0].value), plain("return")]],
+            Class::CallIndirect { tail } | Class::CallRef { tail } => {
+                vec![vec![plain("drop"), plain(if tail { "return_call" } else { "call" })]]
+            }
+            Class::Return => vec![vec![with_value("br", depths(code)[at])]],
+            Class::SelectTyped => vec![vec![plain("select")]],
+            _ => Vec::new(),
+        };
+        let mut modules: Vec<_> = replacements.into_iter().map(|new| self.spliced(body, at..at + 1, new)).collect();
+        match op.class {
+            Class::Loop => modules.push(self.edited(|module| unroll(module, body, at))),
+            Class::Call { tail: false } => modules.push(self.edited(|module| inline(module, body, at))),
+            Class::If => {
+                let ends = code::statement_ends(code);
+                let alone = |arm: Range<usize>| [&[plain("drop"), block()], &code[arm], &[code::end()]].concat();
+                modules.extend(
+                    code::arms(code, &ends, at).into_iter().map(|arm| self.spliced(body, at..ends[at], alone(arm))),
+                );
+            }
+            _ => {}
+        }
+        modules.into_iter().flatten().collect()
+    }
 }
 
 /// How many blocks are open at each instruction.
-pub(crate) fn depths(code: &[Node]) -> Vec<i64> {
+fn depths(code: &[Node]) -> Vec<i64> {
     let change = |op: &Op| i64::from(op.class.opens_block()) - i64::from(op.class.closes_block());
     code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
 }
 
 /// Puts two blocks in the place of the innermost loop at `at`, which does the same if that goes round twice. The branch
 /// back becomes one out of the first block, so a fault of all branches does not seem to be one of loops.
-pub(crate) fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
+fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
     let code = module.code(body).to_vec();
     let end = code::statement_ends(&code)[at];
     let inner = &code[at + 1..end - 1];
@@ -46,14 +76,8 @@ pub(crate) fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
     Some(())
 }
 
-/// Makes each label from `first` on name the next block out.
-pub(crate) fn shift_labels(node: &mut Node, first: i64) {
-    node.value += i64::from(node.kind == Kind::Index(Space::Label) && node.value >= first);
-    node.children.iter_mut().for_each(|child| shift_labels(child, first));
-}
-
 /// Puts the body of the function that is called at `at` in the place of the call.
-pub(crate) fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
+fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
     let callee = module.code(body)[at].children[0].value as usize;
     let (params, results) =
         module.signature_of_body(callee).map(|(params, results)| (params.to_vec(), results.to_vec()))?;
@@ -76,7 +100,7 @@ pub(crate) fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
     Some(())
 }
 
-pub(crate) fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
+fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
     let (prefix, value) = match (&params[..], &results[..]) {
         ([], []) => (None, EMPTY_BLOCK),
         ([], [Node { kind: Kind::Type { prefix, .. }, value, .. }]) => (*prefix, *value),

@@ -1,0 +1,202 @@
+//! Edits that return an earlier value, or put known values in the place of the code that computes them.
+
+use std::collections::HashSet;
+
+use wasm_encoder::{ConstExpr, DataSection, Encode};
+
+use super::roles::{is_effect, is_pure, weight_of};
+use super::{Execution, plain, with_value};
+use crate::edit::{Node, Place, code};
+use crate::hash::stable_hash;
+use crate::interpret::{Access, Event, Value};
+use crate::wasm::ValType;
+use crate::wasm::module::section;
+use crate::wasm::ops::{self, Class};
+
+/// So many executions of each instruction are tried alone, and so many earlier effects may go with one.
+const MOST_ALONE: usize = 256;
+const MOST_EFFECTS: usize = 64;
+/// In a longer body, only some of the ranges that begin at one place are tried.
+const SHORT: usize = 48;
+
+/// None for a reference that is not null.
+fn constant(ty: ValType, value: Value) -> Option<Node> {
+    let of_bytes =
+        |size| Node { children: vec![Node::raw(&value.bits.to_le_bytes()[..size])], ..plain(&format!("{ty}.const")) };
+    match ty {
+        ValType::I32 => Some(with_value("i32.const", (value.bits as i32).into())),
+        ValType::I64 => Some(with_value("i64.const", value.bits as i64)),
+        ValType::F32 => Some(of_bytes(4)),
+        ValType::F64 => Some(of_bytes(8)),
+        ValType::V128 => Some(of_bytes(16)),
+        _ if value.bits == 0 => Some(Node { children: vec![Node::of_type(Place::Heap, ty)?], ..plain("ref.null") }),
+        _ => None,
+    }
+}
+
+/// The constants for values of these types, which are the topmost of `stack`.
+fn constants(types: &[ValType], stack: &[Value]) -> Option<Vec<Node>> {
+    let values = &stack[stack.len().checked_sub(types.len())?..];
+    types.iter().zip(values).map(|(&ty, &value)| constant(ty, value)).collect()
+}
+
+fn drops(count: usize) -> Vec<Node> {
+    vec![plain("drop"); count]
+}
+
+/// The ways to make an `i64` of an instruction's results, which together show all their bits.
+fn observers(results: &[ValType]) -> Vec<Vec<Node>> {
+    let names: &[&str] = match results {
+        [] => &["i64.const"],
+        [ValType::I64, ValType::I64] => return vec![drops(1), vec![plain("i64.sub")]],
+        [.., ValType::V128] => return [0, 1].map(|lane| vec![lane_of(lane)]).into(),
+        [.., ValType::I64] => &[],
+        [.., ValType::I32] => &["i64.extend_i32_u"],
+        [.., ValType::F32] => &["i32.reinterpret_f32", "i64.extend_i32_u"],
+        [.., ValType::F64] => &["i64.reinterpret_f64"],
+        _ => &["ref.is_null", "i64.extend_i32_u"],
+    };
+    vec![names.iter().map(|name| plain(name)).collect()]
+}
+
+fn lane_of(lane: u8) -> Node {
+    Node { children: vec![Node::raw(&[lane])], ..plain("i64x2.extract_lane") }
+}
+
+impl Execution {
+    /// An instruction with constants for the operands that it had.
+    fn alone(&self, event: &Event) -> Option<Vec<Node>> {
+        let mut code = constants(&self.types[event.body][event.at].operands, &event.before)?;
+        code.push(self.module.code(event.body)[event.at].clone());
+        Some(code)
+    }
+
+    /// Modules that execute one instruction on the operands that it had, and return its result. They are in the order
+    /// of execution, so the first that an engine gets wrong shows its first wrong value.
+    pub fn single_instructions(&self) -> impl Iterator<Item = Vec<u8>> {
+        let (mut effects, mut seen, mut counts) = (Vec::new(), HashSet::new(), vec![0; ops::COUNT]);
+        let is_of_state = |event: &&Event| is_pure(event.op) || is_effect(event.op);
+        self.events.iter().filter(is_of_state).flat_map(move |event| {
+            let (signature, count) = (&self.types[event.body][event.at], &mut counts[usize::from(event.op.id)]);
+            let Some(alone) = self.alone(event) else { return Vec::new() };
+            // A result that depends on the store is tried with the bytes that it read, and then with all that wrote them.
+            let mut ways = vec![(alone.clone(), event.access)];
+            if event.access.is_some() || !matches!(event.op.class, Class::Plain | Class::Lane { .. } | Class::Shuffle) {
+                ways.push(([effects.concat(), alone.clone()].concat(), None));
+            }
+            if !is_pure(event.op) && effects.len() < MOST_EFFECTS {
+                effects.push([alone, drops(signature.results.len())].concat());
+            }
+            let mut modules = Vec::new();
+            for (code, access) in ways.into_iter().filter(|_| *count < MOST_ALONE) {
+                for observer in observers(&signature.results) {
+                    modules.extend(self.with_entry([code.clone(), observer, vec![code::end()]].concat(), access));
+                }
+            }
+            *count += 1;
+            modules.retain(|module| seen.insert(stable_hash(module)));
+            modules
+        })
+    }
+
+    /// The module with `code` for its `run`, and with the bytes in memory that an access has read.
+    fn with_entry(&self, code: Vec<Node>, read: Option<Access>) -> Option<Vec<u8>> {
+        let mut module = self.module.clone();
+        *module.code_mut(self.entry)? = code;
+        if let Some(Access { memory, address, size, bits }) = read {
+            let is_wide = self.addresses[memory as usize] == ValType::I64;
+            let offset =
+                if is_wide { ConstExpr::i64_const(address as i64) } else { ConstExpr::i32_const(address as i32) };
+            let mut section = Vec::new();
+            DataSection::new().active(memory, &offset, bits.to_le_bytes()[..size].to_vec()).encode(&mut section);
+            // The section's size and its count are one byte each.
+            module.entries_mut(section::DATA).push(Node::raw(&section[2..]));
+            let count = module.children.iter_mut().find(|node| node.section_id() == Some(section::DATA_COUNT));
+            count.into_iter().for_each(|count| count.children[0].value += 1);
+        }
+        Some(module.encode())
+    }
+
+    /// Modules whose `run` returns what one of its instructions gives, in the order of execution.
+    pub fn earlier_returns(&self) -> impl Iterator<Item = Vec<u8>> {
+        let (code, mut seen) = (self.module.code(self.entry), HashSet::new());
+        let ends = code::statement_ends(code);
+        let reached =
+            self.events.iter().filter(move |event| event.body == self.entry && event.at > 0 && seen.insert(event.at));
+        reached.flat_map(move |&Event { at, .. }| {
+            let (last, results) = (code[at - 1].op().map(|op| op.class), &self.types[self.entry][at - 1].results);
+            let has_value = !results.is_empty()
+                && last.is_some_and(|it| !matches!(it, Class::Const(_)) && !it.opens_block() && !it.divides_block());
+            let end_of_arm = code::statements(code, &ends, at).pop().unwrap_or(at);
+            let endings = observers(results)
+                .into_iter()
+                .filter(move |_| has_value)
+                .flat_map(|observer| [observer.clone(), [observer, vec![plain("return")]].concat()]);
+            endings.filter_map(move |ending| self.spliced(self.entry, at..end_of_arm, ending))
+        })
+    }
+
+    /// Modules with drops and constants in the place of the statements from `start` on, the more of them the earlier.
+    pub fn with_known_values(&self, body: usize, start: usize) -> impl Iterator<Item = Vec<u8>> {
+        let (code, types) = (self.module.code(body), &self.types[body]);
+        let (mut taken, mut given, mut replacements) = (0, Vec::new(), Vec::new());
+        let boundaries = code::statements(code, &code::statement_ends(code), start);
+        for (count, pair) in (1usize..).zip(boundaries.windows(2)) {
+            let popped = types[pair[0]].operands.len();
+            taken += popped.saturating_sub(given.len());
+            given.truncate(given.len().saturating_sub(popped));
+            given.extend(&types[pair[1] - 1].results);
+            if code.len() > SHORT && count > 6 && !count.is_power_of_two() && count + 1 < boundaries.len() {
+                continue;
+            }
+            // Where a value is not known, any will do. Each is another, so that a mix-up still shows.
+            let known = self.event_at(body, pair[1]).map_or(&[][..], |event| &event.before);
+            let value = |(nth, &ty): (usize, &ValType)| {
+                let any = if ty.is_reference() { 0 } else { 1 + (start + nth) as u64 % 63 };
+                constant(ty, (known.len() + nth).checked_sub(given.len()).map_or(any.into(), |at| known[at]))
+            };
+            // An operand may stand in for a result. In dead code, the polymorphic stack may give or take any.
+            let ways = [(taken, 0), (taken.saturating_sub(1), 1), (0, given.len()), (1, given.len())];
+            for &(dropped, kept) in &ways[..if code.len() > SHORT { 2 } else { ways.len() }] {
+                let values: Option<Vec<Node>> = given.iter().enumerate().skip(kept).map(value).collect();
+                replacements.extend(values.map(|values| (pair[1], [drops(dropped), values].concat())));
+            }
+        }
+        replacements.retain(|(end, new)| weight_of(new) < weight_of(&code[start..*end]));
+        replacements.dedup();
+        replacements.into_iter().rev().filter_map(move |(end, new)| self.spliced(body, start..end, new))
+    }
+
+    /// The module with each execution of these instructions replaced by what its last one gave or stored. None if one of
+    /// them does more than that, or is not executed.
+    pub fn without(&self, names: &[&str]) -> Option<Vec<u8>> {
+        let is_named = |node: &Node| node.op().is_some_and(|op| names.contains(&op.name));
+        let mut places: Vec<_> = self.places().filter(|&(body, at)| is_named(&self.module.code(body)[at])).collect();
+        places.retain(|place| self.last_event.contains_key(place));
+        let mut module = (!places.is_empty()).then(|| self.module.clone())?;
+        for (body, at) in places.into_iter().rev() {
+            let (event, signature) = (self.event_at(body, at)?, &self.types[body][at]);
+            let mut new = drops(signature.operands.len());
+            match (event.after, event.access) {
+                (None, _) if is_pure(event.op) || event.op.class.access_size().is_some() => {
+                    new.push(code::unreachable())
+                }
+                (Some(after), _) if is_pure(event.op) => new.extend(constants(&signature.results, &after)?),
+                (_, Some(access)) if signature.results.is_empty() => new.extend(self.byte_stores(access, names)?),
+                _ => return None,
+            }
+            module.code_mut(body)?.splice(at..=at, new);
+        }
+        Some(module.encode())
+    }
+
+    fn byte_stores(&self, Access { memory, address, size, bits }: Access, avoided: &[&str]) -> Option<Vec<Node>> {
+        let (name, ty) =
+            if avoided.contains(&"i32.store8") { ("i64.store8", ValType::I64) } else { ("i32.store8", ValType::I32) };
+        let store = |nth: usize| {
+            let address = constant(self.addresses[0], (address + nth as u64).into())?;
+            Some([address, constant(ty, (bits >> (8 * nth) & 0xff).into())?, plain(name)])
+        };
+        Some((0..size).map(store).collect::<Option<Vec<_>>>().filter(|_| memory == 0)?.concat())
+    }
+}

@@ -1,0 +1,129 @@
+//! Wrong outcomes. Each engine here is the interpreter, on a module that it has misread.
+
+use super::*;
+use crate::oracle::{Expected, Stages};
+
+type Misreading = fn(&mut Vec<Node>);
+
+struct Misreads(Vec<Misreading>);
+
+impl Oracle for Misreads {
+    fn judge(&mut self, input: Input<'_>) -> Verdict {
+        if let Err(error) = Validator::new(Features::WASM2).validate(input.bytes) {
+            return Verdict::Reject(error.message());
+        }
+        let mut module = edit::parse(input.bytes, Bodies::Parsed);
+        for body in 0..module.entries(section::CODE).len() {
+            self.0.iter().for_each(|misread| misread(module.code_mut(body).unwrap()));
+        }
+        match Expected::of(Input { bytes: &module.encode(), ..input }) {
+            Some(Ok(expected)) => expected.outcome,
+            Some(Err(reason)) => Verdict::Trap(reason.to_string()),
+            None => Verdict::Accept,
+        }
+    }
+}
+
+fn running(misreadings: &[Misreading]) -> Engine {
+    let misreadings = misreadings.to_vec();
+    let engine = Engine::new("faulty", "1", Features::WASM2, move || Misreads(misreadings.clone()));
+    Engine { stages: Stages { compiles: true, runs: true }, ..engine }
+}
+
+fn swap(code: &mut [Node], from: &str, to: &str) {
+    for node in code.iter_mut().filter(|node| node.op().is_some_and(|op| op.name == from)) {
+        node.kind = Kind::Instruction(ops::named(to));
+    }
+}
+
+const LOAD16: Misreading = |code| swap(code, "i64.load16_s", "i64.load16_u");
+const LOAD8: Misreading = |code| swap(code, "i64.load8_s", "i64.load8_u");
+const STORE: Misreading = |code| swap(code, "i32.store16", "i32.store");
+const DIVIDES: Misreading = |code| swap(code, "i32.div_s", "i32.div_u");
+
+fn module(code: &str) -> Case {
+    let text = format!(r#"(memory 1) (func (export "run") (result i64) (local i32 i64) {code})"#);
+    Case::wasm(wat::parse_str(text).unwrap(), Features::WASM2)
+}
+
+fn generated(seed: u64) -> impl Iterator<Item = Case> {
+    let choices = vec![FeatureChoice { most: Features::WASM2, varies: false }];
+    let plan = Plan::new(&[Generator::Run], choices, Vec::new(), seed, Shard::WHOLE).unwrap();
+    (0..100).flat_map(move |number| plan.batch(number).cases)
+}
+
+#[test]
+fn a_case_names_its_instruction_and_shows_the_evidence() {
+    let stores = "i32.const 8 i32.const 0x18000 i32.store16";
+    let in_loop = "loop i32.const 8 i64.load16_s local.get 1 i64.add local.set 1 \
+        local.get 0 i32.const 1 i32.add local.tee 0 i32.const 3 i32.lt_u br_if 0 end local.get 1";
+    let found = findings(running(&[LOAD16]), Vec::new(), [module(&format!("{stores} {in_loop}"))].into_iter());
+    assert_eq!(causes(&found), ["result/run/i64.load16_s"]);
+    assert_eq!(found[0].summary, "faulty computes i64.load16_s of the bytes 00 80 as 32768. It should be -32768.");
+
+    let found =
+        findings(running(&[STORE]), Vec::new(), [module(&format!("{stores} i32.const 8 i64.load"))].into_iter());
+    assert_eq!(causes(&found), ["result/run/i32.store16"]);
+}
+
+#[test]
+fn a_missing_trap_is_blamed_likewise() {
+    let case = module("i32.const 0x80000000 i32.const -1 i32.div_s drop i64.const 3");
+    let found = findings(running(&[DIVIDES]), Vec::new(), [case].into_iter());
+    assert_eq!(causes(&found), ["result/run/i32.div_s"]);
+}
+
+#[test]
+fn a_stored_instruction_hides_no_neighbour() {
+    let found = findings(running(&[LOAD16]), Vec::new(), generated(1));
+    assert_eq!(causes(&found), ["result/run/i64.load16_s"]);
+    assert_eq!(causes(&findings(running(&[LOAD16]), stored(&found), generated(2))), [""; 0]);
+    let both = module("i32.const 0 i64.const -1 i64.store i32.const 0 i64.load16_s i32.const 0 i64.load8_s i64.add");
+    assert_eq!(
+        causes(&findings(running(&[LOAD16, LOAD8]), stored(&found), [both].into_iter())),
+        ["result/run/i64.load8_s"]
+    );
+}
+
+#[test]
+fn a_fault_of_two_instructions_together_names_both() {
+    const FUSES: Misreading = |code| {
+        let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
+        if let Some(at) = code.windows(2).position(|pair| is(&pair[0], "i64.clz") && is(&pair[1], "i64.popcnt")) {
+            code.remove(at);
+        }
+    };
+    let case = module("i64.const 9 i64.const 2 i64.shl i64.clz i64.popcnt i64.const 5 i64.rotl");
+    assert_eq!(causes(&findings(running(&[FUSES]), Vec::new(), [case].into_iter())), ["result/run/i64.clz+i64.popcnt"]);
+}
+
+#[test]
+fn a_fault_in_dead_code_is_one_case_that_the_twin_confirms() {
+    const RUNS_ON: Misreading = |code| {
+        let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
+        if let Some(at) =
+            code.windows(3).position(|run| is(&run[0], "br") && is(&run[1], "i64.const") && is(&run[2], "end"))
+        {
+            code[at] = edit::code::instruction(ops::named("drop"));
+        }
+    };
+    let cases = ["block (result i64) i64.const 1 br 0 i64.const 2 end i64.clz", "i64.const 4 i64.ctz br 0 i64.const 7"];
+    let found = findings(running(&[RUNS_ON]), Vec::new(), cases.map(module).into_iter());
+    assert_eq!((causes(&found), found[0].contradicts_itself), (vec!["result/run/dead/br"], true));
+}
+
+#[test]
+fn an_exhausted_stack_is_an_abstention_unless_the_module_hardly_calls() {
+    struct Overflows;
+    impl Oracle for Overflows {
+        fn judge(&mut self, _: Input<'_>) -> Verdict {
+            Verdict::Trap("Maximum call stack size exceeded".to_owned())
+        }
+    }
+    let engine = Engine { stages: running(&[]).stages, ..Engine::new("faulty", "1", Features::WASM2, || Overflows) };
+    let mut triage = Triage::new(&engine, None, &[], &Interrupt::default()).unwrap();
+    let recurses = "i32.const 0 i32.const 0 i32.load i32.const 1 i32.add local.tee 0 i32.store \
+        local.get 0 i32.const 50 i32.lt_u if call 0 drop end i64.const 1";
+    assert_eq!(triage.compare(&module(recurses)).unwrap().verdict.word(), "abstain");
+    assert!(triage.compare(&module("i64.const 1")).unwrap().diverges);
+}
