@@ -11,7 +11,17 @@ mod session;
 #[cfg(feature = "pipeline")]
 mod target;
 
+use crate::format::Dialect;
+use crate::oracle::{Expected, Input};
+use crate::wasm::Features;
+
 #[cfg(feature = "pipeline")]
 pub use session::Session;
 #[cfg(feature = "pipeline")]
 pub use target::{Target, mutate};
+
+/// What a runnable module returns by the in-house interpreter, for the benchmark. None if it traps, or is undecided.
+pub fn interpret(module: &[u8]) -> Option<i64> {
+    let input = Input { bytes: module, dialect: Dialect::Wasm(Features::ALL) };
+    Expected::of(input)?.ok()?.outcome.message().parse().ok()
+}

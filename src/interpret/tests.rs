@@ -32,11 +32,11 @@ fn a_nan_decides_nothing_while_it_is_only_compared_converted_or_made_canonical()
         (format!("{NAN} f64.promote_f32 i64.trunc_sat_f64_s"), Ok(0)),
         (format!("{NAN} i64.trunc_f32_s"), Err(Trap::InvalidConversion.into())),
         (format!("{NAN} f32.abs {BITS}"), Ok(0x7fc0_0000)),
-        (format!("f32.const nan:1 f32.sqrt {BITS} i64.const 0x7fc00000 i64.and"), Ok(0x7fc0_0000)),
+        (format!("f32.const nan:0x1 f32.sqrt {BITS} i64.const 0x7fc00000 i64.and"), Ok(0x7fc0_0000)),
         (format!("f32.const 7 {NAN} local.tee 1 local.get 1 local.get 1 f32.ne select {BITS}"), Ok(0x40e0_0000)),
         (format!("i32.const 0 {NAN} f32.store i32.const 2 i64.load8_u"), Ok(0xc0)),
         (format!("i32.const 0 {NAN} f32.store i32.const 3 i32.const 0 i32.store8 i32.const 0 i64.load"), Ok(0xc0_0000)),
-        (format!("f32.const nan:1 f32.neg {BITS}"), Ok(0xff80_0001)),
+        (format!("f32.const nan:0x1 f32.neg {BITS}"), Ok(0xff80_0001)),
     ] {
         assert_eq!(run("(memory 1)", &code), expected, "{code}");
     }
@@ -47,7 +47,7 @@ fn a_choice_that_reaches_the_outcome_leaves_it_undecided() {
     let copy = "i32.const 8 i32.const 0 i32.const 4 memory.copy";
     for code in [
         format!("{NAN} {BITS}"),
-        format!("f32.const nan:1 f32.ceil f32.abs {BITS}"),
+        format!("f32.const nan:0x1 f32.ceil f32.abs {BITS}"),
         format!("f32.const 1 {NAN} f32.copysign f32.const 0 f32.lt i64.extend_i32_u"),
         format!("i32.const 0 {NAN} f32.store {copy} i32.const 8 i64.load"),
         format!("{NAN} i32.reinterpret_f32 i32.const 31 i32.shr_u if unreachable end i64.const 0"),

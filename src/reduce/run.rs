@@ -10,6 +10,7 @@ pub(super) fn shrink(problem: &mut Problem<'_>) {
         first_of(problem, |execution| Box::new(execution.single_instructions()));
         first_of(problem, |execution| Box::new(execution.earlier_returns()));
         at_each_place(problem, |execution, body, at| Box::new(execution.with_known_values(body, at)));
+        at_each_place(problem, |execution, body, at| Box::new(execution.without_dropped(body, at).into_iter()));
         at_each_place(problem, |execution, body, at| Box::new(execution.with_plainer_control(body, at).into_iter()));
         wasm::shrink(problem);
         if problem.successes == before {

@@ -41,6 +41,8 @@ struct Runner<'a> {
     definitions: HashMap<Option<&'a str>, &'a [u8]>,
     instances: HashMap<Option<&'a str>, Made>,
     registered: HashMap<&'a str, Made>,
+    /// Why an instance may be missing through no mistake of the script.
+    lost: Option<String>,
 }
 
 /// Also returns the assertions that do not hold.
@@ -111,7 +113,7 @@ impl<'a> Runner<'a> {
             HashMap::from([("spectest", store.instantiate(&spectest, &|_, _| None).map_err(|it| it.to_string()))]);
         store.checks_segments_first = !features.has(Feature::BulkMemory);
         let validator = Validator::new(features.intersection(Features::ALL));
-        Runner { store, validator, definitions: HashMap::new(), instances: HashMap::new(), registered }
+        Runner { store, validator, definitions: HashMap::new(), instances: HashMap::new(), registered, lost: None }
     }
 
     fn perform(&mut self, action: &'a Action) -> Result<Values, Halt> {
@@ -137,7 +139,9 @@ impl<'a> Runner<'a> {
                 let global = self.store.global(self.export(instance, export)?);
                 return Ok(vec![global.ok_or_else(|| Halt::Mistake(format!("{export:?} is no global")))?]);
             }
-            Action::Unsupported => return Err(self.lose_track("it needs several threads or a draft")),
+            Action::Unsupported => {
+                return Err(self.lose_track("it needs threads or a draft, or follows a damaged directive"));
+            }
         }
         Ok(Vec::new())
     }
@@ -146,6 +150,7 @@ impl<'a> Runner<'a> {
     fn lose_track(&mut self, reason: &str) -> Halt {
         let registered = self.registered.iter_mut().filter(|(name, _)| **name != "spectest").map(|(_, made)| made);
         self.instances.values_mut().chain(registered).for_each(|made| *made = Err(reason.to_owned()));
+        self.lost = Some(reason.to_owned());
         Halt::Skipped(reason.to_owned())
     }
 
@@ -162,10 +167,9 @@ impl<'a> Runner<'a> {
     }
 
     fn export(&self, instance: &Option<String>, name: &str) -> Result<Extern, Halt> {
-        let made = self
-            .instances
-            .get(&instance.as_deref())
-            .ok_or_else(|| Halt::Mistake("there is no such instance".to_owned()))?;
+        let made = self.instances.get(&instance.as_deref()).ok_or_else(|| {
+            self.lost.clone().map_or_else(|| Halt::Mistake("there is no such instance".to_owned()), Halt::Skipped)
+        })?;
         let instance = made.clone().map_err(Halt::Skipped)?;
         instance.export(name).ok_or_else(|| Halt::Mistake(format!("there is no export {name:?}")))
     }

@@ -153,7 +153,11 @@ impl Cause {
         };
         let are_verdicts = !self.verdict.is_failure() && !other.verdict.is_failure();
         match (&self.mistake, &other.mistake) {
-            (Named, Named) => self.needs == other.needs && self.verdict.is_failure() == other.verdict.is_failure(),
+            (Named, Named) => self
+                .needs
+                .iter()
+                .filter(|it| it.sort != Sort::DeadCode)
+                .eq(other.needs.iter().filter(|it| it.sort != Sort::DeadCode)),
             // A reduction keeps no block but `block`, unless the engine has a wrong idea of that block's label.
             (MissingCheck(_) | WrongState | Trigger, MissingCheck(_) | WrongState | Trigger)
                 if are_verdicts && self.label.is_some() && self.label == other.label =>

@@ -121,12 +121,27 @@ pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Trai
     if needs.iter().any(|it| it.sort == Sort::Size && it.parts().1.is_some()) {
         needs.retain(|it| it.sort != Sort::Size || it.parts().1.is_some());
     }
+    if verdict == VerdictKind::Timeout {
+        needs = without_fault_if_most_hang(subject, needs)?;
+    }
     let (needs, has_all_probes) = widen(subject, verdict, needs)?;
     let is_among_uses = uses
         .iter()
         .any(|it| it.size().is_some() && (it.is_within(&needs) || it.iter().all(|it| it.parts().1.is_none())));
     let own = (!is_among_uses).then(|| pattern(needs, has_all_probes));
     Ok(own.into_iter().chain(uses.into_iter().map(|needs| pattern(needs, false))).collect())
+}
+
+/// An engine stops at a fault that comes before the construct, so a few probes with the construct are right. A pattern for
+/// each of the other faults would cost timeouts.
+fn without_fault_if_most_hang(subject: &mut Subject, needs: Traits) -> Asked<Traits> {
+    let mut constructs = needs.clone();
+    constructs.retain(|it| it.is_significant() || it.sort == Sort::DeadCode);
+    if !constructs.iter().any(Trait::is_significant) {
+        return Ok(needs);
+    }
+    let rows = subject.survey().matching(VerdictKind::Timeout, &constructs);
+    Ok(if 4 * subject.wrong_probes(&rows, VerdictKind::Timeout)?.len() > 3 * rows.len() { constructs } else { needs })
 }
 
 fn shows_in_live_code(subject: &mut Subject, witness: &Divergence) -> Asked<bool> {

@@ -101,11 +101,8 @@ impl<'a> Goal<'a> {
                 .set(is_kept.is_err() || self.is_spent() || (is_kept == Ok(true) && is_explained(subject, &self.best)));
             is_kept == Ok(true)
         };
-        let shrink = match () {
-            () if only_features => with_fewest_features,
-            () if is_run => reduce_run,
-            () => reduce,
-        };
+        let whole = if is_run { reduce_run } else { reduce };
+        let shrink = if only_features { with_fewest_features } else { whole };
         shrink(&case, &mut keeps, &|| is_over.get() || interrupt.is_due());
         outcome?;
         if interrupt.is_due() && !is_over.get() { Err(NoAnswer::OutOfTime) } else { Ok(()) }
@@ -202,7 +199,8 @@ impl Start {
         let patterns = subject.entries.iter().flat_map(|entry| &entry.cover.patterns);
         let without_details = |pattern: &Pattern| {
             let mut needs = pattern.needs.clone();
-            needs.retain(|it| !it.is_detail());
+            // A plainer branch on the same path is no gain.
+            needs.retain(|it| !it.is_detail() && !(it.sort == Sort::Run && may_be_brought_in(&it.name)));
             // A fault that needs only scaffolding has more forms than are known yet, and all have its terminator.
             if !needs.iter().any(Trait::is_notable) && needs.names(Sort::Scaffolding).any(|name| name == "unreachable")
             {

@@ -44,23 +44,40 @@ fn drops(count: usize) -> Vec<Node> {
     vec![plain("drop"); count]
 }
 
-/// The ways to make an `i64` of an instruction's results, which together show all their bits.
+/// The ways to make an `i64` of an instruction's results, which together show all that is decided of them.
 fn observers(results: &[ValType]) -> Vec<Vec<Node>> {
-    let names: &[&str] = match results {
-        [] => &["i64.const"],
-        [ValType::I64, ValType::I64] => return vec![drops(1), vec![plain("i64.sub")]],
-        [.., ValType::V128] => return [0, 1].map(|lane| vec![lane_of(lane)]).into(),
-        [.., ValType::I64] => &[],
-        [.., ValType::I32] => &["i64.extend_i32_u"],
-        [.., ValType::F32] => &["i32.reinterpret_f32", "i64.extend_i32_u"],
-        [.., ValType::F64] => &["i64.reinterpret_f64"],
-        _ => &["ref.is_null", "i64.extend_i32_u"],
-    };
-    vec![names.iter().map(|name| plain(name)).collect()]
-}
-
-fn lane_of(lane: u8) -> Node {
-    Node { children: vec![Node::raw(&[lane])], ..plain("i64x2.extract_lane") }
+    let widen = || plain("i64.extend_i32_u");
+    let lane = |name, lane: u8| Node { children: vec![Node::raw(&[lane])], ..plain(name) };
+    // A NaN shows only in that it is not at most infinity.
+    let is_number = |ty, infinity: u128, name| constant(ty, infinity.into()).into_iter().chain([plain(name)]);
+    let (single, double) = (u128::from(f32::INFINITY.to_bits()), u128::from(f64::INFINITY.to_bits()));
+    match results {
+        [] => vec![vec![plain("i64.const")]],
+        [ValType::I64, ValType::I64] => vec![drops(1), vec![plain("i64.sub")]],
+        [.., ValType::I64] => vec![Vec::new()],
+        [.., ValType::I32] => vec![vec![widen()]],
+        [.., ValType::F32] => vec![
+            vec![plain("i32.reinterpret_f32"), widen()],
+            is_number(ValType::F32, single, "f32.le").chain([widen()]).collect(),
+        ],
+        [.., ValType::F64] => vec![
+            vec![plain("i64.reinterpret_f64")],
+            is_number(ValType::F64, double, "f64.le").chain([widen()]).collect(),
+        ],
+        [.., ValType::V128] => {
+            let halves = (0..2).map(|nth| vec![lane("i64x2.extract_lane", nth)]);
+            let quarters = (0..4).map(|nth| vec![lane("i32x4.extract_lane", nth), widen()]);
+            let infinities =
+                [(single * (u128::MAX / u128::from(u32::MAX)), "f32x4.le"), (double << 64 | double, "f64x2.le")];
+            let numbers = infinities.into_iter().flat_map(|(infinity, name)| {
+                [0, 1].map(|nth| {
+                    is_number(ValType::V128, infinity, name).chain([lane("i64x2.extract_lane", nth)]).collect()
+                })
+            });
+            halves.chain(quarters).chain(numbers).collect()
+        }
+        _ => vec![vec![plain("ref.is_null"), widen()]],
+    }
 }
 
 impl Execution {
@@ -89,7 +106,14 @@ impl Execution {
             }
             let mut modules = Vec::new();
             for (code, access) in ways.into_iter().filter(|_| *count < MOST_ALONE) {
-                for observer in observers(&signature.results) {
+                // The further ways are for a result that is partly open.
+                let is_open = event.after.is_some_and(|[.., top]| top.open != 0);
+                let enough = if is_open {
+                    usize::MAX
+                } else {
+                    1 + usize::from(signature.results.len() > 1 || signature.results == [ValType::V128])
+                };
+                for observer in observers(&signature.results).into_iter().take(enough) {
                     modules.extend(self.with_entry([code.clone(), observer, vec![code::end()]].concat(), access));
                 }
             }
@@ -167,13 +191,32 @@ impl Execution {
         replacements.into_iter().rev().filter_map(move |(end, new)| self.spliced(body, start..end, new))
     }
 
-    /// The module with each execution of these instructions replaced by what its last one gave or stored. None if one of
-    /// them does more than that, or is not executed.
+    /// The module without the value that is pushed at `at`, and without the `drop` that takes it, however far away that is.
+    pub fn without_dropped(&self, body: usize, at: usize) -> Option<Vec<u8>> {
+        let (code, types) = (self.module.code(body), &self.types[body]);
+        let class = |at: usize| code[at].op().map(|op| op.class);
+        if !matches!(class(at), Some(Class::Const(_) | Class::RefNull | Class::LocalGet | Class::GlobalGet)) {
+            return None;
+        }
+        let mut above = 0;
+        for pair in code::statements(code, &code::statement_ends(code), at + 1).windows(2) {
+            let popped = types[pair[0]].operands.len();
+            if popped > above {
+                let between = (class(pair[0]) == Some(Class::Drop)).then(|| code[at + 1..pair[0]].to_vec())?;
+                return self.spliced(body, at..pair[1], between);
+            }
+            above = above - popped + types[pair[1] - 1].results.len();
+        }
+        None
+    }
+
+    /// The module with these instructions replaced by what they last gave or stored. Those that do more stay. None if none
+    /// is replaced.
     pub fn without(&self, names: &[&str]) -> Option<Vec<u8>> {
         let is_named = |node: &Node| node.op().is_some_and(|op| names.contains(&op.name));
         let mut places: Vec<_> = self.places().filter(|&(body, at)| is_named(&self.module.code(body)[at])).collect();
         places.retain(|place| self.last_event.contains_key(place));
-        let mut module = (!places.is_empty()).then(|| self.module.clone())?;
+        let mut module = self.module.clone();
         for (body, at) in places.into_iter().rev() {
             let (event, signature) = (self.event_at(body, at)?, &self.types[body][at]);
             let mut new = drops(signature.operands.len());
@@ -183,11 +226,15 @@ impl Execution {
                 }
                 (Some(after), _) if is_pure(event.op) => new.extend(constants(&signature.results, &after)?),
                 (_, Some(access)) if signature.results.is_empty() => new.extend(self.byte_stores(access, names)?),
-                _ => return None,
+                (Some(after), _) if event.op.class == Class::LocalTee => {
+                    let set = Node { children: self.module.code(body)[at].children.clone(), ..plain("local.set") };
+                    new = [vec![set], constants(&signature.results, &after)?].concat();
+                }
+                _ => continue,
             }
             module.code_mut(body)?.splice(at..=at, new);
         }
-        Some(module.encode())
+        (module != self.module).then(|| module.encode())
     }
 
     fn byte_stores(&self, Access { memory, address, size, bits }: Access, avoided: &[&str]) -> Option<Vec<Node>> {

@@ -13,7 +13,8 @@ use crate::wasm::ops::{self, Class, Op};
 fn rank(op: &Op) -> usize {
     use Class::*;
     const CARRIERS: &str = "i64.extend_i32_u i32.reinterpret_f32 i64.reinterpret_f64 i64x2.extract_lane ref.is_null \
-        i32.wrap_i64 i64.add i64.sub i64.mul i64.xor i32.add i32.eqz i64.eqz i32.lt_u f32.eq f32.ne f64.eq f64.ne nop";
+        i32.wrap_i64 i64.add i64.sub i64.mul i64.xor i32.add i32.eqz i64.eqz i32.lt_u f32.le f64.le f32x4.le f64x2.le \
+        i32x4.extract_lane nop";
     match op.class {
         End | Const(_) | RefNull => 0,
         Drop => 1,
@@ -36,8 +37,10 @@ fn rank(op: &Op) -> usize {
 const SIGNIFICANT: usize = 5;
 
 pub(super) fn weight_of(code: &[Node]) -> usize {
-    // One significant instruction outweighs the constants and drops that replace it.
-    code.iter().filter_map(Node::op).map(|op| 1 + rank(op).pow(3)).sum()
+    // One significant instruction outweighs the constants and drops that replace it, and a return that goes before it.
+    let weight =
+        |op: &Op| if matches!(op.class, Class::Br | Class::Return) { 8 * rank(op) } else { 1 + rank(op).pow(3) };
+    code.iter().filter_map(Node::op).map(weight).sum()
 }
 
 /// The measure by which a runnable module is reduced. It falls when an instruction gives way to plainer ones.

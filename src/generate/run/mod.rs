@@ -6,6 +6,7 @@
 mod control;
 mod operations;
 
+mod operators;
 mod runnable;
 #[cfg(test)]
 mod tests;
@@ -77,6 +78,9 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
 }
 
 fn module(choose: &mut Choices<'_>, features: Features) -> Vec<u8> {
+    if choose.one_in(3) {
+        return operators::module(u64::from_le_bytes([(); 8].map(|()| choose.byte())), features);
+    }
     let mut random_bits = || u32::from_le_bytes([(); 4].map(|()| choose.byte()));
     let constructs = random_bits() | (random_bits() & random_bits());
     let mut builder = Builder {
@@ -100,9 +104,13 @@ fn module(choose: &mut Choices<'_>, features: Features) -> Vec<u8> {
     wat::parse_str(&text).unwrap_or_else(|error| panic!("the run generator wrote bad text: {error}"))
 }
 
+fn is_usable(feature: Feature, features: Features) -> bool {
+    features.has(feature) && feature.prerequisites().iter().all(|earlier| is_usable(earlier, features))
+}
+
 impl Builder<'_, '_> {
     fn has(&self, feature: Feature) -> bool {
-        self.features.has(feature) && feature.prerequisites().iter().all(|earlier| self.has(earlier))
+        is_usable(feature, self.features)
     }
 
     fn uses(&self, construct: Construct) -> bool {

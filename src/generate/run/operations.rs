@@ -121,7 +121,7 @@ impl Builder<'_, '_> {
 }
 
 /// Whether the bits of a NaN that it gives are the engine's choice.
-fn makes_nan(op: &Op) -> bool {
+pub(super) fn makes_nan(op: &Op) -> bool {
     const ARITHMETIC: [&str; 13] =
         ["add", "sub", "mul", "div", "sqrt", "min", "max", "ceil", "floor", "trunc", "nearest", "demote", "promote"];
     op.name.starts_with('f') && op.name.split(['.', '_']).nth(1).is_some_and(|verb| ARITHMETIC.contains(&verb))
