@@ -226,7 +226,7 @@ impl Writer {
     fn finish(mut self, local_types: [ValType; 5]) -> Vec<u8> {
         use wasm_encoder::ValType::*;
         let encoded = |ty| [I32, I64, F32, F64, V128][place_of(ty)];
-        let mut function = Function::new([(1, I64)].into_iter().chain(local_types.map(|ty| (4, encoded(ty)))));
+        let mut function = Function::new([&[(1, I64)][..], &local_types.map(|ty| (4, encoded(ty)))].concat());
         let (mut module, mut types) = (Module::new(), TypeSection::new());
         types.ty().function([], [I64]);
         let memory = MemoryType { minimum: 1, maximum: None, memory64: false, shared: false, page_size_log2: None };
