@@ -5,6 +5,7 @@ mod common;
 use std::hint::black_box;
 
 use wasm_verdict::fuzzing::interpret;
+use wasm_verdict::wasm::Validator;
 use wasmi::{CompilationMode, Config, Engine, Instance, Module, Store};
 
 /// It is just within the interpreter's fuel.
@@ -28,12 +29,12 @@ fn compare(work: &str, modules: &[Vec<u8>], rounds: usize) {
         let engine = engine(mode);
         modules.iter().for_each(|module| _ = black_box(peer(&engine, module)));
     };
-    let eager = engine(CompilationMode::Eager);
-    assert!(modules.iter().all(|module| interpret(module) == peer(&eager, module)));
+    let (eager, mut validator) = (engine(CompilationMode::Eager), Validator::default());
+    assert!(modules.iter().all(|module| interpret(module, &mut validator) == peer(&eager, module)));
     let [ours, eager, lazy] = common::race(
         rounds,
         [
-            &mut || modules.iter().for_each(|module| _ = black_box(interpret(module))),
+            &mut || modules.iter().for_each(|module| _ = black_box(interpret(module, &mut validator))),
             &mut || with_peer(CompilationMode::Eager),
             &mut || with_peer(CompilationMode::LazyTranslation),
         ],
@@ -45,7 +46,7 @@ fn compare(work: &str, modules: &[Vec<u8>], rounds: usize) {
 
 fn main() {
     let mut small = common::generated_modules(&["--generators", "run", "--features", "wasm2", "--cases", "4000"]);
-    small.retain(|module| interpret(module).is_some());
+    small.retain(|module| interpret(module, &mut Validator::default()).is_some());
     compare("generated modules", &small, 10);
     compare("a long loop", &[wat::parse_str(LOOP).unwrap()], 100);
 }

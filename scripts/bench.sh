@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Fetches five real modules into bench-inputs/ and runs the benchmarks.
-# Usage: scripts/bench.sh [validator|harness|engines|scaling|libfuzzer]...
+# Usage: scripts/bench.sh [validator|interpreter|harness|engines|scaling|libfuzzer]...
 # Needs npm; prlimit and GNU time for scaling; cargo-fuzz for libfuzzer.
 # The figures for V8 and Binaryen need scripts/install-engines.sh v8 binaryen.
 set -euo pipefail
@@ -46,7 +46,7 @@ libfuzzer() {
     'BEGIN { printf "libFuzzer: plain harness %d modules/s, dead_code %d/s, %.1f x\n", plain, ours, ours / plain }'
 }
 
-[ $# -gt 0 ] || set -- validator harness engines scaling libfuzzer
+[ $# -gt 0 ] || set -- validator interpreter harness engines scaling libfuzzer
 for name in "$@"; do
   if [ "$name" = libfuzzer ]; then libfuzzer; else cargo bench --quiet --bench "$name"; fi
 done

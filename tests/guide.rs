@@ -57,6 +57,7 @@ fn the_guide_quotes_the_examples() {
         include_str!("../examples/wasmi/src/lib.rs"),
         include_str!("../examples/wasmi/tests/verdict.rs"),
         include_str!("../examples/wasmi/src/fuzz_target.rs"),
+        include_str!("interpreter_harness.rs"),
         include_str!("../examples/linked_oracle.rs"),
     ];
     let quoted: Vec<&str> = GUIDE.split("```").filter_map(|block| block.strip_prefix("rust\n")).collect();

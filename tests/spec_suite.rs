@@ -10,8 +10,8 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-/// Replays a folder, and gives the number of valid, invalid and malformed modules in it.
-fn replay(folder: &str, features: &str) -> Value {
+/// Replays a folder, which must have no failure, and gives the JSON.
+fn replay_json(folder: &str, features: &str) -> Value {
     let suite = PathBuf::from(std::env::var_os("WASM_SPEC_TESTS").expect("WASM_SPEC_TESTS names the suite's folder"));
     let mut command = Command::new(env!("CARGO_BIN_EXE_wasm-verdict"));
     command.args(["replay", "--json", "--oracles", "wasmparser", "--features", features]).arg(suite.join(folder));
@@ -21,6 +21,12 @@ fn replay(folder: &str, features: &str) -> Value {
     let failed: Vec<_> =
         replay["files"].as_array().unwrap().iter().filter(|file| file["failures"] != json!([])).collect();
     assert!(output.status.success(), "{stderr}{failed:#?}");
+    replay
+}
+
+/// The number of valid, invalid and malformed modules in a folder.
+fn replay(folder: &str, features: &str) -> Value {
+    let replay = replay_json(folder, features);
     json!(["valid", "invalid", "malformed"].map(|class| replay["asserted"][class].as_u64().unwrap_or(0)))
 }
 
@@ -28,6 +34,20 @@ fn replay(folder: &str, features: &str) -> Value {
 #[ignore = "needs the official test suite"]
 fn all_5912_core_modules_get_their_class() {
     assert_eq!(replay("core", "wasm3"), json!([2495, 2706, 711]));
+}
+
+#[test]
+#[ignore = "needs the official test suite"]
+fn the_interpreter_passes_every_assertion() {
+    for (folder, features, count) in [
+        ("core", "wasm3", 57_846),
+        ("threads", "wasm3,threads", 187),
+        ("wide-arithmetic", "wasm3,wide-arithmetic", 99),
+        ("custom-page-sizes", "wasm3,custom-page-sizes", 33),
+    ] {
+        let interpreted = &replay_json(folder, features)["interpreted"];
+        assert_eq!(*interpreted, json!({ "ran": count, "skipped": 0, "reasons": {} }), "{folder}");
+    }
 }
 
 #[test]

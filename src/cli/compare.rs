@@ -58,7 +58,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let validation = in_house.validate(input);
         ensure!(!rows.is_empty(), "none of the oracles reads the format of {}", file.display());
         let diverges = comparisons.iter().any(|comparison| comparison.diverges);
-        let expected = Expected::of(input).map(|expected| expected.map(|it| it.outcome));
+        let expected = Expected::of(input, &mut in_house.validator).map(|expected| expected.map(|it| it.outcome));
         let mut out = io::stdout().lock();
         if args.json {
             let mut line = explain::json(&validation, input.dialect);

@@ -89,7 +89,7 @@ impl Tools {
         if !is_runnable {
             return Ok(Verdict::Accept);
         }
-        let is_decided = |bytes| matches!(Expected::of(Input { bytes, ..input }), Some(Ok(_)));
+        let mut is_decided = |bytes| matches!(Expected::of(Input { bytes, ..input }, &mut validator), Some(Ok(_)));
         if is_decided(input.bytes) && !is_decided(&written) {
             return Ok(Verdict::Reject("writes a module that might not end".to_owned()));
         }

@@ -13,7 +13,7 @@ mod target;
 
 use crate::format::Dialect;
 use crate::oracle::{Expected, Input};
-use crate::wasm::Features;
+use crate::wasm::{Features, Validator};
 
 #[cfg(feature = "pipeline")]
 pub use session::Session;
@@ -21,7 +21,7 @@ pub use session::Session;
 pub use target::{Target, mutate};
 
 /// What a runnable module returns by the in-house interpreter, for the benchmark. None if it traps, or is undecided.
-pub fn interpret(module: &[u8]) -> Option<i64> {
+pub fn interpret(module: &[u8], validator: &mut Validator) -> Option<i64> {
     let input = Input { bytes: module, dialect: Dialect::Wasm(Features::ALL) };
-    Expected::of(input)?.ok()?.outcome.message().parse().ok()
+    Expected::of(input, validator)?.ok()?.outcome.message().parse().ok()
 }

@@ -41,28 +41,42 @@ pub(super) struct Block {
 
 impl Code {
     pub fn of_function(store: &Store, instance: &Instance, reader: &mut Reader<'_>) -> Result<Code> {
-        let mut locals = 0;
-        for _ in 0..reader.u32()? {
-            locals += u64::from(reader.u32()?);
-            reader.value_type()?;
+        let mut body = reader.sized()?;
+        // Few bodies have more than one instruction for two bytes.
+        let mut code = Code { instructions: Vec::with_capacity(body.remaining() / 2 + 1), ..Code::default() };
+        for _ in 0..body.u32()? {
+            code.locals += u64::from(body.u32()?);
+            body.value_type()?;
         }
-        Ok(Code { locals, ..Code::of_expression(store, instance, reader)? })
+        code.add_expression(store, instance, &mut body)?;
+        Ok(code)
     }
 
-    pub fn of_expression(store: &Store, instance: &Instance, reader: &mut Reader<'_>) -> Result<Code> {
-        let (mut code, mut open) = (Code::default(), Vec::new());
+    /// Decodes instructions up to the `end` that closes no block.
+    pub fn add_expression(&mut self, store: &Store, instance: &Instance, reader: &mut Reader<'_>) -> Result<()> {
+        let mut open = Vec::new();
         loop {
-            let (at, op) = (code.instructions.len(), reader.op()?);
-            let instruction = code.decode(op, store, instance, reader)?;
-            code.instructions.push(instruction);
+            let (at, op) = (self.instructions.len(), reader.op()?);
+            let plain = Instruction { op, x: 0, y: 0, wide: 0 };
+            // The commonest classes come first, since a loop over their immediates would take most of the time.
+            let instruction = match op.class {
+                Class::Plain | Class::Drop => plain,
+                Class::LocalGet | Class::LocalSet | Class::LocalTee | Class::GlobalGet | Class::GlobalSet => {
+                    Instruction { x: reader.u32()?, ..plain }
+                }
+                Class::Const(ValType::I32) => Instruction { wide: (reader.signed(32)? as u32).into(), ..plain },
+                Class::Const(ValType::I64) => Instruction { wide: (reader.signed(64)? as u64).into(), ..plain },
+                _ => self.decode(plain, store, instance, reader)?,
+            };
+            self.instructions.push(instruction);
             if op.class.opens_block() {
-                open.push(code.blocks.len() - 1);
+                open.push(self.blocks.len() - 1);
             } else if op.class.is_structural() {
-                let Some(&block) = open.last() else { return Ok(code) };
+                let Some(&block) = open.last() else { return Ok(()) };
                 if op.class.divides_block() {
-                    code.blocks[block].arms.push(at);
+                    self.blocks[block].arms.push(at);
                 } else {
-                    code.blocks[block].end = at;
+                    self.blocks[block].end = at;
                     open.pop();
                 }
             }
@@ -72,12 +86,12 @@ impl Code {
     #[inline]
     fn decode(
         &mut self,
-        op: &'static Op,
+        mut new: Instruction,
         store: &Store,
         instance: &Instance,
         reader: &mut Reader<'_>,
     ) -> Result<Instruction> {
-        let mut new = Instruction { op, x: 0, y: 0, wide: 0 };
+        let op = new.op;
         let mut nullable = matches!(op.class, Class::RefTest { nullable: true } | Class::RefCast { nullable: true });
         for (nth, &immediate) in op.class.immediates().iter().enumerate() {
             match immediate {
@@ -115,8 +129,7 @@ impl Code {
                     let argument = reader.memarg(op)?;
                     (new.x, new.wide) = (argument.memory, argument.offset.into());
                 }
-                Immediate::Signed(32) => new.wide = (reader.signed(32)? as u32).into(),
-                Immediate::Signed(_) => new.wide = (reader.signed(64)? as u64).into(),
+                Immediate::Signed(_) => unreachable!("the caller decodes an integer constant"),
                 Immediate::Lanes(1) | Immediate::Ordering => new.y = reader.byte()?.into(),
                 Immediate::Lanes(length) | Immediate::Bytes(length) => {
                     new.wide = little_endian(reader.take(length.into())?);

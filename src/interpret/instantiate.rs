@@ -25,6 +25,8 @@ struct Instantiation<'a> {
     next_body: usize,
     active: Vec<ActiveSegment>,
     start: Option<usize>,
+    /// The last constant expression.
+    constant: Code,
 }
 
 struct ActiveSegment {
@@ -47,7 +49,15 @@ impl Store {
             ..Instance::default()
         };
         let next_body = self.functions.len();
-        let mut new = Instantiation { store: self, imports, instance, next_body, active: Vec::new(), start: None };
+        let mut new = Instantiation {
+            store: self,
+            imports,
+            instance,
+            next_body,
+            active: Vec::new(),
+            start: None,
+            constant: Code::default(),
+        };
         for (id, mut reader) in module::sections(module, Features::ALL) {
             new.section(id, &mut reader)?;
         }
@@ -120,7 +130,8 @@ impl Instantiation<'_> {
                 }
                 section::ELEMENT => self.element_segment(reader)?,
                 section::CODE => {
-                    self.store.functions[self.next_body + nth as usize].position = reader.sized()?.position
+                    self.store.functions[self.next_body + nth as usize].position = reader.position;
+                    reader.sized()?;
                 }
                 _ => self.data_segment(reader)?,
             }
@@ -133,8 +144,9 @@ impl Instantiation<'_> {
     }
 
     fn constant(&mut self, reader: &mut Reader<'_>) -> Result<Value> {
-        let code = Code::of_expression(self.store, &self.instance, reader)?;
-        Thread::new(self.store).evaluate(&code, &self.instance)
+        self.constant.instructions.clear();
+        self.constant.add_expression(self.store, &self.instance, reader)?;
+        Thread::new(self.store).evaluate(&self.constant, &self.instance)
     }
 
     fn table_type(&self, reader: &mut Reader<'_>) -> Result<TableType> {

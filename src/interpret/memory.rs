@@ -12,6 +12,9 @@ use crate::wasm::types::{MemoryType, Space};
 
 pub(super) struct Memory {
     pub ty: MemoryType,
+    /// In bytes.
+    length: usize,
+    /// Those up to the last that was accessed. The rest are zero.
     bytes: Vec<u8>,
     /// The [open](Value::open) bits of each byte. It is empty for as long as there are none.
     open: Vec<u8>,
@@ -20,7 +23,12 @@ pub(super) struct Memory {
 impl Memory {
     pub fn new(store: &mut Store, ty: MemoryType) -> Result<Memory> {
         let page_size = Memory::page_size(&ty);
-        Ok(Memory { ty, bytes: vec![0; store.reserve(ty.minimum, page_size)? * page_size], open: Vec::new() })
+        Ok(Memory {
+            ty,
+            length: store.reserve(ty.minimum, page_size)? * page_size,
+            bytes: Vec::new(),
+            open: Vec::new(),
+        })
     }
 
     pub fn page_size(ty: &MemoryType) -> usize {
@@ -29,25 +37,36 @@ impl Memory {
 
     /// In pages.
     pub fn size(&self) -> u64 {
-        (self.bytes.len() / Memory::page_size(&self.ty)) as u64
+        (self.length / Memory::page_size(&self.ty)) as u64
     }
 
     #[inline]
     pub fn range(&self, start: u64, length: u64) -> Result<Range<usize>> {
-        within(start, length, self.bytes.len(), Trap::MemoryBounds)
+        within(start, length, self.length, Trap::MemoryBounds)
+    }
+
+    /// The same, with those bytes present.
+    #[inline]
+    fn touch(&mut self, start: u64, length: u64) -> Result<Range<usize>> {
+        let range = self.range(start, length)?;
+        if range.end > self.bytes.len() {
+            self.bytes.resize(range.end.next_multiple_of(256), 0);
+            self.open.resize(if self.open.is_empty() { 0 } else { self.bytes.len() }, 0);
+        }
+        Ok(range)
     }
 
     /// Some bytes, and their open bits if the memory has any.
     #[inline]
-    fn read(&self, start: u64, length: u64) -> Result<(&[u8], &[u8])> {
-        let range = self.range(start, length)?;
+    fn read(&mut self, start: u64, length: u64) -> Result<(&[u8], &[u8])> {
+        let range = self.touch(start, length)?;
         Ok((&self.bytes[range.clone()], self.open.get(range).unwrap_or_default()))
     }
 
     /// `open` is empty, or as long as `bytes`.
     #[inline]
     pub fn write(&mut self, start: u64, bytes: &[u8], open: &[u8]) -> Result<()> {
-        let range = self.range(start, bytes.len() as u64)?;
+        let range = self.touch(start, bytes.len() as u64)?;
         self.bytes[range.clone()].copy_from_slice(bytes);
         if !open.is_empty() {
             self.open.resize(self.bytes.len(), 0);
@@ -58,7 +77,7 @@ impl Memory {
         Ok(())
     }
 
-    fn load(&self, address: u64, size: usize) -> Result<Value> {
+    fn load(&mut self, address: u64, size: usize) -> Result<Value> {
         let (bytes, open) = self.read(address, size as u64)?;
         Ok(Value { bits: little_endian(bytes), open: little_endian(open) })
     }
@@ -179,9 +198,7 @@ impl Thread<'_> {
         let fits = size.checked_add(more).is_some_and(|new| new <= memory.ty.maximum.unwrap_or(addressable));
         let grows = fits && self.store.may_grow(more, page_size)?;
         if grows {
-            let Memory { bytes, open, .. } = &mut self.store.memories[address];
-            bytes.resize((size + more) as usize * page_size, 0);
-            open.resize(if open.is_empty() { 0 } else { bytes.len() }, 0);
+            self.store.memories[address].length = (size + more) as usize * page_size;
         }
         self.push(if grows { size } else { failure });
         Ok(())

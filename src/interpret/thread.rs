@@ -11,6 +11,8 @@ use crate::wasm::types::Space;
 
 /// An instruction that copies so many bytes or values takes one more unit of fuel.
 const COPIED_PER_FUEL: u64 = 16;
+/// Most calls need no more values than this.
+const USUAL_STACK: usize = 64;
 
 pub(super) struct Thread<'a> {
     pub store: &'a mut Store,
@@ -60,6 +62,8 @@ impl<'a> Thread<'a> {
     }
 
     pub fn invoke(mut self, function: usize, arguments: &[Value]) -> Result<Vec<Value>> {
+        self.stack.reserve(USUAL_STACK);
+        self.labels.reserve(USUAL_STACK / 4);
         self.stack.extend_from_slice(arguments);
         self.enter(function)?;
         while let Some(frame) = self.frames.last() {

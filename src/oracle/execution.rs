@@ -33,11 +33,13 @@ pub(crate) struct Expected {
 
 impl Expected {
     /// None if the module is not runnable.
-    pub fn of(input: Input<'_>) -> Option<Result<Expected, Undecided>> {
-        if !is_runnable(input.bytes, &mut Validator::new(input.features())) {
+    pub fn of(input: Input<'_>, validator: &mut Validator) -> Option<Result<Expected, Undecided>> {
+        validator.set_features(input.features());
+        if !is_runnable(input.bytes, validator) {
             return None;
         }
-        if !Features::ALL.contains(input.features()) && Validator::new(Features::ALL).validate(input.bytes).is_err() {
+        validator.set_features(Features::ALL);
+        if !Features::ALL.contains(input.features()) && validator.validate(input.bytes).is_err() {
             return Some(Err(Undecided::Draft));
         }
         let mut store = Store::new(Bounds::PORTABLE);

@@ -150,7 +150,8 @@ impl Runner {
         let as_asked = |input: Input<'_>| self.engine.dialect_for(input.dialect).unwrap_or(input.dialect);
         let inputs: Vec<Input<'_>> =
             cases.iter().map(|&(input, _)| Input { dialect: as_asked(input), ..input }).collect();
-        let decided = |&input: &Input<'_>| self.engine.runs().then(|| Expected::of(input)?.ok())?;
+        let decided =
+            |&input: &Input<'_>| self.engine.runs().then(|| Expected::of(input, &mut self.in_house.validator)?.ok())?;
         let (expected, mut answers): (Vec<_>, _) =
             (inputs.iter().map(decided).collect(), Vec::with_capacity(cases.len()));
         // A module without one sure outcome has its `run` renamed, so that it is only validated.

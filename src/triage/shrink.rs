@@ -200,7 +200,7 @@ impl Start {
         let without_details = |pattern: &Pattern| {
             let mut needs = pattern.needs.clone();
             // A plainer branch on the same path is no gain.
-            needs.retain(|it| !it.is_detail() && !(it.sort == Sort::Run && may_be_brought_in(&it.name)));
+            needs.retain(|it| !(it.is_detail() || (it.sort == Sort::Run && may_be_brought_in(&it.name))));
             // A fault that needs only scaffolding has more forms than are known yet, and all have its terminator.
             if !needs.iter().any(Trait::is_notable) && needs.names(Sort::Scaffolding).any(|name| name == "unreachable")
             {

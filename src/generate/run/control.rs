@@ -111,7 +111,7 @@ impl Builder<'_, '_> {
         self.some_types(2).iter().chain(types).for_each(|&ty| self.push(ty));
     }
 
-    /// Goes back to the loop at `depth` a few times, in the form that [`super::predictable`] can tell to end.
+    /// Goes back to the loop at `depth` a few times.
     fn repeat(&mut self, depth: usize) {
         let (counter, rounds) = (self.declare(Type::I32, false), self.choose.within(2..=4));
         let test = format!("local.get {counter} i32.const 1 i32.add local.tee {counter} i32.const {rounds} i32.lt_u");

@@ -16,7 +16,7 @@ impl Oracle for Misreads {
         for body in 0..module.entries(section::CODE).len() {
             self.0.iter().for_each(|misread| misread(module.code_mut(body).unwrap()));
         }
-        match Expected::of(Input { bytes: &module.encode(), ..input }) {
+        match Expected::of(Input { bytes: &module.encode(), ..input }, &mut Default::default()) {
             Some(Ok(expected)) => expected.outcome,
             Some(Err(reason)) => Verdict::Trap(reason.to_string()),
             None => Verdict::Accept,
