@@ -40,7 +40,7 @@ pub enum Target {
     /// The laws, tree and dead-code generators, compiled by Cranelift
     #[value(alias = "wasmtime-compile")]
     WasmtimeCompile,
-    /// The run generator, with wasmi on each module and its twin
+    /// The run generator, with wasmi against the in-house interpreter
     Run,
     /// The large generator, up to a few hundred entries
     Large,
