@@ -61,6 +61,7 @@ fn a_hang_hides_no_other() {
 #[test]
 fn a_crash_hides_no_other_at_the_same_site() {
     neighbour_is_new("panic=7;op F32Ceil", "panic=7;op F32Floor");
+    neighbour_is_new(r"panic=7;count data (\d+)>=130", r"panic=7;count element (\d+)>=130");
 }
 
 #[test]

@@ -17,10 +17,7 @@ use crate::oracle::{Asked, VerdictKind};
 pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
     let (profile, verdict) = (Profile::of(&divergence.case, &divergence.comparison), divergence.verdict());
     let mut traits = profile.of_verdicts().clone();
-    if traits.iter().any(|it| matches!(it.sort, Sort::Site | Sort::Named)) {
-        traits.retain(|it| matches!(it.sort, Sort::Site | Sort::Named));
-        return traits;
-    }
+    let is_named = traits.iter().any(|it| it.sort <= Sort::Named);
     if let Some(execution) = divergence.is_of_run().then(|| Execution::of(&divergence.case.bytes)).flatten() {
         return Traits(execution.blamed().into_iter().map(|name| (Trait::new(Sort::Run, name), 0)).collect());
     }
@@ -30,7 +27,9 @@ pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
     // The reduction of a large hang stops early, so its size is all that it surely needs.
     let is_large_hang = verdict == VerdictKind::Timeout && dimension.is_some() && divergence.case.bytes.len() >= LARGE;
     traits.retain(|it| match it.sort {
-        Sort::Size => it.dimension() == dimension,
+        // No probe is large, so a site alone would hide a crash at another size.
+        Sort::Size => it.dimension() == dimension && !(is_named && it.parts().1.is_some()),
+        sort if is_named => sort <= Sort::Named,
         _ if is_large_hang => false,
         Sort::Valid => verdict.is_failure(),
         sort if verdict == VerdictKind::Accept => sort < Sort::After,
