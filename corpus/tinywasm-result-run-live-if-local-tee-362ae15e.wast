@@ -19,7 +19,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
-;;!   { verdict = "result", needs = ["run:live/if+local.tee"] },
+;;!   { verdict = "result", needs = ["run:if", "run:local.tee"] },
 ;;! ]
 (module
   (export "run" (func 0))

@@ -21,7 +21,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
-;;!   { verdict = "result", needs = ["run:live/loop+local.tee"] },
+;;!   { verdict = "result", needs = ["run:br_if", "run:local.tee", "run:loop"] },
 ;;! ]
 (module
   (type (func (param i64)))

@@ -21,7 +21,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
-;;!   { verdict = "result", needs = ["run:live/ref.is_null"] },
+;;!   { verdict = "result", needs = ["run:ref.is_null"] },
 ;;! ]
 (module
   (export "run" (func 0))

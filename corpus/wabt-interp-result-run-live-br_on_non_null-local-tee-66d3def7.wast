@@ -21,7 +21,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
-;;!   { verdict = "result", needs = ["run:live/br_on_non_null+local.tee"] },
+;;!   { verdict = "result", needs = ["run:br_on_non_null", "run:ref.func"] },
 ;;! ]
 (module
   (export "run" (func 0))

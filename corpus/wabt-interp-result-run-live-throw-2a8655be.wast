@@ -18,7 +18,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "cannot be set to these features" }
 ;;! covers.patterns = [
-;;!   { verdict = "result", needs = ["run:live/throw"] },
+;;!   { verdict = "result", needs = ["run:catch_all", "run:throw", "run:try"] },
 ;;! ]
 (module
   (tag)

@@ -21,7 +21,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
-;;!   { verdict = "trap", needs = ["run:dead/if"] },
+;;!   { verdict = "trap", needs = ["run:br", "run:if", "code:dead"] },
 ;;! ]
 (module
   (export "run" (func 0))

@@ -21,7 +21,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
-;;!   { verdict = "trap", needs = ["run:dead/block"] },
+;;!   { verdict = "trap", needs = ["run:br", "code:dead"] },
 ;;! ]
 (module
   (type (func (param i64 i32 i32) (result i64)))

@@ -108,6 +108,20 @@ fn a_case_without_a_record_is_red_until_it_is_updated() {
 }
 
 #[test]
+fn the_record_of_an_old_wrong_result_has_only_what_the_fault_needs() {
+    let case = r#";;! format = 1
+;;! signature = "mine/result/run/live/ref.is_null"
+;;! diverges = { mine = "result" }
+(module (func (export "run") (result i64) (local funcref) local.get 0 ref.is_null i64.extend_i32_s))
+(assert_return (invoke "run") (i64.const 1))"#;
+    let folder = Folder::new().with_faults(&["result=0;valid;op RefIsNull", r#"run;valid;export .*"run""#]);
+    let configuration = fs::read_to_string(folder.path("wasm-verdict.toml")).unwrap() + "runs = true";
+    let folder = folder.with("wasm-verdict.toml", configuration).with("case.wast", case);
+    let (out, _) = folder.run("replay case.wast --oracles mine --update", 0);
+    assert!(out.contains("run:ref.is_null") && !out.contains("i64.extend_i32_s"), "{out}");
+}
+
+#[test]
 fn a_seed_and_a_count_give_the_same_cases_on_any_number_of_threads() {
     let folder = Folder::new().with_faults(&[CLZ, "abort;op F32Ceil", "reject;valid;op Select .* dead", HANGS_ON_ROTL]);
     for jobs in [1, 4] {

@@ -82,7 +82,7 @@ impl Triage {
         Ok(Outcome::Settled)
     }
 
-    fn shrink(&mut self, divergence: &Divergence) -> Asked<(Case, Divergence)> {
+    pub(super) fn shrink(&mut self, divergence: &Divergence) -> Asked<(Case, Divergence)> {
         // A probe that a stored pattern matches would be reduced to the stored fault, though it was right beside that.
         let profile = Profile::of(&divergence.case, &divergence.comparison);
         let is_matched = |entry: &Entry| entry.patterns_for(divergence).any(|pattern| profile.has_all(&pattern.needs));

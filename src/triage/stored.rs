@@ -94,7 +94,9 @@ impl Triage {
 
     /// Makes an entry for a stored case as if this run had found it, and returns its number.
     fn adopt(&mut self, stored: &StoredCase, own: Divergence, origin: Origin) -> Asked<usize> {
-        let mut found = self.diagnose(own.case.clone(), own)?;
+        // A wrong outcome is blamed on what is left of the module, and an older release may have left more.
+        let (case, own) = if own.is_of_run() { self.shrink(&own)? } else { (own.case.clone(), own) };
+        let mut found = self.diagnose(case, own)?;
         found.cause.widen(&mut self.subject)?;
         let entry =
             Entry { causes: vec![found.cause], ..Entry::new(stored.signature.clone(), origin, Cover::default()) };

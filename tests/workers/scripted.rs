@@ -6,6 +6,7 @@
 //! |---|---|
 //! | `accept`, `reject`, `abstain` | Answers so. It always rejects with the same message. |
 //! | `result=VALUE` | Says that it ran the module to that value |
+//! | `run` | Runs it, with the in-house interpreter |
 //! | `abort` | Dies without a word |
 //! | `panic=LINE` | Dies as if it had panicked on that line |
 //! | `sleep`, `spin` | Never answers |
@@ -18,6 +19,7 @@ use std::time::Duration;
 use std::{env, process, thread};
 
 use regex::Regex;
+use wasm_verdict::fuzzing::interpret;
 use wasm_verdict::wasm::{Error, Features, Validator};
 use wasmparser::{ElementKind, FunctionBody, Operator, Parser, Payload, Result};
 
@@ -135,12 +137,13 @@ fn add_facts(module: &[u8], facts: &mut Vec<String>) -> Result<()> {
     Ok(())
 }
 
-fn answer(action: &str) -> String {
+fn answer(action: &str, module: &[u8], validator: &mut Validator) -> String {
     match action.split_once('=').unwrap_or((action, "")) {
         ("accept", _) => "accept".to_owned(),
         ("reject", _) => "reject no".to_owned(),
         ("abstain", _) => "abstain not this one".to_owned(),
         ("result", value) => format!("result {value}"),
+        ("run", _) => interpret(module, validator).map_or("trap".to_owned(), |value| format!("result {value}")),
         ("abort", _) => process::abort(),
         ("panic", line) => {
             eprintln!("thread 'main' panicked at src/engine.rs:{line}:5:\nplanted");
@@ -188,7 +191,7 @@ fn main() -> io::Result<()> {
         }
         let is_met = |condition: &Condition| facts.iter().any(|fact| condition.holds(fact));
         match (faults.iter().find(|(_, conditions)| conditions.iter().all(is_met)), error) {
-            (Some((action, _)), _) => writeln!(output, "{}", answer(action))?,
+            (Some((action, _)), _) => writeln!(output, "{}", answer(action, &module, &mut validator))?,
             (None, Some(error)) => writeln!(output, "reject {}", error.rule())?,
             (None, None) => writeln!(output, "accept")?,
         }
