@@ -18,7 +18,7 @@ use super::investigator::{Investigator, allow_out_of_time};
 use super::lane::{Board, Lane, Outbox};
 use super::summary::SweepReach;
 use super::suspect::Suspect;
-use crate::generate::{BATCH, Plan};
+use crate::generate::{Batch, Plan};
 use crate::oracle::{Engine, InHouse};
 use crate::sync::lock;
 
@@ -150,10 +150,8 @@ impl FuzzLoop {
             reporter.is_urgent = number < self.plan.leading_batches().max(1);
             let mut outcome = Ok(false);
             if reporter.goes_on() {
-                let probes = self.plan.checklist().chunks(BATCH).nth(number as usize).unwrap_or_default();
-                let batch = self.plan.batch(number);
-                outcome = lane
-                    .execute(&Validated::all(&mut in_house, Some(batch.generator), batch.cases, probes), &mut reporter);
+                let Batch { generator, cases, probes } = self.plan.batch(number);
+                outcome = lane.execute(&Validated::all(&mut in_house, Some(generator), cases, probes), &mut reporter);
             }
             let is_complete = matches!(outcome, Ok(true));
             reporter.send(is_complete.then_some(number), MOST_UNSETTLED);

@@ -59,7 +59,7 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
             let grown = (0..ATTEMPTS).find_map(|_| {
                 // An index has many uses, and a count has one.
                 let wants_index = choose.coin();
-                let is_wanted = |it: &&Dimension| matches!(it.quantity(), Quantity::Index(_)) == wants_index;
+                let is_wanted = |it: &&Dimension| it.is_index() == wants_index;
                 let dimension = *choose.among(Dimension::ALL.iter().filter(is_wanted))?;
                 let bound = if choose.one_in(4) { MEDIUM } else { SMALL };
                 let size = choose
@@ -124,7 +124,7 @@ pub(super) fn scheduled(choose: &mut Choices<'_>, serial: u64, features: Feature
             }
             _ => dimension.seed(),
         };
-        let is_plain = (is_first || size > HUGE) && !matches!(dimension.quantity(), Quantity::Index(_));
+        let is_plain = (is_first || size > HUGE) && !dimension.is_index();
         let grown = if is_plain { dimension.plain(size) } else { grow(choose, seed, dimension, size) };
         out.extend(grown.map(|bytes| Case::wasm(bytes, features)));
     }

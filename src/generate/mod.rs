@@ -27,7 +27,7 @@ pub(crate) mod uses;
 use arbitrary::Unstructured;
 
 pub(crate) use mutate::mutant;
-pub(crate) use plan::{BATCH, Backend, FeatureChoice, Plan, Shard};
+pub(crate) use plan::{BATCH, Backend, Batch, FeatureChoice, Plan, Shard};
 
 use self::choices::Choices;
 use crate::case::Case;

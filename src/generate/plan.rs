@@ -87,9 +87,11 @@ impl Backend {
     }
 }
 
-pub(crate) struct Batch {
+pub(crate) struct Batch<'a> {
     pub generator: Generator,
     pub cases: Vec<Case>,
+    /// What each case is about, if they are of the checklist.
+    pub probes: &'a [Probe],
 }
 
 pub(crate) struct Plan {
@@ -218,13 +220,11 @@ impl Plan {
     }
 
     /// This shard's `number`th batch.
-    pub fn batch(&self, number: u64) -> Batch {
+    pub fn batch(&self, number: u64) -> Batch<'_> {
         let Some(number) = number.checked_sub(self.leading_batches()).filter(|_| !self.round.is_empty()) else {
             let probes = self.checklist.chunks(BATCH).nth(number as usize).unwrap_or_default();
-            return Batch {
-                generator: Generator::Checklist,
-                cases: probes.iter().map(|probe| probe.case.clone()).collect(),
-            };
+            let cases = probes.iter().map(|probe| probe.case.clone()).collect();
+            return Batch { generator: Generator::Checklist, cases, probes };
         };
         let (rounds, place) = (number / self.round.len() as u64, number % self.round.len() as u64);
         let (generator, earlier) = self.round[place as usize];
@@ -238,7 +238,7 @@ impl Plan {
         };
         let left = self.count.map_or(u64::MAX, |count| count.saturating_sub(number * BATCH as u64));
         cases.truncate(left.min(BATCH as u64) as usize);
-        Batch { generator, cases }
+        Batch { generator, cases, probes: &[] }
     }
 
     fn random_cases(&self, generator: Generator, serial: u64) -> Vec<Case> {

@@ -11,7 +11,7 @@ use super::survey::Row;
 use super::traits::{Sort, Trait, Traits};
 use super::wording::Wording;
 use super::{Divergence, constructs};
-use crate::edit::size::{Dimension, Quantity};
+use crate::edit::size::Dimension;
 use crate::edit::{self, Bodies};
 use crate::oracle::{Asked, VerdictKind};
 use crate::reduce::is_scaffolding;
@@ -115,7 +115,6 @@ impl Cause {
             }
             (Mistake::Trigger, sites.first().copied().filter(|first| sites.iter().all(|it| it.family == first.family)))
         };
-        let is_index = |(dimension, _): &(Dimension, u64)| matches!(dimension.quantity(), Quantity::Index(_));
         let sizes =
             (witness.case.bytes.len() < super::LARGEST_TO_EDIT).then(|| edit::size::Sizes::of(&witness.case.bytes));
         Cause {
@@ -129,7 +128,7 @@ impl Cause {
             scope: site.map_or(Scope::Any, |site| Scope::Op(site.name)),
             relation: error.and_then(relation_of),
             label: sizes.as_ref().and_then(|_| label_of(&witness.case.bytes)),
-            large_index: sizes.and_then(|sizes| sizes.from(constructs::LEAST_SIZE).find(is_index)),
+            large_index: sizes.and_then(|sizes| sizes.from(constructs::LEAST_SIZE).find(|(it, _)| it.is_index())),
         }
     }
 
@@ -178,8 +177,10 @@ impl Cause {
             (WrongState, WrongState) => is_within_scope && self.needs.name(Sort::Rule) == other.needs.name(Sort::Rule),
             (Trigger, Trigger) => self.verdict == other.verdict && self.has_same_trigger(other, is_within_scope),
             (Size(dimension, least), Size(other_dimension, other_least)) if self.verdict == other.verdict => {
-                let are_indices =
-                    [dimension, other_dimension].iter().all(|it| matches!(it.quantity(), Quantity::Index(_)));
+                // Code that reads every kind of index is at fault only if no instruction escapes it.
+                let are_indices = [self, other]
+                    .iter()
+                    .all(|cause| cause.large_index.is_some() && cause.recorded.iter().all(|it| it.parts().1.is_none()));
                 // A module that needs two entities past a threshold has one more than another.
                 let has_same_threshold =
                     least.abs_diff(*other_least) <= 2 && (dimension == other_dimension || are_indices);
@@ -217,9 +218,8 @@ impl Cause {
         };
         let (own, theirs) = (notable(self), notable(other));
         if [self, other].iter().any(|cause| cause.needs.name(Sort::Encoding).is_some()) {
-            let encodings = |cause: &Cause| cause.needs.names(Sort::Encoding).map(str::to_owned).collect::<Vec<_>>();
             let is_long = |cause: &Cause| cause.needs.names(Sort::Encoding).any(|name| name == "long:any");
-            return encodings(self) == encodings(other) || (is_within_scope && is_long(self) && is_long(other));
+            return self.encodings().eq(other.encodings()) || (is_within_scope && is_long(self) && is_long(other));
         }
         let is_reference = |name: &&str| !["i64", "f32", "f64", "func", "defined"].contains(name);
         let mut types = self.recorded.names(Sort::Type).filter(is_reference);
@@ -228,6 +228,12 @@ impl Cause {
         let rule = self.recorded.name(Sort::Rule);
         let has_same_fault = rule.is_some() && rule == other.recorded.name(Sort::Rule) && self.site.is_none();
         self.wording.is_like(&other.wording) && (is_within_scope || is_nested || shares_rare_type || has_same_fault)
+    }
+
+    /// Beside another encoding, an empty section is just the least form of a section that the fault needs.
+    fn encodings(&self) -> impl Iterator<Item = &str> {
+        let names = || self.needs.names(Sort::Encoding);
+        names().filter(move |&name| name != "empty:section" || names().count() == 1)
     }
 
     /// Widens it to the likeliest cause, by where else the checklist shows the fault.

@@ -132,11 +132,8 @@ fn value_name(node: &Node) -> Option<String> {
 
 /// The names of the [`Sort::Encoding`] traits that this node gives, the general one first.
 pub(super) fn encodings(node: &Node) -> Vec<Cow<'static, str>> {
-    if let Some(field) = long_form(node) {
-        return vec!["long:any".into(), format!("long:{}", field.name).into()];
-    }
     let is_empty = |list: &Node| list.kind == Kind::List && list.value == 0 && list.children.is_empty();
-    match (&node.kind, &node.children[..]) {
+    let mut names = match (&node.kind, &node.children[..]) {
         (Kind::Sized(Region::Section(section::CUSTOM)), [name, ..]) if name.kind == Kind::Sized(Region::Name) => {
             // A tool may go by the first word of a name.
             let has_name = |text: &str| name.children == [Node::raw(text.as_bytes())];
@@ -152,7 +149,11 @@ pub(super) fn encodings(node: &Node) -> Vec<Cow<'static, str>> {
             vec!["empty:run-of-locals".into()]
         }
         _ => Vec::new(),
+    };
+    if let Some(field) = long_form(node) {
+        names.extend(["long:any".into(), format!("long:{}", field.name).into()]);
     }
+    names
 }
 
 /// The kind of field that this is, if it is longer than it needs to be.

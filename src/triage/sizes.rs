@@ -103,7 +103,7 @@ impl Search<'_, '_> {
 
     fn with_one_use(&mut self, sizes: &Sizes) -> Asked<bool> {
         let features = Input::of(&self.goal.best.case).features();
-        for (dimension, size) in sizes.from(LEAST_SIZE).filter(|(it, _)| matches!(it.quantity(), Quantity::Index(_))) {
+        for (dimension, size) in sizes.from(LEAST_SIZE).filter(|(it, _)| it.is_index()) {
             for seed in uses::each(features) {
                 if self.take_least(&seed, dimension, SLACK, size)? {
                     return Ok(true);

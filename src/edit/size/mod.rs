@@ -144,6 +144,10 @@ impl Dimension {
         self.row().quantity
     }
 
+    pub fn is_index(self) -> bool {
+        matches!(self.quantity(), Quantity::Index(_))
+    }
+
     /// What follows a number, such as `nested blocks`. For an index, what that is.
     pub fn unit(self) -> &'static str {
         self.row().unit
@@ -152,9 +156,7 @@ impl Dimension {
     /// The largest size that every engine should take.
     pub fn most(self) -> u64 {
         match self.row().bound {
-            Bound::Api(limit) => {
-                Limits::default().get(limit) - u64::from(matches!(self.quantity(), Quantity::Index(_)))
-            }
+            Bound::Api(limit) => Limits::default().get(limit) - u64::from(self.is_index()),
             Bound::Most(most) => most,
         }
     }

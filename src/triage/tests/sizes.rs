@@ -79,6 +79,43 @@ fn an_index_that_one_instruction_misreads_is_found_in_a_large_module() {
 }
 
 #[test]
+fn two_kinds_of_index_with_one_threshold_share_a_case_only_if_every_use_fails() {
+    const TWO_USES: Fault = |seen| {
+        let is_it = |node: &Node| node.op().is_some_and(|op| ["global.set", "local.tee"].contains(&op.name));
+        refuse_if(has(seen, |node| is_it(node) && node.children[0].value >= 128))
+    };
+    const ANY_USE: Fault =
+        |seen| refuse_if(reaches(seen, Dimension::GlobalIndex, 128) || reaches(seen, Dimension::LocalIndex, 128));
+    let cases = || {
+        let text = "(global (mut i32) i32.const 0) (func (local i32) i32.const 0 local.tee 0 global.set 0)";
+        let grown = |dimension: Dimension| dimension.grow(edit::size::parse_text(text), 200, &mut |_| 0).unwrap();
+        [Dimension::GlobalIndex, Dimension::LocalIndex].map(|it| Case::wasm(grown(it), FEATURES)).into_iter()
+    };
+    assert_eq!(
+        causes(&findings(engine(&[TWO_USES]), Vec::new(), cases())),
+        ["reject/size:global-index>=128", "reject/size:local-index>=128"]
+    );
+    assert_eq!(findings(engine(&[ANY_USE]), Vec::new(), cases()).len(), 1);
+}
+
+#[test]
+fn padding_and_emptiness_that_a_refused_section_has_by_chance_make_no_further_case() {
+    const CUSTOM_AND_CODE: Fault = |seen| {
+        let has_section = |id| has(seen, |node| node.kind == Kind::Sized(edit::Region::Section(id)));
+        refuse_if(has_section(0) && has_section(10))
+    };
+    let (header, function, code) =
+        (&b"\0asm\x01\0\0\0"[..], b"\x01\x04\x01\x60\0\0\x03\x02\x01\0", b"\x0a\x04\x01\x02\0\x0b");
+    let modules = [
+        [header, b"\0\x01\0\x0a\x01\0"].concat(),
+        [header, function, b"\0\x81\0\0", code].concat(),
+        [header, function, b"\0\x01\0", code].concat(),
+    ];
+    let cases = modules.into_iter().map(|module| Case::wasm(module, FEATURES));
+    assert_eq!(findings(engine(&[CUSTOM_AND_CODE]), Vec::new(), cases).len(), 1);
+}
+
+#[test]
 fn lost_bits_of_an_index_are_one_case_from_both_sides() {
     const TRUNCATES: Fault = |seen| {
         misread(seen, |node| {
