@@ -17,6 +17,10 @@ const VARIABLE: &str = "WASM_VERDICT_LINKED_WORKER";
 /// Whether this process is such a copy. Unset in a program that cannot be one, such as a test or a fuzz target.
 static IS_COPY: OnceLock<bool> = OnceLock::new();
 
+pub(super) fn is_copy() -> bool {
+    IS_COPY.get() == Some(&true)
+}
+
 /// Makes `engine`, whose rejections have their whole message, follow its configuration.
 pub(super) fn configure(
     engine: Engine,

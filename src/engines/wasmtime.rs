@@ -8,9 +8,10 @@ use anyhow::Result;
 
 use super::linked;
 use super::wasmparser::{self, FeatureBits};
+use crate::case::LARGE;
 use crate::config::OracleConfig;
 use crate::oracle::{Engine, Input, Oracle, Verdict};
-use crate::wasm::{Feature, Features};
+use crate::wasm::{Feature, Features, Validator};
 
 pub(super) const VERSION: &str = "48";
 pub(super) const FEATURES: Features = Features::ALL.without(Feature::LegacyExceptions).with(Feature::StackSwitching);
@@ -42,6 +43,9 @@ impl Oracle for Wasmtime {
             self.engines.clear();
         }
         let features = input.features();
+        if !linked::is_copy() && takes_seconds(input) {
+            return Verdict::Abstain("limit: a huge array.new_fixed, which is asked only with a `timeout`".to_owned());
+        }
         let Some(engine) = self.engines.entry(features).or_insert_with(|| configure(features)) else {
             return Verdict::Abstain("unsupported: this mix of features".to_owned());
         };
@@ -50,6 +54,17 @@ impl Oracle for Wasmtime {
             Err(error) => Verdict::Reject(error.root_cause().to_string()),
         }
     }
+}
+
+/// Wasmtime 48 pops each operand of an `array.new_fixed` even in dead code, and nothing in this process could stop it.
+fn takes_seconds(input: Input<'_>) -> bool {
+    // The opcode, a type index and a count from 2^24 on. A large module has such bytes by chance.
+    let is_huge = |bytes: &[u8]| {
+        matches!(bytes, [0xfb, 0x08, _, _, _, 0x80..=0xff, 8..0x80, _] | [0xfb, 0x08, .., 0x80..=0xff, 1..16])
+    };
+    input.bytes.len() < LARGE
+        && input.bytes.windows(8).any(is_huge)
+        && Validator::new(input.features()).validate(input.bytes).is_err()
 }
 
 fn configure(features: Features) -> Option<::wasmtime::Engine> {

@@ -112,6 +112,15 @@ fn wasmtime_conforms() {
 }
 
 #[test]
+fn wasmtime_is_not_left_to_pop_millions_of_operands_in_this_process() {
+    let word = |count: u32| {
+        let text = format!("(module (type (array i32)) (func unreachable array.new_fixed 0 {count} drop))");
+        judge(&built_in("wasmtime"), &[wat::parse_str(text).unwrap()], Features::WASM3)[0].word()
+    };
+    assert_eq!([10_001, 1 << 24, 1 << 28, u32::MAX].map(word), ["accept", "abstain", "abstain", "abstain"]);
+}
+
+#[test]
 fn wasmtime_is_not_asked_about_a_mix_that_no_specification_has() {
     let without = |feature| judge(&built_in("wasmtime"), &[VALID], Features::WASM3.without(feature))[0].word();
     let layers = [Feature::ReferenceTypes, Feature::FunctionReferences, Feature::Gc];
