@@ -4,7 +4,7 @@
 ;;! signature = "binaryen/accept/encoding/data-count"
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "data-count"
-;;! note = "Bmodule needs the data count to equal the number of data segments. (Model-labelled.)"
+;;! note = "A module needs the data count to equal the number of data segments. (Model-labelled.)"
 ;;! generator = "mutate"
 ;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

@@ -4,7 +4,7 @@
 ;;! signature = "binaryen/accept/encoding/section-order"
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "section-order"
-;;! note = "Bmodule has each section at most once, in a fixed order. (Model-labelled.)"
+;;! note = "A module has each section at most once, in a fixed order. (Model-labelled.)"
 ;;! generator = "mutate"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }

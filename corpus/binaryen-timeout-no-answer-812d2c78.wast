@@ -4,7 +4,7 @@
 ;;! signature = "binaryen/timeout/no-answer"
 ;;! diverges = { binaryen = "timeout" }
 ;;! rule = "data-count"
-;;! note = "Bmodule needs the data count to equal the number of data segments. A validator must say so, not first make that many. (Model-labelled.)"
+;;! note = "A module needs the data count to equal the number of data segments. A validator must say so, not first make that many. (Model-labelled.)"
 ;;! generator = "mutate"
 ;;! seed = 10
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "timeout" }
