@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::str::FromStr;
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
 use arbitrary::Unstructured;
@@ -14,10 +15,13 @@ use crate::case::Case;
 use crate::edit::host::HostLimits;
 use crate::format::Format;
 use crate::hash::stable_hash;
+use crate::sync::lock;
 use crate::wasm::{Feature, Features};
 
 /// Cases in a batch.
 pub(crate) const BATCH: usize = 64;
+/// The `dense` generator takes as long for one batch as for this many, so they share its pool.
+const BATCHES_OF_POOL: usize = 12;
 /// Inputs in a row that may yield no case before a batch is left short.
 const BARREN_INPUTS: usize = 64;
 
@@ -76,7 +80,7 @@ pub(crate) struct Backend {
 }
 
 impl Backend {
-    /// A batch of `dense` costs as much as hundreds of others, which only an engine that compiles makes up for.
+    /// A batch of `dense` costs as much as dozens of others, which only an engine that compiles makes up for.
     fn dense_weight(self) -> Option<u64> {
         match (self.compiles, self.runs) {
             (Some(true), _) => Some(24),
@@ -110,6 +114,8 @@ pub(crate) struct Plan {
     choices: Vec<FeatureChoice>,
     inputs: HashMap<Format, Vec<Vec<u8>>>,
     sweep: Option<Sweep>,
+    /// The last pool of `dense`, with its number.
+    pool: Mutex<Option<(u64, Vec<Case>)>>,
     /// What the random cases keep to.
     pub hosts: Vec<HostLimits>,
 }
@@ -154,6 +160,7 @@ impl Plan {
             choices,
             inputs,
             sweep,
+            pool: Mutex::default(),
             hosts: Vec::new(),
         })
     }
@@ -234,14 +241,27 @@ impl Plan {
             (Generator::Sweep, Some(sweep)) => {
                 (0..BATCH as u64).map(|nth| sweep.case(serial * BATCH as u64 + nth)).collect()
             }
-            _ => self.random_cases(generator, serial),
+            (Generator::Dense, _) => self.dense_cases(serial),
+            _ => self.random_cases(generator, serial, BATCH),
         };
         let left = self.count.map_or(u64::MAX, |count| count.saturating_sub(number * BATCH as u64));
         cases.truncate(left.min(BATCH as u64) as usize);
         Batch { generator, cases, probes: &[] }
     }
 
-    fn random_cases(&self, generator: Generator, serial: u64) -> Vec<Case> {
+    fn dense_cases(&self, serial: u64) -> Vec<Case> {
+        let (number, mut pool) = (serial / BATCHES_OF_POOL as u64, lock(&self.pool));
+        pool.take_if(|(earlier, _)| *earlier != number);
+        let make = || (number, self.random_cases(Generator::Dense, number, BATCHES_OF_POOL * BATCH));
+        pool.get_or_insert_with(make)
+            .1
+            .chunks(BATCH)
+            .nth(serial as usize % BATCHES_OF_POOL)
+            .unwrap_or_default()
+            .to_vec()
+    }
+
+    fn random_cases(&self, generator: Generator, serial: u64, count: usize) -> Vec<Case> {
         let choices = &self.choices;
         let seeds = self.inputs.get(&generator.format()).map_or(&[][..], Vec::as_slice);
         let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
@@ -252,13 +272,13 @@ impl Plan {
             let (choose, most) = (&mut Choices::take_from(&mut Unstructured::new(&input)), choices[0].most);
             large::scheduled(choose, serial, most, &mut cases);
         }
-        while cases.len() < BATCH && barren < BARREN_INPUTS {
+        while cases.len() < count && barren < BARREN_INPUTS {
             let (before, choice) = (cases.len(), choices[rng.u32(..choices.len() as u32) as usize]);
             rng.fill(&mut input);
             generator.generate(&mut Unstructured::new(&input), choice, seeds, &mut cases);
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
-        cases.truncate(BATCH);
+        cases.truncate(count);
         for case in cases.iter_mut().filter(|_| generator.format() == Format::Wasm) {
             for host in &self.hosts {
                 host.fit(&case.bytes).into_iter().for_each(|bytes| *case = case.with_bytes(bytes));
