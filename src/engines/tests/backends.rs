@@ -38,7 +38,7 @@ fn a_users_oracle_keeps_a_name_that_a_backend_has() {
     assert!(registry.known_names().contains(&"wasmi") && !registry.known_names().contains(&"winch"));
 }
 
-/// It gives results and traps, and no reference differs from it on generated modules.
+/// It gives results and traps, and agrees with the interpreter on generated modules.
 fn runs_modules(name: &str) {
     runs_modules_with(name, Features::ALL);
 }
@@ -46,7 +46,8 @@ fn runs_modules(name: &str) {
 fn runs_modules_with(name: &str, features: Features) {
     let mut runner = Runner::start(&built_in(name), &Interrupt::default()).unwrap();
     let modules = [module("i64.const -9"), module("unreachable"), module("loop br 0 end unreachable")];
-    let answers = runner.ask_as_given(&modules.each_ref().map(|bytes| super::input(bytes, Features::WASM1))).unwrap();
+    // The interpreter does not decide the last one, so the engine must not be left to run it.
+    let answers = modules.map(|bytes| runner.compare(super::input(&bytes, Features::WASM1), Patience::Once).unwrap());
     assert_eq!(answers[0].verdict, Verdict::Result("-9".to_owned()), "{name}");
     assert_eq!([answers[1].verdict.word(), answers[2].verdict.word()], ["trap", "accept"], "{name}");
 
