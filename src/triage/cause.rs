@@ -150,6 +150,7 @@ impl Cause {
             WrongState => cause.needs.name(Sort::Rule).is_none(),
             _ => cause.verdict == VerdictKind::Reject,
         };
+        let is_lax = |it: &Cause| it.verdict == VerdictKind::Accept && it.is_in_dead_code() && is_of_stack(it);
         let are_verdicts = !self.verdict.is_failure() && !other.verdict.is_failure();
         match (&self.mistake, &other.mistake) {
             (Named, Named) => self
@@ -166,6 +167,8 @@ impl Cause {
             (DeadCodeUnchecked(rules), MissingCheck(_) | WrongState) if other.is_in_dead_code() => {
                 other.mistake != WrongState || rules.contains(&Rule::TypeMismatch)
             }
+            // No new probe ties it to its instruction, so it is probably one of many forms of a lax stack.
+            _ if self.reach.is_empty() && is_lax(self) && is_lax(other) => true,
             // Nothing in a custom section matters to an engine, so all that it lets pass there is one oversight.
             (MissingCheck(_), MissingCheck(_))
                 if [self, other].iter().all(|it| it.needs.name(Sort::At) == Some("custom")) =>
@@ -196,10 +199,7 @@ impl Cause {
             (MissingCheck(_), Trigger) | (Trigger, MissingCheck(_)) => {
                 are_verdicts && self.is_at_same_instruction(other)
             }
-            (MissingCheck(_) | WrongState | Trigger, MissingCheck(_) | WrongState | Trigger) => {
-                is_of_stack(self) && is_of_stack(other) && self.is_at_same_instruction(other)
-            }
-            _ => false,
+            _ => is_of_stack(self) && is_of_stack(other) && self.is_at_same_instruction(other),
         }
     }
 
@@ -217,8 +217,8 @@ impl Cause {
             all.map(|it| (it.sort, it.parts().0.to_owned())).collect()
         };
         let (own, theirs) = (notable(self), notable(other));
-        if [self, other].iter().any(|cause| cause.needs.name(Sort::Encoding).is_some()) {
-            let is_long = |cause: &Cause| cause.needs.names(Sort::Encoding).any(|name| name == "long:any");
+        if self.encodings().chain(other.encodings()).next().is_some() {
+            let is_long = |cause: &Cause| cause.encodings().any(|name| name == "long:any");
             return self.encodings().eq(other.encodings()) || (is_within_scope && is_long(self) && is_long(other));
         }
         let is_reference = |name: &&str| !["i64", "f32", "f64", "func", "defined"].contains(name);
@@ -254,8 +254,8 @@ impl Cause {
             self.mistake = Mistake::Subtyping(misjudged);
             return Ok(());
         }
-        let (mistake, is_long) = (self.mistake.clone(), !site.is_code);
-        let site_of = |Row { probe, ours, .. }: &Row| match (&mistake, ours.wasm_error()) {
+        let is_long = !site.is_code;
+        let site_of = |Row { probe, ours, .. }: &Row| match (&self.mistake, ours.wasm_error()) {
             (Mistake::Trigger, None) if is_long => {
                 (probe.rule == Rule::IntegerTooLong).then(|| long_form(&probe.case.bytes))?
             }
@@ -266,7 +266,7 @@ impl Cause {
             (_, Some(error)) => {
                 let is_about_result =
                     is_stack_rule(error.broken_rule()) && error.function().is_some() && error.op() != probe.op;
-                match mistake {
+                match self.mistake {
                     Mistake::MissingCheck(rule) => {
                         (check_of(error.broken_rule()) == rule && !is_about_result).then(|| Site::of_fault(error))
                     }

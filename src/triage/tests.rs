@@ -245,6 +245,21 @@ fn a_fault_of_matching_is_one_cause_under_any_rule() {
 }
 
 #[test]
+fn forms_of_a_lax_stack_in_dead_code_that_no_probe_shows_share_a_case() {
+    const LAX: Fault = |seen| {
+        let has_nop = has(seen, |node| node.op().is_some_and(|op| op.name == "nop"));
+        let has_memory = has(seen, |node| node.op().is_some_and(|op| op.name == "memory.size"));
+        accept_if(seen.error?.in_dead_code() && seen.error?.rule() == "type-mismatch" && has_nop && has_memory)
+    };
+    let case = |code| {
+        let text = format!("(memory 0) (func nop memory.size drop unreachable {code} drop)");
+        Case::wasm(wat::parse_str(text).unwrap(), FEATURES)
+    };
+    let cases = ["f32.const 0 i32.clz", "i64.const 0 f64.sqrt", "i32.const 0 i8x16.abs"].map(case);
+    assert_eq!(findings(engine(&[LAX]), Vec::new(), cases.into_iter()).len(), 1);
+}
+
+#[test]
 fn a_wrong_type_is_blamed_on_its_maker_and_not_on_what_passes_it_on() {
     gives(&[LOWERS_NULLS], &["accept/live/result-of:ref.null"]);
 }
