@@ -150,7 +150,6 @@ impl Cause {
             WrongState => cause.needs.name(Sort::Rule).is_none(),
             _ => cause.verdict == VerdictKind::Reject,
         };
-        let is_lax = |it: &Cause| it.verdict == VerdictKind::Accept && it.is_in_dead_code() && is_of_stack(it);
         let are_verdicts = !self.verdict.is_failure() && !other.verdict.is_failure();
         match (&self.mistake, &other.mistake) {
             (Named, Named) => self
@@ -167,8 +166,6 @@ impl Cause {
             (DeadCodeUnchecked(rules), MissingCheck(_) | WrongState) if other.is_in_dead_code() => {
                 other.mistake != WrongState || rules.contains(&Rule::TypeMismatch)
             }
-            // No new probe ties it to its instruction, so it is probably one of many forms of a lax stack.
-            _ if self.reach.is_empty() && is_lax(self) && is_lax(other) => true,
             // Nothing in a custom section matters to an engine, so all that it lets pass there is one oversight.
             (MissingCheck(_), MissingCheck(_))
                 if [self, other].iter().all(|it| it.needs.name(Sort::At) == Some("custom")) =>
@@ -353,6 +350,11 @@ fn misjudged_relations(subject: &mut Subject, is_dead: bool) -> Asked<Vec<Relati
 
 /// The rules that the engine mostly lets be broken in dead code and mostly checks in live code, if they are many.
 fn unchecked_in_dead_code(subject: &mut Subject) -> Asked<Vec<Rule>> {
+    // As many faults in dead code that no new probe shows are probably forms of one lax stack.
+    let causes = subject.entries.iter().flat_map(|entry| &entry.causes);
+    if causes.filter(|it| it.is_in_dead_code() && it.reach.is_empty()).count() >= UNRELATED_RULES {
+        return Ok(vec![Rule::TypeMismatch]);
+    }
     let mut is_mostly_missed = |rule: Rule, place| -> Asked<bool> {
         let mut traits = Traits::default();
         traits.add(Sort::Rule, rule.name());

@@ -245,18 +245,20 @@ fn a_fault_of_matching_is_one_cause_under_any_rule() {
 }
 
 #[test]
-fn forms_of_a_lax_stack_in_dead_code_that_no_probe_shows_share_a_case() {
+fn many_forms_of_a_lax_stack_in_dead_code_that_no_probe_shows_end_in_one_case() {
     const LAX: Fault = |seen| {
         let has_nop = has(seen, |node| node.op().is_some_and(|op| op.name == "nop"));
         let has_memory = has(seen, |node| node.op().is_some_and(|op| op.name == "memory.size"));
         accept_if(seen.error?.in_dead_code() && seen.error?.rule() == "type-mismatch" && has_nop && has_memory)
     };
     let case = |code| {
-        let text = format!("(memory 0) (func nop memory.size drop unreachable {code} drop)");
+        let text = format!("(memory 0) (func nop memory.size drop unreachable f32.const 0 {code} drop)");
         Case::wasm(wat::parse_str(text).unwrap(), FEATURES)
     };
-    let cases = ["f32.const 0 i32.clz", "i64.const 0 f64.sqrt", "i32.const 0 i8x16.abs"].map(case);
-    assert_eq!(findings(engine(&[LAX]), Vec::new(), cases.into_iter()).len(), 1);
+    let unary =
+        ["i32.clz", "f64.sqrt", "i8x16.abs", "i64.eqz", "ref.is_null", "f64.convert_i32_s", "i32.load", "ref.i31"];
+    let found = findings(engine(&[LAX]), Vec::new(), unary.into_iter().map(case));
+    assert!(found.len() == 5 && causes(&found).contains(&"accept/dead/unchecked"), "{:?}", causes(&found));
 }
 
 #[test]
