@@ -247,7 +247,8 @@ impl Cause {
         }
         let compares_types = self.relation.is_some() || self.mistake == Mistake::MissingCheck(Rule::TypeMismatch);
         let misjudged = if compares_types { misjudged_relations(subject, is_dead)? } else { Vec::new() };
-        if self.mistake != Mistake::WrongState && self.relation.is_some_and(|it| misjudged.contains(&it)) {
+        let is_misjudged = |relation: Option<Relation>| relation.is_some_and(|it| misjudged.contains(&it));
+        if self.mistake != Mistake::WrongState && is_misjudged(self.relation) {
             self.mistake = Mistake::Subtyping(misjudged);
             return Ok(());
         }
@@ -258,8 +259,7 @@ impl Cause {
             }
             (Mistake::Trigger, None) => probe.op.filter(|_| probe.dead == is_dead).map(Site::of_op),
             (Mistake::Trigger, _) | (_, None) => None,
-            (_, Some(error)) if error.in_dead_code() != is_dead => None,
-            (_, Some(error)) if relation_of(error).is_some_and(|it| misjudged.contains(&it)) => None,
+            (_, Some(error)) if error.in_dead_code() != is_dead || is_misjudged(relation_of(error)) => None,
             (_, Some(error)) => {
                 let is_about_result =
                     is_stack_rule(error.broken_rule()) && error.function().is_some() && error.op() != probe.op;

@@ -247,12 +247,11 @@ fn a_fault_of_matching_is_one_cause_under_any_rule() {
 #[test]
 fn many_forms_of_a_lax_stack_in_dead_code_that_no_probe_shows_end_in_one_case() {
     const LAX: Fault = |seen| {
-        let has_nop = has(seen, |node| node.op().is_some_and(|op| op.name == "nop"));
-        let has_memory = has(seen, |node| node.op().is_some_and(|op| op.name == "memory.size"));
-        accept_if(seen.error?.in_dead_code() && seen.error?.rule() == "type-mismatch" && has_nop && has_memory)
+        let is_no_probe = seen.bytes.windows(3).any(|name| name == b"lax");
+        accept_if(seen.error?.in_dead_code() && seen.error?.rule() == "type-mismatch" && is_no_probe)
     };
     let case = |code| {
-        let text = format!("(memory 0) (func nop memory.size drop unreachable f32.const 0 {code} drop)");
+        let text = format!(r#"(memory (export "lax") 0) (func unreachable f32.const 0 {code} drop)"#);
         Case::wasm(wat::parse_str(text).unwrap(), FEATURES)
     };
     let unary =
