@@ -10,8 +10,9 @@ use super::linked;
 use super::wasmparser::{self, FeatureBits};
 use crate::case::LARGE;
 use crate::config::OracleConfig;
+use crate::edit::{self, Bodies, Node};
 use crate::oracle::{Engine, Input, Oracle, Verdict};
-use crate::wasm::{Feature, Features, Validator};
+use crate::wasm::{Feature, Features};
 
 pub(super) const VERSION: &str = "48";
 pub(super) const FEATURES: Features = Features::ALL.without(Feature::LegacyExceptions).with(Feature::StackSwitching);
@@ -58,13 +59,14 @@ impl Oracle for Wasmtime {
 
 /// Wasmtime 48 pops each operand of an `array.new_fixed` even in dead code, and nothing in this process could stop it.
 fn takes_seconds(input: Input<'_>) -> bool {
-    // The opcode, a type index and a count from 2^24 on. A large module has such bytes by chance.
-    let is_huge = |bytes: &[u8]| {
-        matches!(bytes, [0xfb, 0x08, _, _, _, 0x80..=0xff, 8..0x80, _] | [0xfb, 0x08, .., 0x80..=0xff, 1..16])
+    let is_huge = |node: &Node| {
+        node.op().is_some_and(|op| op.name == "array.new_fixed") && node.children.iter().any(|it| it.value >= 1 << 24)
     };
+    // Parsing each module would be slow, so its bytes must first look like the opcode, a type and a long count.
+    let may_be_huge = |bytes: &[u8]| matches!(bytes, [0xfb, 0x08, _, _, 0x80..=0xff, 0x80..=0xff]);
     input.bytes.len() < LARGE
-        && input.bytes.windows(8).any(is_huge)
-        && Validator::new(input.features()).validate(input.bytes).is_err()
+        && input.bytes.windows(6).any(may_be_huge)
+        && edit::parse(input.bytes, Bodies::Parsed).descendants().any(is_huge)
 }
 
 fn configure(features: Features) -> Option<::wasmtime::Engine> {

@@ -350,7 +350,7 @@ fn misjudged_relations(subject: &mut Subject, is_dead: bool) -> Asked<Vec<Relati
 
 /// The rules that the engine mostly lets be broken in dead code and mostly checks in live code, if they are many.
 fn unchecked_in_dead_code(subject: &mut Subject) -> Asked<Vec<Rule>> {
-    // As many faults in dead code that no new probe shows are probably forms of one lax stack.
+    // So many faults in dead code that no new probe shows are probably forms of one lax stack.
     let causes = subject.entries.iter().flat_map(|entry| &entry.causes);
     if causes.filter(|it| it.is_in_dead_code() && it.reach.is_empty()).count() >= UNRELATED_RULES {
         return Ok(vec![Rule::TypeMismatch]);

@@ -130,7 +130,7 @@ fn value_name(node: &Node) -> Option<String> {
     Some(format!("{name}={}", node.value))
 }
 
-/// The names of the [`Sort::Encoding`] traits that this node gives, the general one first.
+/// The names of the [`Sort::Encoding`] traits that this node gives.
 pub(super) fn encodings(node: &Node) -> Vec<Cow<'static, str>> {
     let is_empty = |list: &Node| list.kind == Kind::List && list.value == 0 && list.children.is_empty();
     let mut names = match (&node.kind, &node.children[..]) {

@@ -118,6 +118,8 @@ fn wasmtime_is_not_left_to_pop_millions_of_operands_in_this_process() {
         judge(&built_in("wasmtime"), &[wat::parse_str(text).unwrap()], Features::WASM3)[0].word()
     };
     assert_eq!([10_001, 1 << 24, 1 << 28, u32::MAX].map(word), ["accept", "abstain", "abstain", "abstain"]);
+    let only_as_data = wat::parse_str(r#"(func i32.add) (data "\fb\08\00\ff\ff\ff\ff\0f")"#).unwrap();
+    assert_eq!(judge(&built_in("wasmtime"), &[only_as_data], Features::WASM3)[0].word(), "reject");
 }
 
 #[test]
