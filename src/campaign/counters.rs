@@ -35,8 +35,8 @@ struct Answers {
     /// How many of each sort it judged, and how many it had no excuse not to.
     shares: BTreeMap<Share, (u64, u64)>,
     time: Duration,
-    /// For each probe that it judged: the rule, whether it was wrong, and the valid twin that it rests on, if any.
-    probes: Vec<(Rule, bool, Option<u64>)>,
+    /// For each probe that it judged: its rule or `execution`, whether it was wrong, and the valid twin that it rests on, if any.
+    probes: Vec<(&'static str, bool, Option<u64>)>,
     /// The hashes of the valid probes that it did not accept.
     unaccepted: HashSet<u64>,
     /// By the signature of the hang, and what the modules have.
@@ -61,11 +61,8 @@ pub(crate) struct Counters {
 impl Answers {
     fn count_shares(&mut self, case: &Validated<'_>, is_judged: bool) {
         let by_validity = if matches!(case.ours, Validation::Valid) { Share::Valid } else { Share::Invalid };
-        let by_generator = case.generator.and_then(|generator| match generator {
-            Generator::Checklist => Some(Share::Probes),
-            Generator::Run => Some(Share::Runnable),
-            _ => None,
-        });
+        let is_run = matches!(case.generator, Some(Generator::Checklist | Generator::Run));
+        let by_generator = case.probe.map(|_| Share::Probes).or(is_run.then_some(Share::Runnable));
         for share in by_generator.into_iter().chain([by_validity]) {
             let (judged, unjudged) = self.shares.entry(share).or_default();
             *(if is_judged { judged } else { unjudged }) += 1;
@@ -128,7 +125,7 @@ impl Counters {
     /// Notes that the engine at `place` is done with these cases, whether or not it was given them, after `time`.
     pub(super) fn count_cases(&mut self, place: usize, cases: &[Validated<'_>], time: Duration) {
         self.oracles[place].time += time;
-        self.oracles[place].counts.probes_left -= cases.iter().filter(|case| case.probe.is_some()).count() as u64;
+        self.oracles[place].counts.probes_left -= cases.iter().filter(|case| case.generator == Some(Generator::Checklist)).count() as u64;
         cases.iter().filter(|_| place == 0).for_each(|case| self.count_case(case));
     }
 
@@ -167,8 +164,10 @@ impl Counters {
         answers.counts.divergences += u64::from(comparison.diverges);
         answers.count_shares(case, true);
         if let Some(probe) = case.probe {
-            answers.probes.push((probe.rule, comparison.diverges, probe.twin));
+            answers.probes.push((probe.rule.name(), comparison.diverges, probe.twin));
             answers.unaccepted.extend(comparison.diverges.then(|| probe.hash()));
+        } else if case.generator == Some(Generator::Checklist) {
+            answers.probes.push(("execution", comparison.diverges, None));
         }
         self.coverage.record(&case.case.bytes, case.case.dialect, &case.ours);
     }
@@ -217,7 +216,7 @@ impl Counters {
             summary.oracles.insert(name.clone(), counts.clone());
             for &(rule, is_wrong, twin) in probes {
                 let counts =
-                    summary.checklist.entry(rule.name().to_owned()).or_default().entry(name.clone()).or_default();
+                    summary.checklist.entry(rule.to_owned()).or_default().entry(name.clone()).or_default();
                 // An engine that refuses the twin would refuse this one whether or not it knows the rule.
                 let is_untested = !is_wrong && twin.is_some_and(|twin| unaccepted.contains(&twin));
                 counts.untested += u64::from(is_untested);

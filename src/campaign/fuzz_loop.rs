@@ -88,7 +88,7 @@ impl Outbox for Reporter<'_> {
 impl FuzzLoop {
     pub fn new(engines: Vec<Engine>, plan: Plan) -> FuzzLoop {
         let board = Board::new(engines);
-        lock(&board.counters).expect_probes(plan.checklist().len() as u64);
+        lock(&board.counters).expect_probes(plan.probe_count());
         FuzzLoop { board, plan, baseline: None, reserve: Mutex::default(), first_gap: AtomicU64::new(u64::MAX) }
     }
 

@@ -168,7 +168,7 @@ fn prepare(
         let generators: Vec<Generator> =
             args.generators.generators.iter().copied().filter(|it| it.format() == format).collect();
         let shard = args.shard.unwrap_or(Shard::WHOLE);
-        let mut plan = Plan::new(&generators, vec![choice], inputs.clone(), seed, shard)?.for_backend(backend);
+        let mut plan = Plan::new(&generators, vec![choice], inputs.clone(), seed, shard)?.for_backend(backend, &large);
         plan.hosts = registry.hosts(&group)?;
         let swept =
             args.sweep_length.map(|length| plan.sweep_cases(length).context("there is no sweep")).transpose()?;

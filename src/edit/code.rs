@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::parse::Parser;
 use super::{Bodies, Kind, Node, Number, Part, Region};
-use crate::wasm::ops::{self, Class, Immediate, Op};
+use crate::wasm::ops::{op, Class, Immediate, Op};
 use crate::wasm::types::Space;
 
 /// `op` with the simplest immediates.
@@ -16,11 +16,11 @@ pub(crate) fn instruction(op: &'static Op) -> Node {
 }
 
 pub(crate) fn unreachable() -> Node {
-    instruction(const { ops::named("unreachable") })
+    instruction(op!("unreachable"))
 }
 
 pub(crate) fn end() -> Node {
-    instruction(const { ops::named("end") })
+    instruction(op!("end"))
 }
 
 /// A run of one local.

@@ -4,7 +4,7 @@ use super::size::Dimension;
 use super::{Bodies, Kind, Node, Number, Part, Place, code, parse};
 use crate::wasm::Features;
 use crate::wasm::module::{self, section};
-use crate::wasm::ops::{self, Class};
+use crate::wasm::ops::{self, op, Class};
 use crate::wasm::types::{Space, ValType};
 
 /// The default has no limits.
@@ -123,7 +123,7 @@ fn default_value(ty: &Node) -> Node {
     let constant = ops::ALL.iter().find(|op| matches!(op.class, Class::Const(it) if is_its_constant(it)));
     let value = constant.map(code::instruction).unwrap_or_else(|| {
         let heap = Node { kind: Kind::Type { place: Place::Heap, prefix: None }, ..ty.clone() };
-        Node::parent(Kind::Instruction(const { ops::named("ref.null") }), vec![heap])
+        Node::parent(Kind::Instruction(op!("ref.null")), vec![heap])
     });
     Node::parent(Kind::Group(Part::Expression), vec![value, code::end()])
 }

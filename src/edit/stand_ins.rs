@@ -7,7 +7,7 @@ use super::{Bodies, Kind, Node, Part, Place, Region, code, parse};
 use crate::wasm::body::Step;
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Class, Op};
+use crate::wasm::ops::{op, Class, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space, ValType};
 use crate::wasm::{self, ErrorKind, Validator};
@@ -159,9 +159,9 @@ fn value(module: &mut Node, body: usize, ty: ValType, source: Source) -> Option<
     };
     let written = Node::of_type(Place::Value, ty)?;
     if source == Source::Local && ty.is_defaultable() {
-        return Some(with_index(const { ops::named("local.get") }, module.add_local(body, written)? as usize));
+        return Some(with_index(op!("local.get"), module.add_local(body, written)? as usize));
     }
-    let call = with_index(const { ops::named("call") }, module.definitions(Space::Function).count());
+    let call = with_index(op!("call"), module.definitions(Space::Function).count());
     add_function(module, Vec::new(), vec![written], vec![call.clone()]);
     Some(call)
 }
@@ -214,7 +214,7 @@ pub(crate) fn replace_statements(validator: &mut Validator, bytes: &[u8], module
 }
 
 fn drops(count: usize) -> impl Iterator<Item = Node> {
-    std::iter::repeat_n(code::instruction(const { ops::named("drop") }), count)
+    std::iter::repeat_n(code::instruction(op!("drop")), count)
 }
 
 /// A valid module without its `unreachable`s, if it has any and stays valid.
@@ -239,7 +239,7 @@ fn revive(
     positions: &[usize],
 ) -> Option<Vec<u8>> {
     const MOST_OPERANDS: usize = 16;
-    let marker = code::instruction(const { ops::named("nop") });
+    let marker = code::instruction(op!("nop"));
     let _ = validator.validate(bytes);
     let steps = validator.steps(bytes, body);
     for &at in positions.iter().rev() {

@@ -23,6 +23,8 @@ def make_engine(compiler: str) -> Any:
         config.wasm_function_references = True
         config.wasm_gc = True
     config.gc_support = True
+    config.wasm_threads = True
+    config.shared_memory = True
     config.wasm_exceptions = True
     if compiler == "pulley":
         config.target = "pulley64"

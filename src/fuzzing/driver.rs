@@ -107,7 +107,7 @@ impl Driver {
 pub(crate) fn cases_of(generator: Generator, input: &[u8], choice: FeatureChoice, batches: usize) -> Vec<Case> {
     let (mut choices, mut cases, length) = (input.to_vec(), Vec::new(), generator.input_length() * batches);
     // The others build one costly context for many cheap modules, and a short input would end before the modules.
-    if !matches!(generator, Generator::Smith | Generator::Tree | Generator::Run) && input.len() < length {
+    if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < length {
         choices.resize(length, 0);
         fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
     }

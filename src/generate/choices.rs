@@ -8,6 +8,10 @@ use arbitrary::Unstructured;
 pub(super) struct Choices<'a>(Unstructured<'a>);
 
 impl<'a> Choices<'a> {
+    pub fn new(input: &'a [u8]) -> Choices<'a> {
+        Choices(Unstructured::new(input))
+    }
+
     pub fn take_from(u: &mut Unstructured<'a>) -> Choices<'a> {
         Choices(mem::replace(u, Unstructured::new(&[])))
     }

@@ -6,6 +6,7 @@ mod choices;
 mod dead_code;
 mod dense;
 mod host;
+mod immediates;
 mod large;
 mod laws;
 mod model;
@@ -109,6 +110,7 @@ impl Generator {
         match self {
             Generator::DeadCode => BATCH * dead_code::CHOICES_PER_BODY,
             Generator::Dense => dense::CHOICES,
+            Generator::Run => run::CHOICES,
             _ => 4 << 10,
         }
     }
@@ -128,7 +130,7 @@ impl Generator {
             Generator::Tree => out.extend(tree::module(u, features).map(valid)),
             Generator::Smith => out.extend(smith::module(u, features, smith::Size::Varied).map(valid)),
             Generator::Spirv => spirv::generate(u, seeds, out),
-            Generator::Run => run::generate(&mut Choices::take_from(u), features, out),
+            Generator::Run => out.extend(run::generate(&mut Choices::take_from(u), features)),
             Generator::Dense => dense::generate(&mut Choices::take_from(u), features, out),
             Generator::Large => large::generate(&mut Choices::take_from(u), features, out),
             Generator::Sweep | Generator::Checklist => {}

@@ -53,6 +53,16 @@ impl Palette {
         }
     }
 
+    /// Keeps only the numeric types among `used`, `i32`, and one other, with the references if they are to be kept.
+    pub fn favour(&mut self, choose: &mut Choices<'_>, mut used: Vec<ValType>, keeps_references: bool) {
+        used.extend([ValType::I32, choose.of(&self.all[..self.numbers])]);
+        self.favourites.retain(|ty| keeps_references && ty.is_reference());
+        self.favourites.extend((0..FAVOURITES).map(|_| choose.of(&used)));
+        self.all.retain(|ty| used.contains(ty) || (keeps_references && ty.is_reference()));
+        self.numbers = self.all.iter().filter(|ty| !ty.is_reference()).count();
+        self.has_defined_references &= keeps_references;
+    }
+
     /// Leaves out the types that go with `try_table`.
     pub fn forget_exceptions(&mut self) {
         for types in [&mut self.all, &mut self.favourites] {

@@ -10,7 +10,7 @@ use arbitrary::Unstructured;
 use super::checklist::{self, Probe};
 use super::choices::Choices;
 use super::sweep::Sweep;
-use super::{Generator, large};
+use super::{Generator, large, run};
 use crate::case::Case;
 use crate::edit::host::HostLimits;
 use crate::format::Format;
@@ -22,6 +22,12 @@ use crate::wasm::{Feature, Features};
 pub(crate) const BATCH: usize = 64;
 /// The `dense` generator takes as long for one batch as for this many, so they share its pool.
 const BATCHES_OF_POOL: usize = 12;
+/// The probes of execution in a batch. They are far larger than other cases.
+const EXECUTIONS: usize = 16;
+/// Among so many batches of those comes one of random programs, which a slow engine would otherwise never get to.
+const EXECUTIONS_TO_PROGRAMS: usize = 6;
+/// The weights that differ for an engine that runs modules.
+const WEIGHTS_FOR_RUNNING: [(Generator, u64); 3] = [(Generator::Run, 160), (Generator::Smith, 8), (Generator::Tree, 16)];
 /// Inputs in a row that may yield no case before a batch is left short.
 const BARREN_INPUTS: usize = 64;
 
@@ -98,6 +104,15 @@ pub(crate) struct Batch<'a> {
     pub probes: &'a [Probe],
 }
 
+/// What comes before the rounds. The kinds take turns.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Lead {
+    Validation,
+    Execution,
+    Programs,
+    Inputs,
+}
+
 pub(crate) struct Plan {
     pub seed: u64,
     /// Whether no generator was asked for by name.
@@ -105,6 +120,12 @@ pub(crate) struct Plan {
     shard: Shard,
     /// This shard's part of the checklist, which comes before the rounds.
     checklist: Vec<Probe>,
+    /// Whether the engine runs modules. If so, it gets the checklist of execution too, and the user's modules made runnable.
+    runs: bool,
+    executions: Vec<run::checklist::Probe>,
+    runnable_inputs: Vec<Case>,
+    /// The leading batches: the kind of each, and how many of that kind come before it.
+    leading: Vec<(Lead, u64)>,
     /// Each generator's batches in a round.
     weights: BTreeMap<Generator, u64>,
     /// How many cases follow the checklist, if they have an end.
@@ -149,11 +170,15 @@ impl Plan {
         seeds.into_iter().for_each(|module| inputs.entry(Format::of(&module)).or_default().push(module));
         let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
         let count = round.is_empty().then_some(0);
-        Ok(Plan {
+        let plan = Plan {
             seed,
             is_default_mix,
             shard,
             checklist,
+            runs: false,
+            executions: Vec::new(),
+            runnable_inputs: Vec::new(),
+            leading: Vec::new(),
             weights,
             count,
             round,
@@ -162,31 +187,62 @@ impl Plan {
             sweep,
             pool: Mutex::default(),
             hosts: Vec::new(),
-        })
+        };
+        Ok(plan.with_leading_batches())
+    }
+
+    fn with_leading_batches(mut self) -> Plan {
+        let executions = self.executions.len().div_ceil(EXECUTIONS);
+        let counts = [
+            (Lead::Validation, self.checklist.len().div_ceil(BATCH)),
+            (Lead::Execution, executions),
+            (Lead::Programs, self.early_programs() / BATCH),
+            (Lead::Inputs, self.runnable_inputs.len().div_ceil(BATCH)),
+        ];
+        self.leading = round_of(&counts.into_iter().map(|(lead, count)| (lead, count as u64)).collect());
+        self
+    }
+
+    fn early_programs(&self) -> usize {
+        let batches = self.executions.len() / EXECUTIONS / EXECUTIONS_TO_PROGRAMS;
+        if self.weights.contains_key(&Generator::Run) { batches * BATCH } else { 0 }
     }
 
     /// Ends it after so many cases. The checklist is never cut, and the other generators get at least a quarter of the
     /// count, so a small count is passed.
     pub fn within(mut self, cases: Option<u64>) -> Plan {
         if cases == Some(0) {
-            self.checklist.clear();
+            (self.checklist, self.executions, self.runnable_inputs, self.leading) = Default::default();
         }
+        let leading = self.probe_count() + (self.early_programs() + self.runnable_inputs.len()) as u64;
         if let Some(cases) = cases.filter(|_| !self.round.is_empty()) {
-            self.count = Some(cases.saturating_sub(self.checklist.len() as u64).max(cases / 4));
+            self.count = Some(cases.saturating_sub(leading).max(cases / 4));
         }
         self
     }
 
-    /// Fits the default mix to what an engine does beyond validating.
-    pub fn for_backend(mut self, backend: Backend) -> Plan {
+    /// Fits it to what an engine does beyond validating. `large` are those of the user's modules that are no seeds.
+    pub fn for_backend(mut self, backend: Backend, large: &[Vec<u8>]) -> Plan {
+        let (most, Shard { index, count }) = (self.choices[0].most, self.shard);
+        self.runs = backend.runs;
+        if self.runs && self.weights.contains_key(&Generator::Checklist) {
+            self.executions = run::checklist::probes(most).into_iter().skip(index as usize).step_by(count as usize).collect();
+        }
+        let inputs = self.inputs.get(&Format::Wasm).into_iter().flatten().chain(large).filter(|_| self.runs);
+        let runnable = |bytes: &Vec<u8>| run::make_runnable(&Case::wasm(bytes.clone(), most), self.seed);
+        self.runnable_inputs = inputs.skip(index as usize).step_by(count as usize).filter_map(runnable).collect();
         if self.is_default_mix {
-            self.weights.extend(backend.runs.then_some((Generator::Run, Generator::Run.weight())));
+            for (generator, weight) in WEIGHTS_FOR_RUNNING.into_iter().filter(|_| self.runs) {
+                if generator == Generator::Run || self.weights.contains_key(&generator) {
+                    self.weights.insert(generator, weight);
+                }
+            }
             self.weights.extend(backend.dense_weight().map(|weight| (Generator::Dense, weight)));
             self.round = round_of(&self.weights);
             // A compiler's validator is another oracle, and has the checklist as that.
             self.checklist.retain(|_| backend.compiles != Some(true));
         }
-        self
+        self.with_leading_batches()
     }
 
     pub fn is_counted(&self) -> bool {
@@ -202,14 +258,19 @@ impl Plan {
         self.is_whole() && !self.checklist.is_empty()
     }
 
-    /// The cases of the leading batches, in their order, with what each is about.
+    /// The probes of validation, in their order.
     pub fn checklist(&self) -> &[Probe] {
         &self.checklist
     }
 
-    /// How many batches come first and should go to every engine. The last of them may be short.
+    /// Those of both halves of the checklist.
+    pub fn probe_count(&self) -> u64 {
+        (self.checklist.len() + self.executions.len()) as u64
+    }
+
+    /// How many batches come first and should go to every engine.
     pub fn leading_batches(&self) -> u64 {
-        self.checklist.len().div_ceil(BATCH) as u64
+        self.leading.len() as u64
     }
 
     /// The number of batches, if the plan has an end.
@@ -228,10 +289,8 @@ impl Plan {
 
     /// This shard's `number`th batch.
     pub fn batch(&self, number: u64) -> Batch<'_> {
-        let Some(number) = number.checked_sub(self.leading_batches()).filter(|_| !self.round.is_empty()) else {
-            let probes = self.checklist.chunks(BATCH).nth(number as usize).unwrap_or_default();
-            let cases = probes.iter().map(|probe| probe.case.clone()).collect();
-            return Batch { generator: Generator::Checklist, cases, probes };
+        let Some(number) = number.checked_sub(self.leading_batches()) else {
+            return self.leading_batch(number);
         };
         let (rounds, place) = (number / self.round.len() as u64, number % self.round.len() as u64);
         let (generator, earlier) = self.round[place as usize];
@@ -246,7 +305,28 @@ impl Plan {
         };
         let left = self.count.map_or(u64::MAX, |count| count.saturating_sub(number * BATCH as u64));
         cases.truncate(left.min(BATCH as u64) as usize);
+        let is_valid = matches!(generator, Generator::Smith | Generator::Tree | Generator::Dense | Generator::Laws);
+        // The others keep the imports and the limits that a runnable module cannot have.
+        for case in cases.iter_mut().step_by(2).filter(|_| self.runs && is_valid) {
+            run::make_runnable(case, stable_hash(&case.bytes)).into_iter().for_each(|runnable| *case = runnable);
+        }
         Batch { generator, cases, probes: &[] }
+    }
+
+    fn leading_batch(&self, number: u64) -> Batch<'_> {
+        fn part<T>(all: &[T], size: usize, nth: u64) -> &[T] {
+            all.chunks(size).nth(nth as usize).unwrap_or_default()
+        }
+        let (lead, nth) = self.leading[number as usize];
+        let probes = if lead == Lead::Validation { part(&self.checklist, BATCH, nth) } else { &[] };
+        let cases = match lead {
+            Lead::Validation => probes.iter().map(|probe| probe.case.clone()).collect(),
+            Lead::Execution => part(&self.executions, EXECUTIONS, nth).iter().map(|probe| probe.case()).collect(),
+            // The rounds count their batches up from zero, so they never get to these.
+            Lead::Programs => self.random_cases(Generator::Run, !(nth * self.shard.count + self.shard.index), BATCH),
+            Lead::Inputs => part(&self.runnable_inputs, BATCH, nth).to_vec(),
+        };
+        Batch { generator: if lead < Lead::Programs { Generator::Checklist } else { Generator::Run }, cases, probes }
     }
 
     fn dense_cases(&self, serial: u64) -> Vec<Case> {
@@ -309,7 +389,7 @@ impl Plan {
     }
 }
 
-fn round_of(weights: &BTreeMap<Generator, u64>) -> Vec<(Generator, u64)> {
+fn round_of<T: Copy + Ord>(weights: &BTreeMap<T, u64>) -> Vec<(T, u64)> {
     let mut round: Vec<_> =
         weights.iter().flat_map(|(&generator, &weight)| (0..weight).map(move |nth| (generator, nth))).collect();
     // Spreads each generator's batches over the round, with its first one early so that a short run has them all.

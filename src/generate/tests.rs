@@ -306,7 +306,6 @@ fn the_checklist_comes_first_once_for_each_set_of_features_and_its_shards_cover_
     let (mix, alone) = (plan(&[], "1/1"), plan(&[Generator::Checklist], "1/1"));
     assert_eq!((mix.total_batches(), alone.total_batches()), (None, Some(mix.leading_batches())));
     assert_ne!(mix.batch(mix.leading_batches()).generator, Generator::Checklist);
-    assert!(alone.batch(alone.leading_batches()).cases.is_empty());
     let (whole, parts) = (leading(mix), ["1/2", "2/2"].map(|shard| leading(plan(&[], shard))).concat());
     assert_eq!(whole.len(), checklist::probes(sets[0]).len() + checklist::probes(sets[1]).len());
     assert_eq!(parts.len(), whole.len());

@@ -135,7 +135,7 @@ impl Harness {
         let plan = Plan::new(&[], vec![feature_choice(&engine, None)], Vec::new(), self.seed, Shard::WHOLE)?;
         let backend = Backend { runs: engine.runs(), compiles: Some(false) };
         let campaign = Campaign {
-            loops: vec![FuzzLoop::new(vec![engine], plan.for_backend(backend).within(Some(count)))],
+            loops: vec![FuzzLoop::new(vec![engine], plan.for_backend(backend, &[]).within(Some(count)))],
             given: Vec::new(),
             registry: None,
             known: self.known()?,

@@ -11,6 +11,7 @@ use crate::case::Case;
 use crate::corpus::Store;
 use crate::fuzzing::crash;
 use crate::fuzzing::driver::{Driver, REDUCTION_TIME, announce, cases_of};
+use crate::generate::run::make_runnable;
 use crate::generate::{FeatureChoice, Generator};
 use crate::oracle::Engine;
 use crate::wasm::Feature;
@@ -65,10 +66,13 @@ impl Target {
             Some(Generator::Tree) if !most.has(Feature::Gc) => Some(Generator::Smith),
             generator => generator,
         };
-        let cases = match generator {
+        let mut cases = match generator {
             Some(generator) => cases_of(generator, choices, FeatureChoice { most, varies: false }, 1),
             None => vec![Case::wasm([&crate::wasm::module::HEADER[..], choices].concat(), most)],
         };
+        if engine.runs() && matches!(generator, Some(Generator::Smith | Generator::Tree) | None) {
+            cases.extend(cases.first().and_then(|case| make_runnable(case, (*first).into())));
+        }
         let found = match &mut self.driver {
             Some(driver) => driver.run(generator, cases)?,
             // A saved input is the first of its process. Saving the modules of every input would cost too much.

@@ -16,6 +16,8 @@ pub(super) struct Code {
     pub labels: Vec<u32>,
     /// The target of each cast.
     pub casts: Vec<ValType>,
+    /// Whether it is only [a part](Store::execute) of a function.
+    pub is_fragment: bool,
 }
 
 pub(super) struct Instruction {

@@ -64,6 +64,11 @@ impl Thread<'_> {
                 self.labels.pop();
                 Ok(Flow::Next)
             }
+            End if code.is_fragment => {
+                self.frames.pop();
+                self.has_ended_fragment = true;
+                Ok(Flow::Leave)
+            }
             End | Return => self.leave(),
             BrTable => {
                 let chosen = (u64::from(x) + self.pop_number()?).min(y.into());
@@ -185,6 +190,12 @@ impl Thread<'_> {
         Ok(())
     }
 
+    /// Pushes a frame that owns the whole stack.
+    pub fn enter_fragment(&mut self, code: Code) {
+        let (code, instance) = (Rc::new(code), Rc::clone(&self.store.instances[0]));
+        self.frames.push(Frame { code, instance, body: 0, next: 0, locals: 0, labels: 0, results: 0 });
+    }
+
     /// Fails unless so many more values, and one more frame, are within the bounds.
     fn make_room(&mut self, count: u64) -> Result<()> {
         let (bounds, used) = (self.store.bounds, self.stack.len() + self.labels.len());
@@ -233,7 +244,8 @@ impl Thread<'_> {
         }
         let Instruction { op, x: skipped, .. } = code.instructions[block.end];
         if op.class == Class::Delegate {
-            self.labels.truncate(self.labels.len() - skipped as usize);
+            // The label may lie outside a fragment.
+            self.labels.truncate(self.labels.len().saturating_sub(skipped as usize));
         }
         Ok(Flow::Next)
     }

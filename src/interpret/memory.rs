@@ -10,6 +10,7 @@ use super::{Access, Instance, Result, Store, Trap, Undecided, Value};
 use crate::wasm::ops::Class;
 use crate::wasm::types::{MemoryType, Space};
 
+#[derive(Clone)]
 pub(super) struct Memory {
     pub ty: MemoryType,
     /// In bytes.
@@ -38,6 +39,11 @@ impl Memory {
     /// In pages.
     pub fn size(&self) -> u64 {
         (self.length / Memory::page_size(&self.ty)) as u64
+    }
+
+    /// The address and the value of each eight bytes that may not be zero.
+    pub fn words(&self) -> impl Iterator<Item = (u64, u64)> {
+        (0..).step_by(8).zip(self.bytes.as_chunks().0.iter().map(|&word| u64::from_le_bytes(word)))
     }
 
     #[inline]

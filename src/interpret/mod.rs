@@ -6,6 +6,7 @@
 mod aggregate;
 mod code;
 mod control;
+mod fragment;
 mod instantiate;
 mod memory;
 mod numeric;
@@ -18,6 +19,7 @@ mod thread;
 mod types;
 mod value;
 
+pub(crate) use self::fragment::Reading;
 pub(crate) use self::stop::{Result, Stop, Trap, Undecided};
 pub(crate) use self::store::{Bounds, Extern, Instance, Store};
 pub(crate) use self::thread::{Access, Event};

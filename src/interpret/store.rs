@@ -35,7 +35,7 @@ impl Bounds {
 
 pub(crate) struct Store {
     pub(super) bounds: Bounds,
-    memory_left: u64,
+    pub(super) memory_left: u64,
     /// Those of all instances, so that equivalent types of two modules share an index too.
     pub(super) types: DefinedTypes,
     pub(super) instances: Vec<Rc<Instance>>,
@@ -68,6 +68,7 @@ pub(super) struct Function {
 }
 
 /// A struct or an array, or else an exception, whose `ty` is the address of its tag.
+#[derive(Clone)]
 pub(super) struct Object {
     pub ty: u32,
     pub fields: Vec<Value>,

@@ -7,6 +7,7 @@ use super::{Instance, Result, Trap, Value};
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Space, TableType};
 
+#[derive(Clone)]
 pub(super) struct Table {
     pub ty: TableType,
     pub elements: Vec<Value>,

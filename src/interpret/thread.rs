@@ -22,6 +22,7 @@ pub(super) struct Thread<'a> {
     pub frames: Vec<Frame>,
     /// That of the last instruction, for its event.
     pub access: Option<Access>,
+    pub has_ended_fragment: bool,
     fuel: u64,
     operators: &'static [Option<Operator>],
 }
@@ -58,7 +59,7 @@ impl Store {
 impl<'a> Thread<'a> {
     pub fn new(store: &'a mut Store) -> Thread<'a> {
         let (fuel, operators) = (store.bounds.fuel, numeric::operators());
-        Thread { store, stack: Vec::new(), labels: Vec::new(), frames: Vec::new(), access: None, fuel, operators }
+        Thread { store, stack: Vec::new(), labels: Vec::new(), frames: Vec::new(), access: None, has_ended_fragment: false, fuel, operators }
     }
 
     pub fn invoke(mut self, function: usize, arguments: &[Value]) -> Result<Vec<Value>> {
@@ -66,6 +67,12 @@ impl<'a> Thread<'a> {
         self.labels.reserve(USUAL_STACK / 4);
         self.stack.extend_from_slice(arguments);
         self.enter(function)?;
+        self.run()?;
+        Ok(self.stack)
+    }
+
+    /// Executes until no frame is left.
+    pub fn run(&mut self) -> Result<()> {
         while let Some(frame) = self.frames.last() {
             let (code, instance) = (Rc::clone(&frame.code), Rc::clone(&frame.instance));
             let (next, locals, body) = (frame.next, frame.locals, frame.body);
@@ -75,7 +82,7 @@ impl<'a> Thread<'a> {
                 self.resume(&code, &instance, next, locals)?;
             }
         }
-        Ok(self.stack)
+        Ok(())
     }
 
     /// The value of a constant expression.

@@ -8,7 +8,7 @@ use crate::format::Dialect;
 use crate::oracle::{InHouse, Input};
 use crate::wasm::body::Trace;
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Class};
+use crate::wasm::ops::{op, Class};
 use crate::wasm::types::Space;
 use crate::wasm::{Features, ValType};
 
@@ -41,8 +41,8 @@ pub(super) fn keep_one_arm(shrinker: &mut Shrinker<'_, '_>) {
             code::arms(&code, &ends, start).into_iter().any(|arm| {
                 shrinker.attempt(|module| {
                     let is_if = code[start].op()?.class == Class::If;
-                    let condition = is_if.then(|| code::instruction(const { ops::named("drop") }));
-                    let block = Node { kind: Kind::Instruction(const { ops::named("block") }), ..code[start].clone() };
+                    let condition = is_if.then(|| code::instruction(op!("drop")));
+                    let block = Node { kind: Kind::Instruction(op!("block")), ..code[start].clone() };
                     let plain = condition.into_iter().chain([block]).chain(code[arm].to_vec()).chain([code::end()]);
                     module.code_mut(body)?.splice(start..ends[start], plain);
                     Some(())
@@ -115,7 +115,7 @@ fn stand_ins(module: &mut Node, body: usize, trace: &Trace) -> Option<Vec<Node>>
 }
 
 fn get_new_local(module: &mut Node, body: usize, ty: Node) -> Option<Node> {
-    let mut get = code::instruction(const { ops::named("local.get") });
+    let mut get = code::instruction(op!("local.get"));
     get.children[0].value = module.add_local(body, ty)?.into();
     Some(get)
 }

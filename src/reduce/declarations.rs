@@ -6,7 +6,7 @@ use crate::edit::{Flag, Kind, Node, Number, Part, Place, code};
 use crate::wasm::decode::HAS_ORDERING;
 use crate::wasm::module::section;
 use crate::wasm::module::type_section::{DESCRIBES, DESCRIPTOR};
-use crate::wasm::ops;
+use crate::wasm::ops::op;
 use crate::wasm::types::{Space, ValType};
 
 /// Makes plain imports of a group's.
@@ -73,7 +73,7 @@ pub(super) fn shorten_forms(shrinker: &mut Shrinker<'_, '_>) {
                 vec![with(vec![element.clone(), limits.clone()])]
             }
             (Kind::Group(Part::Defines(Space::Global)), [_, mutability, initializer]) => {
-                let zero = vec![code::instruction(const { ops::named("i32.const") }), code::end()];
+                let zero = vec![code::instruction(op!("i32.const")), code::end()];
                 let rest = [mutability.clone(), Node { children: zero, ..initializer.clone() }];
                 vec![with(Node::of_type(Place::Value, ValType::I32).into_iter().chain(rest).collect())]
             }

@@ -8,7 +8,7 @@ use super::Problem;
 use super::shape::{LONG, shape_of};
 use crate::edit::{self, Flag, Kind, Node, Part, Region, Removal, SPACES, Scope, code};
 use crate::wasm::module::section;
-use crate::wasm::ops::{self, Op};
+use crate::wasm::ops::{op, Op};
 use crate::wasm::types::Space;
 
 /// Picks items by themselves and the id of their section.
@@ -126,7 +126,7 @@ fn overwrite_instructions(problem: &mut Problem<'_>, wanted: Wanted<'_>, filler:
 
 /// Puts `unreachable` for instructions, which keeps most code valid, and then leaves one of each run. Blocks stay.
 pub(super) fn blank_instructions(problem: &mut Problem<'_>) {
-    let unreachable = const { ops::named("unreachable") };
+    let unreachable = op!("unreachable");
     let wanted = |item: &Node, id| is_plain_instruction(item, id) && item.op() != Some(unreachable);
     overwrite_instructions(problem, &wanted, unreachable);
     let is_in_run = Cell::new(false);
@@ -213,7 +213,7 @@ pub(super) fn make_uniform(problem: &mut Problem<'_>) {
         let wanted = |item: &Node, other| other == id && item.kind == shortest.kind && *item != shortest;
         replace_items(problem, Scope::Entries(id), &wanted, &shortest);
     }
-    let nop = const { ops::named("nop") };
+    let nop = op!("nop");
     let wanted = |item: &Node, id| is_plain_instruction(item, id) && item.op().is_some_and(|op| op.id > nop.id);
     if shapes(&problem.best, Scope::Code, problem.must_stop, &wanted).is_some_and(|all| all.len() > LONG) {
         overwrite_instructions(problem, &wanted, nop);

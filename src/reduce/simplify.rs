@@ -3,7 +3,7 @@
 use super::shape::{exceptional, shape_of};
 use super::tree::Shrinker;
 use crate::edit::{EMPTY_BLOCK, Flag, Kind, NULLABLE, Node, Place, SPACES, code, type_code};
-use crate::wasm::ops::{self, Class};
+use crate::wasm::ops::{self, op, Class};
 use crate::wasm::types::{Heap, ValType};
 
 const SIMPLE_TYPES: [ValType; 8] = [
@@ -165,7 +165,7 @@ pub(super) fn replace_instructions(shrinker: &mut Shrinker<'_, '_>) {
             let siblings = siblings.map(|sibling| Node { kind: Kind::Instruction(sibling), ..node.clone() });
             let block = op.class.opens_block().then(|| Node {
                 children: node.children.iter().take(1).cloned().collect(),
-                ..code::instruction(const { ops::named("block") })
+                ..code::instruction(op!("block"))
             });
             simplest.into_iter().map(|name| code::instruction(ops::named(name))).chain(block).chain(siblings).collect()
         },

@@ -1,7 +1,9 @@
 //! Adds to a module the things that instructions refer to, a random few of each, and a function to hold a body.
 
 mod drafts;
+mod for_run;
 
+pub(super) use self::for_run::declarations_for;
 use super::choices::Choices;
 use super::palette::Palette;
 use super::{smith, tree};
@@ -46,7 +48,7 @@ fn number(out: &mut Vec<u8>, value: u32) {
 
 /// A constant of a type that has a default, and the `end`.
 fn write_default(out: &mut Vec<u8>, ty: ValType) {
-    out.extend(super::dead_code::default_value(ty));
+    super::model::Instruction::constant(ty, 0).write(out);
     out.push(0x0b);
 }
 

@@ -2,7 +2,7 @@
 
 use super::drafts::Drafts;
 use super::sections::Declarations;
-use crate::wasm::ops;
+use crate::wasm::ops::op;
 use crate::wasm::rule::Rule::{self, *};
 use crate::wasm::types::{Heap, ValType};
 
@@ -82,7 +82,7 @@ fn every_pair(drafts: &mut Drafts) {
     let some = Declarations::of_text("(type (sub (struct))) (type (sub 0 (struct))) (type (array i8)) (type (func))");
     let numbers = [ValType::I32, ValType::I64, ValType::F32, ValType::F64, ValType::V128];
     let types = numbers.into_iter().chain(some.heaps().map(Heap::nullable));
-    drafts.begin(Some(const { ops::named("end") }));
+    drafts.begin(Some(op!("end")));
     for (sub, sup) in types.clone().flat_map(|sub| types.clone().map(move |sup| (sub, sup))) {
         let is_concrete = [sub, sup].iter().any(|ty| ty.heap().and_then(Heap::index).is_some());
         let mut add = |sub, sup, dead| {

@@ -2,7 +2,7 @@
 
 use super::{Body, Fault};
 use crate::generate::model::{Instruction, Label, Typing};
-use crate::wasm::ops::{self, Class};
+use crate::wasm::ops::{op, Class};
 use crate::wasm::types::{Space, ValType};
 
 pub(super) struct Frame {
@@ -58,13 +58,13 @@ impl Body<'_, '_> {
     pub(super) fn next_arm(&mut self) -> bool {
         let tag = self.choose.below(self.scope.count(Space::Tag) + 1) as u32;
         let (op, stack) = if self.frame.class == Class::If {
-            (const { ops::named("else") }, self.frame.params.clone())
+            (op!("else"), self.frame.params.clone())
         } else if !matches!(self.frame.class, Class::Try | Class::Catch) {
             return false;
         } else if let Some(values) = self.scope.tag(tag) {
-            (const { ops::named("catch") }, values.to_vec())
+            (op!("catch"), values.to_vec())
         } else {
-            (const { ops::named("catch_all") }, Vec::new())
+            (op!("catch_all"), Vec::new())
         };
         self.finish_arm();
         Instruction::with_index(op, tag).write(&mut self.code);
@@ -87,9 +87,9 @@ impl Body<'_, '_> {
         let last = if self.frame.class == Class::Try && self.choose.coin() {
             let labels = self.scope.labels.len();
             let label = if self.takes(Fault::Immediate) { labels } else { self.choose.below(labels) };
-            Instruction::with_index(const { ops::named("delegate") }, label as u32)
+            Instruction::with_index(op!("delegate"), label as u32)
         } else {
-            Instruction::new(const { ops::named("end") })
+            Instruction::new(op!("end"))
         };
         last.write(&mut self.code);
         let Some(outer) = self.outer.pop() else { return false };

@@ -8,8 +8,6 @@ pub(super) mod for_compiler;
 mod operands;
 mod pick;
 
-pub(super) use operands::default_value;
-
 use super::base_module::base_module;
 use super::choices::Choices;
 use super::host::Host;
@@ -17,7 +15,7 @@ use super::model::{Instruction, Local, Scope, Typing};
 use super::palette::{Palette, canonical};
 use crate::case::Case;
 use crate::edit::{write_type, write_unsigned};
-use crate::wasm::ops::{self, Class};
+use crate::wasm::ops::{self, op, Class};
 use crate::wasm::types::{BlockType, ValType};
 use crate::wasm::{Feature, Features};
 
@@ -225,7 +223,7 @@ impl<'a, 'b> Body<'a, 'b> {
     }
 
     fn unreachable(&mut self) {
-        self.append_simple(&Instruction::new(const { ops::named("unreachable") }), &[], &[]);
+        self.append_simple(&Instruction::new(op!("unreachable")), &[], &[]);
     }
 
     fn declare(&mut self, written: ValType) -> u32 {
@@ -259,11 +257,11 @@ impl<'a, 'b> Body<'a, 'b> {
                 self.unreachable();
             }
             self.supply(&[ty]);
-            self.append_simple(&Instruction::with_index(const { ops::named("local.set") }, local), &[ty], &[]);
+            self.append_simple(&Instruction::with_index(op!("local.set"), local), &[ty], &[]);
             if !(self.choose.coin() && self.next_arm()) {
                 self.close();
             }
         }
-        self.append_simple(&Instruction::with_index(const { ops::named("local.get") }, local), &[], &[ty]);
+        self.append_simple(&Instruction::with_index(op!("local.get"), local), &[], &[ty]);
     }
 }

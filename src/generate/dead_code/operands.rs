@@ -4,23 +4,8 @@ use super::{Body, Fault};
 use crate::edit::write_type;
 use crate::generate::model::Instruction;
 use crate::generate::palette::canonical;
-use crate::wasm::ops::{self, Op};
+use crate::wasm::ops::op;
 use crate::wasm::types::{Heap, ValType};
-
-/// The code for a zero or a null of type `ty`.
-pub(in crate::generate) fn default_value(ty: ValType) -> Vec<u8> {
-    let op: &Op = match ty {
-        ValType::I32 => const { ops::named("i32.const") },
-        ValType::I64 => const { ops::named("i64.const") },
-        ValType::F32 => const { ops::named("f32.const") },
-        ValType::F64 => const { ops::named("f64.const") },
-        ValType::V128 => const { ops::named("v128.const") },
-        _ => const { ops::named("ref.null") },
-    };
-    let mut code = Vec::with_capacity(18);
-    Instruction { types: [ty; 2], ..Instruction::new(op) }.write(&mut code);
-    code
-}
 
 fn is_bottom(ty: ValType) -> bool {
     ty == ValType::BOTTOM || ty.heap() == Some(Heap::BOTTOM)
@@ -79,16 +64,16 @@ impl Body<'_, '_> {
     pub(super) fn push_value(&mut self, written: ValType) {
         let (context, ty) = (self.scope.context, canonical(self.scope.context, written));
         if let Some(local) = self.scope.locals.iter().position(|local| local.is_set && local.ty == ty) {
-            Instruction::with_index(const { ops::named("local.get") }, local as u32).write(&mut self.code);
+            Instruction::with_index(op!("local.get"), local as u32).write(&mut self.code);
         } else if context.resolve(written).is_err() {
             // An instruction may take a type that the features do not let a module write.
             return self.unreachable();
         } else if ty.is_defaultable() {
-            self.code.extend(default_value(written));
+            Instruction::constant(written, 0).write(&mut self.code);
         } else if self.notes.is_some() {
             // A compiler would skip all that follows the block below.
-            self.code.extend(default_value(written));
-            Instruction::new(const { ops::named("ref.as_non_null") }).write(&mut self.code);
+            Instruction::constant(written, 0).write(&mut self.code);
+            Instruction::new(op!("ref.as_non_null")).write(&mut self.code);
         } else {
             // block (result ty) unreachable end
             self.code.push(0x02);
@@ -118,7 +103,7 @@ impl Body<'_, '_> {
 
     fn store(&mut self, written: ValType) {
         let local = self.declare(written);
-        self.append_simple(&Instruction::with_index(const { ops::named("local.set") }, local), &[written], &[]);
+        self.append_simple(&Instruction::with_index(op!("local.set"), local), &[written], &[]);
     }
 
     /// Takes the top operand as the tightest type that can be written, which tests what a validator thinks it is.
@@ -132,7 +117,7 @@ impl Body<'_, '_> {
     }
 
     fn drop_top(&mut self) {
-        self.append_simple(&Instruction::new(const { ops::named("drop") }), &[ValType::BOTTOM], &[]);
+        self.append_simple(&Instruction::new(op!("drop")), &[ValType::BOTTOM], &[]);
     }
 
     pub(super) fn discard_operands(&mut self) {

@@ -14,7 +14,7 @@ pub(super) use crate::wasm::decode::{CatchClause as Catch, Handler};
 use crate::edit::{write_heap, write_opcode, write_signed, write_type, write_unsigned};
 use crate::wasm::context::Context;
 use crate::wasm::decode::HAS_ORDERING;
-use crate::wasm::ops::{Immediate, Op};
+use crate::wasm::ops::{Immediate, Op, op};
 use crate::wasm::types::{BlockType, Heap, ValType};
 
 /// An instruction uses only the fields that its class has immediates for. Type indices are as written.
@@ -34,6 +34,8 @@ pub(super) struct Instruction {
     pub align_log2: u8,
     pub lane: u8,
     pub offset: u64,
+    /// A constant, or the lanes of a shuffle but for the last.
+    pub bits: u128,
     /// How many times a `select` names its type.
     pub arity: u8,
 }
@@ -52,6 +54,7 @@ impl Instruction {
             align_log2: 0,
             lane: 0,
             offset: 0,
+            bits: 0,
             arity: 1,
         }
     }
@@ -62,6 +65,25 @@ impl Instruction {
 
     pub fn with_block(op: &'static Op, block: BlockType) -> Instruction {
         Instruction { block, ..Instruction::new(op) }
+    }
+
+    /// The number or the vector that has these bits, or the null of a reference type.
+    pub fn constant(ty: ValType, bits: u128) -> Instruction {
+        let op = match ty {
+            ValType::I32 => op!("i32.const"),
+            ValType::I64 => op!("i64.const"),
+            ValType::F32 => op!("f32.const"),
+            ValType::F64 => op!("f64.const"),
+            ValType::V128 => op!("v128.const"),
+            _ => op!("ref.null"),
+        };
+        Instruction { types: [ty; 2], bits, ..Instruction::new(op) }
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        let mut code = Vec::with_capacity(20);
+        self.write(&mut code);
+        code
     }
 
     /// Each immediate, with which of `indices` or `types` it uses.
@@ -126,9 +148,12 @@ impl Instruction {
                     out.push(u8::from(self.types[0].is_nullable()) | u8::from(self.types[1].is_nullable()) << 1)
                 }
                 Immediate::Ordering => out.push(self.ordering.unwrap_or(0)),
-                Immediate::Signed(_) | Immediate::Bytes(_) => out.extend(immediate.simplest()),
+                Immediate::Signed(32) => write_signed(out, (self.bits as i32).into(), 0),
+                Immediate::Signed(_) => write_signed(out, self.bits as i64, 0),
+                Immediate::Bytes(count) => out.extend(&self.bits.to_le_bytes()[..count.into()]),
                 Immediate::Lanes(count) => {
-                    out.extend(std::iter::repeat_n(0, usize::from(count) - 1).chain([self.lane]))
+                    out.extend(&self.bits.to_le_bytes()[..usize::from(count) - 1]);
+                    out.push(self.lane);
                 }
             }
         }

@@ -15,6 +15,18 @@ pub(in crate::generate) struct Typing {
     pub outputs: Vec<ValType>,
 }
 
+impl Typing {
+    /// The encoding of the function type that has these parameters and results.
+    pub fn function_type(&self) -> Vec<u8> {
+        let mut entry = vec![0x60];
+        for types in [&self.inputs, &self.outputs] {
+            entry.push(types.len() as u8);
+            types.iter().for_each(|&ty| crate::edit::write_type(&mut entry, ty));
+        }
+        entry
+    }
+}
+
 pub(super) fn typed(inputs: &[&[ValType]], outputs: &[&[ValType]]) -> Option<Typing> {
     Some(Typing { inputs: inputs.concat(), outputs: outputs.concat() })
 }

@@ -5,7 +5,7 @@ use super::types::limits;
 use crate::edit::{Flag, Kind, Node, Number, Part, Place, Region, code};
 use crate::generate::choices::Choices;
 use crate::wasm::module::section;
-use crate::wasm::ops;
+use crate::wasm::ops::{self, op};
 use crate::wasm::types::{Heap, Space};
 
 /// Removes, repeats or moves one of `items`.
@@ -66,11 +66,11 @@ impl Mutator<'_, '_> {
     fn initializer(&mut self, ty: &Node) -> Node {
         let instruction = match (self.choose.below(4), ty.heap()) {
             (0 | 1, Some(heap)) => {
-                let mut null = code::instruction(const { ops::named("ref.null") });
+                let mut null = code::instruction(op!("ref.null"));
                 null.children = Vec::from_iter(Node::of_type(Place::Heap, heap.nullable()));
                 null
             }
-            (2, Some(_)) => self.instruction(const { ops::named("ref.func") }),
+            (2, Some(_)) => self.instruction(op!("ref.func")),
             _ => self.almost_constant(),
         };
         expression([instruction])

@@ -1,292 +1,197 @@
-//! Blocks, branches, calls and exceptions.
+//! Statements and blocks.
 
-use super::values::Type;
-use super::{Builder, Construct, Frame, Signature};
-use crate::wasm::Feature;
+use super::builder::{Builder, Function};
+use crate::generate::model::{Catch, Instruction, Label, Typing};
+use crate::wasm::ops::{Class, Op, op};
+use crate::wasm::types::ValType;
+
+const DEEPEST_BLOCK: usize = 7;
 
 impl Builder<'_, '_> {
-    pub(super) fn enter(&mut self, label: Vec<Type>, stack: Vec<Type>) {
-        let is_skipped = self.frames.last().is_some_and(|outer| outer.is_skipped || outer.is_polymorphic);
-        self.frames.push(Frame { label, is_loop: false, is_skipped, stack, is_polymorphic: false });
-    }
-
-    /// The code of an arm of the current block, which starts with `stack`.
-    fn arm(&mut self, stack: &[Type], results: &[Type]) {
-        let frame = self.frame();
-        (frame.stack, frame.is_polymorphic) = (stack.to_vec(), false);
-        self.steps();
-        self.end_with(results);
-    }
-
-    fn leave(&mut self, results: &[Type]) {
-        self.frames.pop();
-        self.apply("end", 0, results);
-        self.after_label();
-    }
-
-    /// An engine that fuses neighbouring instructions must not do so across the target of a branch.
-    fn after_label(&mut self) {
-        if let Some(&ty) = self.frame().stack.last()
-            && self.uses(Construct::Local)
-            && self.choose.one_in(3)
-        {
-            let local = self.local(ty);
-            self.emit(format_args!("local.tee {local}"));
+    /// Writes one of the swarm's instructions, unless that fails. Its results may stay on the stack.
+    pub fn statement(&mut self) {
+        if let Some(op) = self.choose.among(self.swarm.ops.iter().copied().filter(|op| !op.class.terminates())) {
+            self.swarm.size = self.swarm.size.saturating_sub(1);
+            self.attempt(|this| this.step(op));
         }
     }
 
-    /// Puts the parameters of a new block on the stack.
-    fn block_signature(&mut self) -> Signature {
-        // A branch that leaves the wrong number of operands shows only in a value below the block.
-        if !self.frame().is_polymorphic && self.choose.coin() {
-            self.push(Type::I64);
+    /// Writes `op` on the operands at hand as far as they fit, and on new ones.
+    fn step(&mut self, op: &'static Op) -> Option<()> {
+        let needs_label = op.name.starts_with("br") || op.class == Class::TryTable;
+        if needs_label && !op.class.terminates() && self.choose.coin() {
+            let (block, typing) = self.instantiate(op!("block"), ValType::I32, |typing| typing.inputs.is_empty())?;
+            return self.block(&block, &typing, Some(op));
         }
-        let params = if self.has_multi_value() && !self.choose.one_in(3) { self.some_types(3) } else { Vec::new() };
-        self.supply(&params);
-        // A `br_table` needs labels that are alike.
-        let is_like_outer = self.uses(Construct::BrTable) && !self.frame().is_loop && self.choose.coin();
-        Signature { params, results: if is_like_outer { self.frame().label.clone() } else { self.result_types() } }
-    }
-
-    pub(super) fn block(&mut self, keyword: &str) {
-        let Signature { params, results } = self.block_signature();
-        self.block_of(keyword, params, results);
-    }
-
-    pub(super) fn block_of(&mut self, keyword: &str, params: Vec<Type>, results: Vec<Type>) {
-        let (signature, is_loop) = (Signature { params, results }, keyword == "loop");
-        self.apply(format_args!("{keyword} {signature}"), signature.params.len(), &[]);
-        self.enter(if is_loop { &signature.params } else { &signature.results }.clone(), signature.params.clone());
-        self.frame().is_loop = is_loop;
-        // Code that ends in a terminator would never get to the branch back.
-        if is_loop && !self.choose.one_in(4) {
-            self.after_label();
-            self.some_steps();
-            self.repeat(0);
-            self.perhaps_terminate(4);
-        } else {
-            self.steps();
+        if op == op!("call") && self.choose.one_in(5) {
+            return self.recurse();
         }
-        self.end_with(&signature.results);
-        self.leave(&signature.results);
-    }
-
-    pub(super) fn conditional(&mut self) {
-        let signature = self.block_signature();
-        let condition = self.selector(2);
-        let Signature { params, results } = &signature;
-        self.apply(format_args!("if {signature}"), params.len(), &[]);
-        self.enter(results.clone(), Vec::new());
-        let is_skipped = self.frame().is_skipped;
-        self.frame().is_skipped = is_skipped || condition == Some(0);
-        self.arm(params, results);
-        if params != results || self.choose.coin() {
-            self.emit("else");
-            self.frame().is_skipped = is_skipped || condition == Some(1);
-            self.arm(params, results);
+        let has_operand = self.function.types.len() > self.function.floor && !self.choose.one_in(4);
+        let operand = if has_operand { self.top_type() } else { self.any_type()? };
+        let (instruction, typing) = self.instantiate(op, operand, |_| true)?;
+        let (Function { types, floor, polymorphic_at, .. }, inputs) = (&mut self.function, &typing.inputs);
+        // The last operand of some calls must be aimed at the callee.
+        let most = inputs.len() - usize::from(op.name.contains("call_") && !op.name.ends_with("call"));
+        if *polymorphic_at == Some(types.len()) && *floor == types.len() {
+            types.extend(&inputs[..self.choose.below(most + 2).min(most)]);
         }
-        self.leave(results);
-    }
-
-    fn label(&self, depth: usize) -> &Frame {
-        &self.frames[self.frames.len() - 1 - depth]
-    }
-
-    /// The labels of blocks that are no loops, the innermost first. That of `run` would skip the last of the folding.
-    fn forward_labels(&self) -> Vec<usize> {
-        (0..self.frames.len() - usize::from(self.is_run)).filter(|&depth| !self.label(depth).is_loop).collect()
-    }
-
-    /// Mostly a near one, so that little code is skipped.
-    fn forward_label(&mut self) -> usize {
-        let labels = self.forward_labels();
-        labels[self.choose.of(&[0, 0, 0, 0, 1, 1, 2, 3, 7]).min(labels.len() - 1)]
-    }
-
-    /// Supplies what a branch takes, often on top of values that it must drop.
-    fn supply_over_surplus(&mut self, types: &[Type]) {
-        if self.frame().is_polymorphic || self.choose.one_in(3) {
-            return self.supply(types);
+        let fits = |&count: &usize| self.program.context().types.all_match(&types[types.len() - count..], &inputs[..count]);
+        let at_hand = (0..=most.min(types.len() - *floor)).rev().find(fits)?;
+        let depth = self.choose.of(&[0, 1, 1, 2, 3]);
+        self.perform(&instruction, &typing, at_hand, depth)?;
+        if self.swarm.may_trap && !typing.outputs.is_empty() && self.choose.one_in(3) {
+            self.plain(op!("drop"))?;
         }
-        self.some_types(2).iter().chain(types).for_each(|&ty| self.push(ty));
+        Some(())
     }
 
-    /// Goes back to the loop at `depth` a few times.
-    fn repeat(&mut self, depth: usize) {
-        let (counter, rounds) = (self.declare(Type::I32, false), self.choose.within(2..=4));
-        let test = format!("local.get {counter} i32.const 1 i32.add local.tee {counter} i32.const {rounds} i32.lt_u");
-        let types = self.label(depth).label.clone();
-        if self.uses(Construct::BrIf) && !self.choose.one_in(4) || self.choose.coin() {
-            self.supply_over_surplus(&types);
-            return self.apply(format_args!("{test} br_if {depth}"), types.len(), &types);
-        }
-        self.emit(format_args!("{test} if"));
-        self.enter(Vec::new(), Vec::new());
-        self.supply_over_surplus(&types);
-        if self.uses(Construct::BrTable) {
-            self.br_table(depth + 1);
-        } else {
-            self.emit(format_args!("br {}", depth + 1));
-        }
-        self.dead_code();
-        self.end_with(&[]);
-        self.leave(&[]);
+    pub fn any_type(&mut self) -> Option<ValType> {
+        self.program.context().resolve(self.palette.value(self.choose)).ok()
     }
 
-    pub(super) fn br_if(&mut self) {
-        let depth = self.choose.below(self.frames.len());
-        if self.label(depth).is_loop {
-            return self.repeat(depth);
-        }
-        let depth = self.forward_label();
-        let types = self.label(depth).label.clone();
-        self.supply_over_surplus(&types);
-        self.selector(2);
-        self.apply(format_args!("br_if {depth}"), types.len(), &types);
+    /// Writes code that leaves the stack as it is.
+    pub fn aside(&mut self, write: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+        let height = self.function.types.len();
+        let floor = std::mem::replace(&mut self.function.floor, height);
+        write(self)?;
+        self.fold_down_to(height)?;
+        self.function.floor = floor;
+        Some(())
     }
 
-    /// To the label at `depth`, and others that take the same.
-    fn br_table(&mut self, depth: usize) {
-        let mut alike = self.forward_labels();
-        alike.retain(|&other| self.label(other).label == self.label(depth).label);
-        alike.push(depth);
-        let targets: String = (0..self.choose.within(1..=4)).map(|_| format!(" {}", self.choose.of(&alike))).collect();
-        if self.choose.one_in(6) {
-            self.emit("i32.const -1");
-        } else {
-            self.selector(4);
-        }
-        self.emit(format_args!("br_table{targets}"));
-    }
-
-    /// Emits an instruction that never falls through, if it finds one.
-    pub(super) fn terminator(&mut self) -> bool {
-        use Construct::*;
-        let constructs = self.constructs;
-        let kinds = [Br, Br, Br, BrTable, BrTable, BrTable, Return, Unreachable, TailCall, Try];
-        let is_idle = self.frame().is_skipped || self.frame().is_polymorphic;
-        match self.choose.among(kinds.into_iter().filter(|&kind| constructs >> kind as u32 & 1 == 1)) {
-            Some(kind @ (Br | BrTable)) => {
-                let depth = self.forward_label();
-                self.supply_over_surplus(&self.label(depth).label.clone());
-                if kind == Br { self.emit(format_args!("br {depth}")) } else { self.br_table(depth) }
+    /// Writes up to `count` statements. It writes few where execution does not get.
+    pub fn statements(&mut self, count: usize) -> Option<()> {
+        for _ in 0..count {
+            if self.swarm.size == 0 || !(self.function.is_running || self.choose.one_in(3)) {
+                break;
             }
-            Some(Return) => {
-                self.supply_over_surplus(&self.frames[0].label.clone());
-                self.emit(if self.is_run && !is_idle { "global.get 0 i64.add return" } else { "return" });
+            if self.choose.one_in(4) {
+                self.attempt(|this| this.any_type().and_then(|ty| this.value(ty, 1)));
             }
-            Some(Unreachable) if is_idle || self.choose.one_in(16) => self.emit("unreachable"),
-            // It would leave the block of `run` that catches everything.
-            Some(TailCall) if self.has(Feature::TailCall) && !(self.is_run && self.has_tags) => {
-                let is_indirect = self.uses(IndirectCall) && self.choose.coin();
-                return self.call(is_indirect, true);
+            self.statement();
+            let Function { floor, types, .. } = &self.function;
+            if types.len() > floor + self.swarm.pressure || self.choose.one_in(2 * self.swarm.pressure) {
+                self.fold_down_to(types.len().saturating_sub(2).max(*floor))?;
             }
-            Some(Try) if self.has_tags => self.throw(),
-            _ => return false,
         }
-        true
+        Some(())
     }
 
-    /// Returns whether there was a function to call.
-    pub(super) fn call(&mut self, is_indirect: bool, is_tail: bool) -> bool {
-        let callees = &self.functions[..if is_indirect { self.in_table } else { self.functions.len() }];
-        let callee = self.choose.entry(callees, |callee| !is_tail || callee.results == self.frames[0].label);
-        let Some((index, signature)) = callee else { return false };
-        self.supply_over_surplus(&signature.params);
-        let prefix = if is_tail { "return_" } else { "" };
-        let text = if !is_indirect {
-            format!("{prefix}call {index}")
-        } else if self.has(Feature::FunctionReferences) && self.choose.coin() {
-            format!("ref.func 0 {prefix}call_ref {}", self.type_of_first_function())
-        } else {
-            let slot = if self.may_lack() { "" } else { "i32.const 0" };
-            format!("{slot} {prefix}call_indirect {signature}")
-        };
-        self.apply(text, signature.params.len(), &signature.results);
-        true
-    }
-
-    /// It is declared right after those for garbage collection.
-    fn type_of_first_function(&self) -> usize {
-        if self.types.contains(&Type::Any) { 3 } else { 0 }
-    }
-
-    fn throw(&mut self) {
-        let tag = self.choose.below(2);
-        self.supply_over_surplus(&[Type::I64][tag..]);
-        self.emit(format_args!("throw {tag}"));
-    }
-
-    /// The body of a `try` or `try_table`, which throws more often than other code.
-    fn throwing_arm(&mut self, params: &[Type], results: &[Type]) {
-        self.enter(results.to_vec(), params.to_vec());
-        self.steps();
-        if !self.frame().is_polymorphic && self.choose.coin() {
-            self.throw();
-            self.dead_code();
-        }
-        self.end_with(results);
-    }
-
-    pub(super) fn try_block(&mut self) {
-        if self.is_legacy {
-            let signature = self.block_signature();
-            self.apply(format_args!("try {signature}"), signature.params.len(), &[]);
-            self.throwing_arm(&signature.params, &signature.results);
-            for (clause, caught) in [("catch 0", &[Type::I64][..]), ("catch_all", &[])] {
-                if !self.choose.one_in(3) {
-                    self.emit(clause);
-                    self.arm(caught, &signature.results);
-                }
+    /// Perhaps ends the arm with a branch or the like, which drops the operands that it does not take, and dead code.
+    pub fn perhaps_terminate(&mut self) {
+        let terminator = self.choose.among(self.swarm.ops.iter().copied().filter(|op| op.class.terminates()));
+        if terminator.is_some_and(|op| self.choose.coin() && self.attempt(|this| this.step(op))) {
+            self.function.types.truncate(self.function.floor);
+            self.function.polymorphic_at = Some(self.function.floor);
+            for _ in 0..if self.swarm.has_dead_code { self.choose.below(4) } else { 0 } {
+                self.statement();
             }
-            return self.leave(&signature.results);
         }
-        let (clause, caught) = self.choose.of(&[("catch 0", &[Type::I64][..]), ("catch 1", &[]), ("catch_all", &[])]);
-        self.emit(format_args!("block {}", Signature { params: Vec::new(), results: caught.to_vec() }));
-        self.enter(caught.to_vec(), Vec::new());
-        let signature = self.block_signature();
-        self.apply(format_args!("try_table {signature} ({clause} 0)"), signature.params.len(), &[]);
-        self.throwing_arm(&signature.params, &signature.results);
-        self.leave(&signature.results);
-        self.end_with(caught);
-        self.leave(caught);
     }
 
-    /// Code that gives an `i64`, and from which no exception escapes.
-    pub(super) fn catch_everything(&mut self) {
-        self.emit("block (result i64) block");
-        self.enter(vec![Type::I64], Vec::new());
-        self.enter(Vec::new(), Vec::new());
-        self.emit(if self.is_legacy { "try (result i64)" } else { "try_table (result i64) (catch_all 0)" });
-        self.enter(vec![Type::I64], Vec::new());
-        self.arm(&[], &[Type::I64]);
-        self.frames.truncate(1);
-        let handler = if self.is_legacy { "catch_all br 1" } else { "" };
-        self.apply(format_args!("{handler} end br 1 end i64.const 99 end"), 0, &[Type::I64]);
+    /// Makes the operands of the arm be of these types. Those that are so already stay.
+    pub fn end_with(&mut self, wanted: &[ValType]) -> Option<()> {
+        let (Function { types, floor, .. }, defined) = (&self.function, &self.program.context().types);
+        let (floor, fitting) = (*floor, types[*floor..].iter().zip(wanted).take_while(|(a, b)| defined.matches(**a, **b)));
+        let kept = fitting.count();
+        while !self.function.is_running && self.function.types.len() > floor + kept && !self.choose.one_in(4) {
+            self.plain(op!("drop"))?;
+        }
+        self.fold_down_to(floor + kept)?;
+        if kept > 0 || self.function.polymorphic_at.is_none() || self.choose.one_in(4) {
+            wanted[kept..].iter().try_for_each(|&ty| self.value(ty, 1))?;
+        }
+        self.function.types.splice(floor.., wanted.iter().copied());
+        Some(())
     }
 
-    /// A branch on what a reference is, and on the way that is left a use of what it then must be.
-    pub(super) fn branch_on_reference(&mut self, ty: Type) {
-        self.emit(format_args!("block (result {ty})"));
-        self.enter(vec![ty], Vec::new());
-        self.some_types(2).into_iter().chain([ty]).for_each(|ty| self.push(ty));
-        let (target, read) = self.choose.of(&[
-            ("i31", "i31.get_s"),
-            ("0", "struct.get 0 0"),
-            ("1", "struct.get 1 1 i32.wrap_i64"),
-            ("2", "i32.const 0 array.get_s 2"),
-        ]);
-        match self.choose.below(if ty == Type::Any { 5 } else { 2 }) {
-            0 => self.apply("br_on_non_null 0", 1, &[]),
-            1 => {
-                let (copy, null) = (self.declare(ty, false), self.constant(ty));
-                self.apply(format_args!("local.set {copy} {null} local.get {copy} br_on_null 0"), 0, &[ty]);
+    /// Writes a whole block whose operands are there. `first` is to be its first statement.
+    ///
+    /// Its statements are executed one by one, as far as they run straight on. The whole is then executed anew.
+    pub fn block(&mut self, opener: &Instruction, typing: &Typing, first: Option<&'static Op>) -> Option<()> {
+        let (class, results) = (opener.op.class, &typing.outputs[..]);
+        let params = &typing.inputs[..typing.inputs.len() - usize::from(class == Class::If)];
+        let is_taken = class != Class::If || self.top_value()?.bits != 0;
+        self.execute().filter(|()| self.function.scope.labels.len() <= DEEPEST_BLOCK)?;
+        let (outer, snapshot) = (self.function.clone(), self.store.snapshot());
+        self.write(opener);
+        self.function.values.truncate(outer.values.len().saturating_sub(usize::from(class == Class::If)));
+        self.function.floor = outer.types.len() - typing.inputs.len();
+        let types = if class == Class::Loop { params } else { results }.to_vec();
+        self.function.scope.labels.push(Label { types, is_handler: false });
+
+        let is_handler = usize::from(matches!(class, Class::Try | Class::TryTable));
+        self.handlers += is_handler;
+        self.begin_arm(params, outer.is_running && is_taken);
+        if let Some(op) = first {
+            self.step(op)?;
+        }
+        let count = self.choose.below(4);
+        self.statements(count)?;
+        if class == Class::Loop && !self.choose.one_in(6) {
+            self.repeat(params)?;
+        }
+        self.perhaps_terminate();
+        self.end_with(results)?;
+        self.handlers -= is_handler;
+
+        let mut closer = Instruction::new(op!("end"));
+        if class == Class::If && (params != results || !is_taken || self.choose.one_in(3)) {
+            self.later_arm(&Instruction::new(op!("else")), params, results, outer.is_running && !is_taken)?;
+        } else if class == Class::Try && self.choose.one_in(4) {
+            closer = Instruction::with_index(op!("delegate"), self.choose.below(outer.scope.labels.len()) as u32);
+        } else if class == Class::Try {
+            self.function.scope.labels.last_mut()?.is_handler = true;
+            let tag = self.choose.below(self.program.context().tags.len()) as u32;
+            if let Some(values) = outer.scope.tag(tag).filter(|_| self.choose.coin()) {
+                self.later_arm(&Instruction::with_index(op!("catch"), tag), values, results, false)?;
             }
-            2 => self.emit(format_args!("br_on_cast 0 anyref (ref null {target})")),
-            3 => self.emit(format_args!("br_on_cast 0 anyref (ref {target})")),
-            _ => self.apply(format_args!("br_on_cast_fail 0 anyref (ref {target}) {read}"), 1, &[Type::I32]),
+            if !self.choose.one_in(4) {
+                self.later_arm(&Instruction::new(op!("catch_all")), &[], results, false)?;
+            }
         }
-        self.end_with(&[ty]);
-        self.leave(&[ty]);
+        self.write(&closer);
+        self.store.restore(snapshot);
+        let Function { code, types, mut scope, .. } = std::mem::replace(&mut self.function, outer);
+        scope.labels.pop();
+        (self.function.code, self.function.types, self.function.scope) = (code, types, scope);
+        self.execute()
+    }
+
+    fn begin_arm(&mut self, params: &[ValType], is_running: bool) {
+        let function = &mut self.function;
+        function.types.splice(function.floor.., params.iter().copied());
+        (function.polymorphic_at, function.is_running, function.executed) = (None, is_running, function.code.len());
+    }
+
+    fn later_arm(&mut self, divider: &Instruction, params: &[ValType], results: &[ValType], is_running: bool) -> Option<()> {
+        self.write(divider);
+        self.begin_arm(params, is_running);
+        self.statements(2)?;
+        self.perhaps_terminate();
+        self.end_with(results)
+    }
+
+    /// Branches back to the innermost loop a few times.
+    fn repeat(&mut self, params: &[ValType]) -> Option<()> {
+        self.end_with(params)?;
+        self.execute()?;
+        let (counter, rounds) = (self.add_local(ValType::I32, false)? as u8, self.choose.of(&[2, 2, 3, 5, 17]));
+        // local.get, i32.const 1, i32.add, local.tee, i32.const, i32.lt_u, br_if 0
+        self.function.code.extend([0x20, counter, 0x41, 1, 0x6a, 0x22, counter, 0x41, rounds, 0x49, 0x0d, 0]);
+        self.function.executed = self.function.code.len();
+        Some(())
+    }
+
+    /// Gives a `try_table` some of the clauses that the labels around it allow.
+    pub fn choose_catches(&mut self, try_table: &mut Instruction) {
+        let (scope, mut probe) = (&self.function.scope, try_table.clone());
+        try_table.catches.clear();
+        for _ in 0..8 {
+            let tag = self.choose.among((0..scope.context.tags.len() as u32).map(Some).chain([None])).flatten();
+            let label = self.choose.below(scope.labels.len().min(3)) as u32;
+            probe.catches = vec![Catch { tag, passes_exception: self.choose.one_in(3), label }];
+            try_table.catches.extend(scope.typing(&probe, ValType::I32).and(probe.catches.pop()));
+        }
     }
 }

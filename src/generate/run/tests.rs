@@ -1,18 +1,18 @@
-use std::collections::BTreeSet;
-
-use arbitrary::Unstructured;
+use std::collections::{BTreeSet, HashSet};
 
 use super::runnable::dead_ranges;
 use super::*;
 use crate::edit::{self, Bodies, Node};
-use crate::interpret::{Bounds, Stop, Store};
-use crate::wasm::Validator;
+use crate::generate::test_support::random_bytes;
+use crate::interpret::Stop;
+use crate::wasm::module::section;
+use crate::wasm::{Feature, Validator, ops};
 
 fn modules(features: Features, count: u64) -> impl Iterator<Item = Vec<u8>> {
     (0..count).map(move |seed| {
-        let mut input = vec![0; if seed % 16 == 0 { seed as usize / 16 } else { 4096 }];
-        fastrand::Rng::with_seed(seed).fill(&mut input);
-        module(&mut Choices::take_from(&mut Unstructured::new(&input)), features)
+        let length = if seed % 16 == 0 { seed as usize / 16 } else { CHOICES };
+        let input = random_bytes(&mut fastrand::Rng::with_seed(seed), length);
+        generate(&mut Choices::new(&input), features).unwrap_or_else(|| panic!("seed {seed} under {features}")).bytes
     })
 }
 
@@ -20,39 +20,114 @@ fn run(code: &str) -> String {
     format!(r#"(func $run (export "run") (result i64) (local i32) {code} i64.const 1)"#)
 }
 
-#[test]
-fn modules_and_their_twins_are_valid_and_nearly_all_decided_under_any_features() {
-    let mut too_long = 0;
-    let fewer = Feature::ALL.iter().map(|&feature| (Features::ALL.without(feature), 60));
-    for (features, count) in fewer.chain([Features::NONE, Features::WASM2, Features::ALL].map(|it| (it, 1000))) {
-        for bytes in modules(features, count) {
-            let text = || wasmprinter::print_bytes(&bytes).unwrap();
-            Validator::new(features).validate(&bytes).map(drop).unwrap_or_else(|error| panic!("{error}\n{}", text()));
-            let run = |bytes: &[u8]| Store::new(Bounds::PORTABLE).run(bytes);
-            too_long += usize::from(matches!(run(&bytes), Err(Stop::Undecided(_))));
-            if let Some(without) = twin(&bytes) {
-                assert!(Validator::new(features).validate(&without).is_ok() && twin(&without).is_none());
-                assert_eq!(run(&without), run(&bytes), "{}", text());
+#[track_caller]
+fn outcome(bytes: &[u8], features: Features) -> Result<i64, Stop> {
+    let text = || wasmprinter::print_bytes(bytes).unwrap();
+    Validator::new(features).validate(bytes).map(drop).unwrap_or_else(|error| panic!("{error}\n{}", text()));
+    Store::new(Bounds::PORTABLE).run(bytes)
+}
+
+/// The names of the instructions that are executed and of those in dead code, and how many live ones are executed of all.
+#[derive(Default)]
+struct Reach {
+    executed: BTreeSet<&'static str>,
+    dead: BTreeSet<&'static str>,
+    counts: [usize; 2],
+}
+
+impl Reach {
+    fn add(&mut self, bytes: &[u8]) {
+        let (module, mut store) = (edit::parse(bytes, Bodies::Parsed), Store::new(Bounds::PORTABLE));
+        store.trace = Some(Vec::new());
+        let _ = store.run(bytes);
+        let executed: HashSet<_> = store.trace.unwrap().iter().map(|event| (event.body, event.at)).collect();
+        for body in 0..module.entries(section::CODE).len() {
+            let ranges = dead_ranges(module.code(body));
+            for (at, op) in module.code(body).iter().filter_map(Node::op).enumerate() {
+                if ranges.iter().any(|range| range.contains(&at)) {
+                    self.dead.insert(op.name);
+                } else if !op.class.divides_block() && !op.class.closes_block() {
+                    self.counts[1] += 1;
+                    if executed.contains(&(body, at)) {
+                        self.counts[0] += 1;
+                        self.executed.insert(op.name);
+                    }
+                }
             }
         }
     }
-    assert!(too_long < 40, "{too_long} modules are undecided");
+
+    /// A host may forbid a wait, so no runnable module has one.
+    fn missing(&self) -> Vec<&'static str> {
+        let all = ops::ALL.iter().filter(|op| !op.class.divides_block() && !op.class.closes_block());
+        all.map(|op| op.name).filter(|name| !self.executed.contains(name) && !name.contains("wait")).collect()
+    }
 }
 
 #[test]
-fn hard_instructions_occur_in_live_and_in_dead_code() {
-    let (mut live, mut dead) = (BTreeSet::new(), BTreeSet::new());
-    for bytes in modules(Features::ALL, 4000) {
-        let module = edit::parse(&bytes, Bodies::Parsed);
-        for code in (0..4).map(|body| module.code(body)) {
-            let ranges = dead_ranges(code);
-            for (at, op) in code.iter().filter_map(Node::op).enumerate() {
-                if ranges.iter().any(|range| range.contains(&at)) { &mut dead } else { &mut live }.insert(op.name);
+fn programs_and_their_twins_are_valid_and_decided_under_any_features() {
+    let mut undecided = 0;
+    let fewer = Feature::ALL.iter().map(|&feature| (Features::ALL.without(feature), 200));
+    for (features, count) in fewer.chain([Features::NONE, Features::WASM2, Features::KNOWN].map(|it| (it, 2000))) {
+        for bytes in modules(features, count) {
+            let own = outcome(&bytes, features);
+            undecided += usize::from(matches!(own, Err(Stop::Undecided(_))));
+            if let Some(without) = twin(&bytes) {
+                assert_eq!((outcome(&without, features), twin(&without)), (own, None));
             }
         }
     }
+    assert!(undecided < 10, "{undecided} modules are undecided");
+}
+
+#[test]
+fn programs_execute_every_instruction_and_most_of_their_code() {
+    let mut reach = Reach::default();
+    modules(Features::ALL, 12_000).for_each(|bytes| reach.add(&bytes));
+    assert_eq!(reach.missing(), [""; 0]);
+    assert!(reach.counts[0] * 100 > reach.counts[1] * 85, "{:?}", reach.counts);
     for name in "loop else br_if br_table select try_table catch throw return_call call_ref br_on_cast".split(' ') {
-        assert!(live.contains(name) && dead.contains(name), "{name}");
+        assert!(reach.dead.contains(name), "{name}");
+    }
+}
+
+#[test]
+fn the_checklist_is_decided_and_executes_every_instruction() {
+    let mut reach = Reach::default();
+    for probe in checklist::probes(Features::ALL) {
+        let bytes = probe.case().bytes;
+        assert!(!matches!(outcome(&bytes, Features::ALL), Err(Stop::Undecided(_))), "{}", probe.name());
+        reach.add(&bytes);
+    }
+    assert_eq!(reach.missing(), [""; 0]);
+}
+
+#[test]
+fn zz_stats() {
+    let t = std::time::Instant::now();
+    let all: Vec<_> = modules(Features::ALL, 5000).collect();
+    eprintln!("gen {:?} each, {} bytes avg", t.elapsed() / 5000, all.iter().map(Vec::len).sum::<usize>() / 5000);
+    let mut reach = Reach::default();
+    all.iter().for_each(|it| reach.add(it));
+    eprintln!("{:?} traps {}", reach.counts, all.iter().filter(|it| outcome(it, Features::ALL).is_err()).count());
+    for features in [Features::WASM2, Features::ALL] {
+        let t = std::time::Instant::now();
+        let probes = checklist::probes(features);
+        eprintln!("listed {} in {:?}", probes.len(), t.elapsed());
+        let mut by: std::collections::BTreeMap<&str, [usize; 3]> = Default::default();
+        let cases: Vec<_> = probes.iter().map(|it| it.case()).collect();
+        eprintln!("built {:?} {} bytes", t.elapsed(), cases.iter().map(|it| it.bytes.len()).sum::<usize>());
+        for (p, c) in probes.iter().zip(&cases) {
+            let e = by.entry(p.name()).or_default();
+            e[0] += c.bytes.len();
+            e[1 + usize::from(outcome(&c.bytes, features).is_err())] += 1;
+        }
+        eprintln!("ran {:?}", t.elapsed());
+        let mut by: Vec<_> = by.into_iter().collect();
+        by.sort_by_key(|it| usize::MAX - it.1[0]);
+        eprintln!("{:?}", &by[..25]);
+        by.sort_by_key(|it| usize::MAX - it.1[2]);
+        eprintln!("{:?}", &by[..25]);
     }
 }
 

@@ -48,6 +48,14 @@ pub(crate) fn module(u: &mut Unstructured, features: Features) -> Option<Vec<u8>
     Some(module)
 }
 
+/// A module of only some recursive groups, and for each of its types whether that is a function's.
+pub(super) fn types(choose: &mut Choices<'_>, features: Features) -> (Vec<u8>, Vec<bool>) {
+    let (mut types, mut module) = (Types::new(features.has(Feature::Simd), false), wasm_encoder::Module::new());
+    types.declare_groups(choose);
+    module.section(&types.encode(choose));
+    (module.finish(), types.definitions.iter().map(|it| matches!(it.shape, types::Shape::Func(_))).collect())
+}
+
 /// How a module catches exceptions. V8 and JavaScriptCore refuse one that uses both ways.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Handlers {

@@ -16,8 +16,8 @@ use crate::corpus::script::Script;
 use crate::corpus::walk::Walk;
 use crate::corpus::{Assertion, Status, write_atomically};
 use crate::format::{Dialect, Format};
-use crate::generate::checklist;
-use crate::oracle::{Engine, Input, Patience, Runner};
+use crate::generate::{checklist, run};
+use crate::oracle::{Engine, Expected, Input, Patience, Runner, Verdict};
 use crate::replay::migrate;
 use crate::wasm::{Features, Validator};
 
@@ -33,7 +33,7 @@ struct Item {
     module: Vec<u8>,
     features: Features,
     assertion: Assertion,
-    outcome: Option<crate::oracle::Verdict>,
+    outcome: Option<Verdict>,
     header: Option<Header>,
     /// For the top of its script.
     remarks: Vec<String>,
@@ -47,6 +47,11 @@ struct ManifestEntry<'a> {
     expect: &'static str,
     features: String,
     signature: &'a str,
+    /// What `run` gives, if the module is run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    result: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trap: Option<&'a str>,
 }
 
 #[derive(Default)]
@@ -106,6 +111,18 @@ impl Export {
             header: None,
             remarks: vec![format!("A test of the rule {}.", probe.rule.name())],
         }));
+        for (nth, probe) in (self.items.len()..).zip(run::checklist::probes(features)) {
+            let case = probe.case();
+            self.items.push(Item {
+                name: format!("checklist-{nth:05}-{}", probe.name()),
+                assertion: Assertion::Valid,
+                outcome: Expected::of(Input::of(&case), &mut validator).and_then(|it| Some(it.ok()?.outcome)),
+                module: case.bytes,
+                features,
+                header: None,
+                remarks: Vec::new(),
+            });
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -164,7 +181,11 @@ impl Export {
             }
             let signature = item.header.as_ref().map_or("", |header| &header.signature);
             let (expect, features) = (item.assertion.class(), item.features.to_string());
-            manifest.push(ManifestEntry { name, wasm, wast, expect, features, signature });
+            let (result, trap) = match &item.outcome {
+                Some(Verdict::Result(value)) => (Some(&**value), None),
+                other => (None, other.as_ref().map(Verdict::message)),
+            };
+            manifest.push(ManifestEntry { name, wasm, wast, expect, features, signature, result, trap });
         }
         write_atomically(&dir.join(MANIFEST), (serde_json::to_string_pretty(&manifest)? + "\n").as_bytes())?;
         Ok(manifest.len())

@@ -184,6 +184,16 @@ pub(crate) const fn named(name: &str) -> &'static Op {
     &KNOWN[id]
 }
 
+/// The instruction of this name, which is looked up when the crate is built.
+#[cfg(feature = "harness")]
+macro_rules! op {
+    ($name:literal) => {
+        const { crate::wasm::ops::named($name) }
+    };
+}
+#[cfg(feature = "harness")]
+pub(crate) use op;
+
 /// For an opcode that `find` lacks: the instruction of a draft that is on, or else the error.
 #[cold]
 pub(crate) fn find_draft(prefix: u8, code: u32, features: Features) -> Result<&'static Op, Error> {

@@ -1,0 +1,75 @@
+//! The checklist of execution: every instruction on the edges of its operands, and each trap beside the last case before
+//! it. docs/checklist.md says what it holds and how its strength is measured.
+
+mod modules;
+mod subject;
+mod templates;
+
+use std::sync::Arc;
+
+use self::subject::{Subject, Tuple};
+use crate::case::Case;
+use crate::wasm::{Features, Validator};
+
+/// Modules about control and about the order of effects, which no table gives. A blank line parts them.
+const SCRIPTS: &str = include_str!("scripts.wat");
+
+/// A runnable module. It is built only when it is asked for, since all of them take seconds.
+#[derive(Clone)]
+pub(crate) struct Probe {
+    features: Features,
+    kind: Kind,
+}
+
+#[derive(Clone)]
+enum Kind {
+    Script(&'static str, Vec<u8>),
+    /// All that the instruction gives without a trap.
+    Results(Arc<Subject>),
+    /// The number says how the operands come, and whether the result is used.
+    Trap(Arc<Subject>, Tuple, usize),
+}
+
+impl Probe {
+    /// Such as `valid-run-i32.add`.
+    pub fn name(&self) -> String {
+        let topic = match &self.kind {
+            Kind::Script(name, _) => name,
+            Kind::Results(subject) | Kind::Trap(subject, ..) => subject.instruction.op.name,
+        };
+        format!("valid-run-{topic}")
+    }
+
+    pub fn case(&self) -> Case {
+        let bytes = match &self.kind {
+            Kind::Script(_, bytes) => Some(bytes.clone()),
+            Kind::Results(subject) => subject.results(),
+            Kind::Trap(subject, tuple, form) => subject.trap(tuple, *form),
+        };
+        Case::valid_wasm(bytes.unwrap_or_else(|| panic!("a probe of {} cannot be built", self.name())), self.features)
+    }
+}
+
+/// The module that a text stands for, if it is valid under the features.
+fn assemble(text: &str, features: Features) -> Option<Vec<u8>> {
+    let bytes = wat::parse_str(text).unwrap_or_else(|error| panic!("the checklist has bad text: {error}"));
+    Validator::new(features).validate(&bytes).is_ok().then_some(bytes)
+}
+
+/// The probes for an engine with just these features. Those of vector and atomic instructions come last.
+pub(crate) fn probes(features: Features) -> Vec<Probe> {
+    let (usable, mut kinds) = (super::usable(features), Vec::new());
+    for script in SCRIPTS.split("\n\n") {
+        let name = script.split([' ', ':']).nth(1).unwrap_or_default();
+        kinds.extend(assemble(script, usable).map(|bytes| Kind::Script(name, bytes)));
+    }
+    let mut subjects = templates::subjects(usable);
+    subjects.sort_by_key(|subject| subject.instruction.op.prefix >= 0xfd);
+    let mut forms = 0..;
+    for subject in subjects.into_iter().map(Arc::new) {
+        let (has_results, traps) = subject.survey();
+        kinds.extend(has_results.then(|| Kind::Results(Arc::clone(&subject))));
+        kinds.extend(traps.into_iter().zip(&mut forms).map(|(tuple, form)| Kind::Trap(Arc::clone(&subject), tuple, form)));
+    }
+    kinds.into_iter().map(|kind| Probe { features, kind }).collect()
+}

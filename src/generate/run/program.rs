@@ -1,0 +1,77 @@
+//! The declarations of a runnable module.
+
+use crate::edit::{self, Bodies, Node, code, write_type, write_unsigned};
+use crate::generate::model::{Instruction, Typing};
+use crate::interpret::RUN;
+use crate::wasm::context::Context;
+use crate::wasm::module::section;
+use crate::wasm::{Features, ValType, Validator};
+
+/// A valid module whose last function is `run`. Its last global is the accumulator, into which values are folded, and the
+/// one before that bounds recursion.
+pub(super) struct Program {
+    module: Node,
+    /// The module, with a stub for each body that is yet to be written.
+    pub bytes: Vec<u8>,
+    validator: Validator,
+}
+
+impl Program {
+    /// Adds stubs and mutable globals to a module without imports, and then what every program has.
+    pub fn new(base: &[u8], features: Features, functions: &[Typing], globals: &[ValType]) -> Option<Program> {
+        let (mut validator, mut module) = (Validator::new(features), edit::parse(base, Bodies::Raw));
+        validator.validate(base).ok()?;
+        let (run, context) = (Typing { inputs: Vec::new(), outputs: vec![ValType::I64] }, validator.context());
+        let mut add = |section, entry: &[u8]| module.entries_mut(section).push(Node::raw(entry));
+        let indexed = |mut entry: Vec<u8>, index: usize| {
+            write_unsigned(&mut entry, index as u64, 0);
+            entry
+        };
+        for (nth, typing) in functions.iter().chain([&run]).enumerate() {
+            add(section::TYPE, &typing.function_type());
+            add(section::FUNCTION, &indexed(Vec::new(), context.types.all.len() + nth));
+            add(section::CODE, &code::stub_body().encode());
+        }
+        for &ty in globals.iter().chain(&[ValType::I32, ValType::I64]) {
+            let mut global = Vec::new();
+            write_type(&mut global, ty);
+            add(section::GLOBAL, &[global, vec![1], Instruction::constant(ty, 0).to_bytes(), vec![0x0b]].concat());
+        }
+        let name = [Node::name(RUN.as_bytes()).encode(), vec![0]].concat();
+        add(section::EXPORT, &indexed(name, context.functions.len() + functions.len()));
+        let bytes = module.encode();
+        validator.validate(&bytes).ok()?;
+        Some(Program { module, bytes, validator })
+    }
+
+    pub fn context(&self) -> &Context {
+        self.validator.context()
+    }
+
+    pub fn entry(&self) -> u32 {
+        self.context().functions.len() as u32 - 1
+    }
+
+    pub fn accumulator(&self) -> u32 {
+        self.context().globals.len() as u32 - 1
+    }
+
+    /// The global that says how much deeper recursion may go. Random code uses only the globals before it.
+    pub fn depth(&self) -> u32 {
+        self.accumulator() - 1
+    }
+
+    pub fn stubs(&self) -> impl Iterator<Item = u32> {
+        let stub = code::stub_body().encode();
+        (0..).zip(self.module.entries(section::CODE)).filter(move |(_, body)| body.encode() == stub).map(|it| it.0)
+    }
+
+    /// The module with these functions' bodies, each of which begins with its size.
+    pub fn with_bodies(&self, bodies: &[(u32, Vec<u8>)]) -> Vec<u8> {
+        let mut module = self.module.clone();
+        for (function, body) in bodies {
+            module.entries_mut(section::CODE)[*function as usize] = Node::raw(body);
+        }
+        module.encode()
+    }
+}
