@@ -7,7 +7,7 @@ import ctypes
 import sys
 from ctypes import byref, c_bool, c_int64, c_size_t, c_uint8, c_void_p
 
-STRATEGIES = {"cranelift": 1, "winch": 2}
+STRATEGY_WINCH = 2
 EXTERN_FUNCTION = 0
 VALUE_I64 = 1
 
@@ -71,7 +71,9 @@ def answer(engine: c_void_p, binary: bytes) -> str:
 
 def main() -> None:
     config = call("wasm_config_new")
-    call("wasmtime_config_strategy_set", config, c_uint8(STRATEGIES[sys.argv[2]]))
+    # In 0.37, naming even the default strategy loses settings that the engine needs.
+    if sys.argv[2] == "winch":
+        call("wasmtime_config_strategy_set", config, c_uint8(STRATEGY_WINCH))
     for feature in sys.argv[3:]:
         call(f"wasmtime_config_wasm_{feature}_set", config, c_bool(True))
     engine = call("wasm_engine_new_with_config", config)

@@ -1,12 +1,14 @@
 //! The passes for a module that is run, which use the values that it computes.
 
-use super::{Problem, wasm};
-use crate::edit::execution::Execution;
+use super::{Problem, items, wasm};
+use crate::edit::execution::{Execution, statement_numbers, without_statements};
 
 /// Runs these passes and the usual ones until none makes progress.
 pub(super) fn shrink(problem: &mut Problem<'_>) {
     loop {
         let before = problem.successes;
+        problem.by_halves(statement_numbers, without_statements);
+        items::remove_unused(problem);
         first_of(problem, |execution| Box::new(execution.single_instructions()));
         first_of(problem, |execution| Box::new(execution.earlier_returns()));
         at_each_place(problem, |execution, body, at| Box::new(execution.with_known_values(body, at)));

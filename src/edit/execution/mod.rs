@@ -5,11 +5,13 @@
 mod control;
 mod known_values;
 mod roles;
+mod statements;
 
 use std::collections::HashMap;
 use std::ops::Range;
 
 pub(crate) use self::roles::{may_be_brought_in, weight};
+pub(crate) use self::statements::{statement_numbers, without_statements};
 use super::{Bodies, Node, code, parse};
 use crate::interpret::{Bounds, Event, RUN, Stop, Store};
 use crate::wasm::module::section;

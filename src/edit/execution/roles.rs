@@ -14,7 +14,7 @@ fn rank(op: &Op) -> usize {
     use Class::*;
     const CARRIERS: &str = "i64.extend_i32_u i32.reinterpret_f32 i64.reinterpret_f64 i64x2.extract_lane ref.is_null \
         i32.wrap_i64 i64.add i64.sub i64.mul i64.xor i32.add i32.eqz i64.eqz i32.lt_u f32.le f64.le f32x4.le f64x2.le \
-        i32x4.extract_lane nop";
+        i32x4.extract_lane nop i64.and i64.rotl i64.rotr";
     match op.class {
         End | Const(_) | RefNull => 0,
         Drop => 1,

@@ -39,6 +39,8 @@ impl Program {
         }
         let name = [Node::name(RUN.as_bytes()).encode(), vec![0]].concat();
         add(section::EXPORT, &indexed(name, context.functions.len() + functions.len()));
+        // A size that is padded to the longest form has no room to grow.
+        module.section_mut(section::CODE).padding = 0;
         let bytes = module.encode();
         validator.validate(&bytes).ok()?;
         Some(Program { module, bytes, validator })
