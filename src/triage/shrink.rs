@@ -18,6 +18,8 @@ use crate::reduce::{reduce, reduce_run, with_fewest_features};
 /// long. A budget of time would make the result depend on the machine's load.
 const BUDGET: usize = 1 << 30;
 const BUDGET_OF_HANG: usize = 24 << 20;
+/// A module that is run gets so many times its size, and 3 MiB. A fault that needs a long run would keep a compiler for minutes.
+const BUDGET_OF_RUN: usize = 200;
 
 /// What a smaller module must keep, and what it must not gain.
 pub(super) struct Goal<'a> {
@@ -61,7 +63,11 @@ impl<'a> Goal<'a> {
             kept: Traits::default(),
             start: None,
             wording: is_refusal.then(|| Wording::of(&original.comparison)),
-            bytes_left: if original.verdict() == VerdictKind::Timeout { BUDGET_OF_HANG } else { BUDGET },
+            bytes_left: match original.verdict() {
+                VerdictKind::Timeout => BUDGET_OF_HANG,
+                _ if original.comparison.expected.is_some() => BUDGET_OF_RUN * original.case.bytes.len() + (3 << 20),
+                _ => BUDGET,
+            },
             steps: Vec::new(),
         }
     }

@@ -14,7 +14,7 @@ use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
 
 /// So many executions of each instruction are tried alone, and so many earlier effects may go with one.
-const MOST_ALONE: usize = 256;
+const MOST_ALONE: usize = 16;
 const MOST_EFFECTS: usize = 64;
 /// In a longer body, only some of the ranges that begin at one place are tried.
 const SHORT: usize = 48;
@@ -126,6 +126,8 @@ impl Execution {
     /// The module with `code` for its `run`, and with the bytes in memory that an access has read.
     fn with_entry(&self, code: Vec<Node>, read: Option<Access>) -> Option<Vec<u8>> {
         let mut module = self.module.clone();
+        module.entries_mut(section::CODE).fill(code::stub_body());
+        module.entries_mut(section::CODE)[self.entry] = self.module.entries(section::CODE)[self.entry].clone();
         *module.code_mut(self.entry)? = code;
         if let Some(Access { memory, address, size, bits }) = read {
             let is_wide = self.addresses[memory as usize] == ValType::I64;
@@ -230,6 +232,7 @@ impl Execution {
                     let set = Node { children: self.module.code(body)[at].children.clone(), ..plain("local.set") };
                     new = [vec![set], constants(&signature.results, &after)?].concat();
                 }
+                _ if signature.results.is_empty() && is_effect(event.op) => {}
                 _ => continue,
             }
             module.code_mut(body)?.splice(at..=at, new);

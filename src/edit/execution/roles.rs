@@ -66,12 +66,13 @@ pub(super) fn is_pure(op: &Op) -> bool {
     }
 }
 
-/// Whether it changes a memory, a table, a segment or a global.
+/// Whether it changes a memory, a table, a segment, a global or an object.
 pub(super) fn is_effect(op: &Op) -> bool {
     use Class::*;
     (op.class.access_size().is_some() && !is_pure(op))
         || matches!(op.class, GlobalSet | MemoryGrow | MemoryFill | MemoryCopy | MemoryInit | DataDrop)
         || matches!(op.class, TableSet | TableGrow | TableFill | TableCopy | TableInit | ElemDrop)
+        || matches!(op.class, StructSet | ArraySet | ArrayFill | ArrayCopy | ArrayInitData | ArrayInitElem)
 }
 
 impl Execution {
@@ -80,8 +81,8 @@ impl Execution {
         let all: Vec<&Op> = self.places().filter_map(|(body, at)| self.module.code(body)[at].op()).collect();
         // A load that is wrong by itself would have lost the code that writes its bytes.
         let writes = all.iter().any(|op| is_effect(op) && op.class != Class::GlobalSet);
-        let is_needed =
-            |op: &&&Op| rank(op) >= SIGNIFICANT && !(writes && is_pure(op) && op.class.access_size().is_some());
+        let is_read = |op: &Op| is_pure(op) && (op.class.access_size().is_some() || op.name.contains(".get"));
+        let is_needed = |op: &&&Op| rank(op) >= SIGNIFICANT && !(writes && is_read(op));
         let significant: BTreeSet<_> = all.iter().filter(is_needed).map(|op| op.name).collect();
         if !significant.is_empty() {
             return significant;
@@ -108,7 +109,7 @@ impl Execution {
             None => values.map(|(&ty, value)| value.to_text(ty)).collect::<Vec<_>>().join(" and "),
         };
         let [ty] = signature.results[..] else { return None };
-        let result = after.map(|[.., top]| top.bits);
+        let result = after.map(|[.., top]| top.decided()).transpose().ok()?;
         // Of a vector, `run` returns one half.
         let shift = [0, 64].into_iter().find(|shift| result.map(|bits| (bits >> shift) as i64) == right)?;
         let show = |returned: Option<i64>| match returned {

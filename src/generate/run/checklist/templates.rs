@@ -16,16 +16,24 @@ use crate::wasm::{Features, Validator};
 /// data count section.
 type Template = (&'static str, &'static str, &'static str);
 
-const TEMPLATES: [Template; 6] = [
+const MEMORY: &str = r#"{0} (memory $m {1})
+    (data (memory $m) ({2}.const 0) "\81\02\f3\74\c5\96\a7\08\19\fa\2b\bc\4d\de\6f\80\91\12\a3\34\b5\46\d7\68\e9\7a\8b\1c\9d\2e\af\30")
+    (data (memory $m) ({2}.const 65520) "\f1\e2\d3\c4\35\26\17\08\99\8a\7b\6c\dd\ee\ff\90") {3}"#;
+
+const TEMPLATES: [Template; 7] = [
+    (
+        "memory.init",
+        MEMORY,
+        r#"|1 3|i32|(data $d "\c1\42\a3\24\85\66\e7\18") (func data.drop $d)
+        (memory 1)|i64 1 3|i64|(data $d "\c1\42\a3\24\85\66\e7\18") (func data.drop $d)"#,
+    ),
     (
         "load store atomic memory.",
-        r#"{0} (memory $m {1}) (data (memory $m) ({2}.const 0) "\81\02\f3\74\c5\96\a7\08\19\fa\2b\bc\4d\de\6f\80\91\12\a3\34\b5\46\d7\68\e9\7a\8b\1c\9d\2e\af\30")
-        (data (memory $m) ({2}.const 65520) "\f1\e2\d3\c4\35\26\17\08\99\8a\7b\6c\dd\ee\ff\90") {3}"#,
+        MEMORY,
         r#"|1 3|i32|
-        |1 3|i32|(data $d "\c1\42\a3\24\85\66\e7\18") (func data.drop $d)
-        |i64 1 3|i64|(data $d "\c1\42\a3\24\85\66\e7\18") (func data.drop $d)
+        |i64 1 3|i64|
         |1 3 shared|i32|
-        (memory i64 1 2) (data (i64.const 0) "\11\22\33\44\55\66\77\88")|1 3|i32|(data $d "\c1\42\a3\24\85\66\e7\18") (func data.drop $d)
+        (memory i64 1 2) (data (i64.const 0) "\11\22\33\44\55\66\77\88")|1 3|i32|
         |65536 65539 (pagesize 1)|i32|"#,
     ),
     (
@@ -92,14 +100,14 @@ pub(super) fn subjects(features: Features) -> Vec<Subject> {
             let parts = variant.split('|').enumerate();
             let text = parts.fold(fields.to_owned(), |text, (nth, part)| text.replace(&format!("{{{nth}}}"), part));
             if let Some(base) = assemble(&text, features) {
-                add_subjects(&mut subjects, Arc::new(base), features, &ops, nth == 0);
+                add_subjects(&mut subjects, Arc::new(base), features, &ops, nth);
             }
         }
     }
     subjects
 }
 
-fn add_subjects(subjects: &mut Vec<Subject>, base: Arc<Vec<u8>>, features: Features, ops: &[&'static Op], is_first: bool) {
+fn add_subjects(subjects: &mut Vec<Subject>, base: Arc<Vec<u8>>, features: Features, ops: &[&'static Op], variant: usize) {
     let (mut validator, mut seen, mut classes) = (Validator::new(features), HashSet::new(), HashSet::new());
     validator.validate(&base).expect("it is assembled");
     let scope = Scope { context: validator.context(), locals: Vec::new(), labels: Vec::new() };
@@ -115,9 +123,9 @@ fn add_subjects(subjects: &mut Vec<Subject>, base: Arc<Vec<u8>>, features: Featu
         for typing in operands.iter().filter_map(|&operand| scope.typing(&instruction, operand)) {
             // Without typed references, the type of a `ref.func` cannot be written.
             let is_writable = typing.outputs.iter().all(|&ty| features.need_type(ty).is_ok());
-            if is_writable && (is_typical || (is_first && offset == 0)) && seen.insert((instruction.to_bytes(), typing.clone())) {
+            if is_writable && (is_typical || (variant == 0 && offset == 0)) && seen.insert((instruction.to_bytes(), typing.clone())) {
                 let (base, instruction) = (Arc::clone(&base), instruction.clone());
-                subjects.push(Subject { base, features, instruction, typing, has_all_traps: is_typical && offset == 0 });
+                subjects.push(Subject { base, features, instruction, typing, has_all_traps: is_typical && offset == 0 && variant < 2 });
             }
         }
     }
