@@ -12,7 +12,7 @@ use super::suspect::Evidence;
 use crate::case::Case;
 use crate::corpus::{Record, write_atomically};
 use crate::hash::stable_hash;
-use crate::oracle::{InHouse, Input};
+use crate::oracle::InHouse;
 use crate::triage::Unrepeated;
 
 /// The inputs that are kept of an engine that fails at random.
@@ -56,7 +56,7 @@ impl Unconfirmed {
         record.diverges.clear();
         let body = |case: Case| {
             let case = Case { dialect, known_valid: None, ..case };
-            base_record(&case, &InHouse::default().validate(Input::of(&case)), None).body()
+            base_record(&case, &InHouse::verdict_on(&case), None).body()
         };
         let (whole, last) = (record.to_text(), record.body());
         let header = whole[..whole.len() - last.len()].to_owned();

@@ -125,7 +125,8 @@ impl Counters {
     /// Notes that the engine at `place` is done with these cases, whether or not it was given them, after `time`.
     pub(super) fn count_cases(&mut self, place: usize, cases: &[Validated<'_>], time: Duration) {
         self.oracles[place].time += time;
-        self.oracles[place].counts.probes_left -= cases.iter().filter(|case| case.generator == Some(Generator::Checklist)).count() as u64;
+        self.oracles[place].counts.probes_left -=
+            cases.iter().filter(|case| case.generator == Some(Generator::Checklist)).count() as u64;
         cases.iter().filter(|_| place == 0).for_each(|case| self.count_case(case));
     }
 
@@ -215,8 +216,7 @@ impl Counters {
         for Answers { name, counts, probes, unaccepted, withheld, .. } in &self.oracles {
             summary.oracles.insert(name.clone(), counts.clone());
             for &(rule, is_wrong, twin) in probes {
-                let counts =
-                    summary.checklist.entry(rule.to_owned()).or_default().entry(name.clone()).or_default();
+                let counts = summary.checklist.entry(rule.to_owned()).or_default().entry(name.clone()).or_default();
                 // An engine that refuses the twin would refuse this one whether or not it knows the rule.
                 let is_untested = !is_wrong && twin.is_some_and(|twin| unaccepted.contains(&twin));
                 counts.untested += u64::from(is_untested);

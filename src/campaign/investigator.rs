@@ -13,7 +13,7 @@ use crate::case::Case;
 use crate::config::KnownClass;
 use crate::generate::Generator;
 use crate::interrupt::Interrupt;
-use crate::oracle::{Asked, Comparison, Engine, InHouse, Input, NoAnswer, OUR_NAME, Verdict};
+use crate::oracle::{Asked, Comparison, Engine, InHouse, NoAnswer, OUR_NAME, Verdict};
 use crate::sync::lock;
 use crate::triage::{Divergence, Outcome, StoredCase, Triage, own_fault, own_finding};
 use crate::wasm::Features;
@@ -140,7 +140,7 @@ impl Investigator {
         if !triage.hangs().is_empty() && (suspect.generator.is_some() || suspect.file.is_some()) {
             let probe =
                 if let Evidence::Diverged(divergence) = &suspect.evidence { divergence.probe.as_deref() } else { None };
-            if triage.hangs().withholding(case, &InHouse::default().validate(Input::of(case)), probe).is_some() {
+            if triage.hangs().withholding(case, &InHouse::verdict_on(case), probe).is_some() {
                 return Ok(State::Settled);
             }
         }
@@ -150,8 +150,7 @@ impl Investigator {
                 self.investigate(place, rest, suspect)?;
             }
             Evidence::FailedOnce(case, verdict) => {
-                let comparison =
-                    Comparison::wrong(case.dialect, InHouse::default().validate(Input::of(case)), verdict.clone());
+                let comparison = Comparison::wrong(case.dialect, InHouse::verdict_on(case), verdict.clone());
                 self.keep_unrepeated(place, Divergence::new(case, comparison), suspect)?;
             }
             Evidence::Unanswered(case) | Evidence::Own(case) => {
@@ -192,7 +191,7 @@ impl Investigator {
 
     fn examine_own(&mut self, suspect: &Suspect) -> Result<()> {
         let case: &Case = suspect.evidence.case();
-        let Some(signature) = own_fault(case, &InHouse::default().validate(Input::of(case))) else { return Ok(()) };
+        let Some(signature) = own_fault(case, &InHouse::verdict_on(case)) else { return Ok(()) };
         let mut findings = lock(&self.findings);
         let is_stored = findings.stored.iter().any(|stored| stored.signature == signature);
         let seen: &mut BTreeMap<String, u64> = &mut findings.hits.entry(OUR_NAME.to_owned()).or_default().by_signature;

@@ -14,7 +14,7 @@ use super::suspect::Evidence;
 use crate::case::Case;
 use crate::corpus::{Assertion, Record, records_in};
 use crate::format::Format;
-use crate::oracle::{InHouse, Input, OUR_NAME};
+use crate::oracle::{InHouse, OUR_NAME};
 
 const NOTE: &str = "Not reduced to the end. The next `fuzz` with this oracle goes on from here.";
 
@@ -45,7 +45,7 @@ impl Pending {
             self.files.insert(file.clone(), Finding::of(&record, &file, 0.0));
             let (is_valid, mut case) = (record.assertion == Assertion::Valid, record.case());
             // An assertion that goes against us is the construction's.
-            let is_ours = InHouse::default().validate(Input::of(&case)).validity() == Some(is_valid);
+            let is_ours = InHouse::verdict_on(&case).validity() == Some(is_valid);
             case.known_valid = (oracle == OUR_NAME && !is_ours).then_some(is_valid);
             (file, to_ask_again(oracle, case))
         };

@@ -125,7 +125,7 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
                 _ => None,
             }
         });
-    let ours = InHouse::default().validate(Input::of(case)).for_case(Input::of(case));
+    let ours = InHouse::verdict_on(case).for_case(Input::of(case));
     let mut record = base_record(case, &ours, backed);
     let is_valid = Some(record.assertion == Assertion::Valid);
     let wrong = diverging.filter(|(_, comparison)| comparison.verdict.is_outcome());

@@ -38,14 +38,17 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     let executions = if checklist.is_empty() { Vec::new() } else { run::checklist::probes(choice.most) };
     let probes = probes.chain(executions.iter().map(|probe| {
         let case = probe.case();
-        let outcome = Store::new(Bounds::PORTABLE).run(&case.bytes).map_or("trap".to_owned(), |it| format!("result-{it}"));
+        let outcome =
+            Store::new(Bounds::PORTABLE).run(&case.bytes).map_or("trap".to_owned(), |it| format!("result-{it}"));
         (format!("checklist-{}-{outcome}", probe.name()), case)
     }));
     let random = (plan.leading_batches()..plan.total_batches().unwrap_or(u64::MAX))
         .map(|number| plan.batch(number))
         .flat_map(|batch| batch.cases.into_iter().map(move |case| (batch.generator.name().to_owned(), case)));
     let mut written = 0;
-    for (name, case) in probes.chain(random).take(args.cases.unwrap_or(checklist.len() + executions.len() + RANDOM_CASES)) {
+    for (name, case) in
+        probes.chain(random).take(args.cases.unwrap_or(checklist.len() + executions.len() + RANDOM_CASES))
+    {
         let extension = case.dialect.format().binary_extension();
         let path = args.output.join(format!("{written:06}-{name}.{extension}"));
         fs::write(&path, case.bytes).with_context(|| format!("cannot write {}", path.display()))?;

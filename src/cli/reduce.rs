@@ -87,7 +87,7 @@ fn keep_command(command: &[String], case: &Case, budget: &Interrupt) -> Result<(
     if reduced.bytes.is_empty() {
         note("warning: the command exits with 0 even on an empty file. Does it read the file that {} stands for?");
     }
-    Ok((base_record(&reduced, &InHouse::default().validate(Input::of(&reduced)), None), !budget.is_due()))
+    Ok((base_record(&reduced, &InHouse::verdict_on(&reduced), None), !budget.is_due()))
 }
 
 fn keep_divergence(args: Args, case: Case, registry: &Registry, budget: Interrupt) -> Result<(Record, bool)> {

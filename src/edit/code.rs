@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::parse::Parser;
 use super::{Bodies, Kind, Node, Number, Part, Region};
-use crate::wasm::ops::{op, Class, Immediate, Op};
+use crate::wasm::ops::{Class, Immediate, Op, op};
 use crate::wasm::types::Space;
 
 /// `op` with the simplest immediates.

@@ -4,7 +4,7 @@ use super::size::Dimension;
 use super::{Bodies, Kind, Node, Number, Part, Place, code, parse};
 use crate::wasm::Features;
 use crate::wasm::module::{self, section};
-use crate::wasm::ops::{self, op, Class};
+use crate::wasm::ops::{self, Class, op};
 use crate::wasm::types::{Space, ValType};
 
 /// The default has no limits.

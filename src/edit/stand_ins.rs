@@ -7,7 +7,7 @@ use super::{Bodies, Kind, Node, Part, Place, Region, code, parse};
 use crate::wasm::body::Step;
 use crate::wasm::error::Expected;
 use crate::wasm::module::section;
-use crate::wasm::ops::{op, Class, Op};
+use crate::wasm::ops::{Class, Op, op};
 use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space, ValType};
 use crate::wasm::{self, ErrorKind, Validator};

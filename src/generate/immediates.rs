@@ -16,8 +16,7 @@ pub(super) struct Immediates<'a, 'b> {
 impl Immediates<'_, '_> {
     pub fn draw(&mut self, op: &'static Op) -> Instruction {
         let mut instruction = Instruction::new(op);
-        Instruction::slots(op)
-            .for_each(|(immediate, slot)| self.draw_one(&mut instruction, immediate, slot, false));
+        Instruction::slots(op).for_each(|(immediate, slot)| self.draw_one(&mut instruction, immediate, slot, false));
         if let Class::BrOnCast { on_failure } | Class::BrOnCastDesc { on_failure } = op.class
             && !self.choose.one_in(4)
         {

@@ -20,7 +20,7 @@ const VARIANTS: usize = 32;
 pub(super) fn valid_module(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {
     let made = match choose.below(4) {
         1 => choose.delegate(|u| smith::module(u, features, smith::Size::Small)),
-        2 => choose.delegate(|u| tree::module(u, features)),
+        2 => choose.delegate(|u| tree::module(&mut Choices::take_from(u), features)),
         _ => None,
     };
     made.or_else(|| {

@@ -127,7 +127,7 @@ impl Generator {
             }
             Generator::Mutate => mutate::generate(&mut Choices::take_from(u), features, choice.varies, seeds, out),
             Generator::Laws => laws::generate(&mut Choices::take_from(u), features, out),
-            Generator::Tree => out.extend(tree::module(u, features).map(valid)),
+            Generator::Tree => out.extend(tree::module(&mut Choices::take_from(u), features).map(valid)),
             Generator::Smith => out.extend(smith::module(u, features, smith::Size::Varied).map(valid)),
             Generator::Spirv => spirv::generate(u, seeds, out),
             Generator::Run => out.extend(run::generate(&mut Choices::take_from(u), features)),

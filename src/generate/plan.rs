@@ -27,7 +27,8 @@ const EXECUTIONS: usize = 16;
 /// Among so many batches of those comes one of random programs, which a slow engine would otherwise never get to.
 const EXECUTIONS_TO_PROGRAMS: usize = 6;
 /// The weights that differ for an engine that runs modules.
-const WEIGHTS_FOR_RUNNING: [(Generator, u64); 3] = [(Generator::Run, 160), (Generator::Smith, 8), (Generator::Tree, 16)];
+const WEIGHTS_FOR_RUNNING: [(Generator, u64); 3] =
+    [(Generator::Run, 160), (Generator::Smith, 8), (Generator::Tree, 16)];
 /// Inputs in a row that may yield no case before a batch is left short.
 const BARREN_INPUTS: usize = 64;
 
@@ -226,7 +227,8 @@ impl Plan {
         let (most, Shard { index, count }) = (self.choices[0].most, self.shard);
         self.runs = backend.runs;
         if self.runs && self.weights.contains_key(&Generator::Checklist) {
-            self.executions = run::checklist::probes(most).into_iter().skip(index as usize).step_by(count as usize).collect();
+            self.executions =
+                run::checklist::probes(most).into_iter().skip(index as usize).step_by(count as usize).collect();
         }
         let inputs = self.inputs.get(&Format::Wasm).into_iter().flatten().chain(large).filter(|_| self.runs);
         let runnable = |bytes: &Vec<u8>| run::make_runnable(&Case::wasm(bytes.clone(), most), self.seed);

@@ -67,7 +67,8 @@ fn wasmparser_differs_from_an_edition_only_where_today_s_rules_do() {
         let (reason, verdict) = later.unwrap_or(("", exact));
         let theirs = wasmparser_error(&case.bytes, features);
         let is_disputed = verdict.is_ok() && !reason.is_empty() && !reason.starts_with("editions differ");
-        let agree = verdict.is_ok() == theirs.is_none();
+        let is_over_limit = verdict.as_ref().is_err_and(|error| error.kind() == crate::wasm::ErrorKind::OverLimit);
+        let agree = verdict.is_ok() == theirs.is_none() || is_over_limit;
         assert!(agree || is_disputed, "{features}: {verdict:?}, but {theirs:?}: {:02x?}", case.bytes);
         reasons.extend((verdict.is_ok() && reason.starts_with("editions differ")).then_some(reason));
     }

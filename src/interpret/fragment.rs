@@ -11,7 +11,7 @@ use super::table::Table;
 use super::thread::Thread;
 use super::{Reference, Result, Store, Value};
 use crate::wasm::Features;
-use crate::wasm::ops::{op, Op};
+use crate::wasm::ops::{Op, op};
 use crate::wasm::reader::Reader;
 use crate::wasm::types::GlobalType;
 

@@ -59,7 +59,16 @@ impl Store {
 impl<'a> Thread<'a> {
     pub fn new(store: &'a mut Store) -> Thread<'a> {
         let (fuel, operators) = (store.bounds.fuel, numeric::operators());
-        Thread { store, stack: Vec::new(), labels: Vec::new(), frames: Vec::new(), access: None, has_ended_fragment: false, fuel, operators }
+        Thread {
+            store,
+            stack: Vec::new(),
+            labels: Vec::new(),
+            frames: Vec::new(),
+            access: None,
+            has_ended_fragment: false,
+            fuel,
+            operators,
+        }
     }
 
     pub fn invoke(mut self, function: usize, arguments: &[Value]) -> Result<Vec<Value>> {

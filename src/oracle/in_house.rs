@@ -2,7 +2,7 @@
 
 use super::guard::guarded;
 use super::{Input, Verdict};
-use crate::case::LARGE;
+use crate::case::{Case, LARGE};
 use crate::format::{Dialect, Validation};
 use crate::wasm::{self, ErrorKind, Limits};
 
@@ -44,6 +44,10 @@ pub(crate) struct InHouse {
 }
 
 impl InHouse {
+    pub fn verdict_on(case: &Case) -> Validation {
+        InHouse::default().validate(Input::of(case))
+    }
+
     pub fn with(validator: wasm::Validator) -> InHouse {
         InHouse { validator, was_large: false }
     }

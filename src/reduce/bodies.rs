@@ -8,7 +8,7 @@ use crate::format::Dialect;
 use crate::oracle::{InHouse, Input};
 use crate::wasm::body::Trace;
 use crate::wasm::module::section;
-use crate::wasm::ops::{op, Class};
+use crate::wasm::ops::{Class, op};
 use crate::wasm::types::Space;
 use crate::wasm::{Features, ValType};
 

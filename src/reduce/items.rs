@@ -8,7 +8,7 @@ use super::Problem;
 use super::shape::{LONG, shape_of};
 use crate::edit::{self, Flag, Kind, Node, Part, Region, Removal, SPACES, Scope, code};
 use crate::wasm::module::section;
-use crate::wasm::ops::{op, Op};
+use crate::wasm::ops::{Op, op};
 use crate::wasm::types::Space;
 
 /// Picks items by themselves and the id of their section.

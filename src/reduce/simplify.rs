@@ -3,7 +3,7 @@
 use super::shape::{exceptional, shape_of};
 use super::tree::Shrinker;
 use crate::edit::{EMPTY_BLOCK, Flag, Kind, NULLABLE, Node, Place, SPACES, code, type_code};
-use crate::wasm::ops::{self, op, Class};
+use crate::wasm::ops::{self, Class, op};
 use crate::wasm::types::{Heap, ValType};
 
 const SIMPLE_TYPES: [ValType; 8] = [

@@ -159,7 +159,7 @@ fn reduce_for(case: &Case, engine: impl Fn(&[u8]) -> bool) -> (Case, usize) {
 
 #[test]
 fn an_engine_that_misses_a_rule_is_asked_about_the_module_and_about_its_features() {
-    let refused = |case: &Case| InHouse::default().validate(Input::of(case)).validity() == Some(false);
+    let refused = |case: &Case| InHouse::verdict_on(case).validity() == Some(false);
     let asked = cases(Generator::DeadCode, 1).into_iter().filter(refused).map(|case| reduce_for(&case, |_| true).1);
     let asked = Vec::from_iter(asked);
     assert!(asked.len() > 20 && asked.iter().all(|&count| count <= 3), "{asked:?}");
@@ -199,7 +199,7 @@ fn types_and_their_users_do_not_hold_each_other_up() {
         ("(struct.set CLASS 0 (local.get 0) (global.get $g0))", false),
     ] {
         let case = classes(500, statement);
-        assert_eq!(InHouse::default().validate(Input::of(&case)).validity(), Some(is_valid));
+        assert_eq!(InHouse::verdict_on(&case).validity(), Some(is_valid));
         let (reduced, asked) = reduce_for(&case, |bytes| count(bytes, |item| is(item, "struct.set")) > 0);
         assert!(reduced.bytes.len() <= 45 && asked <= 80, "{statement}: {} bytes, {asked} tests", reduced.bytes.len());
     }

@@ -3,7 +3,7 @@
 use super::cover::Pattern;
 
 use super::subject::{Reply, Subject};
-use super::traits::{Profile, Sort, Trait, Traits};
+use super::traits::{Sort, Trait, Traits};
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, scope, sizes};
 use crate::case::LARGE;
@@ -15,7 +15,7 @@ use crate::oracle::{Asked, VerdictKind};
 
 /// The traits of a reduced divergence that are no mere consequence of others. This takes no experiment.
 pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
-    let (profile, verdict) = (Profile::of(&divergence.case, &divergence.comparison), divergence.verdict());
+    let (profile, verdict) = (divergence.profile(), divergence.verdict());
     let mut traits = profile.of_verdicts().clone();
     let is_named = traits.iter().any(|it| it.sort <= Sort::Named);
     if let Some(execution) = divergence.is_of_run().then(|| Execution::of(&divergence.case.bytes)).flatten() {

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use super::cover::Pattern;
 use super::subject::{Reply, Subject};
-use super::traits::Profile;
 use super::{Divergence, cure};
 use crate::oracle::Asked;
 
@@ -17,7 +16,7 @@ pub(super) enum Explanation {
 
 pub(super) fn explain(subject: &mut Subject, divergence: &Divergence) -> Asked<Explanation> {
     if let Some(id) = &divergence.probe {
-        let profile = Profile::of(&divergence.case, &divergence.comparison);
+        let profile = divergence.profile();
         if let Some(entry) = subject.entries.iter().position(|it| it.has_probe(divergence.verdict(), id, &profile)) {
             return Ok(Explanation::Known(entry));
         }
@@ -45,7 +44,7 @@ pub(super) fn explain(subject: &mut Subject, divergence: &Divergence) -> Asked<E
 
 /// The number of an entry, and its pattern that the divergence matches. A conclusive one comes first.
 fn first_match(subject: &Subject, divergence: &Divergence, tried: &[Pattern]) -> Option<(usize, Pattern)> {
-    let profile = Profile::of(&divergence.case, &divergence.comparison);
+    let profile = divergence.profile();
     let entries = subject.entries.iter().enumerate().filter(|(_, entry)| entry.applies_to(divergence.probe.as_deref()));
     let patterns = entries.flat_map(|(nth, entry)| entry.patterns_for(divergence).map(move |pattern| (nth, pattern)));
     let mut first = None;

@@ -5,7 +5,7 @@ use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
 use super::shrink::Goal;
 
-use super::traits::{Profile, Sort, Trait, Traits};
+use super::traits::{Sort, Trait, Traits};
 use super::{BASELINE, Divergence, Finding, Outcome, Signature, Triage, confirm, diagnose};
 use crate::case::Case;
 use crate::edit::stand_ins::Prelude;
@@ -84,7 +84,7 @@ impl Triage {
 
     pub(super) fn shrink(&mut self, divergence: &Divergence) -> Asked<(Case, Divergence)> {
         // A probe that a stored pattern matches would be reduced to the stored fault, though it was right beside that.
-        let profile = Profile::of(&divergence.case, &divergence.comparison);
+        let profile = divergence.profile();
         let is_matched = |entry: &Entry| entry.patterns_for(divergence).any(|pattern| profile.has_all(&pattern.needs));
         if divergence.probe.is_some()
             && self.subject.entries.iter().any(|it| it.origin == Origin::Stored && is_matched(it))
@@ -216,7 +216,7 @@ impl Triage {
 
 impl Finding {
     pub(super) fn new(engine: &Engine, case: Case, witness: Divergence, cause: &Cause) -> Finding {
-        let profile = Profile::of(&witness.case, &witness.comparison);
+        let profile = witness.profile();
         let holders = cause.recorded.iter().filter(|it| it.sort == Sort::Size).filter_map(|it| it.parts().1);
         let mut instructions: Vec<&str> =
             holders.filter(|name| !crate::wasm::module::section::NAMES.contains(name)).collect();

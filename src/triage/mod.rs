@@ -44,7 +44,6 @@ pub(crate) use self::own_fault::{own_fault, own_finding};
 pub(crate) use self::signature::{Signature, probable_group};
 pub(crate) use self::stored::StoredCase;
 use self::subject::Subject;
-use self::traits::Profile;
 pub(crate) use self::wording::Wording;
 use crate::case::Case;
 use crate::config::KnownClass;
@@ -194,7 +193,7 @@ impl Triage {
             self.hits.unrecorded.insert(entries[entry].signature.clone());
         }
         let Some(id) = &divergence.probe else { return };
-        let (profile, verdict) = (Profile::of(&divergence.case, &divergence.comparison), divergence.verdict());
+        let (profile, verdict) = (divergence.profile(), divergence.verdict());
         for (nth, other) in entries.iter_mut().enumerate().filter(|(_, it)| it.origin != Origin::Stored) {
             // A probe may be wrong for two causes, and must stay covered when one of them is fixed.
             let has_it = nth == entry || other.patterns_for(divergence).any(|it| profile.has_all(&it.needs));

@@ -84,8 +84,7 @@ impl<'a> Goal<'a> {
         self.is_growing = false;
         self.reduce(subject, is_done)?;
         // The instruction that words an engine's message may only pass on another's mistake.
-        let count =
-            |it: &Divergence| Profile::of(&it.case, &it.comparison).of_module().names(Sort::Instruction).count();
+        let count = |it: &Divergence| it.profile().of_module().names(Sort::Instruction).count();
         if self.wording.is_some() && !is_done && count(&self.best) > 1 && !is_explained(subject, &self.best) {
             let (best, case) = (self.best.clone(), self.case.clone());
             self.wording = None;
@@ -173,8 +172,7 @@ impl<'a> Goal<'a> {
         let is_brought = |it: &Trait| it.sort == Sort::Instruction && is_run && may_be_brought_in(&it.name);
         let is_gain = |it: &Trait| it.is_significant() && !is_grown(it) && !is_brought(it) && !traits.has(it, 0);
         // Once only scaffolding is left, it has many forms for one cause, and must be free to end as the known one.
-        let is_plain =
-            || !Profile::of(&self.best.case, &self.best.comparison).of_module().iter().any(Trait::is_notable);
+        let is_plain = || !self.best.profile().of_module().iter().any(Trait::is_notable);
         let is_avoided =
             |needs: &Traits| profile.has_all(needs) && (needs.iter().any(Trait::is_notable) || !is_plain());
         !profile.of_module().iter().any(is_gain) && !avoided.iter().any(is_avoided)
@@ -201,7 +199,7 @@ impl<'a> Goal<'a> {
 
 impl Start {
     fn of(subject: &Subject, original: &Divergence) -> Start {
-        let profile = Profile::of(&original.case, &original.comparison);
+        let profile = original.profile();
         let patterns = subject.entries.iter().flat_map(|entry| &entry.cover.patterns);
         let without_details = |pattern: &Pattern| {
             let mut needs = pattern.needs.clone();

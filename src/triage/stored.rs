@@ -8,7 +8,7 @@ use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
 use super::subject::patience_for;
 
-use super::traits::{Profile, Sort};
+use super::traits::Sort;
 use super::wording::Wording;
 use super::{Divergence, Finding, Triage};
 use crate::case::Case;
@@ -150,8 +150,7 @@ impl Triage {
         let outcome = self.subject.wrong_probes(&rows, VerdictKind::Accept).and_then(|wrong| {
             wrong.iter().try_for_each(|wrong| {
                 let Some(rest) = self.unless_known(wrong)? else { return Ok(()) };
-                let (profile, id) =
-                    (Profile::of(&wrong.case, &wrong.comparison), wrong.probe.as_deref().unwrap_or_default());
+                let (profile, id) = (wrong.profile(), wrong.probe.as_deref().unwrap_or_default());
                 match earlier.iter().position(|entry| entry.has_probe(wrong.verdict(), id, &profile)) {
                     Some(entry) => {
                         self.diagnose(rest.case.clone(), rest).and_then(|found| self.join(entry, found.patterns, wrong))

@@ -6,12 +6,12 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
-use super::constructs;
 use super::scope::Relation;
+use super::{Divergence, constructs};
 use crate::case::Case;
 use crate::edit::size::{Dimension, Quantity};
 use crate::format::Dialect;
-use crate::oracle::{Comparison, Validation};
+use crate::oracle::Validation;
 use crate::wasm::module::section;
 use crate::wasm::{self};
 
@@ -228,17 +228,20 @@ pub(super) struct Profile<'a> {
     of_module: OnceCell<Traits>,
 }
 
-impl<'a> Profile<'a> {
-    pub fn new(case: Cow<'a, Case>, ours: &Validation) -> Profile<'a> {
-        Profile { case, of_verdicts: Traits::of_verdict(ours), of_module: OnceCell::new() }
-    }
-
-    /// With what the engine's answer tells.
-    pub fn of(case: &'a Case, comparison: &Comparison) -> Profile<'a> {
+impl Divergence {
+    /// The traits of its module, with what the engine's answer tells.
+    pub(super) fn profile(&self) -> Profile<'_> {
+        let Divergence { case, comparison, .. } = self;
         let mut profile = Profile::new(Cow::Borrowed(case), &comparison.ours);
         let named = [(Sort::Site, comparison.site().map(str::to_owned)), (Sort::Named, comparison.named_cause())];
         profile.of_verdicts.0.extend(named.into_iter().filter_map(|(sort, name)| Some((Trait::new(sort, name?), 0))));
         profile
+    }
+}
+
+impl<'a> Profile<'a> {
+    pub fn new(case: Cow<'a, Case>, ours: &Validation) -> Profile<'a> {
+        Profile { case, of_verdicts: Traits::of_verdict(ours), of_module: OnceCell::new() }
     }
 
     pub fn of_verdicts(&self) -> &Traits {

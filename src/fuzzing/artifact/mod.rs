@@ -20,7 +20,7 @@ use super::Target;
 use crate::campaign::recorder::base_record;
 use crate::case::Case;
 use crate::corpus::{Assertion, Record};
-use crate::oracle::{InHouse, Input, OUR_NAME};
+use crate::oracle::{InHouse, OUR_NAME};
 use crate::wasm::{self, Features};
 
 /// The fuzzers name the target in the file's name, or in a folder at most this far above it.
@@ -84,7 +84,7 @@ impl Artifact<'_> {
         let base = match stage.as_str() {
             // It would take this process down too.
             OUR_NAME => Record::open(case, Assertion::Valid, None),
-            _ => base_record(case, &InHouse::default().validate(Input::of(case)), Some(true)),
+            _ => base_record(case, &InHouse::verdict_on(case), Some(true)),
         };
         let is_validator = ![step::GENERATION, step::REDUCTION].contains(&stage.as_str());
         Record {

@@ -59,7 +59,7 @@ impl Step {
             return Ok(());
         };
         self.enter(OUR_NAME)?;
-        InHouse::default().validate(Input::of(&case));
+        InHouse::verdict_on(&case);
         for engine in engines.iter().filter(|engine| engine.dialect_for(case.dialect).is_some()) {
             self.enter(&engine.name)?;
             Runner::start(engine, &never)?.compare(Input::of(&case), Patience::Once)?;

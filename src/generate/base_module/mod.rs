@@ -17,7 +17,10 @@ use crate::wasm::{Feature, Features, Validator};
 pub(super) fn base_module(choose: &mut Choices<'_>, features: Features) -> (Node, Palette) {
     let base = match choose.below(8) {
         1 | 2 => choose.delegate(|u| smith::module(u, features, smith::Size::Declarations)),
-        3 => choose.delegate(|u| tree::module(u, features)),
+        3 => {
+            let features = if choose.coin() { features.without(Feature::LegacyExceptions) } else { features };
+            choose.delegate(|u| tree::declarations(&mut Choices::take_from(u), features))
+        }
         _ => None,
     };
     let mut validator = Validator::new(features);

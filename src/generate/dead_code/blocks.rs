@@ -2,7 +2,7 @@
 
 use super::{Body, Fault};
 use crate::generate::model::{Instruction, Label, Typing};
-use crate::wasm::ops::{op, Class};
+use crate::wasm::ops::{Class, op};
 use crate::wasm::types::{Space, ValType};
 
 pub(super) struct Frame {

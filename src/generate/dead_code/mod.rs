@@ -15,7 +15,7 @@ use super::model::{Instruction, Local, Scope, Typing};
 use super::palette::{Palette, canonical};
 use crate::case::Case;
 use crate::edit::{write_type, write_unsigned};
-use crate::wasm::ops::{self, op, Class};
+use crate::wasm::ops::{self, Class, op};
 use crate::wasm::types::{BlockType, ValType};
 use crate::wasm::{Feature, Features};
 

@@ -121,9 +121,9 @@ impl<'b> Body<'_, 'b> {
     pub(super) fn pick_unfit(&mut self) -> Option<Instruction> {
         (0..OP_ATTEMPTS).find_map(|_| {
             let op = self.draw_op(Kinds::Any)?;
-            let (mut instruction, _) = self.instantiate(op).unwrap_or_else(|| {
-                (self.immediates().draw(op), Typing { inputs: Vec::new(), outputs: Vec::new() })
-            });
+            let (mut instruction, _) = self
+                .instantiate(op)
+                .unwrap_or_else(|| (self.immediates().draw(op), Typing { inputs: Vec::new(), outputs: Vec::new() }));
             (self.has_no_type(&instruction) && self.choose.one_in(3) || self.invalidate(&mut instruction))
                 .then_some(instruction)
         })

@@ -23,7 +23,7 @@ pub(super) struct Builder<'a, 'b> {
     pub store: Store,
     /// The functions that have yet to be begun, and the bodies of those that are done.
     pub stubs: Vec<u32>,
-    bodies: Vec<(u32, Vec<u8>)>,
+    pub bodies: Vec<(u32, Vec<u8>)>,
     pub function: Function<'a>,
     /// How many handlers are around the present place, in this function and in its callers.
     pub handlers: usize,
@@ -102,14 +102,18 @@ impl<'a, 'b> Builder<'a, 'b> {
         swarm: Swarm,
     ) -> Option<Builder<'a, 'b>> {
         let mut store = Store::new(Bounds { fuel: swarm.fuel, ..Bounds::PORTABLE });
-        store.instantiate(&program.bytes, &|_, _| None).ok()?;
+        let mut stubs: Vec<u32> = program.stubs().collect();
+        if program.is_runnable {
+            store.instantiate(&program.bytes, &|_, _| None).ok()?;
+            stubs.pop();
+        }
         Some(Builder {
             choose,
             program,
             palette,
             swarm,
             store,
-            stubs: program.stubs().filter(|&stub| stub != program.entry()).collect(),
+            stubs,
             bodies: Vec::new(),
             function: Function::new(program, program.entry(), Some(Vec::new())),
             handlers: 0,
@@ -142,7 +146,9 @@ impl<'a, 'b> Builder<'a, 'b> {
         self.store.restore(snapshot);
         self.stubs.extend(outcome.is_none().then_some(index));
         outcome?;
-        self.store.define(index, &body).ok()?;
+        if self.program.is_runnable {
+            self.store.define(index, &body).ok()?;
+        }
         self.bodies.push((index, body));
         Some(())
     }
@@ -178,6 +184,11 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub fn top_value(&mut self) -> Option<Value> {
         self.execute()?;
         Some(self.function.values.last().copied().filter(|_| self.function.is_running).unwrap_or_default())
+    }
+
+    /// Whether code here is worth more than a few instructions.
+    pub fn is_worthwhile(&self) -> bool {
+        self.function.is_running || !self.program.is_runnable
     }
 
     pub fn top_type(&self) -> ValType {

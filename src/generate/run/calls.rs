@@ -41,7 +41,7 @@ impl Builder<'_, '_> {
         self.finish()
     }
 
-    /// Writes the functions that stand for imports, which the module's own code may call at any time.
+    /// Writes all functions without executing them.
     pub fn define_stubs(&mut self) {
         for stub in self.stubs.clone() {
             self.define(stub, None, Builder::body);
@@ -63,7 +63,7 @@ impl Builder<'_, '_> {
         self.function.first_scratch = self.function.scope.locals.iter().take_while(|local| local.is_set).count();
         self.statements(self.swarm.size / (self.stubs.len() + 1) + 1)?;
         self.swarm.size += 1;
-        if !self.choose.one_in(4) {
+        if self.program.is_runnable && !self.choose.one_in(4) {
             self.aside(Builder::fold_locals)?;
         }
         self.perhaps_terminate();

@@ -3,7 +3,7 @@
 use super::builder::{Builder, Function};
 use crate::generate::model::{Catch, Instruction, Label, Typing};
 use crate::wasm::ops::{Class, Op, op};
-use crate::wasm::types::ValType;
+use crate::wasm::types::{BlockType, Heap, ValType};
 
 const DEEPEST_BLOCK: usize = 7;
 
@@ -20,10 +20,14 @@ impl Builder<'_, '_> {
     fn step(&mut self, op: &'static Op) -> Option<()> {
         let needs_label = op.name.starts_with("br") || op.class == Class::TryTable;
         if needs_label && !op.class.terminates() && self.choose.coin() {
-            let (block, typing) = self.instantiate(op!("block"), ValType::I32, |typing| typing.inputs.is_empty())?;
+            let (mut block, mut typing) =
+                self.instantiate(op!("block"), ValType::I32, |typing| typing.inputs.is_empty())?;
+            if op.class == Class::TryTable && self.choose.one_in(3) {
+                (block.block, typing.outputs) = (BlockType::Value(Heap::EXN.nullable()), vec![Heap::EXN.nullable()]);
+            }
             return self.block(&block, &typing, Some(op));
         }
-        if op == op!("call") && self.choose.one_in(5) {
+        if op == op!("call") && self.program.is_runnable && self.choose.one_in(5) {
             return self.recurse();
         }
         let has_operand = self.function.types.len() > self.function.floor && !self.choose.one_in(4);
@@ -35,7 +39,8 @@ impl Builder<'_, '_> {
         if *polymorphic_at == Some(types.len()) && *floor == types.len() {
             types.extend(&inputs[..self.choose.below(most + 2).min(most)]);
         }
-        let fits = |&count: &usize| self.program.context().types.all_match(&types[types.len() - count..], &inputs[..count]);
+        let fits =
+            |&count: &usize| self.program.context().types.all_match(&types[types.len() - count..], &inputs[..count]);
         let at_hand = (0..=most.min(types.len() - *floor)).rev().find(fits)?;
         let depth = self.choose.of(&[0, 1, 1, 2, 3]);
         self.perform(&instruction, &typing, at_hand, depth)?;
@@ -62,7 +67,7 @@ impl Builder<'_, '_> {
     /// Writes up to `count` statements. It writes few where execution does not get.
     pub fn statements(&mut self, count: usize) -> Option<()> {
         for _ in 0..count {
-            if self.swarm.size == 0 || !(self.function.is_running || self.choose.one_in(3)) {
+            if self.swarm.size == 0 || !(self.is_worthwhile() || self.choose.one_in(3)) {
                 break;
             }
             if self.choose.one_in(4) {
@@ -92,7 +97,8 @@ impl Builder<'_, '_> {
     /// Makes the operands of the arm be of these types. Those that are so already stay.
     pub fn end_with(&mut self, wanted: &[ValType]) -> Option<()> {
         let (Function { types, floor, .. }, defined) = (&self.function, &self.program.context().types);
-        let (floor, fitting) = (*floor, types[*floor..].iter().zip(wanted).take_while(|(a, b)| defined.matches(**a, **b)));
+        let (floor, fitting) =
+            (*floor, types[*floor..].iter().zip(wanted).take_while(|(a, b)| defined.matches(**a, **b)));
         let kept = fitting.count();
         while !self.function.is_running && self.function.types.len() > floor + kept && !self.choose.one_in(4) {
             self.plain(op!("drop"))?;
@@ -136,7 +142,7 @@ impl Builder<'_, '_> {
         self.handlers -= is_handler;
 
         let mut closer = Instruction::new(op!("end"));
-        if class == Class::If && (params != results || !is_taken || self.choose.one_in(3)) {
+        if class == Class::If && (params != results || (outer.is_running && !is_taken) || self.choose.one_in(3)) {
             self.later_arm(&Instruction::new(op!("else")), params, results, outer.is_running && !is_taken)?;
         } else if class == Class::Try && self.choose.one_in(4) {
             closer = Instruction::with_index(op!("delegate"), self.choose.below(outer.scope.labels.len()) as u32);
@@ -164,7 +170,13 @@ impl Builder<'_, '_> {
         (function.polymorphic_at, function.is_running, function.executed) = (None, is_running, function.code.len());
     }
 
-    fn later_arm(&mut self, divider: &Instruction, params: &[ValType], results: &[ValType], is_running: bool) -> Option<()> {
+    fn later_arm(
+        &mut self,
+        divider: &Instruction,
+        params: &[ValType],
+        results: &[ValType],
+        is_running: bool,
+    ) -> Option<()> {
         self.write(divider);
         self.begin_arm(params, is_running);
         self.statements(2)?;
@@ -190,7 +202,7 @@ impl Builder<'_, '_> {
         for _ in 0..8 {
             let tag = self.choose.among((0..scope.context.tags.len() as u32).map(Some).chain([None])).flatten();
             let label = self.choose.below(scope.labels.len().min(3)) as u32;
-            probe.catches = vec![Catch { tag, passes_exception: self.choose.one_in(3), label }];
+            probe.catches = vec![Catch { tag, passes_exception: self.choose.coin(), label }];
             try_table.catches.extend(scope.typing(&probe, ValType::I32).and(probe.catches.pop()));
         }
     }

@@ -108,7 +108,9 @@ impl Shape {
                 (3, _) => choose.of(&[other, other, other ^ 1, other ^ 1 << (width - 1), other.wrapping_neg(), !other]),
                 (_, true) if width == 32 => (f32::from(choose.byte() as i8) / 4.0).to_bits().into(),
                 (_, true) => (f64::from(choose.byte() as i8) / 4.0).to_bits(),
-                (4, _) => choose.of(&[width.wrapping_sub(other), other.wrapping_add(power), (1 << (other % width)) - 1]),
+                (4, _) => {
+                    choose.of(&[width.wrapping_sub(other), other.wrapping_add(power), (1 << (other % width)) - 1])
+                }
                 (5, _) => choose.of(&[power, power - 1, power + 1, power.wrapping_neg(), !power, 3 << (width - 2)]),
                 (6, _) => choose.below(5) as u64,
                 _ => (choose.below(width as usize / 8 + 1) * 8 + choose.of(&[0, 0, 0, 1, 3, 7])) as u64,
@@ -142,7 +144,8 @@ impl Index {
     pub fn of(instruction: &Instruction, nth: usize, ty: ValType, context: &Context) -> Option<Index> {
         use Class::*;
         let (class, [x, y]) = (instruction.op.class, instruction.indices);
-        let bytes = |index: u32| context.memories.get(index as usize).map(|it| it.minimum << it.page_size_log2.unwrap_or(16));
+        let bytes =
+            |index: u32| context.memories.get(index as usize).map(|it| it.minimum << it.page_size_log2.unwrap_or(16));
         let end = match (class, nth) {
             _ if ty != ValType::I32 && ty != ValType::I64 => return None,
             (MemoryFill, 1) | (ArrayNew, 0) | (ArraySet | ArrayFill, 2) => return None,
@@ -161,6 +164,16 @@ impl Index {
     /// Each that is out of bounds stands beside one that is not.
     pub fn edges(self) -> [u64; 9] {
         let (Index { end, size }, last) = (self, self.end.wrapping_sub(self.size));
-        [0, size.wrapping_neg(), 1, 1 << 31, 3 * size, (1 << 32) + size, last, last.wrapping_add(1), end.wrapping_add(1)]
+        [
+            0,
+            size.wrapping_neg(),
+            1,
+            1 << 31,
+            3 * size,
+            (1 << 32) + size,
+            last,
+            last.wrapping_add(1),
+            end.wrapping_add(1),
+        ]
     }
 }

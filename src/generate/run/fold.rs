@@ -19,6 +19,9 @@ const MOST_PLACES: usize = 40;
 impl Builder<'_, '_> {
     /// Takes the topmost operand. Of a struct or an array, it folds the fields too.
     pub fn fold(&mut self) -> Option<()> {
+        if !self.program.is_runnable {
+            return if self.choose.coin() { self.plain(op!("drop")) } else { self.save(op!("local.set")).map(drop) };
+        }
         let (ty, value) = (self.top_type(), self.top_value()?);
         let top = ty.heap().map(|heap| self.program.context().types.top(heap));
         let shape = self.store.shape(if ty.is_reference() { value } else { 0u64.into() });

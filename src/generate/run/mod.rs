@@ -28,7 +28,7 @@ use super::palette::Palette;
 use crate::case::Case;
 use crate::edit::host::HostLimits;
 use crate::interpret::{Bounds, Store};
-use crate::wasm::Features;
+use crate::wasm::{Feature, Features};
 
 /// The choices that all but the largest programs can do with.
 pub(super) const CHOICES: usize = 12 << 10;
@@ -43,6 +43,20 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features) -> Option<C
     let (module, palette) = declarations_for(choose, usable(features), &swarm.ops, swarm.size);
     let program = Program::new(&module.encode(), usable(features), &[], &[])?;
     Some(Case::valid_wasm(Builder::new(choose, &program, &palette, swarm)?.call_everything(), features))
+}
+
+/// Gives the stubs of a valid module bodies that are about references and control. They are not executed, and may trap.
+pub(super) fn with_reference_code(choose: &mut Choices<'_>, module: &[u8], features: Features) -> Option<Vec<u8>> {
+    let (program, mut palette) =
+        (Program::not_runnable(module, usable(features))?, Palette::new(choose, usable(features)));
+    (0..program.context().types.all.len() as u32).for_each(|index| palette.add_defined(choose, index, true));
+    if features.has(Feature::LegacyExceptions) {
+        palette.forget_exceptions();
+    }
+    let swarm = Swarm::of_references(choose, usable(features));
+    let mut builder = Builder::new(choose, &program, &palette, swarm)?;
+    builder.define_stubs();
+    Some(program.with_bodies(&builder.bodies))
 }
 
 /// A module that calls the functions of a valid one, and returns what they compute. None if the module is invalid, needs a
@@ -61,6 +75,7 @@ pub(crate) fn make_runnable(case: &Case, seed: u64) -> Option<Case> {
     })?;
     let (palette, swarm) = (Palette::new(choose, features), Swarm { may_trap: choose.one_in(4), ..Swarm::none() });
     let mut builder = Builder::new(choose, &program, &palette, swarm)?;
+    // Those that stand for imports may be called at any time.
     builder.define_stubs();
     Some(Case { known_valid: case.known_valid, ..case.with_bytes(builder.call_everything()) })
 }

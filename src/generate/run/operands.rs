@@ -38,10 +38,14 @@ impl Builder<'_, '_> {
             match op.class {
                 Class::GlobalGet | Class::GlobalSet if new.indices[0] >= self.program.depth() => return None,
                 Class::Const(ty) => new = Shape::of(ty, self.consumer).draw(choose, self.last_constant),
-                Class::Shuffle if choose.one_in(4) => new.bits = Shape::of(ValType::V128, op).draw(choose, 0).bits & (u128::MAX / 0xff * 31),
+                Class::Shuffle if choose.one_in(4) => {
+                    new.bits = Shape::of(ValType::V128, op).draw(choose, 0).bits & (u128::MAX / 0xff * 31)
+                }
                 Class::Shuffle => (new.lane, new.bits) = edges::shuffle(choose.below(40 * 32)),
                 Class::Lane { .. } | Class::LaneAccess { .. } => new.lane = choose.below(op.class.lanes().into()) as u8,
-                Class::Call { .. } | Class::CallIndirect { .. } | Class::CallRef { .. } => self.choose_callee(&mut new)?,
+                Class::Call { .. } | Class::CallIndirect { .. } | Class::CallRef { .. } if self.program.is_runnable => {
+                    self.choose_callee(&mut new)?
+                }
                 Class::TryTable => self.choose_catches(&mut new),
                 _ => {}
             }
@@ -58,13 +62,18 @@ impl Builder<'_, '_> {
 
     /// Writes the operands of an instruction, but for the first `at_hand`, and then the instruction.
     pub fn perform(&mut self, instruction: &Instruction, typing: &Typing, at_hand: usize, depth: usize) -> Option<()> {
-        let is_call = matches!(instruction.op.class, Class::CallIndirect { .. } | Class::CallRef { .. });
+        let is_call = self.program.is_runnable
+            && matches!(instruction.op.class, Class::CallIndirect { .. } | Class::CallRef { .. });
         let inputs = &typing.inputs[..typing.inputs.len() - usize::from(is_call)];
         for (nth, &ty) in inputs.iter().enumerate().skip(at_hand.saturating_sub(1)) {
             self.consumer = instruction.op;
             let is_condition = nth + 1 == inputs.len()
-                && matches!(instruction.op.class, Class::If | Class::BrIf | Class::BrTable | Class::Select | Class::SelectTyped);
-            let condition = (is_condition && self.choose.coin()).then_some(Index { end: 2 + instruction.labels.len() as u64, size: 1 });
+                && matches!(
+                    instruction.op.class,
+                    Class::If | Class::BrIf | Class::BrTable | Class::Select | Class::SelectTyped
+                );
+            let condition = (is_condition && self.choose.coin())
+                .then_some(Index { end: 2 + instruction.labels.len() as u64, size: 1 });
             let index = Index::of(instruction, nth, ty, self.program.context()).or(condition);
             match index {
                 Some(index) if nth >= at_hand => self.index(ty, index, depth)?,
@@ -78,7 +87,9 @@ impl Builder<'_, '_> {
         }
         match instruction.op.class {
             class if class.opens_block() => self.block(instruction, typing, None),
-            Class::Call { .. } | Class::CallIndirect { .. } | Class::CallRef { .. } => self.call(instruction, inputs.len()),
+            Class::Call { .. } | Class::CallIndirect { .. } | Class::CallRef { .. } if self.program.is_runnable => {
+                self.call(instruction, inputs.len())
+            }
             _ => self.emit(instruction),
         }
     }
@@ -108,7 +119,7 @@ impl Builder<'_, '_> {
 
     /// Pushes a value of the type, by a tree of the swarm's instructions that is at most so deep.
     pub fn value(&mut self, ty: ValType, depth: usize) -> Option<()> {
-        let is_leaf = depth == 0 || !self.function.is_running || self.choose.below(5) < 2;
+        let is_leaf = depth == 0 || !self.is_worthwhile() || self.choose.below(5) < 2;
         for _ in 0..if is_leaf || self.swarm.ops.is_empty() { 0 } else { TRIES } {
             let op = self.choose.of(&self.swarm.ops);
             let is_statement = op.class.opens_block() || op.name.starts_with("call");
@@ -169,7 +180,12 @@ impl Builder<'_, '_> {
                 return outcome.map(drop);
             }
         }
-        ty.is_nullable().then(|| self.constant(ty, 0u8))?
+        self.constant(ty, 0u8)?;
+        if ty.is_nullable() {
+            Some(())
+        } else {
+            self.plain(op!("ref.as_non_null")).filter(|()| !self.program.is_runnable)
+        }
     }
 
     /// Pushes an address, an index or a length that is most likely in bounds.

@@ -7,20 +7,27 @@ use crate::wasm::context::Context;
 use crate::wasm::module::section;
 use crate::wasm::{Features, ValType, Validator};
 
-/// A valid module whose last function is `run`. Its last global is the accumulator, into which values are folded, and the
-/// one before that bounds recursion.
+/// A valid module, some of whose bodies are yet to be written.
 pub(super) struct Program {
     module: Node,
-    /// The module, with a stub for each body that is yet to be written.
+    /// The module, with a stub for each of those bodies.
     pub bytes: Vec<u8>,
     validator: Validator,
+    /// If so, its last function is `run`. Its last global is the accumulator, into which values are folded, and the one
+    /// before that bounds recursion. Otherwise its code is written without being executed.
+    pub is_runnable: bool,
 }
 
 impl Program {
+    pub fn not_runnable(bytes: &[u8], features: Features) -> Option<Program> {
+        let mut validator = Validator::new(features);
+        validator.validate(bytes).ok()?;
+        Some(Program { module: edit::parse(bytes, Bodies::Raw), bytes: bytes.to_vec(), validator, is_runnable: false })
+    }
+
     /// Adds stubs and mutable globals to a module without imports, and then what every program has.
     pub fn new(base: &[u8], features: Features, functions: &[Typing], globals: &[ValType]) -> Option<Program> {
-        let (mut validator, mut module) = (Validator::new(features), edit::parse(base, Bodies::Raw));
-        validator.validate(base).ok()?;
+        let Program { mut validator, mut module, .. } = Program::not_runnable(base, features)?;
         let (run, context) = (Typing { inputs: Vec::new(), outputs: vec![ValType::I64] }, validator.context());
         let mut add = |section, entry: &[u8]| module.entries_mut(section).push(Node::raw(entry));
         let indexed = |mut entry: Vec<u8>, index: usize| {
@@ -43,7 +50,7 @@ impl Program {
         module.section_mut(section::CODE).padding = 0;
         let bytes = module.encode();
         validator.validate(&bytes).ok()?;
-        Some(Program { module, bytes, validator })
+        Some(Program { module, bytes, validator, is_runnable: true })
     }
 
     pub fn context(&self) -> &Context {
@@ -60,19 +67,20 @@ impl Program {
 
     /// The global that says how much deeper recursion may go. Random code uses only the globals before it.
     pub fn depth(&self) -> u32 {
-        self.accumulator() - 1
+        self.context().globals.len() as u32 - 2 * u32::from(self.is_runnable)
     }
 
     pub fn stubs(&self) -> impl Iterator<Item = u32> {
         let stub = code::stub_body().encode();
-        (0..).zip(self.module.entries(section::CODE)).filter(move |(_, body)| body.encode() == stub).map(|it| it.0)
+        let bodies = (self.module.imported_functions() as u32..).zip(self.module.entries(section::CODE));
+        bodies.filter(move |(_, body)| body.encode() == stub).map(|(function, _)| function)
     }
 
     /// The module with these functions' bodies, each of which begins with its size.
     pub fn with_bodies(&self, bodies: &[(u32, Vec<u8>)]) -> Vec<u8> {
         let mut module = self.module.clone();
         for (function, body) in bodies {
-            module.entries_mut(section::CODE)[*function as usize] = Node::raw(body);
+            module.entries_mut(section::CODE)[*function as usize - self.module.imported_functions()] = Node::raw(body);
         }
         module.encode()
     }

@@ -45,6 +45,13 @@ fn is_free(op: &Op) -> bool {
     is_branch_on_reference || !(op.class.is_structural() || CONSTRUCTS.iter().flatten().any(|other| *other == op))
 }
 
+/// With legacy exceptions, the others are left out.
+fn is_usable(op: &Op, features: Features) -> bool {
+    let is_of_other_kind =
+        features.has(Feature::LegacyExceptions) && matches!(op.class, Class::TryTable | Class::ThrowRef);
+    features.contains(op.needs) && !is_of_other_kind
+}
+
 /// The free instructions, in the order of the table.
 static FREE: LazyLock<Vec<&Op>> = LazyLock::new(|| ops::ALL.iter().filter(|op| is_free(op)).collect());
 
@@ -55,12 +62,20 @@ impl Swarm {
         Swarm { ops, size: 0, pressure: 0, detours: 8, has_dead_code: false, may_trap: false, mixer: 0, fuel }
     }
 
+    /// All that is not about numbers or memory, and a little that is.
+    pub fn of_references(choose: &mut Choices<'_>, features: Features) -> Swarm {
+        let about_references = FREE.iter().filter(|op| is_about_references(op));
+        let mut ops: Vec<&Op> = CONSTRUCTS.iter().flatten().chain(about_references).copied().collect();
+        ops.extend([(); 8].map(|()| choose.of(&FREE)));
+        ops.retain(|op| is_usable(op, features));
+        Swarm { ops, size: choose.of(&[4, 6, 9, 14]), pressure: 2, detours: 12, has_dead_code: true, ..Swarm::none() }
+    }
+
     pub fn draw(choose: &mut Choices<'_>, features: Features) -> Swarm {
         // Some engines refuse a module with both kinds of exception handling.
         let is_legacy = features.has(Feature::LegacyExceptions) && choose.one_in(4);
         let features = if is_legacy { features } else { features.without(Feature::LegacyExceptions) };
-        let is_usable =
-            |op: &&Op| features.contains(op.needs) && !(is_legacy && matches!(op.class, Class::TryTable | Class::ThrowRef));
+        let is_usable = |op: &&Op| is_usable(op, features);
         let free: Vec<&Op> = FREE.iter().copied().filter(is_usable).collect();
         let mut ops = vec![any_of(choose, &free)];
         for _ in 0..choose.of(&[1, 2, 3, 5, 8, 14]) {
@@ -77,7 +92,11 @@ impl Swarm {
         }
         let rarity = choose.of(&[3, 6, 12]);
         for construct in CONSTRUCTS.iter().filter(|construct| is_usable(&construct[0])) {
-            ops.extend(construct.iter().copied().filter(is_usable).take(if choose.one_in(rarity) { usize::MAX } else { 0 }));
+            ops.extend(construct.iter().copied().filter(is_usable).take(if choose.one_in(rarity) {
+                usize::MAX
+            } else {
+                0
+            }));
         }
         let size = choose.of(&SIZES);
         Swarm {
@@ -93,13 +112,18 @@ impl Swarm {
     }
 }
 
+/// The variables, tables and segments count too.
+fn is_about_references(op: &Op) -> bool {
+    op.prefix == 0xfb || op.inputs.iter().chain(op.outputs).all(|ty| ty.is_reference())
+}
+
 /// The vector and atomic instructions are over half of the table, but far less of a compiler.
 fn any_of(choose: &mut Choices<'_>, free: &[&'static Op]) -> &'static Op {
     let sort = choose.below(8);
     let is_of_sort = |op: &&&Op| match sort {
         0..3 => op.prefix == 0 && op.class == Class::Plain,
         3 => op.prefix == 0 && op.class.access_size().is_some(),
-        4 | 5 => op.prefix == 0xfb || (op.inputs.is_empty() && op.outputs.is_empty()),
+        4 | 5 => is_about_references(op),
         _ => true,
     };
     choose.among(free.iter().filter(is_of_sort)).unwrap_or(&free[0])

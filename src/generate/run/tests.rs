@@ -103,35 +103,6 @@ fn the_checklist_is_decided_and_executes_every_instruction() {
 }
 
 #[test]
-fn zz_stats() {
-    let t = std::time::Instant::now();
-    let all: Vec<_> = modules(Features::ALL, 5000).collect();
-    eprintln!("gen {:?} each, {} bytes avg", t.elapsed() / 5000, all.iter().map(Vec::len).sum::<usize>() / 5000);
-    let mut reach = Reach::default();
-    all.iter().for_each(|it| reach.add(it));
-    eprintln!("{:?} traps {}", reach.counts, all.iter().filter(|it| outcome(it, Features::ALL).is_err()).count());
-    for features in [Features::WASM2, Features::ALL] {
-        let t = std::time::Instant::now();
-        let probes = checklist::probes(features);
-        eprintln!("listed {} in {:?}", probes.len(), t.elapsed());
-        let mut by: std::collections::BTreeMap<&str, [usize; 3]> = Default::default();
-        let cases: Vec<_> = probes.iter().map(|it| it.case()).collect();
-        eprintln!("built {:?} {} bytes", t.elapsed(), cases.iter().map(|it| it.bytes.len()).sum::<usize>());
-        for (p, c) in probes.iter().zip(&cases) {
-            let e = by.entry(p.name()).or_default();
-            e[0] += c.bytes.len();
-            e[1 + usize::from(outcome(&c.bytes, features).is_err())] += 1;
-        }
-        eprintln!("ran {:?}", t.elapsed());
-        let mut by: Vec<_> = by.into_iter().collect();
-        by.sort_by_key(|it| usize::MAX - it.1[0]);
-        eprintln!("{:?}", &by[..25]);
-        by.sort_by_key(|it| usize::MAX - it.1[2]);
-        eprintln!("{:?}", &by[..25]);
-    }
-}
-
-#[test]
 fn the_twin_lacks_exactly_the_dead_code() {
     let twin = twin(&wat::parse_str(run("i32.const 1 if br 0 block br 0 nop end drop else nop end")).unwrap());
     assert_eq!(twin, wat::parse_str(run("i32.const 1 if br 0 else nop end")).ok());

@@ -1,7 +1,5 @@
 //! Declares everything outside function bodies, and puts the module together.
 
-use std::collections::BTreeSet;
-
 use wasm_encoder::{
     CodeSection, ConstExpr, DataCountSection, DataSection, ElementSection, Elements, EntityType, ExportKind,
     ExportSection, FunctionSection, GlobalSection, GlobalType, HeapType, ImportSection, Module, RefType, Section,
@@ -9,41 +7,27 @@ use wasm_encoder::{
 };
 
 use super::Generator;
-use super::types::Signature;
 use crate::wasm::Feature;
-
-/// A function or a tag.
-#[derive(Clone)]
-pub(super) struct Callable {
-    pub type_index: u32,
-    pub signature: Signature,
-}
 
 /// The index spaces, as far as they have been declared.
 #[derive(Default)]
 pub(super) struct Declarations {
-    pub functions: Vec<Callable>,
-    pub tags: Vec<Callable>,
+    /// The type of each.
+    pub functions: Vec<u32>,
     pub globals: Vec<GlobalType>,
     pub tables: Vec<TableType>,
-    pub elements: Vec<RefType>,
-    pub data_count: u32,
-    /// The functions named outside any body: the only ones that `ref.func` may name inside one.
-    pub escaping: BTreeSet<u32>,
-    pub referenced_in_code: BTreeSet<u32>,
 }
 
+/// No locals, `unreachable` and `end`.
+const STUB: [u8; 3] = [0, 0, 0x0b];
 /// The type of a segment that lists function indices.
 const FUNCTION_INDICES: RefType = RefType { nullable: false, heap_type: HeapType::FUNC };
-/// Roughly how many inner nodes the trees of one module have between them.
-const FUEL: [usize; 4] = [12, 20, 30, 50];
 
-impl Generator<'_> {
+impl Generator<'_, '_> {
     /// The order matters: a constant expression sees only what has been declared before it.
     pub(super) fn module(&mut self) -> Vec<u8> {
-        self.types.declare_groups(&mut self.choose);
+        self.types.declare_groups(self.choose);
         let imports = self.imports();
-        let first_defined = self.declared.functions.len();
         let functions = self.functions();
         let tables = self.tables();
         let tags = self.tags();
@@ -53,18 +37,15 @@ impl Generator<'_> {
         let data = self.data();
 
         let mut code = CodeSection::new();
-        let fuel = self.choose.of(&FUEL) / functions.len() as usize;
-        for index in first_defined..self.declared.functions.len() {
-            code.function(&self.body(self.declared.functions[index].signature.clone(), fuel));
+        for _ in 0..functions.len() {
+            code.raw(&STUB);
         }
-        let undeclared: Vec<_> =
-            self.declared.referenced_in_code.difference(&self.declared.escaping).copied().collect();
-        if !undeclared.is_empty() {
-            elements.declared(Elements::Functions(undeclared.into()));
+        if self.choose.coin() {
+            elements.declared(Elements::Functions((0..self.declared.functions.len() as u32).collect()));
         }
 
         let mut module = Module::new();
-        module.section(&self.types.encode(&mut self.choose));
+        module.section(&self.types.encode(self.choose));
         append(&mut module, &imports, imports.len());
         module.section(&functions);
         append(&mut module, &tables, tables.len());
@@ -90,7 +71,7 @@ impl Generator<'_> {
                 }
                 _ => {
                     let mutable = self.features.has(Feature::MutableGlobal) && self.choose.one_in(3);
-                    let val_type = self.types.any_value(&mut self.choose);
+                    let val_type = self.types.any_value(self.choose);
                     self.declare_global(val_type, mutable).into()
                 }
             };
@@ -108,9 +89,9 @@ impl Generator<'_> {
     }
 
     fn declare_function(&mut self) -> u32 {
-        let function = self.callable(2);
-        self.declared.functions.push(function.clone());
-        function.type_index
+        let ty = self.function_type(2);
+        self.declared.functions.push(ty);
+        ty
     }
 
     fn tags(&mut self) -> TagSection {
@@ -124,20 +105,17 @@ impl Generator<'_> {
     }
 
     fn declare_tag(&mut self) -> TagType {
-        let tag = self.callable(0);
-        self.declared.tags.push(tag.clone());
-        TagType { kind: TagKind::Exception, func_type_idx: tag.type_index }
+        TagType { kind: TagKind::Exception, func_type_idx: self.function_type(0) }
     }
 
-    fn callable(&mut self, max_results: usize) -> Callable {
+    fn function_type(&mut self, max_results: usize) -> u32 {
         let known = self.types.signatures().filter(|(_, signature)| signature.results.len() <= max_results);
-        if let Some((type_index, signature)) = self.choose.among(known).filter(|_| !self.choose.one_in(3)) {
-            return Callable { type_index, signature: signature.clone() };
+        if let Some((index, _)) = self.choose.among(known).filter(|_| !self.choose.one_in(3)) {
+            return index;
         }
-        let params = self.types.any_values(&mut self.choose, 2);
-        let results = self.types.any_values(&mut self.choose, max_results);
-        let type_index = self.types.intern(&params, &results);
-        Callable { type_index, signature: Signature { params: params.into(), results: results.into() } }
+        let params = self.types.any_values(self.choose, 2);
+        let results = self.types.any_values(self.choose, max_results);
+        self.types.intern(&params, &results)
     }
 
     fn tables(&mut self) -> TableSection {
@@ -145,10 +123,7 @@ impl Generator<'_> {
         for _ in 0..self.choose.of(&[0, 0, 1, 1, 2]) {
             let ty = self.table_element_type();
             match self.constant(ValType::Ref(ty)).filter(|_| !ty.nullable || self.choose.coin()) {
-                Some(initialiser) => {
-                    let initialiser = self.commit_constant(&initialiser);
-                    section.table_with_init(self.declare_table(ty), &initialiser)
-                }
+                Some(initialiser) => section.table_with_init(self.declare_table(ty), &initialiser),
                 None => section.table(self.declare_table(ty.nullable(true))),
             };
         }
@@ -157,9 +132,9 @@ impl Generator<'_> {
 
     fn table_element_type(&mut self) -> RefType {
         if self.choose.coin() {
-            self.types.any_reference(&mut self.choose)
+            self.types.any_reference(self.choose)
         } else {
-            self.types.narrower_reference(&mut self.choose, RefType::FUNCREF)
+            self.types.narrower_reference(self.choose, RefType::FUNCREF)
         }
     }
 
@@ -176,11 +151,10 @@ impl Generator<'_> {
         let mut section = GlobalSection::new();
         for _ in 0..self.choose.within(0..=3) {
             let ty = match self.choose.among(self.declared.globals.iter()) {
-                Some(earlier) if self.choose.one_in(3) => self.types.wider(&mut self.choose, earlier.val_type),
-                _ => self.types.any_value(&mut self.choose),
+                Some(earlier) if self.choose.one_in(3) => self.types.wider(self.choose, earlier.val_type),
+                _ => self.types.any_value(self.choose),
             };
             if let Some(initialiser) = self.constant(ty) {
-                let initialiser = self.commit_constant(&initialiser);
                 let mutable = self.choose.one_in(3);
                 section.global(self.declare_global(ty, mutable), &initialiser);
             }
@@ -197,9 +171,7 @@ impl Generator<'_> {
     fn exports(&mut self) -> ExportSection {
         let mut section = ExportSection::new();
         if self.choose.one_in(4) {
-            let function = self.any_function();
-            self.declared.escaping.insert(function);
-            section.export("f", ExportKind::Func, function);
+            section.export("f", ExportKind::Func, self.any_function());
         }
         section
     }
@@ -217,12 +189,11 @@ impl Generator<'_> {
             match table.and_then(|(index, table)| Some((index, self.constant(table.index_type())?))) {
                 Some((index, offset)) => {
                     let index = (index != 0 || self.choose.coin()).then_some(index);
-                    section.active(index, &self.commit_constant(&offset), items)
+                    section.active(index, &offset, items)
                 }
                 None if self.choose.one_in(6) => section.declared(items),
                 None => section.passive(items),
             };
-            self.declared.elements.push(ty);
         }
         section
     }
@@ -231,7 +202,6 @@ impl Generator<'_> {
         let count = self.choose.within(0..=2);
         if self.choose.one_in(3) {
             let functions: Vec<_> = (0..count).map(|_| self.any_function()).collect();
-            self.declared.escaping.extend(&functions);
             return (FUNCTION_INDICES, Elements::Functions(functions.into()));
         }
         // A segment is of use only if some array or table can take its items.
@@ -241,9 +211,8 @@ impl Generator<'_> {
         });
         let destinations = of_arrays.chain(self.declared.tables.iter().map(|table| table.element_type));
         let destination = self.choose.among(destinations).unwrap_or(RefType::FUNCREF);
-        let ty = self.types.narrower_reference(&mut self.choose, destination);
-        let item = |_| self.constant(ValType::Ref(ty)).map(|item| self.commit_constant(&item));
-        let items: Vec<ConstExpr> = (0..count).filter_map(item).collect();
+        let ty = self.types.narrower_reference(self.choose, destination);
+        let items: Vec<ConstExpr> = (0..count).filter_map(|_| self.constant(ValType::Ref(ty))).collect();
         (ty, Elements::Expressions(ty, items.into()))
     }
 
@@ -252,7 +221,6 @@ impl Generator<'_> {
         for _ in 0..self.choose.of(&[0, 1, 1, 2]) {
             section.passive(b"data"[..self.choose.within(0..=4)].iter().copied());
         }
-        self.declared.data_count = section.len();
         section
     }
 }

@@ -1,32 +1,19 @@
-//! Modules shaped as the back end of a garbage-collected language emits them.
+//! Modules shaped as the back end of a garbage-collected language emits them: recursive types with subtypes, constants
+//! that allocate, and functions that are typed expression trees.
 //!
-//! Each function is a typed expression tree, grown from the type that its position wants. Every production applies one
-//! typing rule of the specification, so a module is valid by construction and no validator is asked.
-//! To add a production, write it beside its relatives and list it in `body.rs`.
+//! The declarations are valid by construction. The bodies come from the [builder](super::run) of runnable programs.
 
-mod aggregates;
-mod blocks;
-mod body;
-mod branches;
-mod calls;
 mod constants;
 mod declarations;
-mod exceptions;
-mod expr;
-mod numeric;
 mod rec_groups;
-mod references;
 #[cfg(test)]
 mod tests;
 mod types;
-mod variables;
 
-use arbitrary::Unstructured;
-
-use self::body::Scope;
 use self::declarations::Declarations;
 use self::types::Types;
 use super::choices::Choices;
+use super::run;
 use crate::wasm::{Feature, Features};
 
 pub(crate) fn can_work_with(features: Features) -> bool {
@@ -34,18 +21,20 @@ pub(crate) fn can_work_with(features: Features) -> bool {
 }
 
 /// A module that is valid under `features`, or `None` if they fall short of garbage collection.
-pub(crate) fn module(u: &mut Unstructured, features: Features) -> Option<Vec<u8>> {
-    if !can_work_with(features) {
-        return None;
-    }
-    let mut choose = Choices::take_from(u);
-    let handlers = Handlers::choose(&mut choose, features);
-    let types = Types::new(features.has(Feature::Simd), handlers == Handlers::TryTable);
-    let mut generator =
-        Generator { choose, features, handlers, types, declared: Declarations::default(), scope: Scope::default() };
-    let module = generator.module();
-    *u = generator.choose.into_rest();
-    Some(module)
+pub(super) fn module(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {
+    // V8 and JavaScriptCore refuse a module that has both kinds of exception handling.
+    let is_legacy = features.has(Feature::LegacyExceptions) && choose.coin();
+    let features = if is_legacy { features } else { features.without(Feature::LegacyExceptions) };
+    let base = declarations(choose, features)?;
+    // If our validator refuses the declarations, that is a finding.
+    Some(run::with_reference_code(choose, &base, features).unwrap_or(base))
+}
+
+/// The same, with stubs for its bodies. With legacy exceptions, it has no references to exceptions.
+pub(super) fn declarations(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {
+    let has_exceptions = features.has(Feature::Exceptions) && !features.has(Feature::LegacyExceptions);
+    let types = Types::new(features.has(Feature::Simd), has_exceptions);
+    can_work_with(features).then(|| Generator { choose, features, types, declared: Declarations::default() }.module())
 }
 
 /// A module of only some recursive groups, and for each of its types whether that is a function's.
@@ -56,26 +45,9 @@ pub(super) fn types(choose: &mut Choices<'_>, features: Features) -> (Vec<u8>, V
     (module.finish(), types.definitions.iter().map(|it| matches!(it.shape, types::Shape::Func(_))).collect())
 }
 
-/// How a module catches exceptions. V8 and JavaScriptCore refuse one that uses both ways.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Handlers {
-    None,
-    Legacy,
-    TryTable,
-}
-
-impl Handlers {
-    fn choose(choose: &mut Choices, features: Features) -> Handlers {
-        let kinds = [(Feature::Exceptions, Handlers::TryTable), (Feature::LegacyExceptions, Handlers::Legacy)];
-        choose.among(kinds.iter().filter(|(feature, _)| features.has(*feature))).map_or(Handlers::None, |kind| kind.1)
-    }
-}
-
-struct Generator<'a> {
-    choose: Choices<'a>,
+struct Generator<'a, 'b> {
+    choose: &'a mut Choices<'b>,
     features: Features,
-    handlers: Handlers,
     types: Types,
     declared: Declarations,
-    scope: Scope,
 }

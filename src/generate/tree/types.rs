@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use wasm_encoder::{AbstractHeapType as Abstract, FieldType, HeapType, RefType, StorageType, ValType};
+use wasm_encoder::{AbstractHeapType as Abstract, FieldType, HeapType, RefType, ValType};
 
 use crate::generate::choices::Choices;
 
@@ -45,17 +45,8 @@ pub(super) const fn reference(nullable: bool, heap_type: HeapType) -> ValType {
     ValType::Ref(RefType { nullable, heap_type })
 }
 
-pub(super) const fn nullable(index: u32) -> ValType {
-    reference(true, HeapType::Concrete(index))
-}
-
 pub(super) const fn non_null(index: u32) -> ValType {
     reference(false, HeapType::Concrete(index))
-}
-
-/// The reference type, if that is all that `types` holds.
-pub(super) fn only_reference(types: &[ValType]) -> Option<RefType> {
-    if let [ValType::Ref(ty)] = types { Some(*ty) } else { None }
 }
 
 impl Types {
@@ -78,13 +69,6 @@ impl Types {
 
     pub fn get(&self, index: u32) -> &Definition {
         &self.definitions[index as usize]
-    }
-
-    pub fn structs(&self) -> impl Iterator<Item = (u32, &Rc<[FieldType]>)> + Clone {
-        (0..).zip(&self.definitions).filter_map(|(index, definition)| match &definition.shape {
-            Shape::Struct(fields) => Some((index, fields)),
-            _ => None,
-        })
     }
 
     pub fn arrays(&self) -> impl Iterator<Item = (u32, FieldType)> + Clone {
@@ -117,17 +101,6 @@ impl Types {
     pub fn matches(&self, sub: ValType, sup: ValType) -> bool {
         match (sub, sup) {
             (ValType::Ref(sub), ValType::Ref(sup)) => self.reference_matches(sub, sup),
-            _ => sub == sup,
-        }
-    }
-
-    pub fn all_match(&self, subs: &[ValType], sups: &[ValType]) -> bool {
-        subs.len() == sups.len() && subs.iter().zip(sups).all(|(&sub, &sup)| self.matches(sub, sup))
-    }
-
-    pub fn storage_matches(&self, sub: StorageType, sup: StorageType) -> bool {
-        match (sub, sup) {
-            (StorageType::Val(sub), StorageType::Val(sup)) => self.matches(sub, sup),
             _ => sub == sup,
         }
     }

@@ -69,7 +69,9 @@ pub(crate) fn probes(features: Features) -> Vec<Probe> {
     for subject in subjects.into_iter().map(Arc::new) {
         let (has_results, traps) = subject.survey();
         kinds.extend(has_results.then(|| Kind::Results(Arc::clone(&subject))));
-        kinds.extend(traps.into_iter().zip(&mut forms).map(|(tuple, form)| Kind::Trap(Arc::clone(&subject), tuple, form)));
+        kinds.extend(
+            traps.into_iter().zip(&mut forms).map(|(tuple, form)| Kind::Trap(Arc::clone(&subject), tuple, form)),
+        );
     }
     kinds.into_iter().map(|kind| Probe { features, kind }).collect()
 }

@@ -58,14 +58,22 @@ impl Subject {
             let step = groups.keys().map(Vec::len).sum::<usize>() / MOST_STATEMENTS * 2 + 1;
             for (nth, (statements, arguments)) in groups.into_iter().enumerate() {
                 let chosen = statements.iter().skip(nth % step % statements.len()).step_by(step);
-                sweeps.push(Sweep { variables: variables.clone(), statements: chosen.map(|it| it.0.clone()).collect(), arguments });
+                sweeps.push(Sweep {
+                    variables: variables.clone(),
+                    statements: chosen.map(|it| it.0.clone()).collect(),
+                    arguments,
+                });
             }
         }
         sweeps
     }
 
     /// Adds functions of these types to the template, and has `write` write them and `run`. It is given the index of the first.
-    fn build(&self, functions: &[Typing], write: impl FnOnce(&mut Builder<'_, '_>, u32) -> Option<()>) -> Option<Vec<u8>> {
+    fn build(
+        &self,
+        functions: &[Typing],
+        write: impl FnOnce(&mut Builder<'_, '_>, u32) -> Option<()>,
+    ) -> Option<Vec<u8>> {
         let mut globals = [&self.typing.inputs[..], &self.typing.outputs].concat();
         globals.retain(|ty| ty.is_defaultable() && functions.len() > 1);
         globals.dedup();
@@ -85,7 +93,8 @@ impl Subject {
         let (sweeps, name) = (self.sweeps(&edges), self.instruction.op.name);
         let taking = |inputs| Typing { inputs, outputs: Vec::new() };
         let may_return = outputs.len() < 2 || self.features.has(crate::wasm::Feature::MultiValue);
-        let ways = if may_return { WAYS.len() + if outputs == &[ValType::I32] { CONDITIONS.len() } else { 0 } } else { 0 };
+        let ways =
+            if may_return { WAYS.len() + if outputs == &[ValType::I32] { CONDITIONS.len() } else { 0 } } else { 0 };
         let mut functions = vec![taking(Vec::new())];
         functions.extend(vec![self.typing.clone(); ways]);
         functions.extend(sweeps.iter().map(|it| taking(it.variables.iter().take(1).map(|&nth| inputs[nth]).collect())));
@@ -93,7 +102,8 @@ impl Subject {
         self.build(&functions, |builder, state| {
             let places = if has_effect { builder.store.readings() } else { Vec::new() };
             builder.define(state, Some(Vec::new()), |this| Some(this.fold_places(&places)))?;
-            (0..ways).try_for_each(|way| builder.define(state + 1 + way as u32, None, |this| self.write_way(this, way)))?;
+            (0..ways)
+                .try_for_each(|way| builder.define(state + 1 + way as u32, None, |this| self.write_way(this, way)))?;
             for (function, Sweep { variables, statements, arguments }) in (state + 1 + ways as u32..).zip(&sweeps) {
                 let call = Instruction::with_index(op!("call"), function);
                 let argument = |this: &mut Builder<'_, '_>, edge: usize| {
@@ -152,7 +162,8 @@ impl Subject {
 
     pub fn trap(&self, tuple: &Tuple, form: usize) -> Option<Vec<u8>> {
         let (edges, has_parameters, is_used) = (self.edges(), form % 2 == 0, form % 3 != 0);
-        let operands = |this: &mut Builder<'_, '_>| tuple.iter().zip(&edges).try_for_each(|(&edge, all)| this.emit(&all[edge]));
+        let operands =
+            |this: &mut Builder<'_, '_>| tuple.iter().zip(&edges).try_for_each(|(&edge, all)| this.emit(&all[edge]));
         let inputs = if has_parameters { self.typing.inputs.clone() } else { Vec::new() };
         self.build(&[Typing { inputs, outputs: Vec::new() }], |builder, function| {
             builder.define(function, None, |this| {

@@ -38,7 +38,10 @@ impl Subject {
             if ty.is_reference() {
                 let globals = (0..).zip(&context.globals).filter(|(_, global)| context.types.matches(global.value, ty));
                 let null = ty.is_nullable().then(|| Instruction::constant(ty, 0));
-                return globals.map(|(index, _)| Instruction::with_index(op!("global.get"), index)).chain(null).collect();
+                return globals
+                    .map(|(index, _)| Instruction::with_index(op!("global.get"), index))
+                    .chain(null)
+                    .collect();
             }
             let (shape, index) = (Shape::of(ty, op), Index::of(&self.instruction, nth, ty, context));
             let is_callee = matches!(op.class, Class::CallIndirect { .. }) && nth + 1 == inputs.len();
@@ -51,7 +54,9 @@ impl Subject {
             };
             let edges = if op.name == "select" && nth == 2 { &[0, 1, 256, 1 << 31] } else { edges };
             // Each edge comes in each lane, and the operands' neighbouring lanes differ in other ways.
-            (0..edges.len()).map(|first| shape.constant(|lane| edges[(first + lane * (nth + 1)) % edges.len()])).collect()
+            (0..edges.len())
+                .map(|first| shape.constant(|lane| edges[(first + lane * (nth + 1)) % edges.len()]))
+                .collect()
         };
         inputs.iter().enumerate().map(of_operand).collect()
     }

@@ -107,7 +107,13 @@ pub(super) fn subjects(features: Features) -> Vec<Subject> {
     subjects
 }
 
-fn add_subjects(subjects: &mut Vec<Subject>, base: Arc<Vec<u8>>, features: Features, ops: &[&'static Op], variant: usize) {
+fn add_subjects(
+    subjects: &mut Vec<Subject>,
+    base: Arc<Vec<u8>>,
+    features: Features,
+    ops: &[&'static Op],
+    variant: usize,
+) {
     let (mut validator, mut seen, mut classes) = (Validator::new(features), HashSet::new(), HashSet::new());
     validator.validate(&base).expect("it is assembled");
     let scope = Scope { context: validator.context(), locals: Vec::new(), labels: Vec::new() };
@@ -123,9 +129,18 @@ fn add_subjects(subjects: &mut Vec<Subject>, base: Arc<Vec<u8>>, features: Featu
         for typing in operands.iter().filter_map(|&operand| scope.typing(&instruction, operand)) {
             // Without typed references, the type of a `ref.func` cannot be written.
             let is_writable = typing.outputs.iter().all(|&ty| features.need_type(ty).is_ok());
-            if is_writable && (is_typical || (variant == 0 && offset == 0)) && seen.insert((instruction.to_bytes(), typing.clone())) {
+            if is_writable
+                && (is_typical || (variant == 0 && offset == 0))
+                && seen.insert((instruction.to_bytes(), typing.clone()))
+            {
                 let (base, instruction) = (Arc::clone(&base), instruction.clone());
-                subjects.push(Subject { base, features, instruction, typing, has_all_traps: is_typical && offset == 0 && variant < 2 });
+                subjects.push(Subject {
+                    base,
+                    features,
+                    instruction,
+                    typing,
+                    has_all_traps: is_typical && offset == 0 && variant < 2,
+                });
             }
         }
     }
@@ -134,11 +149,14 @@ fn add_subjects(subjects: &mut Vec<Subject>, base: Arc<Vec<u8>>, features: Featu
 /// `op` with each choice of immediates.
 fn instructions(op: &'static Op, scope: &Scope<'_>, operands: &[ValType]) -> Vec<Instruction> {
     let mut all = vec![Instruction { align_log2: op.class.access_size().unwrap_or(0), ..Instruction::new(op) }];
-    let heaps: Vec<Heap> = Heap::abstract_ones().chain((0..scope.context.types.all.len() as u32).map(Heap::concrete)).collect();
+    let heaps: Vec<Heap> =
+        Heap::abstract_ones().chain((0..scope.context.types.all.len() as u32).map(Heap::concrete)).collect();
     for (immediate, slot) in Instruction::slots(op) {
         let nth_choice = |mut new: Instruction, nth: usize| {
             match immediate {
-                Immediate::Index(space) | Immediate::LateIndex(space) if nth < scope.count(space) => new.indices[slot] = nth as u32,
+                Immediate::Index(space) | Immediate::LateIndex(space) if nth < scope.count(space) => {
+                    new.indices[slot] = nth as u32
+                }
                 Immediate::Count => new.indices[slot] = *[0, 3].get(nth)?,
                 Immediate::HeapType => new.types[slot] = heaps.get(nth)?.nullable(),
                 Immediate::ValueTypes => new.types[0] = *operands.get(nth)?,
@@ -146,7 +164,9 @@ fn instructions(op: &'static Op, scope: &Scope<'_>, operands: &[ValType]) -> Vec
                     let count = scope.context.memories.len();
                     (new.indices[0], new.offset) = ((nth % count) as u32, *[0, 65504, 0xffff_fff0].get(nth / count)?);
                 }
-                Immediate::Lanes(16) if nth < 60 => (new.lane, new.bits) = shuffle(nth % 40 + 40 * (nth / 40 * nth % 7)),
+                Immediate::Lanes(16) if nth < 60 => {
+                    (new.lane, new.bits) = shuffle(nth % 40 + 40 * (nth / 40 * nth % 7))
+                }
                 Immediate::Lanes(1) if nth < op.class.lanes().into() => new.lane = nth as u8,
                 Immediate::Ordering if nth == 0 => {}
                 _ => return None,
