@@ -40,12 +40,12 @@ def prepare(file: str, text: str) -> str:
     return text
 
 
-def listed(crate: Path, sources: dict[str, str]) -> Iterator[Fault]:
+def listed(crate: Path, folder: str, sources: dict[str, str]) -> Iterator[Fault]:
     """What cargo-mutants lists, and for each `<=` and `>=` in it the off-by-one that it lacks."""
-    command = ["cargo", "mutants", "--list", "--json", "--file", "src/wasm/**"]
+    command = ["cargo", "mutants", "--list", "--json", "--file", f"{folder}/**"]
     for mutant in json.loads(subprocess.run(command, cwd=crate, check=True, stdout=subprocess.PIPE).stdout):
-        file, genre, new = mutant["file"].removeprefix("src/wasm/"), mutant["genre"], mutant["replacement"]
-        if file in OUT_OF_SCOPE or file not in sources or genre == "StructField":
+        file, genre, new = mutant["file"].removeprefix(f"{folder}/"), mutant["genre"], mutant["replacement"]
+        if file not in sources or genre == "StructField":
             continue
         text, description = sources[file], re.sub(r" in \S+$", "", mutant["name"].split(": ", 1)[1])
         code, lines = masked(text), text.splitlines(keepends=True)
@@ -63,6 +63,9 @@ def listed(crate: Path, sources: dict[str, str]) -> Iterator[Fault]:
             right = word_at(code, start)[1]
             yield Fault("cargo-mutants", file, (start, right), text[end:right], f"{description} in {text[start:right]}")
         elif genre == "MatchArm":
+            # cargo-mutants takes an arm `_ if` for one that the others can fall back on.
+            if not re.search(r"\b_ =>", code[start : closing(code, start)]):
+                continue
             arrow = next(at for at, _ in words(code, start) if at > start and code.startswith("=>", at))
             yield Fault("cargo-mutants", file, (arrow, arrow), "", description)
         else:
@@ -144,5 +147,6 @@ def for_one_instruction(sources: dict[str, str]) -> Iterator[Fault]:
 
 
 def all_faults(crate: Path, sources: dict[str, str]) -> list[Fault]:
-    designed = [fault for file, text in sources.items() if file not in OUT_OF_SCOPE for fault in everywhere(file, text)]
-    return [*listed(crate, sources), *designed, *for_one_instruction(sources)]
+    in_scope = {file: text for file, text in sources.items() if file not in OUT_OF_SCOPE}
+    designed = [fault for file, text in in_scope.items() for fault in everywhere(file, text)]
+    return [*listed(crate, "src/wasm", in_scope), *designed, *for_one_instruction(sources)]

@@ -72,6 +72,29 @@ def is_explained(fault: list[str], patterns: list[list[str]]) -> bool:
     )
 
 
+def read_table(path: Path) -> list[list[str]]:
+    return [line.split("\t") for line in path.read_text().splitlines()]
+
+
+def report(faults: list[list[str]], found: dict[str, set[str]], equivalent: Path) -> None:
+    """Prints how many faults each set of modules shows, and those that the checklist misses."""
+    patterns = read_table(equivalent)[1:]
+    # A fault that any module shows is not equivalent, whatever the table says.
+    shown = set().union(*found.values())
+    real = [fault for fault in faults if fault[0] in shown or not is_explained(fault, patterns)]
+    print("| Kind | Planted | Not equivalent |", " | ".join(found), "|\n" + "|---" * (3 + len(found)) + "|")
+    for kind in [*dict.fromkeys(fault[1] for fault in faults), "all"]:
+        planted, counted = ({fault[0] for fault in some if kind in (fault[1], "all")} for some in (faults, real))
+        print(
+            "|",
+            " | ".join(map(str, [kind, len(planted), len(counted), *(len(counted & ids) for ids in found.values())])),
+            "|",
+        )
+    missed = [fault for fault in real if fault[0] not in found["Checklist"]]
+    for fault in missed:
+        print(*fault, ",".join(name for name, ids in found.items() if fault[0] in ids), sep="\t")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("suite", type=Path, help="the official suite, laid out as tests/spec_suite.rs says")
@@ -101,23 +124,10 @@ def main() -> None:
             record(program, work, part, features, arguments, FUZZ_SECONDS // len(EDITIONS))
         part.rename(files["fuzz"])
 
-    faults = [line.split("\t") for line in (work / "faults.tsv").read_text().splitlines()]
-    found = {name: caught(work, modules, [fault[0] for fault in faults]) for name, modules in files.items()}
-    patterns = [line.split("\t") for line in (HERE / "equivalent.tsv").read_text().splitlines()[1:]]
-    # A fault that any module shows is not equivalent, whatever the table says.
-    shown = set().union(*found.values())
-    real = [fault for fault in faults if fault[0] in shown or not is_explained(fault, patterns)]
-    print("| Kind | Planted | Not equivalent | Official suite | Checklist | `fuzz` |\n|---|---|---|---|---|---|")
-    for kind in [*dict.fromkeys(fault[1] for fault in faults), "all"]:
-        planted, counted = ({fault[0] for fault in some if kind in (fault[1], "all")} for some in (faults, real))
-        print(
-            "|",
-            " | ".join(map(str, [kind, len(planted), len(counted), *(len(counted & ids) for ids in found.values())])),
-            "|",
-        )
-    missed = [fault for fault in real if fault[0] not in found["checklist"]]
-    for fault in missed:
-        print(*fault, ",".join(name for name, ids in found.items() if fault[0] in ids), sep="\t")
+    faults = read_table(work / "faults.tsv")
+    titles = ["Official suite", "Checklist", "`fuzz`"]
+    found = [caught(work, modules, [fault[0] for fault in faults]) for modules in files.values()]
+    report(faults, dict(zip(titles, found, strict=True)), HERE / "equivalent.tsv")
 
 
 if __name__ == "__main__":

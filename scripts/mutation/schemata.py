@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+from collections.abc import Callable
 from pathlib import Path
 
 from faults import Fault, all_faults, prepare
@@ -52,35 +53,39 @@ def function_around(text: str, at: int) -> str:
 
 
 def build(validator: Path, crate: Path) -> None:
-    """Makes the program `mutants` and the list `faults.tsv` in `crate`. Faults that do not compile are left out."""
-    folder = crate / "src/wasm"
-    shutil.copytree(validator, folder, dirs_exist_ok=True)
+    """Makes the program `mutants` and the list `faults.tsv` in `crate`."""
+    shutil.copytree(validator, crate / "src/wasm", dirs_exist_ok=True)
     shutil.copy(HERE / "mutants.rs", crate / "src/main.rs")
     (crate / "Cargo.toml").write_text(MANIFEST)
     files = sorted(str(path.relative_to(validator)) for path in validator.rglob("*.rs"))
     sources = {file: prepare(file, (validator / file).read_text()) for file in files if "tests" not in file}
+    plant(crate, "src/wasm", sources, lambda: all_faults(crate, sources), ["cargo", "check", "--quiet"])
+    rustc = ["rustc", "--edition=2024", "--cap-lints=allow", "--crate-name=mutants", "src/main.rs"]
+    subprocess.run([*rustc, "-Copt-level=1", "-Cdebug-assertions=off"], cwd=crate, check=True)
+
+
+def plant(crate: Path, place: str, sources: dict[str, str], find: Callable[[], list[Fault]], check: list[str]) -> None:
+    """Writes the sources to `place` in the crate with the faults that compile, and lists those in `faults.tsv`."""
+    folder = crate / place
     for file, text in sources.items():
         (folder / file).write_text(text)
-    faults = dict(enumerate(all_faults(crate, sources)))
+    faults = dict(enumerate(find()))
     listed = len(faults)
-    rustc = ["rustc", "--edition=2024", "--cap-lints=allow", "--crate-name=mutants", "src/main.rs"]
     while True:
         for file, text in sources.items():
             own = [item for item in faults.items() if item[1].file == file]
             own.sort(key=lambda item: (item[1].span[0], -item[1].span[1]))
             (folder / file).write_text(render(text, 0, len(text), own))
-        check = subprocess.run(
-            [*rustc, "--emit=metadata", "--error-format=json"], cwd=crate, capture_output=True, check=False
-        )
-        if check.returncode == 0:
+        checked = subprocess.run([*check, "--message-format=json"], cwd=crate, stdout=subprocess.PIPE, check=False)
+        if checked.returncode == 0:
             break
-        errors = [json.loads(line) for line in check.stderr.splitlines()]
+        messages = (json.loads(line).get("message") for line in checked.stdout.splitlines())
+        errors = [message for message in messages if message and message["level"] == "error"]
         places = [span for error in errors for span in error["spans"] if span["is_primary"]]
         unfit = {n for span in places for n in blamed((crate / span["file_name"]).read_text(), span["byte_start"])}
         if not unfit:
             raise RuntimeError("".join(error["rendered"] for error in errors))
         faults = {number: fault for number, fault in faults.items() if number not in unfit}
-    subprocess.run([*rustc, "-Copt-level=1", "-Cdebug-assertions=off"], cwd=crate, check=True)
     with (crate / "faults.tsv").open("w") as table:
         for number, fault in faults.items():
             text, at = sources[fault.file], fault.span[0]

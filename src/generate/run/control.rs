@@ -85,6 +85,8 @@ impl Builder<'_, '_> {
     /// Perhaps ends the arm with a branch or the like, which drops the operands that it does not take, and dead code.
     pub fn perhaps_terminate(&mut self) {
         let terminator = self.choose.among(self.swarm.ops.iter().copied().filter(|op| op.class.terminates()));
+        let is_handler = self.function.scope.labels.last().is_some_and(|label| label.is_handler);
+        let terminator = if is_handler && self.choose.coin() { Some(op!("rethrow")) } else { terminator };
         if terminator.is_some_and(|op| self.choose.coin() && self.attempt(|this| this.step(op))) {
             self.function.types.truncate(self.function.floor);
             self.function.polymorphic_at = Some(self.function.floor);

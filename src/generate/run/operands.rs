@@ -100,7 +100,7 @@ impl Builder<'_, '_> {
             [.., 0x20, local] if self.choose.coin() && usize::from(local) < self.function.scope.locals.len() => {
                 self.attempt(|this| this.assign(local.into(), depth));
             }
-            _ if depth > 0 && self.choose.one_in(3) => self.aside(|this| {
+            _ if depth > 0 && self.swarm.size > 0 && self.choose.one_in(3) => self.aside(|this| {
                 this.statement();
                 Some(())
             })?,

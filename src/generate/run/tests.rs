@@ -80,6 +80,36 @@ fn programs_and_their_twins_are_valid_and_decided_under_any_features() {
     assert!(undecided < 10, "{undecided} modules are undecided");
 }
 
+/// libFuzzer soon finds such inputs.
+#[test]
+fn repetitive_input_gives_a_valid_program() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for period in (1..8).cycle().take(1500) {
+        let input = random_bytes(&mut rng, period).repeat(CHOICES / period);
+        _ = outcome(&generate(&mut Choices::new(&input), Features::ALL).unwrap().bytes, Features::ALL);
+    }
+}
+
+#[test]
+fn a_valid_module_is_made_to_run_its_functions_but_for_those_that_trap() {
+    let text = |factor: i64| {
+        format!(
+            r#"(import "a" "f" (func $f (param i32) (result f32))) (import "a" "m" (memory 60000)) (func $start unreachable)
+            (start $start) (func (export "run") (param i32) (drop (call $f (i32.div_u (local.get 0) (i32.const 0)))))
+            (func (param i32) (drop (call $f (local.get 0))) (i64.store (i32.const 800) (i64.const {factor})))"#
+        )
+    };
+    let results = [3, 5].map(|factor| {
+        let case = Case::wasm(wat::parse_str(text(factor)).unwrap(), Features::WASM2);
+        let mut outcomes = (0..8).map(|seed| make_runnable(&case, seed).unwrap().bytes).map(|bytes| {
+            assert!(is_runnable(&bytes, &mut Validator::new(Features::WASM2)));
+            outcome(&bytes, Features::WASM2)
+        });
+        outcomes.find_map(Result::ok).unwrap()
+    });
+    assert_ne!(results[0], results[1]);
+}
+
 #[test]
 fn programs_execute_every_instruction_and_most_of_their_code() {
     let mut reach = Reach::default();
