@@ -50,7 +50,8 @@ pub fn main() {
     panic::set_hook(Box::new(|_| {}));
     for (nth, &fault) in faults.iter().enumerate() {
         ACTIVE.store(fault, Relaxed);
-        let shows = |(script, (count, reached)): (&Script, &(usize, Vec<bool>))| reached[nth] && passes(script) < *count;
+        let shows =
+            |(script, (count, reached)): (&Script, &(usize, Vec<bool>))| reached[nth] && passes(script) < *count;
         match in_new_thread(|| scripts.iter().zip(&baselines).position(shows)) {
             Some(Some(script)) => println!("{script}"),
             Some(None) => println!("-"),

@@ -64,8 +64,10 @@ impl Expected {
             Verdict::Trap(message) if !self.hardly_calls && is_about_stack(message.to_ascii_lowercase()) => {
                 Verdict::Abstain("its stack is exhausted".to_owned())
             }
-            // A host that validates threads may still refuse to create a shared memory. No trap of a run is about one.
-            Verdict::Trap(message) if message.contains("shared") => Verdict::Abstain(message.clone()),
+            // A host that validates threads may still refuse to create a shared memory.
+            Verdict::Trap(message) if message.contains("shared") && !message.contains("wait") => {
+                Verdict::Abstain(message.clone())
+            }
             _ => said,
         }
     }

@@ -31,7 +31,7 @@ pub(super) fn explain(subject: &mut Subject, divergence: &Divergence) -> Asked<E
             Reply::Cured => return Ok(Explanation::Known(entry)),
             _ if pattern.is_conclusive() => {
                 // A common fault must not hide a rare one in the same module.
-                reply.repeated().into_iter().for_each(|second| subject.add_lead(second));
+                reply.repeated().into_iter().for_each(|second| subject.add_lead(second, divergence));
                 return Ok(Explanation::Known(entry));
             }
             Reply::Repeated(variant) => rest = Cow::Owned(*variant),

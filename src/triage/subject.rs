@@ -97,7 +97,7 @@ impl Subject {
             return Ok(Reply::Repeated(Box::new(Divergence { probe: original.probe.clone(), ..now })));
         }
         if now.verdict().is_failure() {
-            self.add_lead(now);
+            self.add_lead(now, original);
         }
         Ok(Reply::Other)
     }
@@ -107,9 +107,10 @@ impl Subject {
         Ok(self.ask(variant, original)?.repeated())
     }
 
-    pub fn add_lead(&mut self, lead: Divergence) {
-        let key = lead.comparison.site().map_or(&lead.case.bytes[..], str::as_bytes);
-        if self.seen_leads.insert(stable_hash(key)) {
+    /// Keeps one lead for each site. Without a site, it keeps one for each way in which variants of `original` go wrong.
+    pub fn add_lead(&mut self, lead: Divergence, original: &Divergence) {
+        let way = || [&original.case.bytes, lead.comparison.verdict.message().as_bytes()].concat();
+        if self.seen_leads.insert(stable_hash(&lead.comparison.site().map_or_else(way, Vec::from))) {
             self.leads.push_back(Divergence { probe: None, ..lead });
         }
     }

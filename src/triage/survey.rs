@@ -155,7 +155,7 @@ impl Subject {
             return Ok(ProbeAnswer::NoEvidence);
         }
         if wrong.verdict().is_failure() && wrong.verdict() != expected {
-            self.add_lead(wrong.clone());
+            self.add_lead(wrong.clone(), &wrong);
         }
         Ok(ProbeAnswer::Wrong(Rc::new(wrong)))
     }
