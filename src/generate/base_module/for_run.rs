@@ -88,7 +88,8 @@ impl Builder<'_, '_> {
         let [params, results] = [(); 2].map(|()| self.choose.of(&[1, 2, 2, 3, 4, 9, 20]).min(2 * size));
         let outputs = self.some_types(if self.has(Feature::MultiValue) { results } else { 1 });
         let mut inputs = self.some_types(params);
-        inputs.extend(outputs.first().filter(|_| inputs.len() < params));
+        // An optimiser knows the value of all but parameters, so most functions should have one.
+        inputs.extend((inputs.len() < params).then(|| self.palette.value(self.choose)));
         self.add_type(&Typing { inputs, outputs }.function_type(), false)
     }
 

@@ -15,7 +15,7 @@ impl Builder<'_, '_> {
     /// the module. A call that traps or is undecided is left out.
     pub fn call_everything(mut self) -> Vec<u8> {
         let (before, count) = (self.store.readings(), self.program.entry() as usize);
-        let (first, rounds) = (self.choose.below(count.saturating_sub(MOST_CALLS)), self.choose.within(2..=3));
+        let (first, rounds) = (self.choose.below(count.saturating_sub(MOST_CALLS)), self.choose.of(&[2, 3, 3, 6, 16]));
         for nth in 0..(count * rounds).min(MOST_CALLS) {
             let call = Instruction::with_index(op!("call"), ((first + nth) % count) as u32);
             if self.function.is_running {

@@ -12,7 +12,8 @@ impl Builder<'_, '_> {
     pub fn statement(&mut self) {
         if let Some(op) = self.choose.among(self.swarm.ops.iter().copied().filter(|op| !op.class.terminates())) {
             self.swarm.size = self.swarm.size.saturating_sub(1);
-            self.attempt(|this| this.step(op));
+            let is_chain = op.class == Class::Plain && self.swarm.has_chains && !self.choose.one_in(4);
+            self.attempt(|this| if is_chain { this.chain(op) } else { this.step(op) });
         }
     }
 

@@ -99,13 +99,21 @@ impl Shape {
         let (width, is_splat, mut last) = (u64::from(SHAPES[self.kind].1), choose.one_in(3), None);
         self.constant(|_| {
             let power = 1u64 << choose.below(width as usize);
-            let lane = last.filter(|_| is_splat).unwrap_or_else(|| match (choose.below(8), self.kind >= 4) {
-                (0..2, _) | (5..7, true) => {
+            let lane = last.filter(|_| is_splat).unwrap_or_else(|| match (choose.below(9), self.kind >= 4) {
+                (0..2, _) | (5 | 6, true) => {
                     let edges = self.edges(choose.one_in(3));
                     choose.of(edges)
                 }
                 (2, _) => u64::from_le_bytes([(); 8].map(|()| choose.byte())),
-                (3, _) => choose.of(&[other, other, other ^ 1, other ^ 1 << (width - 1), other.wrapping_neg(), !other]),
+                (8, _) => other,
+                (3, _) => choose.of(&[
+                    other,
+                    other.wrapping_sub(1),
+                    other ^ 1,
+                    other ^ 1 << (width - 1),
+                    other.wrapping_neg(),
+                    !other,
+                ]),
                 (_, true) if width == 32 => (f32::from(choose.byte() as i8) / 4.0).to_bits().into(),
                 (_, true) => (f64::from(choose.byte() as i8) / 4.0).to_bits(),
                 (4, _) => {

@@ -5,7 +5,7 @@ use super::edges::{self, Index, Shape};
 use super::ways::{WAYS, accesses};
 use crate::generate::immediates::Immediates;
 use crate::generate::model::{Instruction, Typing};
-use crate::wasm::ops::{Class, Op, op};
+use crate::wasm::ops::{self, Class, Op, op};
 use crate::wasm::types::{Heap, ValType};
 
 /// How often immediates are drawn for an instruction, and instructions for a type.
@@ -94,6 +94,31 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// Applies `op` and a few more instructions to one value, mostly with constants for their other operands. Optimisers
+    /// look for such chains, above all for an instruction and the one that undoes it, which is often the next in the table.
+    pub fn chain(&mut self, mut op: &'static Op) -> Option<()> {
+        let (features, mut earlier) = (self.program.context().features, op);
+        self.consumer = op;
+        self.leaf(*op.inputs.first()?)?;
+        for _ in 0..self.choose.within(2..=5) {
+            self.consumer = op;
+            for &ty in &op.inputs[1..] {
+                if ty.is_reference() || self.choose.one_in(4) { self.leaf(ty) } else { self.draw_constant(ty) }?;
+            }
+            self.plain(op)?;
+            let top = self.top_type();
+            let fits =
+                |op: &&Op| op.class == Class::Plain && op.inputs.first() == Some(&top) && features.contains(op.needs);
+            let related = [ops::ALL.get(usize::from(op.id) + 1), Some(earlier), None, None];
+            let next = self.choose.of(&related).filter(fits);
+            let Some(next) = next.or_else(|| self.choose.among(self.swarm.ops.iter().copied().filter(fits))) else {
+                break;
+            };
+            earlier = std::mem::replace(&mut op, next);
+        }
+        Some(())
+    }
+
     /// Code between an operand and the instruction that takes it.
     fn interlude(&mut self, depth: usize) -> Option<()> {
         match self.function.code[..] {
@@ -163,6 +188,10 @@ impl Builder<'_, '_> {
             self.constant(memory.address, address)?;
             return self.emit(&accesses(ty)[1]);
         }
+        self.draw_constant(ty)
+    }
+
+    fn draw_constant(&mut self, ty: ValType) -> Option<()> {
         let constant = Shape::of(ty, self.consumer).draw(self.choose, self.last_constant);
         self.last_constant = constant.bits as u64;
         self.emit(&constant)

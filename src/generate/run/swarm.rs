@@ -32,6 +32,8 @@ pub(super) struct Swarm {
     /// One operand in so many takes a [way](super::ways::Way) round.
     pub detours: usize,
     pub has_dead_code: bool,
+    /// Whether most statements are [chains](super::builder::Builder::chain).
+    pub has_chains: bool,
     /// Whether the first trap is kept. Nothing else is seen of a program that traps, so few and small ones do.
     pub may_trap: bool,
     pub mixer: usize,
@@ -59,7 +61,17 @@ impl Swarm {
     /// For a builder that writes no random statement.
     pub fn none() -> Swarm {
         let (ops, fuel) = (Vec::new(), 20_000);
-        Swarm { ops, size: 0, pressure: 0, detours: 8, has_dead_code: false, may_trap: false, mixer: 0, fuel }
+        Swarm {
+            ops,
+            size: 0,
+            pressure: 0,
+            detours: 8,
+            has_dead_code: false,
+            has_chains: false,
+            may_trap: false,
+            mixer: 0,
+            fuel,
+        }
     }
 
     /// All that is not about numbers or memory, and a little that is.
@@ -105,6 +117,7 @@ impl Swarm {
             pressure: choose.of(&[1, 2, 3, 4, 8, 24]).min(size),
             detours: choose.of(&[3, 8, 64]),
             has_dead_code: choose.coin(),
+            has_chains: choose.coin(),
             may_trap: size < 8 && choose.one_in(3),
             mixer: choose.below(MIXERS.len()),
             fuel: 6000,

@@ -19,9 +19,6 @@ pub(super) enum Way {
 
 pub(super) const WAYS: [Way; 6] = [Way::Direct, Way::Local, Way::Overwritten, Way::Global, Way::Memory, Way::Computed];
 
-/// Where the way through memory leads.
-const ADDRESS: u64 = 48;
-
 impl Builder<'_, '_> {
     /// Sends the topmost operand round, if the module has what that takes.
     pub fn send(&mut self, way: Way) -> Option<()> {
@@ -45,10 +42,16 @@ impl Builder<'_, '_> {
             Way::Memory => {
                 let Some(memory) = context.memories.first().filter(|_| !ty.is_reference()) else { return Some(()) };
                 let (local, [store, load]) = (self.save(op!("local.set"))?, accesses(ty));
-                self.constant(memory.address, ADDRESS)?;
+                // A compiler that merges a load into the next instruction may make it wider, which traps at the end.
+                let address = if self.choose.below(4) == 0 { (1u64 << 16) - (1 << load.align_log2) } else { 48 };
+                self.constant(memory.address, address)?;
                 self.indexed(op!("local.get"), local)?;
                 self.emit(&store)?;
-                self.constant(memory.address, ADDRESS)?;
+                // A store in between keeps it from passing the value on without the load.
+                self.constant(memory.address, 40u8)?;
+                self.constant(ValType::I32, 1u8)?;
+                self.plain(op!("i32.store8"))?;
+                self.constant(memory.address, address)?;
                 self.emit(&load)
             }
             Way::Computed => (0..2).try_for_each(|_| match ty {

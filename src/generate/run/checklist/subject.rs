@@ -110,8 +110,9 @@ impl Subject {
                 traps.push(tuple.clone());
             }
         }
+        // With a huge offset, the last three addresses are those whose sum with it wraps to the end of the memory.
         if !self.has_all_traps || !has_results {
-            traps.drain(..traps.len().saturating_sub(1));
+            traps.drain(..traps.len().saturating_sub(if self.has_all_traps { 3 } else { 1 }));
         }
         (has_results, traps)
     }

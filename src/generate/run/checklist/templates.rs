@@ -139,7 +139,7 @@ fn add_subjects(
                     features,
                     instruction,
                     typing,
-                    has_all_traps: is_typical && offset == 0 && variant < 2,
+                    has_all_traps: is_typical && variant < 2,
                 });
             }
         }
@@ -162,7 +162,8 @@ fn instructions(op: &'static Op, scope: &Scope<'_>, operands: &[ValType]) -> Vec
                 Immediate::ValueTypes => new.types[0] = *operands.get(nth)?,
                 Immediate::MemArg => {
                     let count = scope.context.memories.len();
-                    (new.indices[0], new.offset) = ((nth % count) as u32, *[0, 65504, 0xffff_fff0].get(nth / count)?);
+                    (new.indices[0], new.offset) =
+                        ((nth % count) as u32, *[0, 65504, 0xffff_fff0, u64::MAX - 15].get(nth / count)?);
                 }
                 Immediate::Lanes(16) if nth < 60 => {
                     (new.lane, new.bits) = shuffle(nth % 40 + 40 * (nth / 40 * nth % 7))
