@@ -17,6 +17,12 @@ from schemata import HERE, plant
 
 # The trace, the generators' interface and the bits that are left open say nothing about what an engine must compute.
 OUT_OF_SCOPE = ["fragment.rs", "stop.rs", "numeric/open.rs", "tests.rs"]
+# The place, function and description of the faults that only a host can show: by giving an import or a reference of its own,
+# by reading an export, by seeing an instantiation fail or a stack run out, or by allowing a wait.
+OF_HOST = (
+    r" (import|limits_match|global|make_room) |section::IMPORT|reference delete match arm 2|checks_segments_first"
+    r"|atomic_access .*(is_expected|second as i64|shared with true)|instantiate .*(Space::Table|tables|fits)"
+)
 SUITE = ["core", "threads", "legacy-exceptions", "wide-arithmetic", "custom-page-sizes"]
 CARGO = ["--quiet", "--no-default-features", "--features=harness", "--example=mutants"]
 
@@ -59,7 +65,7 @@ def main() -> None:
     if not (work / "mutants").exists():
         build(work)
     shutil.rmtree(work / "checklist", ignore_errors=True)
-    subprocess.run([args.program, "export", "--checklist", "-o", work / "checklist"], check=True)
+    subprocess.run([args.program, "export", "--checklist", "--features=all", "-o", work / "checklist"], check=True)
     scripts = {
         "Official suite": [path for name in SUITE for path in (args.suite.resolve() / name).rglob("*.wast")],
         "Checklist": list((work / "checklist").glob("*-valid-run-*.wast")),
@@ -69,6 +75,9 @@ def main() -> None:
         # Small scripts come first, since any one that shows a fault is enough.
         (work / "scripts").write_text("\n".join(map(str, sorted(paths, key=lambda path: (path.stat().st_size, path)))))
         found[name] = caught(work, work / "scripts", [fault[0] for fault in faults])
+    for fault in faults:
+        if re.search(OF_HOST, " ".join(fault[2:])):
+            fault[1] = "host"
     report(faults, found, HERE / "interpreter-equivalent.tsv")
 
 

@@ -50,6 +50,11 @@ impl Comparison {
         has_verdict.then(|| self.ours.named_cause(self.dialect, self.verdict.message()))?
     }
 
+    /// What `run` returned, and what it should have. None stands for a trap.
+    pub fn results(&self) -> Option<[Option<i64>; 2]> {
+        Some([&self.verdict, self.expected.as_ref()?].map(|it| it.message().parse().ok()))
+    }
+
     /// Where the engine crashed, if it said so.
     pub fn site(&self) -> Option<&str> {
         self.report.as_ref()?.site.as_deref()

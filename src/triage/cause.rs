@@ -11,6 +11,7 @@ use super::survey::Row;
 use super::traits::{Sort, Trait, Traits};
 use super::wording::Wording;
 use super::{Divergence, constructs};
+use crate::edit::execution::lacks_quiet_bit;
 use crate::edit::size::Dimension;
 use crate::edit::{self, Bodies};
 use crate::oracle::{Asked, VerdictKind};
@@ -55,6 +56,8 @@ pub(super) struct Cause {
     pub scope: Scope,
     /// The two types that do not match.
     pub relation: Option<Relation>,
+    /// Whether the engine gives a signalling NaN for a quiet one. It mostly does so for many instructions.
+    leaves_nan_signalling: bool,
     /// The one kind of block that its module has, if it also has a branch or a catch clause.
     label: Option<&'static str>,
     /// A large index that it has, whose high bits the engine may lose.
@@ -110,7 +113,7 @@ impl Cause {
             // An instruction in a constant expression is probably read by the same code as one in a body.
             let in_constants = needs.names(Sort::Constant).filter(|&name| !is_scaffolding(ops::named(name)));
             let mut sites: Vec<Site> = recorded.names(Sort::Instruction).filter_map(site_of_name).collect();
-            if sites.is_empty() && !recorded.iter().any(Trait::is_significant) {
+            if sites.is_empty() && !recorded.has_significant() {
                 sites.extend(in_constants.filter_map(site_of_name));
             }
             (Mistake::Trigger, sites.first().copied().filter(|first| sites.iter().all(|it| it.family == first.family)))
@@ -127,6 +130,7 @@ impl Cause {
             reach: BTreeSet::new(),
             scope: site.map_or(Scope::Any, |site| Scope::Op(site.name)),
             relation: error.and_then(relation_of),
+            leaves_nan_signalling: witness.comparison.results().is_some_and(lacks_quiet_bit),
             label: sizes.as_ref().and_then(|_| label_of(&witness.case.bytes)),
             large_index: sizes.and_then(|sizes| sizes.from(constructs::LEAST_SIZE).find(|(it, _)| it.is_index())),
         }
@@ -152,6 +156,7 @@ impl Cause {
         };
         let are_verdicts = !self.verdict.is_failure() && !other.verdict.is_failure();
         match (&self.mistake, &other.mistake) {
+            _ if self.leaves_nan_signalling && other.leaves_nan_signalling => true,
             (Named, Named) => self
                 .needs
                 .iter()
@@ -208,7 +213,7 @@ impl Cause {
 
     fn has_same_trigger(&self, other: &Cause, is_within_scope: bool) -> bool {
         let notable = |cause: &Cause| -> BTreeSet<(Sort, String)> {
-            let has_construct = cause.recorded.iter().any(Trait::is_significant);
+            let has_construct = cause.recorded.has_significant();
             let all =
                 cause.recorded.iter().filter(|it| if has_construct { it.is_significant() } else { it.is_notable() });
             all.map(|it| (it.sort, it.parts().0.to_owned())).collect()

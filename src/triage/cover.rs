@@ -5,7 +5,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::traits::{Sort, Trait, Traits};
+use super::traits::{Sort, Traits};
 use super::wording::Wording;
 use crate::oracle::VerdictKind;
 use crate::wasm::Features;
@@ -126,8 +126,7 @@ impl Pattern {
     /// Whether a reduced module that `needs` these traits shows this fault.
     pub fn explains_reduced(&self, needs: &Traits) -> bool {
         // Many a fault needs some section or some scaffolding, so those explain only a module that has nothing else.
-        self.needs.is_within(needs)
-            && (self.needs.iter().any(Trait::is_significant) || self.has_all_that_matters(needs))
+        self.needs.is_within(needs) && (self.needs.has_significant() || self.has_all_that_matters(needs))
     }
 
     /// Whether a module has nothing notable beyond its traits.

@@ -10,7 +10,7 @@ use crate::edit::execution::Execution;
 use crate::edit::stand_ins::{Prelude, Source, replace_statements};
 use crate::edit::{self, Bodies, Kind, NULLABLE, Node};
 use crate::format::Dialect;
-use crate::oracle::{Input, VerdictKind};
+use crate::oracle::VerdictKind;
 
 /// The tree of a larger module would take hundreds of megabytes.
 const LARGEST: usize = 2 << 20;
@@ -46,7 +46,7 @@ pub(super) fn without(subject: &mut Subject, pattern: &Pattern, divergence: &Div
         None => remove_encoding(&mut module, needs),
     }
     let variant = case.with_bytes(module.encode());
-    let is_as_valid = subject.ours(Input::of(&variant)).validity() == comparison.ours.validity();
+    let is_as_valid = subject.ours(&variant).validity() == comparison.ours.validity();
     // A crash or a hang is wrong on any module, but a refusal only on a valid one.
     (variant.bytes != case.bytes && (is_as_valid || comparison.ours.validity() == Some(false))).then_some(variant)
 }
@@ -72,7 +72,7 @@ fn with_next_fault(subject: &mut Subject, case: &Case) -> Option<Case> {
     if case.bytes.len() >= LARGE {
         return None;
     }
-    let ours = subject.ours(Input::of(case));
+    let ours = subject.ours(case);
     let mended = case.with_bytes(edit::without_fault(&case.bytes, ours.wasm_error()?, subject.validator(case))?);
-    (mended.bytes != case.bytes && subject.ours(Input::of(&mended)).validity() == Some(false)).then_some(mended)
+    (mended.bytes != case.bytes && subject.ours(&mended).validity() == Some(false)).then_some(mended)
 }

@@ -7,7 +7,7 @@ use super::subject::{Reply, Subject};
 use crate::config::{KnownClass, KnownCode};
 use crate::edit::{self, Bodies, Node};
 use crate::format;
-use crate::oracle::{Asked, Input, VerdictKind};
+use crate::oracle::{Asked, VerdictKind};
 use crate::wasm::module::section;
 use crate::wasm::ops;
 
@@ -55,7 +55,7 @@ pub(super) fn matches(
         return Ok(false);
     }
     let error = comparison.ours.wasm_error().filter(|_| verdict == VerdictKind::Accept);
-    subject.ours(Input::of(case));
+    subject.ours(case);
     let validator = subject.validator(case);
     let is_dead = match error {
         Some(error) => Some(error.in_dead_code()),

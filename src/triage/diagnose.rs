@@ -136,7 +136,7 @@ pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Trai
 fn without_fault_if_most_hang(subject: &mut Subject, needs: Traits) -> Asked<Traits> {
     let mut constructs = needs.clone();
     constructs.retain(|it| it.is_significant() || it.sort == Sort::DeadCode);
-    if !constructs.iter().any(Trait::is_significant) {
+    if !constructs.has_significant() {
         return Ok(needs);
     }
     let rows = subject.survey().matching(VerdictKind::Timeout, &constructs);
@@ -158,7 +158,7 @@ fn shows_in_live_code(subject: &mut Subject, witness: &Divergence) -> Asked<bool
 ///
 /// A trait that the fault may well need goes only if there are more probes without it, and the engine gets them all wrong.
 fn widen(subject: &mut Subject, verdict: VerdictKind, mut needs: Traits) -> Asked<(Traits, bool)> {
-    let is_anchored = verdict == VerdictKind::Accept || needs.iter().any(Trait::is_significant);
+    let is_anchored = verdict == VerdictKind::Accept || needs.has_significant();
     let is_incidental = |it: &Trait| {
         let is_fault_beside_construct = verdict.is_failure() && is_anchored && it.sort < Sort::After;
         it.is_detail() || matches!(it.sort, Sort::Scaffolding | Sort::Constant) || is_fault_beside_construct

@@ -39,6 +39,10 @@ impl Divergence {
         Severity::of(self.verdict(), &self.comparison.ours)
     }
 
+    pub(super) fn is_hang(&self) -> bool {
+        self.verdict() == VerdictKind::Timeout
+    }
+
     /// Whether the engine goes wrong in the same way in `other`. A wrong result and a wrong trap are signs of one fault.
     pub(super) fn is_repeated_in(&self, other: &Comparison) -> bool {
         let own = &self.comparison;

@@ -5,7 +5,7 @@ use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
 use super::shrink::Goal;
 
-use super::traits::{Sort, Trait, Traits};
+use super::traits::{Sort, Traits};
 use super::{BASELINE, Divergence, Finding, Outcome, Signature, Triage, confirm, diagnose};
 use crate::case::Case;
 use crate::edit::stand_ins::Prelude;
@@ -27,7 +27,7 @@ impl Triage {
         if !confirm::repeats_here(&mut self.subject.runner, divergence)? {
             return Ok(Outcome::Unrepeated);
         }
-        if divergence.verdict() == VerdictKind::Timeout && self.subject.baseline_agrees(divergence, Patience::Brief)? {
+        if divergence.is_hang() && self.subject.baseline_agrees(divergence, Patience::Brief)? {
             return self.learn_hang_of_baseline(divergence);
         }
         if self.diagnose_unrecorded()? && self.unless_known(divergence)?.is_none() {
@@ -94,7 +94,7 @@ impl Triage {
         let mut goal = Goal::new(divergence, &mut []);
         let outcome = goal.reach(&mut self.subject);
         // Only a whole timeout shows that a step of a hang's reduction still hangs.
-        self.unfinished = (outcome.is_ok() || divergence.verdict() != VerdictKind::Timeout).then(|| goal.best.clone());
+        self.unfinished = (outcome.is_ok() || !divergence.is_hang()).then(|| goal.best.clone());
         outcome.map(|()| (goal.case, goal.best))
     }
 
@@ -147,7 +147,7 @@ impl Triage {
         let needs_no_more = found
             .patterns
             .iter()
-            .any(|it| it.has_all_probes && !it.needs.is_in_dead_code() && it.needs.iter().any(Trait::is_significant));
+            .any(|it| it.has_all_probes && !it.needs.is_in_dead_code() && it.needs.has_significant());
         let Some(entry) = entries.iter().position(|entry| !needs_no_more && joinable(entry, &may_be)) else {
             return Ok(None);
         };

@@ -117,14 +117,14 @@ impl<'a> Goal<'a> {
     pub fn attempt(&mut self, subject: &mut Subject, case: &Case) -> Asked<bool> {
         let Some(found) = self.test(subject, case)? else { return Ok(false) };
         let earlier = (std::mem::replace(&mut self.case, case.clone()), std::mem::replace(&mut self.best, found));
-        self.steps.extend((self.original.verdict() == VerdictKind::Timeout).then_some(earlier));
+        self.steps.extend((self.original.is_hang()).then_some(earlier));
         Ok(true)
     }
 
     /// The divergence on `case`, if it is the same as the original.
     pub fn test(&mut self, subject: &mut Subject, case: &Case) -> Asked<Option<Divergence>> {
         // Our verdict comes first, since it costs least and most candidates fail it.
-        let ours = subject.ours(Input::of(case));
+        let ours = subject.ours(case);
         if !self.has_same_fault(&ours) || !self.has_same_constructs(subject, case, &ours) {
             return Ok(None);
         }

@@ -173,7 +173,7 @@ pub(super) fn failing_uses(subject: &mut Subject, witness: &Divergence, needs: &
     let own = holders(&witness.case.bytes, size);
     let others =
         |it: &&Trait| it.sort == Sort::Instruction && !own.iter().any(|holder| holder.parts().1 == Some(&it.name));
-    let is_slow = witness.verdict() == VerdictKind::Timeout && witness.case.bytes.len() > SMALL;
+    let is_slow = witness.is_hang() && witness.case.bytes.len() > SMALL;
     if own.is_empty() || is_slow || witness.verdict() == VerdictKind::Accept || needs.iter().any(|it| others(&it)) {
         return Ok(Vec::new());
     }
@@ -197,7 +197,7 @@ pub(super) fn failing_uses(subject: &mut Subject, witness: &Divergence, needs: &
             continue;
         };
         let case = witness.case.with_bytes(bytes);
-        if subject.ours(Input::of(&case)).validity() == Some(true) {
+        if subject.ours(&case).validity() == Some(true) {
             match subject.ask(&case, witness)? {
                 Reply::Cured => passing.extend(untried),
                 Reply::Repeated(_) => failing.push(untried),

@@ -176,7 +176,7 @@ impl Triage {
             live.extend(self.divergence_on(case)?.map(|own| (place, own)));
         }
         // A hang goes first, so that the experiments on the others can avoid it.
-        live.sort_by_key(|(_, own)| own.verdict() != VerdictKind::Timeout);
+        live.sort_by_key(|(_, own)| !own.is_hang());
         for (place, own) in &live {
             let old = Entry::new(String::new(), Origin::Stored, stored[*place].cover.clone().unwrap_or_default());
             let mut patterns = Vec::new();

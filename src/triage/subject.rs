@@ -53,9 +53,10 @@ impl Subject {
     }
 
     /// The verdict that the engine is held to. The in-house validator then holds what the module declares.
-    pub fn ours(&mut self, input: Input<'_>) -> Validation {
-        let ours = self.runner.in_house.validate(input);
-        self.runner.in_house.across_editions(input, ours).0
+    pub fn ours(&mut self, case: &Case) -> Validation {
+        let (input, in_house) = (Input::of(case), &mut self.runner.in_house);
+        let ours = in_house.validate(input);
+        in_house.across_editions(input, ours).0
     }
 
     /// The in-house validator, with the features of `case`.
@@ -71,7 +72,7 @@ impl Subject {
 
     pub fn ask_with(&mut self, variant: &Case, original: &Divergence, patience: Patience) -> Asked<Reply> {
         if !self.hangs.is_empty() && original.probe.is_none() {
-            let ours = self.ours(Input::of(variant));
+            let ours = self.ours(variant);
             if self.hangs.withholding(variant, &ours, None).is_some() {
                 return Ok(Reply::Other);
             }

@@ -165,7 +165,7 @@ impl Cause {
     /// For a wrong outcome of one instruction, what the engine makes of its operands.
     pub fn evidence(&self, engine: &str, Divergence { case, comparison, .. }: &Divergence) -> Option<String> {
         let name = self.needs.name(Sort::Run).filter(|_| self.needs.iter().count() == 1)?;
-        let [wrong, right] = [&comparison.verdict, comparison.expected.as_ref()?].map(|it| it.message().parse().ok());
+        let [wrong, right] = comparison.results()?;
         let [operands, wrong, right] = Execution::of(&case.bytes)?.evidence(name, wrong, right)?;
         Some(format!("{engine} computes {name} of {operands} as {wrong}. It should be {right}."))
     }

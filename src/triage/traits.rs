@@ -126,6 +126,10 @@ impl Traits {
         self.0.keys()
     }
 
+    pub fn has_significant(&self) -> bool {
+        self.iter().any(Trait::is_significant)
+    }
+
     pub fn names(&self, sort: Sort) -> impl Iterator<Item = &str> {
         self.iter().filter(move |it| it.sort == sort).map(|it| &*it.name)
     }

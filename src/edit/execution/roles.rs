@@ -54,6 +54,13 @@ pub(crate) fn may_be_brought_in(name: &str) -> bool {
     rank(ops::named(name)) < SIGNIFICANT || ["br", "return", "call", "return_call"].contains(&name)
 }
 
+/// Whether a wrong result differs from the right one only in that an `f64`, or an `f32` in either half, is no quiet NaN.
+pub(crate) fn lacks_quiet_bit(results: [Option<i64>; 2]) -> bool {
+    let [Some(wrong), Some(right)] = results else { return false };
+    let nans = [0x7ff8 << 48, 0x7fc0 << 48, 0x7fc0 << 16].into_iter().filter(|nan| right & nan == *nan);
+    (wrong ^ right) & !nans.fold(0, |quiet, nan| quiet | 1 << nan.trailing_zeros()) == 0
+}
+
 /// Whether it only gives results, from its operands and from the store.
 pub(super) fn is_pure(op: &Op) -> bool {
     use Class::*;

@@ -74,6 +74,19 @@ fn a_missing_trap_is_blamed_likewise() {
 }
 
 #[test]
+fn instructions_that_leave_a_nan_signalling_share_a_case() {
+    const SKIPS: Misreading =
+        |code| ["f32.ceil", "f64.floor", "f32.abs"].iter().for_each(|name| swap(code, name, "nop"));
+    let cases = [
+        "f32.const nan:0x1 f32.ceil i32.reinterpret_f32 i64.extend_i32_u i64.const 0x7fc00000 i64.and",
+        "f64.const nan:0x1 f64.floor i64.reinterpret_f64 i64.const 0x7ff8000000000000 i64.and",
+        "f32.const -1 f32.abs i32.reinterpret_f32 i64.extend_i32_u",
+    ];
+    let found = findings(running(&[SKIPS]), Vec::new(), cases.map(module).into_iter());
+    assert_eq!(causes(&found), ["result/run/f32.abs", "result/run/f32.ceil"]);
+}
+
+#[test]
 fn a_stored_instruction_hides_no_neighbour() {
     let found = findings(running(&[LOAD16]), Vec::new(), generated(1));
     assert_eq!(causes(&found), ["result/run/i64.load16_s"]);
