@@ -248,11 +248,19 @@ impl Builder<'_, '_> {
     /// Moves the topmost operand into bounds, or to their edge.
     fn aim(&mut self, index: Index) -> Option<()> {
         let known = self.top_value()?.bits as u64;
-        match self.choose.below(4) {
+        match self.choose.below(6) {
             _ if known < index.end && known.is_multiple_of(index.size) => Some(()),
-            0 => {
-                let target = self.target(index);
-                self.with_constant([op!("i32.add"), op!("i64.add")], target.wrapping_sub(known))
+            // The sum, and then the product, wraps into bounds. A compiler that folds them into an address may not wrap.
+            0 | 1 => {
+                let (target, shift) = (self.target(index), self.choose.below(4) as u32);
+                let width = if self.top_type() == ValType::I64 { 64 } else { 32 };
+                let unscaled = target >> shift | u64::from(self.choose.byte()).unbounded_shl(width - shift);
+                self.with_constant([op!("i32.add"), op!("i64.add")], unscaled.wrapping_sub(known))?;
+                match shift {
+                    0 => Some(()),
+                    _ if self.choose.coin() => self.with_constant([op!("i32.shl"), op!("i64.shl")], shift.into()),
+                    _ => self.with_constant([op!("i32.mul"), op!("i64.mul")], 1 << shift),
+                }
             }
             // This stays in bounds when a loop or a second call gives another value.
             _ => {

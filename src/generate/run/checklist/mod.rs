@@ -9,7 +9,8 @@ use std::sync::Arc;
 
 use self::subject::{Subject, Tuple};
 use crate::case::Case;
-use crate::wasm::{Features, Validator};
+use crate::generate::model::Instruction;
+use crate::wasm::{Features, Validator, ops};
 
 /// Modules about control and about the order of effects, which no table gives. A blank line parts them.
 const SCRIPTS: &str = include_str!("scripts.wat");
@@ -56,7 +57,7 @@ fn assemble(text: &str, features: Features) -> Option<Vec<u8>> {
     Validator::new(features).validate(&bytes).is_ok().then_some(bytes)
 }
 
-/// The probes for an engine with just these features. Those of vector and atomic instructions come last.
+/// The probes for an engine with just these features. The instructions take turns, with the vector and atomic ones last.
 pub(crate) fn probes(features: Features) -> Vec<Probe> {
     let (usable, mut kinds) = (super::usable(features), Vec::new());
     for script in SCRIPTS.split("\n\n") {
@@ -64,7 +65,11 @@ pub(crate) fn probes(features: Features) -> Vec<Probe> {
         kinds.extend(assemble(script, usable).map(|bytes| Kind::Script(name, bytes)));
     }
     let mut subjects = templates::subjects(usable);
-    subjects.sort_by_key(|subject| subject.instruction.op.prefix >= 0xfd);
+    let mut turns = [0; ops::COUNT];
+    subjects.sort_by_cached_key(|Subject { instruction: Instruction { op, .. }, .. }| {
+        turns[usize::from(op.id)] += 1;
+        (op.prefix >= 0xfd, turns[usize::from(op.id)])
+    });
     let mut forms = 0..;
     for subject in subjects.into_iter().map(Arc::new) {
         let (has_results, traps) = subject.survey();
