@@ -8,7 +8,7 @@ use super::known::Origin;
 use super::scope::{Relation, Scope, Site, is_stack_rule};
 use super::subject::Subject;
 use super::survey::Row;
-use super::traits::{Sort, Trait, Traits};
+use super::traits::{Sort, Traits};
 use super::wording::Wording;
 use super::{Divergence, constructs};
 use crate::edit::execution::lacks_quiet_bit;
@@ -142,7 +142,7 @@ impl Cause {
 
     /// Whether its module has nothing but scaffolding.
     pub fn is_plain(&self) -> bool {
-        self.mistake == Mistake::Trigger && !self.needs.iter().any(Trait::is_notable)
+        self.mistake == Mistake::Trigger && !self.needs.has_notable()
     }
 
     /// Whether the narrow cause `other` is probably this one again.

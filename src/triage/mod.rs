@@ -156,8 +156,7 @@ impl Triage {
             return Ok(None);
         }
         // A hang that the baseline has too must be investigated all the same, so that its like can be withheld.
-        let is_hang = divergence.is_hang();
-        if !is_hang && self.subject.baseline_agrees(divergence, Patience::Once)? {
+        if !divergence.is_hang() && self.subject.baseline_agrees(divergence, Patience::Once)? {
             self.count_class(BASELINE);
             return Ok(None);
         }

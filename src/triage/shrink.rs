@@ -172,9 +172,8 @@ impl<'a> Goal<'a> {
         let is_brought = |it: &Trait| it.sort == Sort::Instruction && is_run && may_be_brought_in(&it.name);
         let is_gain = |it: &Trait| it.is_significant() && !is_grown(it) && !is_brought(it) && !traits.has(it, 0);
         // Once only scaffolding is left, it has many forms for one cause, and must be free to end as the known one.
-        let is_plain = || !self.best.profile().of_module().iter().any(Trait::is_notable);
-        let is_avoided =
-            |needs: &Traits| profile.has_all(needs) && (needs.iter().any(Trait::is_notable) || !is_plain());
+        let is_plain = || !self.best.profile().of_module().has_notable();
+        let is_avoided = |needs: &Traits| profile.has_all(needs) && (needs.has_notable() || !is_plain());
         !profile.of_module().iter().any(is_gain) && !avoided.iter().any(is_avoided)
     }
 
@@ -206,8 +205,7 @@ impl Start {
             // A plainer branch on the same path is no gain.
             needs.retain(|it| !(it.is_detail() || (it.sort == Sort::Run && may_be_brought_in(&it.name))));
             // A fault that needs only scaffolding has more forms than are known yet, and all have its terminator.
-            if !needs.iter().any(Trait::is_notable) && needs.names(Sort::Scaffolding).any(|name| name == "unreachable")
-            {
+            if !needs.has_notable() && needs.names(Sort::Scaffolding).any(|name| name == "unreachable") {
                 needs.retain(|it| it.name == "unreachable");
             }
             // A pattern of details alone is known by those.

@@ -42,8 +42,12 @@ pub(super) fn needed(Divergence { case, comparison, .. }: &Divergence, traits: &
         // An unknown index is the fault itself.
         Quantity::Index(_) => rule.is_none() || has_count(size),
         Quantity::Count => rule != Some(Rule::LocalsOverflow),
-        // Otherwise it is the fault, or only makes an integer too long.
-        Quantity::Value => rule.is_none() && !traits.names(Sort::Encoding).any(|name| name.starts_with("long:")),
+        // Otherwise it is an operand of a run, or the fault, or only makes an integer too long.
+        Quantity::Value => {
+            comparison.expected.is_none()
+                && rule.is_none()
+                && !traits.names(Sort::Encoding).any(|name| name.starts_with("long:"))
+        }
         Quantity::Bytes => dimension == Dimension::BodySize && size >= LEAST_BYTES,
     };
     sizes().find(is_plain).or_else(|| sizes().find(is_needed)).map(|(dimension, _)| dimension)

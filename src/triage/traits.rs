@@ -126,6 +126,10 @@ impl Traits {
         self.0.keys()
     }
 
+    pub fn has_notable(&self) -> bool {
+        self.iter().any(Trait::is_notable)
+    }
+
     pub fn has_significant(&self) -> bool {
         self.iter().any(Trait::is_significant)
     }

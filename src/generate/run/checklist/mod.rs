@@ -15,6 +15,8 @@ use crate::wasm::{Features, Validator, ops};
 /// Modules about control and about the order of effects, which no table gives. A blank line parts them.
 const SCRIPTS: &str = include_str!("scripts.wat");
 
+const TRAPS_TO_RESULTS: usize = 4;
+
 /// A runnable module. It is built only when it is asked for, since all of them take seconds.
 #[derive(Clone)]
 pub(crate) struct Probe {
@@ -70,13 +72,16 @@ pub(crate) fn probes(features: Features) -> Vec<Probe> {
         turns[usize::from(op.id)] += 1;
         (op.prefix >= 0xfd, turns[usize::from(op.id)])
     });
-    let mut forms = 0..;
+    let (mut results, mut traps) = (Vec::new(), Vec::new());
     for subject in subjects.into_iter().map(Arc::new) {
-        let (has_results, traps) = subject.survey();
-        kinds.extend(has_results.then(|| Kind::Results(Arc::clone(&subject))));
-        kinds.extend(
-            traps.into_iter().zip(&mut forms).map(|(tuple, form)| Kind::Trap(Arc::clone(&subject), tuple, form)),
-        );
+        let (has_results, tuples) = subject.survey();
+        results.extend(has_results.then(|| Kind::Results(Arc::clone(&subject))));
+        tuples.into_iter().for_each(|tuple| traps.push(Kind::Trap(Arc::clone(&subject), tuple, traps.len())));
     }
-    kinds.into_iter().map(|kind| Probe { features, kind }).collect()
+    // A trap's module is tiny, and so quick to ask and to reduce.
+    let mut traps = traps.into_iter();
+    for probe in results {
+        kinds.extend(traps.by_ref().take(TRAPS_TO_RESULTS).chain([probe]));
+    }
+    kinds.into_iter().chain(traps).map(|kind| Probe { features, kind }).collect()
 }
