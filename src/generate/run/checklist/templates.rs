@@ -42,12 +42,12 @@ const TEMPLATES: [Template; 7] = [
         (elem {2} {4} {3} {3} {3} {4} {3} {4} {4})",
         "i32|(func $f (result i32) i32.const 7) (type (func (result i64)))|funcref|(ref.func $f)|(ref.null func)
         i64|(func $f (result i32) i32.const 7) (table 8 9 funcref)|funcref|(ref.func $f)|(ref.null func)
-        i32|(type $f (func (result i32))) (func $f (type $f) i32.const 7)|(ref null $f)|(ref.func $f)|(ref.null $f)
-        i32||externref|(ref.null extern)|(ref.null extern)
-        i32||externref|(extern.convert_any (ref.i31 (i32.const 5)))|(ref.null extern)
-        i32|(type $s (struct (field i64)))|anyref|(struct.new $s (i64.const 5))|(ref.null any)
-        i32||i31ref|(ref.i31 (i32.const -5))|(ref.null i31)
         i32||nullref|(ref.null none)|(ref.null none)
+        i32||externref|(ref.null extern)|(ref.null extern)
+        i32||i31ref|(ref.i31 (i32.const -5))|(ref.null i31)
+        i32|(type $s (struct (field i64)))|anyref|(struct.new $s (i64.const 5))|(ref.null any)
+        i32|(type $f (func (result i32))) (func $f (type $f) i32.const 7)|(ref null $f)|(ref.func $f)|(ref.null $f)
+        i32||externref|(extern.convert_any (ref.i31 (i32.const -5)))|(ref.null extern)
         i32||nullfuncref|(ref.null nofunc)|(ref.null nofunc)
         i32||nullexternref|(ref.null noextern)|(ref.null noextern)
         i32||exnref|(ref.null exn)|(ref.null exn)",
@@ -64,10 +64,10 @@ const TEMPLATES: [Template; 7] = [
         i64|(i64.const -9)|(i64.const 3)|
         f32|(f32.const -9)|(f32.const 0.1)|
         f64|(f64.const -9)|(f64.const 0.1)|
-        v128|(v128.const i64x2 -9 5)|(v128.const i64x2 3 -4)|
         anyref|(ref.i31 (i32.const 9))|(ref.null any)|(global i31ref (ref.i31 (i32.const 6))) (elem anyref (ref.null any) (ref.i31 (i32.const 1)) (ref.i31 (i32.const 2)))
         funcref|(ref.func $f)|(ref.null func)|(func $f) (global funcref (ref.func $f)) (elem funcref (ref.null func) (ref.func $f) (ref.func $f))
-        externref|(extern.convert_any (ref.i31 (i32.const 9)))|(ref.null extern)|(global externref (extern.convert_any (struct.new_default $s)))",
+        externref|(extern.convert_any (ref.i31 (i32.const 9)))|(ref.null extern)|(global externref (extern.convert_any (struct.new_default $s)))
+        v128|(v128.const i64x2 -9 5)|(v128.const i64x2 3 -4)|",
     ),
     (
         "ref. i31. convert_any convert_extern call_ref",
@@ -78,9 +78,10 @@ const TEMPLATES: [Template; 7] = [
         (global anyref (struct.new $top (i32.const 4))) (global eqref (struct.new $low (i32.const 5) (i64.const 6))) \
         (global eqref (struct.new $top (i32.const 4))) (global eqref (array.new $a (i32.const 3) (i32.const 2))) \
         (global i31ref (ref.i31 (i32.const 0))) (global i31ref (ref.i31 (i32.const 0x40000001))) \
-        (global i31ref (ref.i31 (i32.const 0x3ffffff0))) (global externref (extern.convert_any (global.get 1))) \
-        (global externref (extern.convert_any (global.get 6))) (type $f (sub (func))) (type $g (sub $f (func))) \
-        (func $f (type $f)) (func $g (type $g)) (global funcref (ref.func $f)) (global funcref (ref.func $g))",
+        (global i31ref (ref.i31 (i32.const 0x3ffffff0))) (type $f (sub (func))) (type $g (sub $f (func))) \
+        (func $f (type $f)) (func $g (type $g)) (global funcref (ref.func $f)) (global funcref (ref.func $g))
+        (type $s (struct (field i32))) (global externref (extern.convert_any (struct.new $s (i32.const 4)))) \
+        (global externref (extern.convert_any (ref.i31 (i32.const -16))))",
     ),
     ("select", "(memory 1) {0}", "\n(func $f) (global funcref (ref.func $f))\n(global anyref (ref.i31 (i32.const 3)))"),
     ("i32 i64 f32 f64 v128 i8x16 i16x8", "(memory 1)", ""),
