@@ -23,8 +23,8 @@ def make_engine(compiler: str) -> Any:
         config.wasm_function_references = True
         config.wasm_gc = True
     config.gc_support = True
-    config.wasm_threads = True
-    config.shared_memory = True
+    # Pulley has no atomics, and no engine can be made for it with them on.
+    config.wasm_threads = config.shared_memory = compiler != "pulley"
     config.wasm_exceptions = True
     if compiler == "pulley":
         config.target = "pulley64"

@@ -57,7 +57,7 @@ impl Reach {
         }
     }
 
-    /// A host may forbid a wait, so no runnable module has one.
+    /// A host may forbid a wait, so a runnable module has one only to trap.
     fn missing(&self) -> Vec<&'static str> {
         let all = ops::ALL.iter().filter(|op| !op.class.divides_block() && !op.class.closes_block());
         all.map(|op| op.name).filter(|name| !self.executed.contains(name) && !name.contains("wait")).collect()
