@@ -77,7 +77,7 @@ def worker(release: str, work: Path) -> list[str]:
         install = ["install", "--quiet", "--no-deps", "--target", str(work / release), f"wasmtime=={version}"]
         subprocess.run([sys.executable, "-m", "pip", *install], check=True)
     library = next((work / release).rglob("_libwasmtime.*"))
-    return [sys.executable, str(HERE / "wasmtime_worker.py"), str(library), "cranelift", *features]
+    return [sys.executable, str(HERE / "old_wasmtime.py"), str(library), "cranelift", *features]
 
 
 def smith(args: argparse.Namespace, release: Release, seed: int, folder: Path) -> None:

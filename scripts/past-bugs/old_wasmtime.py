@@ -1,4 +1,4 @@
-"""A worker for any release of Wasmtime from 0.37 on: `wasmtime_worker.py LIBRARY COMPILER FEATURE...`.
+"""A worker for any release of Wasmtime from 0.37 on: `old_wasmtime.py LIBRARY COMPILER FEATURE...`.
 
 It calls the C API of the Python package's library, which changed far less between releases than the package's classes.
 """
