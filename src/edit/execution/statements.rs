@@ -6,8 +6,11 @@ use crate::edit::{Bodies, Node, code, parse};
 use crate::wasm::module::section;
 use crate::wasm::{Features, Validator};
 
-/// The module, and the body and the instructions of each such statement that is in no block.
-fn statements_of(bytes: &[u8]) -> Option<(Node, Vec<(usize, Range<usize>)>)> {
+/// A body, and some of its instructions.
+type Statement = (usize, Range<usize>);
+
+/// The module, and each such statement that is in no block.
+fn statements_of(bytes: &[u8]) -> Option<(Node, Vec<Statement>)> {
     let mut validator = Validator::new(Features::ALL);
     validator.validate(bytes).ok().filter(|_| bytes.len() <= 16 * super::LARGEST)?;
     let (module, mut found) = (parse(bytes, Bodies::Parsed), Vec::new());
@@ -18,7 +21,7 @@ fn statements_of(bytes: &[u8]) -> Option<(Node, Vec<(usize, Range<usize>)>)> {
         for at in code::statements(code, &code::statement_ends(code), 0) {
             let height = steps[at].available;
             if let Some((start, _)) = starts.pop_if(|(_, earlier)| *earlier == height) {
-                while found.pop_if(|(of, inner): &mut (_, Range<_>)| *of == body && inner.start >= start).is_some() {}
+                while found.pop_if(|(of, inner): &mut Statement| *of == body && inner.start >= start).is_some() {}
                 found.push((body, start..at));
             }
             starts.push((at, height));

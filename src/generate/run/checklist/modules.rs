@@ -101,7 +101,10 @@ impl Subject {
         let has_effect = outputs.is_empty() || name.contains("rmw") || name.contains("grow");
         self.build(&functions, |builder, state| {
             let places = if has_effect { builder.store.readings() } else { Vec::new() };
-            builder.define(state, Some(Vec::new()), |this| Some(this.fold_places(&places)))?;
+            builder.define(state, Some(Vec::new()), |this| {
+                this.fold_places(&places);
+                Some(())
+            })?;
             (0..ways)
                 .try_for_each(|way| builder.define(state + 1 + way as u32, None, |this| self.write_way(this, way)))?;
             for (function, Sweep { variables, statements, arguments }) in (state + 1 + ways as u32..).zip(&sweeps) {
@@ -161,7 +164,7 @@ impl Subject {
     }
 
     pub fn trap(&self, tuple: &Tuple, form: usize) -> Option<Vec<u8>> {
-        let (edges, has_parameters, is_used) = (self.edges(), form % 2 == 0, form % 3 != 0);
+        let (edges, has_parameters, is_used) = (self.edges(), form.is_multiple_of(2), !form.is_multiple_of(3));
         let operands =
             |this: &mut Builder<'_, '_>| tuple.iter().zip(&edges).try_for_each(|(&edge, all)| this.emit(&all[edge]));
         let inputs = if has_parameters { self.typing.inputs.clone() } else { Vec::new() };

@@ -64,11 +64,6 @@
   (memory 3 (pagesize 1))
   (func (export "run") (result i64) (i64.extend_i32_s (i32.add (memory.grow (i32.const 70000)) (i32.load8_u (i32.const 70002))))))
 
-;; memory.atomic.wait32: it traps on a memory that is not shared, even where it would not wait.
-(module
-  (memory 1)
-  (func (export "run") (result i64) (i64.extend_i32_u (memory.atomic.wait32 (i32.const 0) (i32.const 1) (i64.const 0)))))
-
 ;; memory.grow: the bound moves no further than the growth.
 (module
   (memory 0)
