@@ -42,6 +42,10 @@ pub(in crate::generate) fn declarations_for(
     let mut builder = Builder { choose, features, module: edit::parse(&base, Bodies::Raw), palette, types };
     if has(&|op| op.name.starts_with("array.") || op.name.starts_with("struct.")) {
         builder.add_aggregates();
+        // Few random arrays could take the segment of functions.
+        if names(Space::Element) {
+            builder.add_type(b"\x5e\x70\x01", true);
+        }
     }
 
     let mut signatures: Vec<u32> = (0..types).filter(|&index| kinds[index as usize]).collect();

@@ -1,8 +1,10 @@
 //! Functions, each written when it is first called, and the `run` that calls them all.
 
+use std::collections::BTreeMap;
+
 use super::builder::Builder;
-use crate::generate::model::{Instruction, Typing};
-use crate::interpret::Value;
+use crate::generate::model::Instruction;
+use crate::interpret::{Reading, Value};
 use crate::wasm::Feature;
 use crate::wasm::ops::{Class, op};
 use crate::wasm::types::ValType;
@@ -31,19 +33,21 @@ impl Builder<'_, '_> {
                 });
             }
         }
-        let after = self.store.readings();
-        let has_changed = |place: &&_| !before.contains(place) || self.store.shape(place.1).is_some();
-        let cleared = before.iter().filter(|(place, _)| after.iter().all(|(other, _)| other != place));
-        let places: Vec<_> = after.iter().filter(has_changed).chain(cleared).copied().collect();
+        let key = |&((op, index, position), _): &Reading| (op.id, index, position);
+        let (mut earlier, mut places) =
+            (BTreeMap::from_iter(before.iter().map(|it| (key(it), *it))), self.store.readings());
+        places.retain(|place| earlier.remove(&key(place)) != Some(*place) || self.store.shape(place.1).is_some());
+        // What is left are the words that have become zero.
+        places.extend(earlier.into_values());
         if self.function.is_running {
             self.fold_places(&places);
         }
         self.finish()
     }
 
-    /// Writes all functions without executing them.
+    /// Writes the functions without executing them. Of very many, the rest stay stubs.
     pub fn define_stubs(&mut self) {
-        for stub in self.stubs.clone() {
+        for stub in self.stubs.clone().into_iter().take(1000) {
             self.define(stub, None, Builder::body);
         }
     }
@@ -106,7 +110,7 @@ impl Builder<'_, '_> {
     pub fn recurse(&mut self) -> Option<()> {
         let is_tail = self.program.context().features.has(Feature::TailCall) && self.choose.coin();
         let call = Instruction::with_index(if is_tail { op!("return_call") } else { op!("call") }, self.function.index);
-        let (typing, depth): (Typing, _) = (self.function.scope.typing(&call, ValType::I32)?, self.program.depth());
+        let (typing, depth) = (self.function.scope.typing(&call, ValType::I32)?, self.program.depth());
         self.execute()?;
         let outer = self.function.clone();
         self.function.is_running = false;

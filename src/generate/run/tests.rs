@@ -133,6 +133,33 @@ fn the_checklist_is_decided_and_executes_every_instruction() {
 }
 
 #[test]
+fn the_checklist_has_each_pair_of_edges_and_each_load_s_trap_with_an_unused_result() {
+    let probes = checklist::probes(Features::WASM2);
+    let of = |name: &str| {
+        let name = format!("valid-run-{name}");
+        probes.iter().filter(move |probe| probe.name() == name).map(|probe| probe.case().bytes)
+    };
+    for name in ["f64.min", "f32.div", "i64.rem_s"] {
+        let (op, mut pairs) = (ops::named(name), HashSet::new());
+        for bytes in of(name) {
+            let mut store = Store::new(Bounds::PORTABLE);
+            store.trace = Some(Vec::new());
+            let _ = store.run(&bytes);
+            let events = store.trace.unwrap().into_iter().filter(|event| event.op == op);
+            pairs.extend(events.map(|event| (event.before[3].bits as u64, event.before[4].bits as u64)));
+        }
+        let edges = Shape::of(op.inputs[0], op).edges(false);
+        assert!(edges.iter().all(|&x| edges.iter().all(|&y| y == 0 || pairs.contains(&(x, y)))), "{name}");
+    }
+    for name in ["i32.load8_u", "f64.load", "v128.load16x4_s", "table.get"] {
+        let traps = of(name).filter(|bytes| outcome(bytes, Features::WASM2).is_err());
+        let is_dropped: HashSet<bool> =
+            traps.map(|it| wasmprinter::print_bytes(it).unwrap().contains("drop")).collect();
+        assert_eq!(is_dropped.len(), 2, "{name}");
+    }
+}
+
+#[test]
 fn the_twin_lacks_exactly_the_dead_code() {
     let twin = twin(&wat::parse_str(run("i32.const 1 if br 0 block br 0 nop end drop else nop end")).unwrap());
     assert_eq!(twin, wat::parse_str(run("i32.const 1 if br 0 else nop end")).ok());

@@ -29,7 +29,7 @@ enum Kind {
     Script(&'static str, Vec<u8>),
     /// All that the instruction gives without a trap.
     Results(Arc<Subject>),
-    /// The number says how the operands come, and whether the result is used.
+    /// The number's lowest bit says whether the operands are constants, and the next whether the result is dropped.
     Trap(Arc<Subject>, Tuple, usize),
 }
 
@@ -76,7 +76,15 @@ pub(crate) fn probes(features: Features) -> Vec<Probe> {
     for subject in subjects.into_iter().map(Arc::new) {
         let (has_results, tuples) = subject.survey();
         results.extend(has_results.then(|| Kind::Results(Arc::clone(&subject))));
-        tuples.into_iter().for_each(|tuple| traps.push(Kind::Trap(Arc::clone(&subject), tuple, traps.len())));
+        // The last comes once more in the opposite form, since an instruction whose result is unused must still trap.
+        let first = traps.len();
+        let again = tuples
+            .last()
+            .filter(|_| !subject.typing.outputs.is_empty())
+            .map(|last| (!(first + tuples.len() - 1), last));
+        for (form, tuple) in (first..).zip(&tuples).chain(again) {
+            traps.push(Kind::Trap(Arc::clone(&subject), tuple.clone(), form));
+        }
     }
     // A trap's module is tiny, and so quick to ask and to reduce.
     let mut traps = traps.into_iter();

@@ -17,8 +17,8 @@ use crate::generate::run::ways::WAYS;
 use crate::wasm::ValType;
 use crate::wasm::ops::op;
 
-/// The most statements for each choice of which operands are constants.
-const MOST_STATEMENTS: usize = 160;
+/// The most statements for each choice of which operands are constants. All pairs of two floats need the larger number.
+const MOST_STATEMENTS: [usize; 2] = [160, 600];
 /// Code for before the operands and for after the instruction, which takes an `i32` result as a condition: that of an
 /// `if`, of a `br_if`, of a `select`, and of an `if` after `i32.eqz`.
 const CONDITIONS: [[&[u8]; 2]; 4] = [
@@ -54,8 +54,9 @@ impl Subject {
             }
             let mut groups: BTreeMap<_, Vec<usize>> = BTreeMap::new();
             by_edge.into_iter().for_each(|(edge, statements)| groups.entry(statements).or_default().push(edge));
+            let most = MOST_STATEMENTS[usize::from(inputs.len() == 2 && variables == [0])];
             // An odd step keeps from picking the same edge of the last operand each time.
-            let step = groups.keys().map(Vec::len).sum::<usize>() / MOST_STATEMENTS * 2 + 1;
+            let step = groups.keys().map(Vec::len).sum::<usize>() / most * 2 + 1;
             for (nth, (statements, arguments)) in groups.into_iter().enumerate() {
                 let chosen = statements.iter().skip(nth % step % statements.len()).step_by(step);
                 sweeps.push(Sweep {
@@ -164,7 +165,7 @@ impl Subject {
     }
 
     pub fn trap(&self, tuple: &Tuple, form: usize) -> Option<Vec<u8>> {
-        let (edges, has_parameters, is_used) = (self.edges(), form.is_multiple_of(2), !form.is_multiple_of(3));
+        let (edges, has_parameters, is_used) = (self.edges(), form & 1 == 0, form & 2 == 0);
         let operands =
             |this: &mut Builder<'_, '_>| tuple.iter().zip(&edges).try_for_each(|(&edge, all)| this.emit(&all[edge]));
         let inputs = if has_parameters { self.typing.inputs.clone() } else { Vec::new() };
