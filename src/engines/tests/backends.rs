@@ -53,6 +53,7 @@ fn runs_modules_with(name: &str, features: Features) {
 
     let Support::Probed(most) = runner.engine.support else { panic!("{name} is not probed") };
     let choices = vec![FeatureChoice { most: most.intersection(features), varies: false }];
+    let mut right = 0;
     for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
         let mut comparison = runner.compare(Input::of(&case), Patience::Confirming).unwrap();
         // Binaryen refuses some valid modules for an `if` in dead code, as a case in the corpus shows.
@@ -60,8 +61,11 @@ fn runs_modules_with(name: &str, features: Features) {
             comparison =
                 runner.compare(Input::of(&case.with_bytes(twin(&case.bytes).unwrap())), Patience::Confirming).unwrap();
         }
-        assert!(comparison.is_right(), "{name}: {:?}", comparison.verdict);
+        assert!(!comparison.diverges, "{name}: {:?}", comparison.verdict);
+        right += usize::from(comparison.is_right());
     }
+    // Winch abstains on the types that it lacks.
+    assert!(right > 50, "{name}: {right}");
 }
 
 /// What `script` prints. It has the bytes of a runnable module as `bytes`.
