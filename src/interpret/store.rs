@@ -147,6 +147,10 @@ impl Store {
         self.types.all[(instance.first_type + index) as usize]
     }
 
+    pub fn shares_memory(&self) -> bool {
+        self.memories.iter().any(|memory| memory.ty.shared)
+    }
+
     /// The parameters and results of a function. None for any other export.
     pub fn signature(&self, function: Extern) -> Option<(&[ValType], &[ValType])> {
         let function = self.functions.get(function.address as usize).filter(|_| function.space == Space::Function)?;

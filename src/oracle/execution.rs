@@ -29,6 +29,7 @@ pub(crate) struct Expected {
     /// A result or a trap.
     pub outcome: Verdict,
     hardly_calls: bool,
+    shares_memory: bool,
 }
 
 impl Expected {
@@ -49,7 +50,7 @@ impl Expected {
             Err(Stop::Undecided(reason)) => return Some(Err(reason)),
             Err(_) => Verdict::Trap(EXCEPTION.to_owned()),
         };
-        Some(Ok(Expected { outcome, hardly_calls: store.peak <= HARDLY_CALLS }))
+        Some(Ok(Expected { outcome, hardly_calls: store.peak <= HARDLY_CALLS, shares_memory: store.shares_memory() }))
     }
 
     /// What an engine's answer for this module amounts to.
@@ -59,16 +60,14 @@ impl Expected {
                 || (message.contains("stack")
                     && ["overflow", "exhaust", "exceed"].iter().any(|it| message.contains(it)))
         };
-        match &said {
+        match said {
             Verdict::Accept => Verdict::not_run(),
             Verdict::Trap(message) if !self.hardly_calls && is_about_stack(message.to_ascii_lowercase()) => {
                 Verdict::Abstain("its stack is exhausted".to_owned())
             }
             // A host that validates threads may still refuse to create a shared memory.
-            Verdict::Trap(message) if message.contains("shared") && !message.contains("wait") => {
-                Verdict::Abstain(message.clone())
-            }
-            _ => said,
+            Verdict::Trap(message) if self.shares_memory && message.contains("shared") => Verdict::Abstain(message),
+            said => said,
         }
     }
 }

@@ -140,3 +140,18 @@ fn an_exhausted_stack_is_an_abstention_unless_the_module_hardly_calls() {
     assert_eq!(triage.compare(&module(recurses)).unwrap().verdict.word(), "abstain");
     assert!(triage.compare(&module("i64.const 1")).unwrap().diverges);
 }
+
+#[test]
+fn a_trap_about_a_shared_memory_is_an_abstention_only_if_the_module_has_one() {
+    struct Refuses;
+    impl Oracle for Refuses {
+        fn judge(&mut self, _: Input<'_>) -> Verdict {
+            Verdict::Trap("shared memory support is disabled".to_owned())
+        }
+    }
+    let engine = Engine { stages: running(&[]).stages, ..Engine::new("faulty", "1", Features::ALL, || Refuses) };
+    let mut triage = Triage::new(&engine, None, &[], &Interrupt::default()).unwrap();
+    let shared = wat::parse_str(r#"(memory 1 1 shared) (func (export "run") (result i64) i64.const 1)"#).unwrap();
+    assert_eq!(triage.compare(&Case::wasm(shared, Features::ALL)).unwrap().verdict.word(), "abstain");
+    assert!(triage.compare(&module("i64.const 1")).unwrap().diverges);
+}
