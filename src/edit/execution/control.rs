@@ -8,7 +8,7 @@ use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::types::Space;
 
-/// The most instructions that are unrolled, and the most locals of a function that is inlined.
+/// The most instructions that are unrolled, operands that are dropped, and locals of a function that is inlined.
 const LONGEST: usize = 48;
 
 impl Execution {
@@ -33,6 +33,7 @@ impl Execution {
         };
         let mut modules: Vec<_> = replacements.into_iter().map(|new| self.spliced(body, at..at + 1, new)).collect();
         match op.class {
+            Class::Br => modules.extend(self.falling_through(body, at)),
             Class::Loop => modules.push(self.edited(|module| unroll(module, body, at))),
             Class::Call { tail: false } => modules.push(self.edited(|module| inline(module, body, at))),
             Class::If => {
@@ -45,6 +46,16 @@ impl Execution {
             _ => {}
         }
         modules.into_iter().flatten().collect()
+    }
+
+    /// Modules without the `br` at `at`. The operands that it left behind are dropped before its own are made.
+    fn falling_through(&self, body: usize, at: usize) -> impl Iterator<Item = Option<Vec<u8>>> {
+        let (code, types) = (self.module.code(body), &self.types[body]);
+        let depths = depths(code);
+        (1..=types[at].height.min(LONGEST)).map(move |left| {
+            let start = (0..=at).rfind(|&place| depths[place] == depths[at] && types[place].height == left)?;
+            self.spliced(body, start..at + 1, [&vec![plain("drop"); left], &code[start..at]].concat())
+        })
     }
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct Execution {
 
 /// The types that one instruction takes and gives.
 struct Signature {
+    /// How many operands its block has before it.
+    height: usize,
     operands: Vec<ValType>,
     results: Vec<ValType>,
 }
@@ -67,7 +69,7 @@ impl Execution {
             let steps = validator.steps(bytes, body).into_iter().map(|step| {
                 let operands = stack.split_off(stack.len().saturating_sub(step.popped));
                 stack.extend(&step.pushed);
-                Signature { operands, results: step.pushed }
+                Signature { height: step.available, operands, results: step.pushed }
             });
             steps.collect()
         };

@@ -111,6 +111,21 @@ fn a_fault_of_two_instructions_together_names_both() {
 }
 
 #[test]
+fn a_branch_that_only_drops_operands_is_not_blamed() {
+    // It goes wrong only above another operand, which the branch takes away.
+    const ABOVE: Misreading = |code| {
+        if code.first().and_then(Node::op).is_some_and(|op| op.name == "memory.size") {
+            swap(code, "i64.clz", "i64.ctz");
+        }
+    };
+    let case = module("memory.size i64.const 2 i64.clz br 0");
+    assert_eq!(
+        causes(&findings(running(&[ABOVE]), Vec::new(), [case].into_iter())),
+        ["result/run/i64.clz+memory.size"]
+    );
+}
+
+#[test]
 fn a_fault_in_dead_code_is_one_case_that_the_twin_confirms() {
     const RUNS_ON: Misreading = |code| {
         let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
