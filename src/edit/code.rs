@@ -24,8 +24,15 @@ pub(crate) fn end() -> Node {
 }
 
 /// A run of one local.
-pub(crate) fn one_local(ty: Node) -> Node {
-    Node::parent(Kind::Group(Part::Tuple), vec![Node::leaf(Kind::Unsigned(Number::Count), 1), ty])
+pub(super) fn local_run(count: usize, ty: Node) -> Node {
+    Node::parent(Kind::Group(Part::Tuple), vec![Node::leaf(Kind::Unsigned(Number::Count), count as i64), ty])
+}
+
+/// The declarations of locals of these types. Neighbours of one type share a run, as the text format has it.
+pub(crate) fn locals(types: impl Iterator<Item = Node>) -> Node {
+    let types: Vec<Node> = types.collect();
+    let run = |run: &[Node]| local_run(run.len(), run[0].clone());
+    Node::list(types.chunk_by(Node::eq).map(run).collect())
 }
 
 /// A body that is valid for a function of any type.

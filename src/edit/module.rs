@@ -72,7 +72,7 @@ impl Node {
         self.code_mut(nth)?;
         let runs = &mut self.entries_mut(section::CODE)[nth].children[0].children;
         let index = runs.iter().try_fold(params, |total, run| total.checked_add(run.children[0].value as u64))?;
-        runs.push(super::code::one_local(ty));
+        runs.push(super::code::local_run(1, ty));
         index.try_into().ok()
     }
 

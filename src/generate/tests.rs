@@ -290,7 +290,7 @@ fn a_seed_gives_the_same_modules_with_any_compiler() {
         let bytes: Vec<u8> = cases(&[generator], 1).take(4).flat_map(|(case, _)| case.bytes).collect();
         crate::hash::stable_hash(&bytes)
     });
-    assert_eq!(hashes, [14182940188060222033, 1894090029016980734, 16266980389370364920, 211216057443106833]);
+    assert_eq!(hashes, [14182940188060222033, 1894090029016980734, 16266980389370364920, 11765708987359868955]);
 }
 
 #[test]

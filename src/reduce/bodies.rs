@@ -214,7 +214,7 @@ fn rebuild_locals(module: &mut Node, body: usize, as_parameter: impl Fn(bool) ->
         params.iter().chain(&locals).map(|&(index, _)| index).zip(0..).collect();
     let results = results.to_vec();
     let entry = &mut module.entries_mut(section::CODE)[body];
-    entry.children[0] = Node::list(locals.into_iter().map(|(_, ty)| code::one_local(ty)).collect());
+    entry.children[0] = code::locals(locals.into_iter().map(|(_, ty)| ty));
     entry.visit_mut(&mut |node| {
         if node.kind == Kind::Index(Space::Local) {
             node.value = renumbered.get(&(node.value as usize)).copied().unwrap_or(renumbered.len() as i64);

@@ -82,10 +82,11 @@ impl<'a> Function<'a> {
 
     /// Its body, with the size first.
     fn into_body(self, params: usize) -> Vec<u8> {
-        let (mut contents, mut body) = (vec![(self.scope.locals.len() - params) as u8], Vec::new());
-        for local in &self.scope.locals[params..] {
-            contents.push(1);
-            write_type(&mut contents, local.ty);
+        let runs = self.scope.locals[params..].chunk_by(|one, next| one.ty == next.ty);
+        let (mut contents, mut body) = (vec![runs.clone().count() as u8], Vec::new());
+        for run in runs {
+            contents.push(run.len() as u8);
+            write_type(&mut contents, run[0].ty);
         }
         contents.extend(self.code.into_iter().chain([END]));
         write_unsigned(&mut body, contents.len() as u64, 0);
