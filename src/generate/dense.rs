@@ -4,8 +4,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use arbitrary::Unstructured;
-
 use super::choices::Choices;
 use super::dead_code::CHOICES_PER_BODY;
 use super::dead_code::for_compiler::{Function, Pair, Reach, functions};
@@ -27,7 +25,7 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
     let (mut pool, mut input) = (Vec::new(), vec![0; CANDIDATES * CHOICES_PER_BODY]);
     for _ in 0..contexts {
         fastrand::Rng::with_seed(u32::from_le_bytes([(); 4].map(|()| choose.byte())).into()).fill(&mut input);
-        pool.extend(functions(&mut Choices::take_from(&mut Unstructured::new(&input)), features, CANDIDATES));
+        pool.extend(functions(&mut Choices::new(&input), features, CANDIDATES));
         if choose.exhausted() {
             break;
         }
@@ -75,7 +73,7 @@ mod tests {
     fn the_modules_are_valid_and_the_first_have_many_functions() {
         for features in [Features::ALL, Features::WASM1] {
             let (input, mut cases) = (random_bytes(&mut fastrand::Rng::with_seed(1), CHOICES / 16), Vec::new());
-            generate(&mut Choices::take_from(&mut Unstructured::new(&input)), features, &mut cases);
+            generate(&mut Choices::new(&input), features, &mut cases);
             cases.iter().for_each(|case| assert_valid(&case.bytes, features));
             assert!(crate::wasm::module::bodies(&cases[0].bytes, features).count() > MOST_FUNCTIONS / 2);
         }

@@ -27,8 +27,7 @@ const EXECUTIONS: usize = 16;
 /// Among so many batches of those comes one of random programs, which a slow engine would otherwise never get to.
 const EXECUTIONS_TO_PROGRAMS: usize = 6;
 /// The weights that differ for an engine that runs modules.
-const WEIGHTS_FOR_RUNNING: [(Generator, u64); 3] =
-    [(Generator::Run, 160), (Generator::Smith, 8), (Generator::Tree, 16)];
+const WEIGHTS_FOR_RUNNING: [(Generator, u64); 2] = [(Generator::Smith, 8), (Generator::Tree, 16)];
 /// Inputs in a row that may yield no case before a batch is left short.
 const BARREN_INPUTS: usize = 64;
 
@@ -235,10 +234,9 @@ impl Plan {
         self.runnable_inputs = inputs.skip(index as usize).step_by(count as usize).filter_map(runnable).collect();
         if self.is_default_mix {
             for (generator, weight) in WEIGHTS_FOR_RUNNING.into_iter().filter(|_| self.runs) {
-                if generator == Generator::Run || self.weights.contains_key(&generator) {
-                    self.weights.insert(generator, weight);
-                }
+                self.weights.entry(generator).and_modify(|it| *it = weight);
             }
+            self.weights.extend(self.runs.then(|| (Generator::Run, Generator::Run.weight())));
             self.weights.extend(backend.dense_weight().map(|weight| (Generator::Dense, weight)));
             self.round = round_of(&self.weights);
             // A compiler's validator is another oracle, and has the checklist as that.
@@ -351,7 +349,7 @@ impl Plan {
         let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);
         if generator == Generator::Large {
             rng.fill(&mut input);
-            let (choose, most) = (&mut Choices::take_from(&mut Unstructured::new(&input)), choices[0].most);
+            let (choose, most) = (&mut Choices::new(&input), choices[0].most);
             large::scheduled(choose, serial, most, &mut cases);
         }
         while cases.len() < count && barren < BARREN_INPUTS {

@@ -5,6 +5,7 @@ mod for_run;
 
 pub(super) use self::for_run::declarations_for;
 use super::choices::Choices;
+use super::model::{Instruction, Typing};
 use super::palette::Palette;
 use super::{smith, tree};
 use crate::edit::{self, Bodies, Node, code, write_type, write_unsigned};
@@ -51,7 +52,7 @@ fn number(out: &mut Vec<u8>, value: u32) {
 
 /// A constant of a type that has a default, and the `end`.
 fn write_default(out: &mut Vec<u8>, ty: ValType) {
-    super::model::Instruction::constant(ty, 0).write(out);
+    Instruction::constant(ty, 0).write(out);
     out.push(0x0b);
 }
 
@@ -104,14 +105,12 @@ impl Builder<'_, '_> {
     }
 
     fn add_signature(&mut self, most_results: usize) -> u32 {
-        let mut entry = vec![0x60];
-        for most in [3, most_results] {
+        let [inputs, outputs] = [3, most_results].map(|most| {
             let count = self.choose.of(&[0, 1, 1, 1, 2, 2, 3]).min(most);
-            entry.push(count as u8);
-            (0..count).for_each(|_| write_type(&mut entry, self.palette.value(self.choose)));
-        }
+            (0..count).map(|_| self.palette.value(self.choose)).collect()
+        });
         let is_favourite = self.choose.one_in(3);
-        self.add_type(&entry, is_favourite)
+        self.add_type(&Typing { inputs, outputs }.function_type(), is_favourite)
     }
 
     fn write_field(&mut self, out: &mut Vec<u8>) {
