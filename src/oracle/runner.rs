@@ -165,12 +165,12 @@ impl Runner {
             zip(&inputs, &expected).map(|(input, it)| is_unsafe(it).then(|| with_run_renamed(input.bytes))?).collect();
         let safe = zip(&inputs, &renamed)
             .map(|(input, renamed)| Input { bytes: renamed.as_deref().unwrap_or(input.bytes), ..*input });
-        let outcome = self.ask_some(&safe.collect::<Vec<_>>(), patience, &mut answers);
+        let outcome = self.adapter.ask_some(&safe.collect::<Vec<_>>(), patience, &self.interrupt, &mut answers);
         for (((&(asked, ours), input), answer), expected) in cases.iter().zip(inputs).zip(answers).zip(expected) {
             let own = if input.dialect == asked.dialect { ours.clone() } else { self.in_house.validate(input) };
             comparisons.push(self.comparison(input, ours, own, answer, expected));
         }
-        outcome
+        outcome.map_err(|it| self.with_name(it))
     }
 
     /// `asked` is our verdict under the case's features, and `own` that under the engine's.
@@ -215,19 +215,15 @@ impl Runner {
 
     /// The engine's bare answers, for modules that are known to end.
     pub fn ask_as_given(&mut self, inputs: &[Input<'_>]) -> Asked<Vec<Answer>> {
-        let mut answers = Vec::with_capacity(inputs.len());
-        while answers.len() < inputs.len() {
-            self.ask_some(&inputs[answers.len()..], Patience::Confirming, &mut answers)?;
-        }
-        Ok(answers)
+        self.adapter.ask(inputs, Patience::Confirming, &self.interrupt).map_err(|it| self.with_name(it))
     }
 
-    fn ask_some(&mut self, inputs: &[Input<'_>], patience: Patience, answers: &mut Vec<Answer>) -> Asked<()> {
-        self.adapter.ask_some(inputs, patience, &self.interrupt, answers).map_err(|no_answer| match no_answer {
+    fn with_name(&self, no_answer: NoAnswer) -> NoAnswer {
+        match no_answer {
             NoAnswer::Broken(reason) => {
                 NoAnswer::Broken(format!("the oracle {} has stopped working: {reason}", self.engine.name))
             }
             out_of_time => out_of_time,
-        })
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::traits::{Sort, Trait, Traits};
 use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, scope, sizes};
 use crate::case::LARGE;
-use crate::edit::execution::Execution;
+use crate::edit::execution::{Execution, only_carries};
 use crate::edit::size::Dimension;
 use crate::edit::stand_ins::{Prelude, Source, valid_in_live_code};
 use crate::generate::run::twin;
@@ -23,6 +23,7 @@ pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
     }
     traits.0.extend(profile.of_module().0.clone());
     let dimension = sizes::needed(divergence, &traits);
+    let is_run = divergence.comparison.expected.is_some();
     let has_instruction = traits.name(Sort::Instruction).is_some();
     // The reduction of a large hang stops early, so its size is all that it surely needs.
     let is_large_hang = verdict == VerdictKind::Timeout && dimension.is_some() && divergence.case.bytes.len() >= LARGE;
@@ -33,6 +34,7 @@ pub(super) fn traits_that_matter(divergence: &Divergence) -> Traits {
         _ if is_large_hang => false,
         Sort::Valid => verdict.is_failure(),
         sort if verdict == VerdictKind::Accept => sort < Sort::After,
+        Sort::Instruction if is_run => !only_carries(&it.name, profile.of_module().names(Sort::Instruction)),
         // An instruction or a size brings its sections with it.
         Sort::Section => !has_instruction && dimension.is_none(),
         _ => true,

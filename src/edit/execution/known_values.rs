@@ -40,6 +40,18 @@ fn constants(types: &[ValType], stack: &[Value]) -> Option<Vec<Node>> {
     types.iter().zip(values).map(|(&ty, &value)| constant(ty, value)).collect()
 }
 
+/// Computes an integer constant, so that a compiler holds it in a register as it would any instruction's result. A value
+/// of another type becomes an `i32`, which will do if it is only dropped.
+fn as_sum(constant: Option<Node>) -> [Node; 3] {
+    let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
+    match constant {
+        Some(wide) if is(&wide, "i64.const") => [wide, plain("i64.const"), plain("i64.add")],
+        other => {
+            [other.filter(|it| is(it, "i32.const")).unwrap_or(plain("i32.const")), plain("i32.const"), plain("i32.add")]
+        }
+    }
+}
+
 fn drops(count: usize) -> Vec<Node> {
     vec![plain("drop"); count]
 }
@@ -181,6 +193,10 @@ impl Execution {
                 let any = if ty.is_reference() { 0 } else { 1 + (start + nth) as u64 % 63 };
                 constant(ty, (known.len() + nth).checked_sub(given.len()).map_or(any.into(), |at| known[at]))
             };
+            if count == 1 {
+                let sums = given.iter().enumerate().flat_map(|(nth, ty)| as_sum(value((nth, ty))));
+                replacements.push((pair[1], drops(taken).into_iter().chain(sums).collect()));
+            }
             // An operand may stand in for a result. In dead code, the polymorphic stack may give or take any.
             let ways = [(taken, 0), (taken.saturating_sub(1), 1), (0, given.len()), (1, given.len())];
             for &(dropped, kept) in &ways[..if code.len() > SHORT { 2 } else { ways.len() }] {

@@ -10,7 +10,7 @@ mod statements;
 use std::collections::HashMap;
 use std::ops::Range;
 
-pub(crate) use self::roles::{lacks_quiet_bit, may_be_brought_in, weight};
+pub(crate) use self::roles::{lacks_quiet_bit, may_be_brought_in, only_carries, weight};
 pub(crate) use self::statements::{statement_numbers, without_statements};
 use super::{Bodies, Node, code, parse};
 use crate::interpret::{Bounds, Event, RUN, Stop, Store};

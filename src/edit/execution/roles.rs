@@ -54,6 +54,11 @@ pub(crate) fn may_be_brought_in(name: &str) -> bool {
     rank(ops::named(name)) < SIGNIFICANT || ["br", "return", "call", "return_call"].contains(&name)
 }
 
+/// Whether a reduction leaves this instruction only to make or to carry a value, given what else the module has.
+pub(crate) fn only_carries<'a>(name: &str, mut others: impl Iterator<Item = &'a str>) -> bool {
+    rank(ops::named(name)) < SIGNIFICANT && others.any(|other| rank(ops::named(other)) >= SIGNIFICANT)
+}
+
 /// Whether a wrong result differs from the right one only in that an `f64`, or an `f32` in either half, is no quiet NaN.
 pub(crate) fn lacks_quiet_bit(results: [Option<i64>; 2]) -> bool {
     let [Some(wrong), Some(right)] = results else { return false };

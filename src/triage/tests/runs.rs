@@ -126,6 +126,37 @@ fn a_branch_that_only_drops_operands_is_not_blamed() {
 }
 
 #[test]
+fn a_fault_that_needs_any_computed_value_on_the_stack_is_one_case() {
+    fn spoils(code: &[Node]) -> bool {
+        let is_computed = |node: &Node| node.op().is_some_and(|op| op.inputs.len() == 2);
+        code.windows(2).any(|pair| is_computed(&pair[0]) && pair[1].op().is_some_and(|op| op.name == "memory.size"))
+    }
+    const MISREADS: Misreading = |code| {
+        if spoils(code) {
+            swap(code, "memory.size", "unreachable");
+        }
+    };
+    let cases = || {
+        let operations =
+            ["i32.const 7 i32.const 2 i32.div_u", "i64.const 1 i64.const 2 i64.or", "f32.const 1 f32.const 2 f32.min"];
+        operations.map(|operation| module(&format!("{operation} memory.size drop drop i64.const 0"))).into_iter()
+    };
+    assert_eq!(causes(&findings(running(&[MISREADS]), Vec::new(), cases())), ["trap/run/memory.size"]);
+
+    struct Crashes;
+    impl Oracle for Crashes {
+        fn judge(&mut self, input: Input<'_>) -> Verdict {
+            let module = edit::parse(input.bytes, Bodies::Parsed);
+            let is_spoilt = (0..module.entries(section::CODE).len()).any(|body| spoils(module.code(body)));
+            let verdict = Misreads(Vec::new()).judge(input);
+            if is_spoilt && verdict.is_outcome() { Verdict::Crash("signal: 11 (SIGSEGV)".to_owned()) } else { verdict }
+        }
+    }
+    let engine = Engine { start: crate::oracle::in_process(|| Crashes), ..running(&[]) };
+    assert_eq!(causes(&findings(engine, Vec::new(), cases())), ["crash/instructions:memory.size"]);
+}
+
+#[test]
 fn a_fault_in_dead_code_is_one_case_that_the_twin_confirms() {
     const RUNS_ON: Misreading = |code| {
         let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
