@@ -23,7 +23,6 @@ pub(crate) fn end() -> Node {
     instruction(op!("end"))
 }
 
-/// A run of one local.
 pub(super) fn local_run(count: usize, ty: Node) -> Node {
     Node::parent(Kind::Group(Part::Tuple), vec![Node::leaf(Kind::Unsigned(Number::Count), count as i64), ty])
 }

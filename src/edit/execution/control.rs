@@ -25,7 +25,9 @@ impl Execution {
             Class::Loop | Class::TryTable => vec![vec![block()]],
             Class::Call { tail: true } => vec![vec![with_value("call", node.children[0].value), plain("return")]],
             Class::CallIndirect { tail } | Class::CallRef { tail } => {
-                vec![vec![plain("drop"), plain(if tail { "return_call" } else { "call" })]]
+                let entered = self.last_event.get(&(body, at)).and_then(|nth| self.events.get(nth + 1));
+                let callee = entered.map_or(0, |event| event.body as i64);
+                vec![vec![plain("drop"), with_value(if tail { "return_call" } else { "call" }, callee)]]
             }
             Class::Return => vec![vec![with_value("br", depths(code)[at])]],
             Class::SelectTyped => vec![vec![plain("select")]],
@@ -45,22 +47,23 @@ impl Execution {
             }
             _ => {}
         }
+        if op.class.opens_block() || matches!(op.class, Class::Call { .. }) {
+            modules.extend(self.with_shorter_type(body, at).unwrap_or_default());
+        }
         modules.into_iter().flatten().collect()
     }
 
     /// Modules without the `br` at `at`. The operands that it left behind are dropped before its own are made.
     fn falling_through(&self, body: usize, at: usize) -> impl Iterator<Item = Option<Vec<u8>>> {
-        let (code, types) = (self.module.code(body), &self.types[body]);
-        let depths = depths(code);
-        (1..=types[at].height.min(LONGEST)).map(move |left| {
-            let start = (0..=at).rfind(|&place| depths[place] == depths[at] && types[place].height == left)?;
-            self.spliced(body, start..at + 1, [&vec![plain("drop"); left], &code[start..at]].concat())
+        (1..=self.types[body][at].height.min(LONGEST)).map(move |left| {
+            let start = self.last_at_height((body, at), left)?;
+            self.spliced(body, start..at + 1, [&vec![plain("drop"); left], &self.module.code(body)[start..at]].concat())
         })
     }
 }
 
 /// How many blocks are open at each instruction.
-fn depths(code: &[Node]) -> Vec<i64> {
+pub(super) fn depths(code: &[Node]) -> Vec<i64> {
     let change = |op: &Op| i64::from(op.class.opens_block()) - i64::from(op.class.closes_block());
     code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
 }
@@ -111,7 +114,7 @@ fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
     Some(())
 }
 
-fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
+pub(super) fn block_type(module: &mut Node, params: Vec<Node>, results: Vec<Node>) -> Node {
     let (prefix, value) = match (&params[..], &results[..]) {
         ([], []) => (None, EMPTY_BLOCK),
         ([], [Node { kind: Kind::Type { prefix, .. }, value, .. }]) => (*prefix, *value),

@@ -211,21 +211,12 @@ impl Execution {
 
     /// The module without the value that is pushed at `at`, and without the `drop` that takes it, however far away that is.
     pub fn without_dropped(&self, body: usize, at: usize) -> Option<Vec<u8>> {
-        let (code, types) = (self.module.code(body), &self.types[body]);
-        let class = |at: usize| code[at].op().map(|op| op.class);
-        if !matches!(class(at), Some(Class::Const(_) | Class::RefNull | Class::LocalGet | Class::GlobalGet)) {
+        let code = self.module.code(body);
+        if !matches!(code[at].op()?.class, Class::Const(_) | Class::RefNull | Class::LocalGet | Class::GlobalGet) {
             return None;
         }
-        let mut above = 0;
-        for pair in code::statements(code, &code::statement_ends(code), at + 1).windows(2) {
-            let popped = types[pair[0]].operands.len();
-            if popped > above {
-                let between = (class(pair[0]) == Some(Class::Drop)).then(|| code[at + 1..pair[0]].to_vec())?;
-                return self.spliced(body, at..pair[1], between);
-            }
-            above = above - popped + types[pair[1] - 1].results.len();
-        }
-        None
+        let (_, drop) = self.dropper((body, at + 1), self.types[body][at].height)?;
+        self.spliced(body, at..drop + 1, code[at + 1..drop].to_vec())
     }
 
     /// The module with these instructions replaced by what they last gave or stored. Those that do more stay. None if none

@@ -5,6 +5,7 @@
 mod control;
 mod known_values;
 mod roles;
+mod signatures;
 mod statements;
 
 use std::collections::HashMap;

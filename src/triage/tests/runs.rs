@@ -157,6 +157,26 @@ fn a_fault_that_needs_any_computed_value_on_the_stack_is_one_case() {
 }
 
 #[test]
+fn a_call_keeps_only_the_parameters_and_results_that_the_fault_needs() {
+    // It goes wrong only on a parameter, so the call cannot be inlined.
+    const OF_PARAMETER: Misreading = |code| {
+        if code.first().and_then(Node::op).is_some_and(|op| op.name == "local.get") {
+            swap(code, "i64.clz", "i64.ctz");
+        }
+    };
+    let text = r#"
+        (type $wide (func (param f32 i64 i32) (result i64 f64 i32)))
+        (table funcref (elem $run $callee))
+        (func $run (export "run") (result i64)
+            f32.const 1 i64.const 2 i32.const 3 i32.const 1 call_indirect (type $wide) drop drop)
+        (func $callee (type $wide) local.get 1 i64.clz f64.const 4 i32.const 5)"#;
+    let case = Case::wasm(wat::parse_str(text).unwrap(), Features::WASM2);
+    let found = findings(running(&[OF_PARAMETER]), Vec::new(), [case].into_iter());
+    let reduced = wasmprinter::print_bytes(&found[0].case.bytes).unwrap();
+    assert!(["f32", "f64", "i32", "drop"].iter().all(|word| !reduced.contains(word)), "{reduced}");
+}
+
+#[test]
 fn a_fault_in_dead_code_is_one_case_that_the_twin_confirms() {
     const RUNS_ON: Misreading = |code| {
         let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
