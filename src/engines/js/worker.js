@@ -128,7 +128,10 @@ async function binaryenValidator(library, features) {
       const written = module.emitBinary();
       // V8 lacks some of Binaryen's features, and has limits of its own.
       if (!WebAssembly.validate(written) && !WebAssembly.validate(bytes)) return "abstain unsupported: by V8";
-      return validateWithEngine(written).replace(/^reject /, "reject it writes an invalid module: ");
+      const answer = validateWithEngine(written);
+      // Binaryen takes an allocation to have no effect, as the specification does, and may move one out of an `if`.
+      if (answer === "trap requested new array is too large") return "abstain limit: V8's array length";
+      return answer.replace(/^reject /, "reject it writes an invalid module: ");
     } catch (error) {
       const { message } = /** @type {{message: string}} */ (error);
       if (error instanceof RangeError || /bad_alloc/.test(message)) {

@@ -110,6 +110,25 @@ fn real_binaryen_writes_modules_that_run() {
 
 #[test]
 #[ignore = "needs Binaryen"]
+fn real_binaryen_may_move_an_allocation_out_of_an_if() {
+    let text = r#"
+        (type $array (array nullref))
+        (global $count (mut i64) i64.const 0)
+        (func $allocate (param i32) (result anyref)
+            i64.const 0 global.set $count
+            i32.const 0 local.get 0 i32.rem_u
+            if ref.null none i32.const -64 array.new $array br 1
+            else i64.const 1 global.get $count i64.add global.set $count end
+            ref.null none)
+        (func (export "run") (result i64)
+            i32.const 1 call $allocate drop i32.const 2 call $allocate ref.is_null i64.extend_i32_u)"#;
+    let mut runner = Runner::start(&built_in("wasm-opt-o"), &Interrupt::default()).unwrap();
+    let comparison = runner.compare(super::input(&wat::parse_str(text).unwrap(), Features::ALL), Patience::Once);
+    assert_eq!(comparison.unwrap().verdict, Verdict::Abstain("limit: V8's array length".to_owned()));
+}
+
+#[test]
+#[ignore = "needs Binaryen"]
 fn real_binaryen_keeps_a_warning_out_of_the_next_answer() {
     let warned_of = wat::parse_str(r#"(module (@custom "target_features" "\01-\07atomics"))"#).unwrap();
     let mut runner = Runner::start(&built_in("binaryen"), &Interrupt::default()).unwrap();
