@@ -5,6 +5,7 @@ It fetches the releases, and needs a native `wasm-opt` for that peer. docs/behin
 """
 
 import argparse
+import itertools
 import json
 import os
 import random
@@ -22,6 +23,14 @@ ROOT = HERE.parent.parent
 #: The messages of these releases' limits, which a maintainer would put into `abstain`.
 LIMITS = ["size is out of bounds", "count is out of bounds", "count exceeds limit", "requires more registers"]
 SMITH_MODULES = 30_000
+FLOATS = ["0", "-0", "1", "-1.5", "0x1p31", "-0x1p63", "inf", "nan"]
+BOUNDARIES = {
+    "i32": ["0", "1", "-1", "31", "32", "0xff", "0x7fffffff", "0x80000000"],
+    "i64": ["0", "1", "-1", "63", "64", "0xffffffff", "0x7fffffffffffffff", "0x8000000000000000"],
+    "f32": FLOATS,
+    "f64": FLOATS,
+    "v128": ["i64x2 0 0", "i64x2 -1 1", "i32x4 0x7fffffff 0x80000000 0x8000 0x7f80", "f32x4 -0 1.5 inf nan", "f64x2 -1.5 nan"],
+}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -96,10 +105,27 @@ def translate_to_fuzz(args: argparse.Namespace, release: Release, seed: int, fol
         subprocess.run(command, check=False, capture_output=True, env={**os.environ, "BINARYEN_CORES": "1"})
 
 
+def single_instructions(_args: argparse.Namespace, _release: Release, seed: int, folder: Path) -> None:
+    """A module for each instruction without immediates, which executes it on a few tuples of boundary values."""
+    folder.mkdir()
+    table, rng = (ROOT / "src/wasm/ops/table.rs").read_text(), random.Random(seed)
+    rows = re.findall(r"Plain, &\[([^]]+)\], &\[(\w+)\], &\[([^]]+)\]", table)
+    rows += [(f"{ty}, {ty}, i32", ty, '"select"') for ty in BOUNDARIES]
+    for inputs, output, names in rows:
+        types, result = inputs.lower().split(", "), f"(result {output.lower()})"
+        tuples = list(itertools.product(*([f"{ty}.const {value}" for value in BOUNDARIES[ty]] for ty in types)))
+        operands = " ".join(f"local.get {nth}" for nth in range(len(types)))
+        for name, part in itertools.product(re.findall(r'"(.+?)"', names), range(4)):
+            calls = [f"(func {result} {' '.join(values)} call 0)" for values in rng.choices(tuples, k=20)]
+            text = f"(module (func (param {' '.join(types)}) {result} {operands} {name}) {' '.join(calls)})"
+            (folder / f"{name}-{output}-{part}.wat").write_text(text)
+
+
 #: The options of `fuzz`, or what writes a peer's modules.
 TOOLS: dict[str, list[str] | Callable[[argparse.Namespace, Release, int, Path], None]] = {
     "fuzz": [],
     "checklist": ["--generators", "checklist"],
+    "sweep": single_instructions,
     "wasm-smith": smith,
     "wasm-opt-ttf": translate_to_fuzz,
 }
