@@ -76,7 +76,9 @@ impl Limits {
 
     /// Each twice as high, which tells what a module past a limit is, and still bounds the memory.
     #[cfg(feature = "harness")]
-    pub(crate) fn raised(self) -> Limits {
+    pub(crate) fn raised(mut self) -> Limits {
+        // This one bounds no work, and a module of a few bytes can pass it by any amount.
+        self.0[Limit::ArrayNewFixed as usize] = u64::MAX;
         Limits(self.0.map(|limit| limit.saturating_mul(2)))
     }
 

@@ -173,7 +173,7 @@ fn a_call_keeps_only_the_parameters_and_results_that_the_fault_needs() {
     let case = Case::wasm(wat::parse_str(text).unwrap(), Features::WASM2);
     let found = findings(running(&[OF_PARAMETER]), Vec::new(), [case].into_iter());
     let reduced = wasmprinter::print_bytes(&found[0].case.bytes).unwrap();
-    assert!(["f32", "f64", "i32", "drop"].iter().all(|word| !reduced.contains(word)), "{reduced}");
+    assert!(["f32", "f64", "i32", "drop", "indirect"].iter().all(|word| !reduced.contains(word)), "{reduced}");
 }
 
 #[test]

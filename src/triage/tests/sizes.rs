@@ -47,6 +47,15 @@ fn one_above_a_shared_limit_only_a_crash_is_a_finding() {
 }
 
 #[test]
+fn a_case_with_a_huge_array_new_fixed_asserts_whether_it_has_the_operands() {
+    for (code, class) in [("", "invalid"), ("unreachable", "valid")] {
+        let text = format!("(type (array i32)) (func {code} array.new_fixed 0 4000000000 drop)");
+        let case = Case::wasm(wat::parse_str(text).unwrap(), Features::WASM3);
+        assert_eq!(crate::oracle::InHouse::verdict_on(&case).for_case(Input::of(&case)).class(), class);
+    }
+}
+
+#[test]
 fn a_table_may_be_refused_only_past_the_limit_of_the_javascript_api() {
     const AT: Fault = |seen| refuse_if(reaches(seen, Dimension::MinElements, 10_000_000));
     const PAST: Fault = |seen| refuse_if(reaches(seen, Dimension::MinElements, 10_000_001));
