@@ -28,6 +28,7 @@ fn rank(op: &Op) -> usize {
         BrTable => 12,
         Call { tail: false } => 13,
         Loop => 14,
+        Call { tail: true } => 15,
         BrOnNull | BrOnNonNull | BrOnCast { .. } | CallIndirect { .. } | CallRef { .. } => 16,
         _ if op.class.terminates() || op.class.is_structural() => 16,
         _ => SIGNIFICANT,
