@@ -48,7 +48,11 @@ pub(super) struct Limit<'a> {
 impl<'a> Limit<'a> {
     pub fn timeout(self, size: usize) -> Duration {
         let whole = scaled(self.timeout, size);
-        if self.patience == Patience::Brief { whole.min(self.far_longer_than_usual(BRIEF, size)) } else { whole }
+        match self.patience {
+            Patience::Confirming | Patience::Once => whole,
+            Patience::Short => whole.min(self.far_longer_than_usual(self.timeout / 10, size)),
+            Patience::Brief => whole.min(self.far_longer_than_usual(BRIEF, size)),
+        }
     }
 
     pub fn wait(self, size: usize) -> Wait<'a> {

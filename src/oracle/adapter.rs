@@ -69,6 +69,8 @@ pub(crate) enum Patience {
     Confirming,
     /// The first failure counts. This is for experiments, whose conclusion is confirmed later.
     Once,
+    /// The same with a tenth of the timeout, for a variant of a module that the engine has run in time.
+    Short,
     /// The same with a far shorter timeout, for a module that is expected to hang.
     Brief,
 }

@@ -95,7 +95,7 @@ impl Hangs {
 
     /// The signature of the case by which the engine would hang on this module, and what the module has.
     pub fn withholding(&self, case: &Case, ours: &Validation, probe: Option<&str>) -> Option<(&str, String)> {
-        let profile = (!self.is_empty()).then(|| Profile::new(Cow::Borrowed(case), ours))?;
+        let profile = Profile::new(Cow::Borrowed(case), ours);
         self.0.iter().find_map(|entry| {
             let mut hangs = entry.cover.patterns.iter().filter(|it| it.verdict == VerdictKind::Timeout);
             // Each probe that matches was asked when the pattern was made. A stored case may lack the answers.

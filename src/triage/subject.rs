@@ -65,9 +65,14 @@ impl Subject {
         &mut self.runner.in_house.validator
     }
 
-    /// Asks about a variant of `original`. If that is a hang, it waits only briefly.
+    /// Asks about a variant of `original`. If that is a hang, it waits only briefly. Nor does it wait long after a wrong
+    /// outcome, since many variants of a miscompiled loop never end.
     pub fn ask(&mut self, variant: &Case, original: &Divergence) -> Asked<Reply> {
-        self.ask_with(variant, original, patience_for(original.verdict()))
+        self.ask_with(
+            variant,
+            original,
+            if original.is_of_run() { Patience::Short } else { patience_for(original.verdict()) },
+        )
     }
 
     pub fn ask_with(&mut self, variant: &Case, original: &Divergence, patience: Patience) -> Asked<Reply> {
@@ -77,13 +82,12 @@ impl Subject {
                 return Ok(Reply::Other);
             }
         }
-        let mut comparison = self.runner.compare(Input::of(variant), patience)?;
-        if self.is_unsteady
-            && self.runner.compare(Input::of(variant), patience)?.verdict.kind() != comparison.verdict.kind()
-        {
-            comparison = self.runner.compare(Input::of(variant), patience)?;
+        let mut compare = || self.runner.compare(Input::of(variant), patience);
+        let mut comparison = compare()?;
+        if self.is_unsteady && compare()?.verdict.kind() != comparison.verdict.kind() {
+            comparison = compare()?;
         }
-        if !comparison.diverges {
+        if !comparison.diverges || (patience == Patience::Short && comparison.verdict == Verdict::Timeout) {
             return Ok(if comparison.is_right() { Reply::Cured } else { Reply::Other });
         }
         let now = Divergence::new(variant, comparison);

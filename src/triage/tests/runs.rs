@@ -177,6 +177,29 @@ fn a_call_keeps_only_the_parameters_and_results_that_the_fault_needs() {
 }
 
 #[test]
+fn a_variant_of_a_wrong_outcome_is_not_waited_for() {
+    struct Hangs;
+    impl crate::oracle::Adapter for Hangs {
+        fn ask_some(
+            &mut self,
+            inputs: &[Input<'_>],
+            patience: Patience,
+            _: &Interrupt,
+            answers: &mut Vec<crate::oracle::Answer>,
+        ) -> Asked<()> {
+            let has = |name| crate::triage::constructs::of(inputs[0].bytes).iter().any(|it| it.name == name);
+            let hangs = has("i32.div_s") && !has("memory.size");
+            assert!(!hangs || patience == Patience::Short, "{patience:?}");
+            answers.push(if hangs { Verdict::Timeout } else { Misreads(vec![DIVIDES]).judge(inputs[0]) }.into());
+            Ok(())
+        }
+    }
+    let engine = Engine { start: std::sync::Arc::new(|| Ok(Box::new(Hangs))), ..running(&[]) };
+    let case = module("i32.const -4 i32.const 2 i32.div_s memory.size i32.add i64.extend_i32_u");
+    assert_eq!(causes(&findings(engine, Vec::new(), [case].into_iter())), ["result/run/i32.div_s+memory.size"]);
+}
+
+#[test]
 fn a_fault_in_dead_code_is_one_case_that_the_twin_confirms() {
     const RUNS_ON: Misreading = |code| {
         let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
