@@ -5,10 +5,11 @@
 ;;! severity = "valid-refused"
 ;;! summary = "wasm-opt-o refuses a valid module for what it has in these sections: element, global and table."
 ;;! family = "binaryen"
-;;! diverges = { wasm-opt-o = "reject" }
+;;! diverges = { binaryen = "reject", wasm-opt-o = "reject" }
 ;;! note = "A segment of function indices has the type (ref func) (Belem, Belemkind). It probably shares its cause with function-indices. (Model-labelled.)"
 ;;! generator = "tree"
 ;;! seed = 3370919257
+;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in module] unexpected false: element segment type must be a subtype of the table type, on elem" }
 ;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
 ;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
 ;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }

@@ -1,0 +1,42 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,multi-memory,memory64"
+;;! status = "confirmed"
+;;! signature = "tinywasm/crash/at:value_stack.rs:71:18"
+;;! severity = "crash"
+;;! summary = "tinywasm crashes at value_stack.rs:71:18, with memory.copy."
+;;! diverges = { binaryen = "crash", tinywasm = "crash" }
+;;! note = "On a 64-bit memory, memory.fill and memory.copy take 64-bit addresses. The cases with these instructions probably share one cause. (Model-labelled.)"
+;;! generator = "run"
+;;! seed = 2027
+;;! oracles.binaryen = { version = "132.0.0", verdict = "crash", message = "fatal: Aborted(Assertion failed: wasm.getMemory(curr->destMemory)->addressType == wasm.getMemory(curr->sourceMemory)->addressType, at: child-typer.h,294,visitMemoryCopy). Build with -sASSERTIONS for more info." }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "accept" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "accept" }
+;;! oracles.tinywasm = { version = "0.10.0", verdict = "crash", message = "exit status: 101: thread 'main' panicked at value_stack.rs:71:18: index out of bounds: the len is 1 but the index is 1" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "accept" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "accept" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "result", message = "0" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! oracles.wasmtime = { version = "48", verdict = "accept" }
+;;! stderr = """
+;;! 
+;;! thread 'main' (15256) panicked at tinywasm-0.10.0/src/interpreter/stack/value_stack.rs:71:18:
+;;! index out of bounds: the len is 1 but the index is 1
+;;! note: run with `RUST_BACKTRACE=1` environment variable to display a backtrace"""
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:value_stack.rs:71:18"] },
+;;! ]
+(module
+  (memory i64 0)
+  (memory 0)
+  (export "run" (func 0))
+  (func (result i64)
+    (local i32 i32)
+    i64.const 0
+    i32.const 0
+    i32.const 0
+    memory.copy 0 1
+    i64.const 0
+    local.get 0
+    local.set 1))
+(assert_return (invoke "run") (i64.const 0))

@@ -1,0 +1,35 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "tinywasm/result/run/f32.div+local.tee"
+;;! severity = "wrong-result"
+;;! summary = "tinywasm returns a wrong result for f32.div and local.tee."
+;;! diverges = { tinywasm = "result" }
+;;! note = "The result is that of the two operands in the other order. The second operand has just been copied from one local to another. The cases of operators that are not commutative probably share one cause. (Model-labelled.)"
+;;! generator = "run"
+;;! seed = 2027
+;;! oracles.cranelift = { version = "51.0.0", verdict = "result", message = "4286578688" }
+;;! oracles.tinywasm = { version = "0.10.0", verdict = "result", message = "2147483648" }
+;;! oracles.v8-liftoff = { version = "14.6.202.34 (node 26.10.0)", verdict = "result", message = "4286578688" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "result", message = "4286578688" }
+;;! oracles.wasmi = { version = "2.0.6", verdict = "result", message = "4286578688" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "result", needs = ["run:f32.div", "run:local.tee"] },
+;;! ]
+(module
+  (export "run" (func 0))
+  (func (result i64)
+    (local f32 f32)
+    f32.const -0x1.8p+1
+    local.get 0
+    local.get 0
+    local.set 0
+    local.tee 1
+    f32.div
+    local.set 0
+    local.get 0
+    i32.reinterpret_f32
+    i64.extend_i32_u))
+(assert_return (invoke "run") (i64.const 4286578688))

@@ -1,0 +1,34 @@
+;;! format = 1
+;;! features = "wasm1"
+;;! status = "confirmed"
+;;! signature = "tinywasm/result/run/i32.sub+local.tee"
+;;! severity = "wrong-result"
+;;! summary = "tinywasm returns a wrong result for i32.sub and local.tee."
+;;! diverges = { tinywasm = "result" }
+;;! note = "The result is that of the two operands in the other order. The second operand has just been copied from one local to another. The cases of operators that are not commutative probably share one cause. (Model-labelled.)"
+;;! generator = "run"
+;;! seed = 2027
+;;! oracles.cranelift = { version = "51.0.0", verdict = "result", message = "1" }
+;;! oracles.tinywasm = { version = "0.10.0", verdict = "result", message = "4294967295" }
+;;! oracles.v8-liftoff = { version = "14.6.202.34 (node 26.10.0)", verdict = "result", message = "1" }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "result", message = "1" }
+;;! oracles.wasmi = { version = "2.0.6", verdict = "result", message = "1" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
+;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
+;;! covers.patterns = [
+;;!   { verdict = "result", needs = ["run:i32.sub", "run:local.tee"] },
+;;! ]
+(module
+  (export "run" (func 0))
+  (func (result i64)
+    (local i32 i32)
+    i32.const 1
+    i32.const 0
+    local.tee 0
+    local.set 1
+    local.get 1
+    i32.sub
+    local.set 0
+    local.get 0
+    i64.extend_i32_u))
+(assert_return (invoke "run") (i64.const 1))

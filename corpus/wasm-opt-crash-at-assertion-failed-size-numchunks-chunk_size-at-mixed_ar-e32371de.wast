@@ -1,0 +1,30 @@
+;;! format = 1
+;;! features = "wasm1,bulk-memory,reference-types,function-references,gc"
+;;! status = "confirmed"
+;;! signature = "wasm-opt/crash/at:Assertion failed: size <= numChunks * CHUNK_SIZE at mixed_arena.h:126"
+;;! severity = "crash"
+;;! summary = "wasm-opt crashes at Assertion failed: size <= numChunks * CHUNK_SIZE at mixed_arena.h:126, with array.new_fixed."
+;;! family = "binaryen"
+;;! diverges = { binaryen = "crash", wasm-opt = "crash" }
+;;! note = "Whatever the count of an array.new_fixed, a validator must answer, and not first make room for that many operands. The cases with this instruction share one cause. (Model-labelled.)"
+;;! rule = "stack-underflow"
+;;! oracles.binaryen = { version = "132.0.0", verdict = "crash", message = "fatal: Aborted(Assertion failed: size <= numChunks * CHUNK_SIZE, at: mixed_arena.h,126,allocSpace). Build with -sASSERTIONS for more info." }
+;;! oracles.jsc = { version = "bun 1.5.0", verdict = "abstain", message = "past a limit of the in-house validator" }
+;;! oracles.spidermonkey = { version = "153.9.0esr", verdict = "abstain", message = "past a limit of the in-house validator" }
+;;! oracles.v8 = { version = "14.6.202.34 (node 26.10.0)", verdict = "abstain", message = "past a limit of the in-house validator" }
+;;! oracles.wabt = { version = "1.0.39", verdict = "abstain", message = "lacks gc" }
+;;! oracles.wasm-opt = { version = "132.0.0", verdict = "crash", message = "fatal: Aborted(Assertion failed: size <= numChunks * CHUNK_SIZE, at: mixed_arena.h,126,allocSpace). Build with -sASSERTIONS for more info." }
+;;! oracles.wasm-verdict = { version = "0.1.0", verdict = "reject", message = "array.new_fixed: type mismatch: expected i32, found nothing (at offset 0x1a, in function 0)" }
+;;! oracles.wasmparser = { version = "0.264", verdict = "abstain", message = "past a limit of the in-house validator" }
+;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "past a limit of the in-house validator" }
+;;! stderr = """
+;;! fatal: Aborted(Assertion failed: size <= numChunks * CHUNK_SIZE, at: /home/runner/work/binaryen.js/binaryen.js/binaryen/src/support/mixed_arena.h,126,allocSpace). Build with -sASSERTIONS for more info."""
+;;! covers.patterns = [
+;;!   { verdict = "crash", needs = ["site:Assertion failed: size <= numChunks * CHUNK_SIZE at mixed_arena.h:126", "size:array-new-fixed>=1073733633"] },
+;;! ]
+(assert_invalid
+  (module
+    (type (array i32))
+    (func
+      array.new_fixed 0 1073733633))
+  "type mismatch")
