@@ -109,7 +109,7 @@ def single_instructions(_args: argparse.Namespace, _release: Release, seed: int,
     """A module for each instruction without immediates, which executes it on a few tuples of boundary values."""
     folder.mkdir()
     table, rng = (ROOT / "src/wasm/ops/table.rs").read_text(), random.Random(seed)
-    rows = re.findall(r"Plain, &\[([^]]+)\], &\[(\w+)\], &\[([^]]+)\]", table)
+    rows = re.findall(r"Plain, &\[([\w, ]+)\], &\[(\w+)\], &\[([^]]+)\]", table)
     rows += [(f"{ty}, {ty}, i32", ty, '"select"') for ty in BOUNDARIES]
     for inputs, output, names in rows:
         types, result = inputs.lower().split(", "), f"(result {output.lower()})"
