@@ -10,7 +10,7 @@ use crate::generate::run::twin;
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Input, Patience, Runner, Support, Verdict};
-use crate::wasm::Features;
+use crate::wasm::{Feature, Features};
 
 fn module(code: &str) -> Vec<u8> {
     wat::parse_str(format!(r#"(func (export "run") (result i64) {code})"#)).unwrap()
@@ -56,8 +56,8 @@ fn runs_modules_with(name: &str, features: Features) {
     let mut right = 0;
     for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
         let mut comparison = runner.compare(Input::of(&case), Patience::Confirming).unwrap();
-        // Binaryen refuses some valid modules for an `if` in dead code, as a case in the corpus shows.
-        if runner.engine.family == "binaryen" && matches!(comparison.verdict, Verdict::Reject(_)) {
+        // For an `if` or a block in dead code, Binaryen refuses a module or makes it trap, as cases in the corpus show.
+        if runner.engine.family == "binaryen" && comparison.diverges {
             comparison =
                 runner.compare(Input::of(&case.with_bytes(twin(&case.bytes).unwrap())), Patience::Confirming).unwrap();
         }
@@ -167,5 +167,7 @@ fn real_jsc_compiles_with_each_tier_at_the_first_call() {
         let listing = printed(bun, &format!("{RUN} run()"));
         assert_eq!(["Generated BBQ", "Generated OMG"].map(|title| listing.contains(title)), compilers);
     }
-    ["jsc-ipint", "jsc-bbq", "jsc-omg"].into_iter().for_each(runs_modules);
+    // It refuses some valid uses of `delegate` and `rethrow`, as cases in the corpus show.
+    let features = Features::ALL.without(Feature::LegacyExceptions);
+    ["jsc-ipint", "jsc-bbq", "jsc-omg"].into_iter().for_each(|name| runs_modules_with(name, features));
 }
