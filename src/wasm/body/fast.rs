@@ -100,12 +100,14 @@ impl Checker<'_> {
         let address = context.memories.first().map_or(ValType(UNSET), |memory| memory.address);
         let initialized = scratch.locals.initialized.len() as u32;
         let (outer, frame, dead_ops) = (&mut scratch.outer, &mut self.frame, &mut scratch.dead_ops);
-        let mut rest = code.get(self.reader.position..).unwrap_or_default();
+        let (mut at, Some(last)) = (self.reader.position, code.len().checked_sub(WINDOW)) else { return };
         // The height, less the three operands that `top` shows.
-        let mut below = self.height - PADDING;
+        let (mut below, Some(highest)) = (self.height - PADDING, slots.len().checked_sub(PADDING + 1)) else { return };
 
-        while let Some(window) = rest.first_chunk::<WINDOW>()
-            && let Some([third, second, top, free]) = slots.get_mut(below..).and_then(|top| top.first_chunk_mut::<4>())
+        while at <= last
+            && below <= highest
+            && let Some(window) = code[at..].first_chunk::<WINDOW>()
+            && let Some([third, second, top, free]) = slots[below..].first_chunk_mut::<4>()
         {
             let opcode = window[0];
             let typing = &TYPINGS[usize::from(opcode)];
@@ -137,15 +139,15 @@ impl Checker<'_> {
                 ($length:expr) => {{
                     let length = $length;
                     below = frame.base as usize - PADDING;
-                    rest = &rest[length..];
+                    at += length;
                     let is_plain = frame.results.len == 0 && frame.params.len == 0 && frame.initialized == initialized;
                     if !DEAD
                         && is_plain
-                        && rest.len() >= WINDOW
-                        && rest[0] == END
+                        && at <= last
+                        && code[at] == END
                         && let Some(next) = outer.pop()
                     {
-                        (*frame, below, rest) = (next, below - 1, &rest[1..]);
+                        (*frame, below, at) = (next, below - 1, at + 1);
                         continue;
                     }
                     (frame.polymorphic, frame.dead) = (true, true);
@@ -163,11 +165,21 @@ impl Checker<'_> {
                     if let [result] = results {
                         operands[0] = *result;
                     }
-                    (below, rest) = (first + results.len() - PADDING, &rest[$length..]);
+                    (below, at) = (first + results.len() - PADDING, at + $length);
                 }};
             }
             let label = |depth: usize| Some(outer.get(outer.len().checked_sub(depth)?).unwrap_or(frame).label());
 
+            // A test of their own is predicted better than an entry of the jump table is.
+            if (FIRST_NUMERIC..=LAST_NUMERIC).contains(&opcode) {
+                // Unary or binary without a branch, which could not be predicted.
+                let (input, is_binary) = (u32::from(typing.input), u32::from(typing.is_binary));
+                expect!((top.0 ^ input) | ((second.0 ^ input) * is_binary) == 0);
+                let first = if is_binary == 1 { second } else { top };
+                *first = ValType(typing.output.into());
+                (below, at) = (below - is_binary as usize, at + 1);
+                continue;
+            }
             #[allow(clippy::manual_range_patterns)]
             match opcode {
                 LOCAL_GET => {
@@ -175,7 +187,7 @@ impl Checker<'_> {
                     let ty = *common!(locals.get(local));
                     expect!(ty.0 & UNSET == 0);
                     *free = ty;
-                    (below, rest) = (below + 1, &rest[length..]);
+                    (below, at) = (below + 1, at + length);
                 }
                 LOCAL_SET | LOCAL_TEE => {
                     let (local, length) = common!(index(window));
@@ -184,31 +196,23 @@ impl Checker<'_> {
                         expect!(ty.0 & UNSET == 0 && context.types.matches(*top, ty));
                         *top = ty;
                     }
-                    (below, rest) = (below - usize::from(opcode == LOCAL_SET), &rest[length..]);
+                    (below, at) = (below - usize::from(opcode == LOCAL_SET), at + length);
                 }
                 I32_CONST => {
                     let length = leb_length::<1>(window);
                     expect!(length < 5 || (length == 5 && matches!(window[5] >> 3, 0 | 0xf)));
                     *free = I32;
-                    (below, rest) = (below + 1, &rest[1 + length..]);
+                    (below, at) = (below + 1, at + 1 + length);
                 }
                 I64_CONST => {
                     let length = leb_length::<1>(window);
                     expect!(length < 9);
                     *free = ValType::I64;
-                    (below, rest) = (below + 1, &rest[1 + length..]);
+                    (below, at) = (below + 1, at + 1 + length);
                 }
                 F32_CONST | F64_CONST => {
                     *free = ValType(typing.output.into());
-                    (below, rest) = (below + 1, &rest[if opcode == F32_CONST { 5 } else { 9 }..]);
-                }
-                FIRST_NUMERIC..=LAST_NUMERIC => {
-                    // Unary or binary without a branch, which could not be predicted.
-                    let (input, is_binary) = (u32::from(typing.input), u32::from(typing.is_binary));
-                    expect!((top.0 ^ input) | ((second.0 ^ input) * is_binary) == 0);
-                    let first = if is_binary == 1 { second } else { top };
-                    *first = ValType(typing.output.into());
-                    (below, rest) = (below - is_binary as usize, &rest[1..]);
+                    (below, at) = (below + 1, at + if opcode == F32_CONST { 5 } else { 9 });
                 }
                 // Spelt out, the loads and stores join the jump table. A range would be tested after it.
                 0x28 | 0x29 | 0x2a | 0x2b | 0x2c | 0x2d | 0x2e | 0x2f | 0x30 | 0x31 | 0x32 | 0x33 | 0x34 | 0x35 => {
@@ -216,33 +220,33 @@ impl Checker<'_> {
                     expect!(window[1] <= typing.size_log2 && *top == address);
                     expect!(length < 5 || (length == 5 && window[6] < 0x10));
                     *top = ValType(typing.output.into());
-                    rest = &rest[2 + length..];
+                    at += 2 + length;
                 }
                 0x36 | 0x37 | 0x38 | 0x39 | 0x3a | 0x3b | 0x3c | 0x3d | 0x3e => {
                     let length = leb_length::<2>(window);
                     expect!(window[1] <= typing.size_log2 && *second == address && top.0 == u32::from(typing.input));
                     expect!(length < 5 || (length == 5 && window[6] < 0x10));
-                    (below, rest) = (below - 2, &rest[2 + length..]);
+                    (below, at) = (below - 2, at + 2 + length);
                 }
                 GLOBAL_GET => {
                     let (global, length) = common!(index(window));
                     *free = common!(context.globals.get(global)).value;
-                    (below, rest) = (below + 1, &rest[length..]);
+                    (below, at) = (below + 1, at + length);
                 }
                 GLOBAL_SET => {
                     let (global, length) = common!(index(window));
                     let global = common!(context.globals.get(global));
                     expect!(global.mutable && global.value == *top);
-                    (below, rest) = (below - 1, &rest[length..]);
+                    (below, at) = (below - 1, at + length);
                 }
-                NOP => rest = &rest[1..],
+                NOP => at += 1,
                 DROP => {
                     expect!(*top != ValType::FLOOR);
-                    (below, rest) = (below - 1, &rest[1..]);
+                    (below, at) = (below - 1, at + 1);
                 }
                 SELECT => {
                     expect!(*top == I32 && second == third && (I32.0..=ValType::V128.0).contains(&second.0));
-                    (below, rest) = (below - 2, &rest[1..]);
+                    (below, at) = (below - 2, at + 1);
                 }
                 BLOCK | LOOP | IF => {
                     let results = match window[1] {
@@ -261,7 +265,7 @@ impl Checker<'_> {
                     let (params, base) = (TypeList::EMPTY, (below + PADDING) as u32);
                     outer.push(*frame);
                     *frame = Frame { params, results, base, initialized, construct, polymorphic: false, dead: DEAD };
-                    rest = &rest[2..];
+                    at += 2;
                 }
                 END => {
                     expect!(frame.initialized == initialized);
@@ -276,7 +280,7 @@ impl Checker<'_> {
                     if !is_empty {
                         *second = *top;
                     }
-                    (below, rest) = (below - 1, &rest[1..]);
+                    (below, at) = (below - 1, at + 1);
                     expect!(!DEAD || frame.dead);
                 }
                 ELSE if !DEAD => {
@@ -286,13 +290,13 @@ impl Checker<'_> {
                     let is_empty = frame.results.len == 0 && *top == ValType::FLOOR;
                     expect!(is_empty || (frame.results == TypeList::single(*top) && *second == ValType::FLOOR));
                     frame.construct = Construct::Block;
-                    (below, rest) = (frame.base as usize - PADDING, &rest[1..]);
+                    (below, at) = (frame.base as usize - PADDING, at + 1);
                 }
                 BR_IF => {
                     let (depth, length) = common!(index(window));
                     let label = common!(label(depth));
                     expect!(*top == I32 && carries!(label, second));
-                    (below, rest) = (below - 1, &rest[length..]);
+                    (below, at) = (below - 1, at + length);
                 }
                 BR => {
                     let (depth, length) = common!(index(window));
@@ -321,13 +325,13 @@ impl Checker<'_> {
                     expect!(context.features.has_every_type());
                     let defined = || Some(context.types.all.get(usize::from(window[1]))?.heap());
                     *free = common!(if window[1] < 0x40 { defined() } else { Heap::from_code(window[1]) }).nullable();
-                    (below, rest) = (below + 1, &rest[2..]);
+                    (below, at) = (below + 1, at + 2);
                 }
                 REF_IS_NULL | REF_AS_NON_NULL => {
                     expect!(context.features.has_every_type());
                     let heap = common!(top.heap());
                     *top = if opcode == REF_IS_NULL { I32 } else { heap.non_null() };
-                    rest = &rest[1..];
+                    at += 1;
                 }
                 MISC_PREFIX | SIMD_PREFIX | FIRST_EXTENSION..=LAST_EXTENSION => {
                     let (prefix, (code, length)) = if opcode > LAST_EXTENSION {
@@ -348,7 +352,7 @@ impl Checker<'_> {
                         dead_ops.insert(op);
                     }
                     *[top, second, third][count - 1] = output;
-                    (below, rest) = (below + 1 - count, &rest[length..]);
+                    (below, at) = (below + 1 - count, at + length);
                 }
                 GC_PREFIX if !DEAD && window[1] == STRUCT_GET => {
                     let mut immediates = Reader { bytes: window, position: 2, features: context.features };
@@ -358,12 +362,12 @@ impl Checker<'_> {
                     let ty = *common!(context.types.params(defined).get(field as usize));
                     expect!(!ty.is_packed() && context.types.matches(*top, defined.heap().nullable()));
                     *top = ty;
-                    rest = &rest[immediates.position..];
+                    at += immediates.position;
                 }
                 _ => break,
             }
         }
         self.height = below + PADDING;
-        self.reader.position = self.reader.position.max(code.len() - rest.len());
+        self.reader.position = at;
     }
 }
