@@ -130,7 +130,8 @@ async function binaryenValidator(library, features) {
       if (!WebAssembly.validate(written) && !WebAssembly.validate(bytes)) return "abstain unsupported: by V8";
       const answer = validateWithEngine(written);
       // Binaryen takes an allocation to have no effect, as the specification does, and may move one out of an `if`.
-      if (answer === "trap requested new array is too large") return "abstain limit: V8's array length";
+      const hasMovedAllocation = mode === "binaryen-optimize" && answer === "trap requested new array is too large";
+      if (hasMovedAllocation) return "abstain limit: V8's array length";
       return answer.replace(/^reject /, "reject it writes an invalid module: ");
     } catch (error) {
       const { message } = /** @type {{message: string}} */ (error);
