@@ -10,17 +10,23 @@ fn main() -> Result<(), Box<dyn Error>> {
     if env::var("CARGO_CFG_TARGET_OS")? == "linux" {
         unhook_comparisons();
     }
+    println!("cargo::rustc-check-cfg=cfg(has_sanitizer)");
+    if env::var("CARGO_ENCODED_RUSTFLAGS")?.contains("sanitizer=") {
+        println!("cargo::rustc-cfg=has_sanitizer");
+    }
     embed_corpus()
 }
 
-/// libFuzzer records the operands of each comparison, to copy them into inputs. These targets read their input as
+/// libFuzzer records the operands of each comparison and the callee of each indirect call, to copy them into inputs. These targets read their input as
 /// choices, where a copied operand means nothing, and the recording would take two fifths of the time. cargo-fuzz has a
 /// flag for that, but no way for a target to set it.
 fn unhook_comparisons() {
-    let hooks = ["cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4", "const_cmp8", "switch"];
-    for target in ["dead_code", "laws", "mutate"] {
-        for hook in hooks.map(|hook| format!("__sanitizer_cov_trace_{hook}")) {
-            println!("cargo::rustc-link-arg-bin={target}=-Wl,--wrap={hook},--defsym=__wrap_{hook}=ignore_comparison");
+    let sized = ["cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4", "const_cmp8"];
+    let hooks = sized.iter().chain(&["switch", "pc_indir"]).map(|hook| format!("__sanitizer_cov_trace_{hook}"));
+    for hook in hooks.chain(["__sanitizer_weak_hook_memcmp".to_owned()]) {
+        let flags = format!("--wrap={hook},--defsym=__wrap_{hook}=__sanitizer_ignore_comparison");
+        for target in ["dead_code", "laws", "mutate"] {
+            println!("cargo::rustc-link-arg-bin={target}=-Wl,{flags}");
         }
     }
 }

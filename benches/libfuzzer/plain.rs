@@ -5,6 +5,10 @@ use std::sync::LazyLock;
 
 use wasm_verdict::wasm::{Features, Validator};
 
+/// The targets' allocator.
+#[global_allocator]
+static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 static ENGINE: LazyLock<wasmtime::Engine> = LazyLock::new(wasmtime::Engine::default);
 
 libfuzzer_sys::fuzz_target!(|module: wasm_smith::Module| {

@@ -7,6 +7,11 @@ pub use wasm_verdict::fuzzing::{Target, mutate};
 
 include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
+/// A sanitizer has to see each allocation.
+#[cfg(not(has_sanitizer))]
+#[global_allocator]
+static HEAP: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 thread_local! {
     // Unlike a static, it is dropped when libFuzzer exits, and so prints its last count.
     static SESSION: RefCell<Option<Session>> = const { RefCell::new(None) };
@@ -42,9 +47,9 @@ fn default_to_plain_schedule() {
     }
 }
 
-/// Takes the place of libFuzzer's hooks where `build.rs` says so.
+/// Takes the place of libFuzzer's hooks where `build.rs` says so. LLVM does not instrument a function with this prefix.
 #[unsafe(no_mangle)]
-extern "C" fn ignore_comparison() {}
+extern "C" fn __sanitizer_ignore_comparison() {}
 
 pub fn run(input: &[u8]) {
     SESSION.with_borrow_mut(|session| session.as_mut().expect("libFuzzer initialises on this thread").run(input));
