@@ -105,7 +105,7 @@ pub(crate) fn checklist_features(engine: &Engine, asked: Option<Features>) -> Op
 
 pub(crate) fn backend(engine: &Engine) -> Backend {
     let is_users = matches!(engine.support, Support::Declared(_)) && !engine.is_fast;
-    Backend { runs: engine.runs(), compiles: (!is_users).then_some(engine.stages.compiles) }
+    Backend { runs: engine.runs(), is_fast: engine.is_fast, compiles: (!is_users).then_some(engine.stages.compiles) }
 }
 
 /// What all the threads of a run share.

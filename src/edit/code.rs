@@ -12,7 +12,7 @@ pub(crate) fn instruction(op: &'static Op) -> Node {
     let simplest = |&immediate: &Immediate| {
         Parser::new(immediate.simplest(), Bodies::Parsed, None).immediate(op, immediate).expect("it is well-formed")
     };
-    Node::parent(Kind::Instruction(op), op.class.immediates().iter().map(simplest).collect())
+    Node::parent(Kind::Instruction(op), op.immediates.iter().map(simplest).collect())
 }
 
 pub(crate) fn unreachable() -> Node {
@@ -77,23 +77,25 @@ pub(crate) fn arms(code: &[Node], ends: &[usize], start: usize) -> Vec<Range<usi
     std::iter::successors(arm(start + 1), next).collect()
 }
 
-fn for_each_label(instruction: &mut Node, mut change: impl FnMut(&mut i64)) {
-    instruction.visit_mut(&mut |leaf| {
-        if leaf.kind == Kind::Index(Space::Label) {
-            change(&mut leaf.value);
-        }
-    });
+/// Calls `visit` with each label in `arm` that leads out of it, and with how many of its blocks are open there.
+pub(crate) fn outward_labels(arm: &mut [Node], mut visit: impl FnMut(&mut i64, i64)) {
+    let mut depth = 0;
+    for node in arm {
+        // The labels of a `delegate` and of a `try_table` count from outside their blocks.
+        depth -= i64::from(has_class(node, Class::closes_block));
+        node.visit_mut(&mut |leaf| {
+            if leaf.kind == Kind::Index(Space::Label) && leaf.value >= depth {
+                visit(&mut leaf.value, depth);
+            }
+        });
+        depth += i64::from(has_class(node, Class::opens_block));
+    }
 }
 
 /// An arm as the code of a function: a branch out of it goes to the function's label.
 pub(crate) fn detached(arm: &[Node]) -> Vec<Node> {
-    let (mut detached, mut depth) = (arm.to_vec(), 0);
-    for node in &mut detached {
-        // The labels of a `delegate` and of a `try_table` count from outside their blocks.
-        depth -= i64::from(has_class(node, Class::closes_block));
-        for_each_label(node, |label| *label = depth.min(*label));
-        depth += i64::from(has_class(node, Class::opens_block));
-    }
+    let mut detached = arm.to_vec();
+    outward_labels(&mut detached, |label, depth| *label = depth);
     detached
 }
 

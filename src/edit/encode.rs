@@ -5,14 +5,31 @@ use crate::wasm::ops::Op;
 use crate::wasm::types::{Heap, ValType};
 
 /// Writes `value` in LEB128 with `padding` bytes more than it needs.
+#[inline]
 pub(crate) fn write_unsigned(out: &mut Vec<u8>, value: u64, padding: u8) {
+    if value < 0x80 && padding == 0 {
+        return out.push(value as u8);
+    }
     write_groups(out, value.into(), unsigned_length(value) + u32::from(padding));
+}
+
+/// `prefix`, and then `value` in LEB128.
+pub(crate) fn with_unsigned(prefix: &[u8], value: impl TryInto<u64>) -> Vec<u8> {
+    let mut bytes = prefix.to_vec();
+    write_unsigned(&mut bytes, value.try_into().unwrap_or_default(), 0);
+    bytes
+}
+
+/// `contents` behind their size.
+pub(crate) fn sized(contents: &[u8]) -> Vec<u8> {
+    [&with_unsigned(&[], contents.len()), contents].concat()
 }
 
 pub(crate) fn write_signed(out: &mut Vec<u8>, value: i64, padding: u8) {
     write_groups(out, value.into(), signed_length(value) + u32::from(padding));
 }
 
+#[inline]
 pub(crate) fn write_opcode(out: &mut Vec<u8>, op: &Op, padding: u8) {
     if op.prefix == 0 {
         return out.push(op.code as u8);
@@ -89,12 +106,16 @@ impl Node {
                 if let Region::Section(id) = region {
                     out.push(*id);
                 }
+                // Most sizes take one byte, so that much room is left.
+                out.push(0);
                 let start = out.len();
                 self.children.iter().for_each(|child| child.write(out));
                 let end = out.len();
                 write_unsigned(out, declared(end - start), self.padding);
-                let size_length = out.len() - end;
-                return out[start..].rotate_right(size_length);
+                out[start - 1] = out[end];
+                out.remove(end);
+                let more = out.len() - end;
+                return out[start..].rotate_right(more);
             }
         }
         self.children.iter().for_each(|child| child.write(out));

@@ -2,12 +2,13 @@
 
 use super::{Bodies, Kind, Node, code, parse};
 use crate::wasm::module::section;
+use crate::wasm::types::Space;
 use crate::wasm::{self, ErrorKind, Validator};
 
 /// `validator` has just refused the module with `error`. What is left may be invalid for what is missing now.
 pub(crate) fn without_fault(bytes: &[u8], error: &wasm::Error, validator: &Validator) -> Option<Vec<u8>> {
     let mut module = parse(bytes, Bodies::Parsed);
-    let Some(body) = error.function().and_then(|it| (it as usize).checked_sub(module.imported_functions())) else {
+    let Some(body) = error.function().and_then(|it| (it as usize).checked_sub(module.imported(Space::Function))) else {
         remove_entry(&mut module, error.offset(), bytes.len())?;
         return Some(module.encode());
     };

@@ -21,7 +21,8 @@ mod stream;
 use std::sync::Arc;
 
 pub(crate) use encode::{
-    signed_length, unsigned_length, write_heap, write_opcode, write_signed, write_type, write_unsigned,
+    signed_length, sized, unsigned_length, with_unsigned, write_heap, write_opcode, write_signed, write_type,
+    write_unsigned,
 };
 pub(crate) use features::used_features;
 pub(crate) use mend::without_fault;
@@ -30,6 +31,7 @@ pub(crate) use parse::{Bodies, parse};
 pub(crate) use remove::{Removal, SPACES};
 pub(crate) use stream::{Scope, rewrite, scan};
 
+use crate::wasm::module::section;
 use crate::wasm::ops::Op;
 use crate::wasm::types::{Heap, Space, ValType};
 
@@ -165,6 +167,10 @@ impl Node {
         Node::parent(Kind::Sized(Region::Name), vec![Node::raw(text)])
     }
 
+    pub fn section(id: u8, contents: Vec<Node>) -> Node {
+        Node::parent(Kind::Sized(Region::Section(id)), contents)
+    }
+
     pub fn form(byte: u8) -> Node {
         Node::leaf(Kind::Byte(Flag::Form), byte.into())
     }
@@ -210,6 +216,17 @@ impl Node {
         }
     }
 
+    /// What this leaf refers to in the section with this id, perhaps with an index that is left out.
+    pub fn target(&self, id: u8) -> Option<(Space, i64)> {
+        match self.kind {
+            Kind::Unsigned(Number::Alignment) => Some((Space::Memory, 0)),
+            Kind::Unsigned(Number::SegmentFlags) if self.value & 3 == 0 => {
+                Some((if id == section::DATA { Space::Memory } else { Space::Table }, 0))
+            }
+            _ => Some((self.space()?, self.value)),
+        }
+    }
+
     pub fn is_expression(&self) -> bool {
         self.kind == Kind::Group(Part::Expression)
     }
@@ -231,7 +248,7 @@ impl Node {
             loop {
                 match levels.last_mut()?.next() {
                     Some(node) => {
-                        levels.push(node.children.iter());
+                        levels.extend((!node.children.is_empty()).then(|| node.children.iter()));
                         return Some(node);
                     }
                     None => levels.pop(),

@@ -1,8 +1,9 @@
 //! Edits of a whole module: sections, definitions and the indices that refer to them.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::{EMPTY_BLOCK, Kind, Node, Part, Region};
+use super::{Bodies, EMPTY_BLOCK, Kind, Node, Number, Part, Region, Removal, parse};
 use crate::wasm::module::section;
 use crate::wasm::types::Space;
 
@@ -32,7 +33,7 @@ impl Node {
         let place = found.unwrap_or_else(|| {
             let is_later = |other: &Node| other.section_id().and_then(section::rank) > section::rank(id);
             let place = self.children.iter().position(is_later).unwrap_or(self.children.len());
-            self.children.insert(place, Node::parent(Kind::Sized(Region::Section(id)), Vec::new()));
+            self.children.insert(place, Node::section(id, Vec::new()));
             place
         });
         &mut self.children[place]
@@ -56,8 +57,14 @@ impl Node {
         self.find_mut(index, &|node| node.defines(space))
     }
 
-    pub fn imported_functions(&self) -> usize {
-        self.entries(section::IMPORT).iter().map(|import| import.count(&|it| it.defines(Space::Function))).sum()
+    pub fn imported(&self, space: Space) -> usize {
+        self.entries(section::IMPORT).iter().map(|import| import.count(&|it| it.defines(space))).sum()
+    }
+
+    /// Gives it a data count section, which counts `more` segments than it has.
+    pub fn count_data(&mut self, more: usize) {
+        let count = Node::leaf(Kind::Unsigned(Number::Count), (self.entries(section::DATA).len() + more) as i64);
+        self.section_mut(section::DATA_COUNT).children = vec![count];
     }
 
     /// The instructions of the `nth` body; none if it did not parse.
@@ -113,70 +120,18 @@ impl Node {
         Some(())
     }
 
-    /// For each index of `space`, whether anything refers to it.
-    pub fn referenced(&self, space: Space) -> Vec<bool> {
-        let mut referenced = vec![false; self.definitions(space).count()];
-        for node in self.descendants().filter(|node| node.space() == Some(space)) {
-            if let Some(flag) = referenced.get_mut(node.value as usize) {
-                *flag = true;
-            }
-        }
-        referenced
+    /// Applies a [`Removal`] of the definitions of `space` for whose index `is_doomed` holds.
+    pub fn remove_definitions(&mut self, space: Space, is_doomed: impl Fn(i64) -> bool) -> Option<()> {
+        let bytes = self.encode();
+        let removal = Removal::of(&bytes, &|| false, |other, index| other == space && is_doomed(index as i64))?;
+        *self = parse(&removal.apply()?, Bodies::Parsed);
+        Some(())
     }
 
-    /// Removes the definitions for which `doomed` is true, with the bodies, exports and segment entries that go with
-    /// them, and renumbers the rest. Any other reference to a removed one then means the next that is left.
-    pub fn remove_definitions(&mut self, space: Space, doomed: &[bool]) {
-        let is_doomed = |index: usize| doomed.get(index) == Some(&true);
-        let names_doomed = |node: &Node| node.kind == Kind::Index(space) && is_doomed(node.value as usize);
-        if space == Space::Function && !self.entries(section::CODE).is_empty() {
-            let mut functions = self.imported_functions()..;
-            self.entries_mut(section::CODE).retain(|_| !functions.next().is_some_and(is_doomed));
-        }
-        self.retain_definitions(space, &mut doomed.iter());
-        let mut removed_before = vec![0];
-        removed_before.extend(doomed.iter().scan(0, |count, &doomed| {
-            *count += i64::from(doomed);
-            Some(*count)
-        }));
-        self.visit_mut(&mut |node| {
-            node.children.retain(|child| match child.kind {
-                Kind::Index(_) => node.kind != Kind::List || !names_doomed(child),
-                Kind::Group(Part::Export) | Kind::Sized(Region::Section(section::START)) => {
-                    !child.children.iter().any(names_doomed)
-                }
-                _ => true,
-            });
-            if node.space() == Some(space) {
-                node.value = node.value.wrapping_sub(removed_before[(node.value as usize).min(doomed.len())]);
-            }
-            if let (Space::Data, Some(section::DATA_COUNT), [count]) =
-                (space, node.section_id(), &mut node.children[..])
-            {
-                count.value = count.value.saturating_sub(removed_before[doomed.len()]).max(0);
-            }
-        });
-    }
-
-    fn retain_definitions(&mut self, space: Space, doomed: &mut std::slice::Iter<'_, bool>) {
-        self.children.retain_mut(|child| {
-            if child.defines(space) {
-                return doomed.next() != Some(&true);
-            }
-            let had_types = child.is_filled_rec_group();
-            child.retain_definitions(space, doomed);
-            child.is_filled_rec_group() == had_types
-        });
-    }
-
-    fn is_filled_rec_group(&self) -> bool {
-        self.kind == Kind::Group(Part::RecGroup) && self.children.last().is_some_and(|types| !types.children.is_empty())
-    }
-
-    /// Removes the definitions of `space` that nothing refers to.
-    pub fn remove_unreferenced(&mut self, space: Space) {
-        let doomed: Vec<bool> = self.referenced(space).into_iter().map(|referenced| !referenced).collect();
-        self.remove_definitions(space, &doomed);
+    pub fn remove_unreferenced_types(&mut self) -> Option<()> {
+        let references = self.descendants().filter(|node| node.space() == Some(Space::Type));
+        let referenced: HashSet<i64> = references.map(|node| node.value).collect();
+        self.remove_definitions(Space::Type, |index| !referenced.contains(&index))
     }
 
     /// Undoes the edits since this was a copy of `original`. That costs far less than a new copy.

@@ -345,8 +345,7 @@ impl<'a> Parser<'a> {
         let (start, op) = (self.reader.position, self.reader.op().ok()?);
         let shortest = if op.prefix == 0 { 1 } else { 1 + unsigned_length(op.code.into()) };
         let padding = (self.reader.position - start) as u8 - shortest as u8;
-        let children =
-            op.class.immediates().iter().map(|&immediate| self.immediate(op, immediate)).collect::<Option<_>>()?;
+        let children = op.immediates.iter().map(|&immediate| self.immediate(op, immediate)).collect::<Option<_>>()?;
         Some(Node { kind: Kind::Instruction(op), value: 0, padding, children })
     }
 

@@ -2,7 +2,7 @@
 
 use std::mem::take;
 
-use super::{Flag, Kind, NULLABLE, Node, Number, Part, Region, Scope, code, rewrite, scan, type_code};
+use super::{Flag, Kind, NULLABLE, Node, Part, Region, Scope, code, rewrite, scan, type_code};
 use crate::wasm::defined;
 use crate::wasm::module::section;
 use crate::wasm::ops::Class;
@@ -82,19 +82,10 @@ impl<'a> Removal<'a> {
         let (mut targets, mut owners, mut first_target) = (Vec::new(), Vec::new(), 0);
         scan(bytes, Scope::All, must_stop, &mut |item, id| {
             let is_entry = matches!(item.kind, Kind::Group(Part::Defines(_))) || item.op().is_some();
-            item.own_nodes(&mut |node| {
-                let implied = match node.kind {
-                    Kind::Unsigned(Number::Alignment) => Some(Space::Memory),
-                    Kind::Unsigned(Number::SegmentFlags) if node.value & 3 == 0 => {
-                        Some(if id == section::DATA { Space::Memory } else { Space::Table })
-                    }
-                    _ => None,
-                };
-                match node.space().map(|space| (space, node.value)).or(implied.map(|space| (space, 0))) {
-                    Some((space, index)) if id == section::CODE => doomed.set(space, index, false),
-                    Some((space, index)) if is_entry && id != section::TYPE => targets.push((space, index as u32)),
-                    _ => {}
-                }
+            item.own_nodes(&mut |node| match node.target(id) {
+                Some((space, index)) if id == section::CODE => doomed.set(space, index, false),
+                Some((space, index)) if is_entry && id != section::TYPE => targets.push((space, index as u32)),
+                _ => {}
             });
             match item.kind {
                 Kind::Instruction(op) => has_ref_func |= op.class == Class::RefFunc && id == section::CODE,

@@ -56,7 +56,7 @@ impl Prelude {
         let error = validator.validate(bytes).err()?;
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.op().is_some())?;
         let module = parse(bytes, Bodies::Parsed);
-        let body = (function as usize).checked_sub(module.imported_functions())?;
+        let body = (function as usize).checked_sub(module.imported(Space::Function))?;
         let steps = validator.steps(bytes, body);
         let statements = statements(module.code(body), &steps)?;
         Some(Prelude { bytes: bytes.to_vec(), error, module, body, fault: steps.len(), statements })

@@ -6,7 +6,6 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
-use arbitrary::Unstructured;
 
 use crate::campaign::batch::Validated;
 use crate::campaign::findings::Findings;
@@ -28,6 +27,8 @@ use crate::text::note;
 pub(crate) const REDUCTION_TIME: Duration = Duration::from_secs(10);
 /// So many modules show whether an engine abstains on most. One input may have only odd ones.
 const ENOUGH_TO_CHECK: u64 = 5000;
+/// So many choices of `dead-code` share one set of declarations, which makes 192 bodies.
+const CHOICES_OF_CONTEXT: usize = 36 << 10;
 
 pub(crate) struct Driver {
     board: Board,
@@ -111,7 +112,8 @@ pub(crate) fn cases_of(generator: Generator, input: &[u8], choice: FeatureChoice
         choices.resize(length, 0);
         fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);
     }
-    generator.generate(&mut Unstructured::new(&choices), choice, &[], &mut cases);
+    let most = if generator == Generator::DeadCode { CHOICES_OF_CONTEXT } else { usize::MAX };
+    choices.chunks(most).for_each(|part| generator.generate(part, choice, &[], &mut cases));
     cases
 }
 

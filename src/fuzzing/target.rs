@@ -3,7 +3,6 @@
 use std::fmt;
 
 use anyhow::Result;
-use arbitrary::Unstructured;
 use clap::ValueEnum;
 
 use super::driver::cases_of;
@@ -15,8 +14,8 @@ use crate::generate::{self, FeatureChoice, Generator};
 use crate::oracle::Engine;
 use crate::wasm::{Feature, Features};
 
-/// libFuzzer's own work on one input takes as long as a dozen of these modules.
-const DEAD_CODE_BATCHES: usize = 3;
+/// libFuzzer's own work on one input takes as long as two dozen of these modules.
+const DEAD_CODE_BATCHES: usize = 12;
 
 /// A libFuzzer target, named as its program is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
@@ -131,7 +130,7 @@ pub fn mutate(module: &[u8], seed: u32) -> Option<Vec<u8>> {
     // Without its header, every module is refused at the first byte.
     let header = &crate::wasm::module::HEADER[..];
     let module = if module.starts_with(header) { module } else { header };
-    rng.bool().then(|| generate::mutant(&mut Unstructured::new(&choices), module))
+    rng.bool().then(|| generate::mutant(&choices, module))
 }
 
 #[cfg(test)]

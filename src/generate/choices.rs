@@ -1,45 +1,43 @@
 //! Decisions read from the input, mostly a byte each. They cannot fail: when it runs out, each takes its first option.
 
-use std::mem;
 use std::ops::RangeInclusive;
 
 use arbitrary::Unstructured;
 
-pub(super) struct Choices<'a>(Unstructured<'a>);
+pub(super) struct Choices<'a>(&'a [u8]);
 
 impl<'a> Choices<'a> {
     pub fn new(input: &'a [u8]) -> Choices<'a> {
-        Choices(Unstructured::new(input))
+        Choices(input)
     }
 
-    pub fn take_from(u: &mut Unstructured<'a>) -> Choices<'a> {
-        Choices(mem::replace(u, Unstructured::new(&[])))
-    }
-
-    pub fn into_rest(self) -> Unstructured<'a> {
-        self.0
+    /// The choices that are left, for a generator that is built on `arbitrary`.
+    pub fn rest(&self) -> Unstructured<'a> {
+        Unstructured::new(self.0)
     }
 
     /// Runs another generator on a long input of its own, grown from a few bytes of this one. It would otherwise
     /// use up a fuzzer's short input.
-    pub fn delegate<T>(&mut self, generate: impl FnOnce(&mut Unstructured<'_>) -> T) -> T {
+    pub fn delegate<T>(&mut self, generate: impl FnOnce(&mut Choices<'_>) -> T) -> T {
         let mut input = [0; 2048];
         fastrand::Rng::with_seed(u32::from_le_bytes([(); 4].map(|()| self.byte())).into()).fill(&mut input);
-        generate(&mut Unstructured::new(&input))
+        generate(&mut Choices(&input))
     }
 
     pub fn exhausted(&self) -> bool {
         self.0.is_empty()
     }
 
+    #[inline]
     pub fn byte(&mut self) -> u8 {
-        self.0.bytes(1).map_or(0, |bytes| bytes[0])
+        self.0.split_off_first().map_or(0, |&byte| byte)
     }
 
+    #[inline]
     pub fn below(&mut self, bound: usize) -> usize {
         match bound {
             ..=1 => 0,
-            2..=128 => usize::from(self.byte()) % bound,
+            2..=128 => (self.byte() % bound as u8).into(),
             _ => u32::from_le_bytes([self.byte(), self.byte(), self.byte(), 0]) as usize % bound,
         }
     }

@@ -47,7 +47,7 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
         let rarity = choose.of(&[64, 16, 4]);
         let uses = uses::module(choose, features, None, rarity);
         if way == 1 {
-            choose.delegate(|u| dead_code::generate(&mut Choices::take_from(u), features, CASES_PER_SEED, &mut bodies));
+            choose.delegate(|choose| dead_code::generate(choose, features, CASES_PER_SEED, &mut bodies));
         }
         for _ in 0..CASES_PER_SEED {
             let seed = match (way, bodies.pop()) {
@@ -88,7 +88,8 @@ static SCHEDULE: LazyLock<Schedule> = LazyLock::new(|| {
             Quantity::Bytes => dimension.most().min(8 * HUGE),
             Quantity::Count | Quantity::Value => dimension.most().min(HUGE),
         };
-        schedule.first.extend((!is_cheap(dimension, most, SMALL)).then_some((dimension, most)));
+        // An index has so many uses that chance would be slow to try each.
+        schedule.first.extend((dimension.is_index() || !is_cheap(dimension, most, SMALL)).then_some((dimension, most)));
         for size in dimension.thresholds().into_iter().filter(|&size| !is_cheap(dimension, size, MEDIUM)) {
             match dimension.quantity() {
                 _ if size <= HUGE => schedule.later.push((dimension, size)),

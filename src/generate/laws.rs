@@ -7,6 +7,7 @@
 //! 4. The module may be written as a [`toolchain`] would.
 
 use super::choices::Choices;
+use super::slice::Slicer;
 use super::{dead_code, smith, toolchain, tree, uses};
 use crate::case::Case;
 use crate::edit::{self, Bodies, Node, code};
@@ -15,19 +16,27 @@ use crate::wasm::ops::Class;
 use crate::wasm::{Feature, Features};
 
 const VARIANTS: usize = 32;
+const SLICES: usize = 4;
 
-/// A small module that is valid under `features` by construction, from any of the generators that make such.
-pub(super) fn valid_module(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {
+/// Small modules that are valid under `features` by construction, from one of the generators that make such.
+pub(super) fn valid_modules(choose: &mut Choices<'_>, features: Features) -> Vec<Vec<u8>> {
     let made = match choose.below(4) {
-        1 => choose.delegate(|u| smith::module(u, features, smith::Size::Small)),
-        2 => choose.delegate(|u| tree::module(&mut Choices::take_from(u), features)),
+        1 => choose.delegate(|choose| smith::module(choose, features, smith::Size::Small)),
+        2 => choose.delegate(|choose| tree::module(choose, features)),
         _ => None,
     };
-    made.or_else(|| {
-        let mut cases = Vec::new();
-        choose.delegate(|u| dead_code::generate(&mut Choices::take_from(u), features, 4, &mut cases));
-        cases.into_iter().find(|case| case.known_valid == Some(true)).map(|case| case.bytes)
-    })
+    if let Some(module) = made {
+        return slices(choose, module);
+    }
+    let mut cases = Vec::new();
+    choose.delegate(|choose| dead_code::generate(choose, features, 2 * SLICES, &mut cases));
+    cases.into_iter().rev().filter(|case| case.known_valid == Some(true)).take(SLICES).map(|case| case.bytes).collect()
+}
+
+/// Some parts of a valid module, each with what it needs, or now and then the whole.
+pub(super) fn slices(choose: &mut Choices<'_>, module: Vec<u8>) -> Vec<Vec<u8>> {
+    let Some(slicer) = Slicer::new(&module).filter(|_| !choose.one_in(8)) else { return vec![module] };
+    (0..SLICES).map(|_| slicer.slice(slicer.draw(choose) | slicer.draw(choose))).collect()
 }
 
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut Vec<Case>) {
@@ -36,7 +45,7 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, out: &mut V
         let rarity = choose.of(&[32, 8]);
         uses::module(choose, fewer, None, rarity)
     } else {
-        let Some(bytes) = valid_module(choose, fewer) else { return };
+        let Some(bytes) = valid_modules(choose, fewer).into_iter().max_by_key(Vec::len) else { return };
         edit::parse(&bytes, Bodies::Parsed)
     };
     let mut variant = module.clone();

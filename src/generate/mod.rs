@@ -14,6 +14,7 @@ mod mutate;
 mod palette;
 mod plan;
 pub(crate) mod run;
+mod slice;
 mod smith;
 pub(crate) mod spirv;
 mod sweep;
@@ -25,15 +26,12 @@ mod toolchain;
 mod tree;
 pub(crate) mod uses;
 
-use arbitrary::Unstructured;
-
 pub(crate) use mutate::mutant;
 pub(crate) use plan::{BATCH, Backend, Batch, FeatureChoice, Plan, Shard};
 
 use self::choices::Choices;
 use crate::case::Case;
 use crate::format::Format;
-use crate::wasm::Features;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[cfg_attr(feature = "pipeline", derive(clap::ValueEnum))]
@@ -115,24 +113,24 @@ impl Generator {
         }
     }
 
-    /// Adds the cases that `u` stands for, which may be none. The sweep and the checklist are not random, and
+    /// Adds the cases that `input` stands for, which may be none. The sweep and the checklist are not random, and
     /// make none here.
-    pub fn generate(self, u: &mut Unstructured<'_>, choice: FeatureChoice, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
-        let features: Features = choice.draw(u);
+    pub fn generate(self, input: &[u8], choice: FeatureChoice, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
+        let choose = &mut Choices::new(input);
+        let features = choice.draw(choose);
         let valid = |bytes| Case::valid_wasm(bytes, features);
         match self {
             Generator::DeadCode => {
-                let bodies = u.len().div_ceil(dead_code::CHOICES_PER_BODY);
-                dead_code::generate(&mut Choices::take_from(u), features, bodies, out);
+                dead_code::generate(choose, features, input.len().div_ceil(dead_code::CHOICES_PER_BODY), out)
             }
-            Generator::Mutate => mutate::generate(&mut Choices::take_from(u), features, choice.varies, seeds, out),
-            Generator::Laws => laws::generate(&mut Choices::take_from(u), features, out),
-            Generator::Tree => out.extend(tree::module(&mut Choices::take_from(u), features).map(valid)),
-            Generator::Smith => out.extend(smith::module(u, features, smith::Size::Varied).map(valid)),
-            Generator::Spirv => spirv::generate(u, seeds, out),
-            Generator::Run => out.extend(run::generate(&mut Choices::take_from(u), features)),
-            Generator::Dense => dense::generate(&mut Choices::take_from(u), features, out),
-            Generator::Large => large::generate(&mut Choices::take_from(u), features, out),
+            Generator::Mutate => mutate::generate(choose, features, choice.varies, seeds, out),
+            Generator::Laws => laws::generate(choose, features, out),
+            Generator::Tree => out.extend(tree::module(choose, features).map(valid)),
+            Generator::Smith => out.extend(smith::module(choose, features, smith::Size::Varied).map(valid)),
+            Generator::Spirv => spirv::generate(&mut choose.rest(), seeds, out),
+            Generator::Run => out.extend(run::generate(choose, features)),
+            Generator::Dense => dense::generate(choose, features, out),
+            Generator::Large => large::generate(choose, features, out),
             Generator::Sweep | Generator::Checklist => {}
         }
     }

@@ -5,7 +5,6 @@ use std::str::FromStr;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result, ensure};
-use arbitrary::Unstructured;
 
 use super::checklist::{self, Probe};
 use super::choices::Choices;
@@ -28,6 +27,9 @@ const EXECUTIONS: usize = 16;
 const EXECUTIONS_TO_PROGRAMS: usize = 6;
 /// The weights that differ for an engine that runs modules.
 const WEIGHTS_FOR_RUNNING: [(Generator, u64); 2] = [(Generator::Smith, 8), (Generator::Tree, 16)];
+/// The same for an engine in this process, whose time goes by the bytes. It keeps the larger modules to a fifth of that.
+const WEIGHTS_FOR_FAST: [(Generator, u64); 3] =
+    [(Generator::DeadCode, 640), (Generator::Mutate, 480), (Generator::Sweep, 40)];
 /// Inputs in a row that may yield no case before a batch is left short.
 const BARREN_INPUTS: usize = 64;
 
@@ -39,18 +41,17 @@ pub(crate) struct FeatureChoice {
 }
 
 impl FeatureChoice {
-    pub(super) fn draw(self, u: &mut Unstructured<'_>) -> Features {
-        let mut choose = Choices::take_from(u);
-        let features = match choose.below(if self.varies { 16 } else { 1 }) {
+    pub(super) fn draw(self, choose: &mut Choices<'_>) -> Features {
+        match choose.below(if self.varies { 16 } else { 1 }) {
             1 => {
                 self.most.intersection(choose.of(&[Features::WASM1, Features::WASM2, Features::WASM2, Features::WASM3]))
             }
             2 => self.most.without(choose.of(Feature::ALL)),
             3 => self.most.iter().filter(|_| !choose.one_in(4)).collect(),
+            // Some engines lack it, and a case that has it is then validated a second time.
+            4..12 => self.most.without(Feature::LegacyExceptions),
             _ => self.most,
-        };
-        *u = choose.into_rest();
-        features
+        }
     }
 }
 
@@ -81,6 +82,7 @@ impl FromStr for Shard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Backend {
     pub runs: bool,
+    pub is_fast: bool,
     /// None for a user's engine, which does not say.
     pub compiles: Option<bool>,
 }
@@ -233,7 +235,8 @@ impl Plan {
         let runnable = |bytes: &Vec<u8>| run::make_runnable(&Case::wasm(bytes.clone(), most), self.seed);
         self.runnable_inputs = inputs.skip(index as usize).step_by(count as usize).filter_map(runnable).collect();
         if self.is_default_mix {
-            for (generator, weight) in WEIGHTS_FOR_RUNNING.into_iter().filter(|_| self.runs) {
+            let fast: &[_] = if backend.is_fast { &WEIGHTS_FOR_FAST } else { &[] };
+            for &(generator, weight) in if self.runs { &WEIGHTS_FOR_RUNNING } else { fast } {
                 self.weights.entry(generator).and_modify(|it| *it = weight);
             }
             self.weights.extend(self.runs.then(|| (Generator::Run, Generator::Run.weight())));
@@ -355,7 +358,7 @@ impl Plan {
         while cases.len() < count && barren < BARREN_INPUTS {
             let (before, choice) = (cases.len(), choices[rng.u32(..choices.len() as u32) as usize]);
             rng.fill(&mut input);
-            generator.generate(&mut Unstructured::new(&input), choice, seeds, &mut cases);
+            generator.generate(&input, choice, seeds, &mut cases);
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
         cases.truncate(count);

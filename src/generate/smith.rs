@@ -3,7 +3,9 @@
 use arbitrary::{Result, Unstructured};
 use wasm_smith::{Config, InstructionKind, InstructionKinds};
 
-use crate::edit::{self, Bodies, Kind, Node, Region, unsigned_length};
+use super::choices::Choices;
+use super::toolchain;
+use crate::edit::{self, Bodies};
 use crate::wasm::module::section;
 use crate::wasm::{Feature, Features};
 
@@ -24,19 +26,17 @@ const ATTEMPTS: usize = 4;
 const MAX_MEMORY64_BYTES: u128 = 262_144 << 16;
 
 /// A module that is valid under `features`, whatever prerequisites the set lacks.
-pub(crate) fn module(u: &mut Unstructured, features: Features, size: Size) -> Option<Vec<u8>> {
-    let mut without_code = None;
+pub(super) fn module(choose: &mut Choices<'_>, features: Features, size: Size) -> Option<Vec<u8>> {
+    // Drawn first, because wasm-smith may use up the input.
+    let is_rewritten = size == Size::Varied && choose.one_in(4);
+    let (u, mut without_code) = (&mut choose.rest(), None);
     for _ in 0..ATTEMPTS {
-        let config = config(u, features, size).ok()?;
-        // Drawn first, because wasm-smith may use up the input. With no such choices, the framing stays minimal.
-        let framing_length = if size == Size::Varied && rarely(u, 4) { u.len().min(64) } else { 0 };
-        let mut framing = Unstructured::new(u.bytes(framing_length).ok()?);
-        let Ok(module) = wasm_smith::Module::new(config, u) else { continue };
-        let mut module = edit::parse(&module.to_bytes(), Bodies::Raw);
+        let Ok(module) = wasm_smith::Module::new(config(u, features, size).ok()?, u) else { continue };
+        let mut module = edit::parse(&module.to_bytes(), if is_rewritten { Bodies::Parsed } else { Bodies::Raw });
         // Even when asked for no exports, wasm-smith exports the mutable globals into which it folds unused values.
         module.children.retain(|it| it.section_id() != Some(section::EXPORT) || features.has(Feature::MutableGlobal));
-        if !framing.is_empty() {
-            reframe(&mut framing, &mut module);
+        if is_rewritten {
+            choose.delegate(|choose| toolchain::rewrite(choose, &mut module, features));
         }
         let bytes = module.encode();
         if module.children.iter().any(|it| it.section_id() == Some(section::CODE)) {
@@ -143,43 +143,6 @@ fn instruction_kinds(u: &mut Unstructured) -> InstructionKinds {
     InstructionKinds::new(&kinds)
 }
 
-/// Pads sizes and counts and adds custom sections, as linkers do. wasm-smith's options for both have no effect.
-fn reframe(u: &mut Unstructured, module: &mut Node) {
-    for mut section in module.children.split_off(1) {
-        module.children.extend(custom_section(u));
-        // Every section starts with a count or an index.
-        if let Some(first) = section.children.first_mut() {
-            pad(u, first);
-            first.children.iter_mut().filter(|it| it.kind == Kind::Sized(Region::Body)).for_each(|body| pad(u, body));
-        }
-        pad(u, &mut section);
-        module.children.push(section);
-    }
-    module.children.extend(custom_section(u));
-}
-
-fn custom_section(u: &mut Unstructured) -> Option<Node> {
-    // No name that an engine interprets: some refuse a module whose `name` section is malformed.
-    const SECTIONS: [(&str, &[u8]); 4] =
-        [("", b""), ("note", b"\xff\x80"), ("\0", b"\0asm"), ("\u{e9}\u{feff}\u{10ffff}", b"\x0b")];
-    let (name, data) = rarely(u, 5).then(|| u.choose(&SECTIONS).unwrap_or(&SECTIONS[0]))?;
-    let mut name = Node::parent(Kind::Sized(Region::Name), vec![Node::raw(name.as_bytes())]);
-    pad(u, &mut name);
-    let mut section = Node::parent(Kind::Sized(Region::Section(section::CUSTOM)), vec![name, Node::raw(data)]);
-    pad(u, &mut section);
-    Some(section)
-}
-
-/// Gives a size, a count or an index up to five bytes.
-fn pad(u: &mut Unstructured, node: &mut Node) {
-    let number = match node.kind {
-        Kind::Sized(_) => node.children.iter().map(|child| child.encode().len()).sum(),
-        Kind::List => node.children.len(),
-        _ => node.value as usize,
-    };
-    node.padding = (1 + u.int_in_range(0..=4u8).unwrap_or(0)).saturating_sub(unsigned_length(number as u64) as u8);
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -192,13 +155,12 @@ mod tests {
         for size in [Size::Small, Size::Varied].repeat(1000) {
             let features = random_features(&mut rng);
             let input = random_bytes(&mut rng, 3000);
-            assert_valid(&module(&mut Unstructured::new(&input), features, size).unwrap(), features);
+            assert_valid(&module(&mut Choices::new(&input), features, size).unwrap(), features);
         }
         // A draw may fail, and the caller then does without wasm-smith's declarations.
         let declarations = (0..700).filter_map(|_| {
             let (features, input) = (random_features(&mut rng), random_bytes(&mut rng, 3000));
-            module(&mut Unstructured::new(&input), features, Size::Declarations)
-                .map(|bytes| assert_valid(&bytes, features))
+            module(&mut Choices::new(&input), features, Size::Declarations).map(|bytes| assert_valid(&bytes, features))
         });
         assert!(declarations.count() > 695);
     }
@@ -207,7 +169,7 @@ mod tests {
     fn degenerate_input_gives_a_valid_module_or_none() {
         for input in [&[][..], &[0; 4096], &[1; 4096], &[0xff; 4096]] {
             for size in [Size::Declarations, Size::Small, Size::Varied] {
-                if let Some(bytes) = module(&mut Unstructured::new(input), Features::ALL, size) {
+                if let Some(bytes) = module(&mut Choices::new(input), Features::ALL, size) {
                     assert_valid(&bytes, Features::ALL);
                 }
             }
@@ -217,7 +179,7 @@ mod tests {
     fn sample(size: Size) -> Vec<Vec<u8>> {
         let mut rng = fastrand::Rng::with_seed(2);
         let inputs = (0..300).map(|_| random_bytes(&mut rng, 3000));
-        inputs.filter_map(|input| module(&mut Unstructured::new(&input), Features::BROWSER, size)).collect()
+        inputs.filter_map(|input| module(&mut Choices::new(&input), Features::BROWSER, size)).collect()
     }
 
     fn count_with_section(modules: &[Vec<u8>], wanted: u8) -> usize {

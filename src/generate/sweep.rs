@@ -9,6 +9,7 @@ use std::mem::discriminant;
 
 use super::host::Host;
 use super::model::{Catch, Instruction, Label, Scope};
+use super::slice::Slicer;
 use crate::case::Case;
 use crate::edit::{self, Bodies};
 use crate::wasm::ops::{self, Class, Immediate, Op};
@@ -66,7 +67,7 @@ struct Opening {
 
 pub(crate) struct Sweep {
     features: Features,
-    host: Host,
+    slicer: Slicer,
     openings: Vec<Opening>,
     alphabet: Vec<Step>,
 }
@@ -129,7 +130,7 @@ impl Sweep {
             draft.try_to(features, |draft| (draft.code, draft.depth) = (draft.code.clone() + &block, draft.depth + 1));
         }
         let (module, blocks) = draft.opening(features)?;
-        let host = Host::new(&module, features)?;
+        let (host, slicer) = (Host::new(&module.encode(), features)?, Slicer::new(&module.encode())?);
         let openings = TERMINATORS.iter().filter_map(|terminator| {
             let depth = draft.depth + usize::from(terminator.starts_with("try"));
             let (_, code) =
@@ -137,7 +138,7 @@ impl Sweep {
             Some(Opening { code: code.iter().flat_map(edit::Node::encode).collect(), depth: depth + 1 })
         });
         let alphabet = alphabet(&scope_within(&host, &blocks)?);
-        Some(Sweep { features, openings: openings.collect(), alphabet, host })
+        Some(Sweep { features, openings: openings.collect(), alphabet, slicer })
     }
 
     /// The number of cases that have exactly `length` instructions.
@@ -178,7 +179,7 @@ impl Sweep {
             depth = (depth + usize::from(step.class.opens_block())).saturating_sub(step.class.closes_block().into());
         }
         (0..depth).for_each(|_| code.extend([0x00, 0x0b]));
-        Case::wasm(self.host.with_body(&[0], &code), self.features)
+        Case::wasm(self.slicer.with_body(0, &[0], &code), self.features)
     }
 }
 
@@ -225,8 +226,7 @@ fn variants(op: &'static Op, scope: &Scope<'_>) -> Vec<Instruction> {
         .map(|(defined, _)| defined.heap());
     let described = types().find(|(defined, _)| defined.has_clauses).map(|(defined, _)| defined.heap().exact_if(true));
     let heaps = [Some(Heap::FUNC), Some(Heap::EXTERN), Some(Heap::ANY), first_struct, described];
-    let nullabilities: &[bool] =
-        if op.class.immediates().contains(&Immediate::CastFlags) { &[true, false] } else { &[true] };
+    let nullabilities: &[bool] = if op.immediates.contains(&Immediate::CastFlags) { &[true, false] } else { &[true] };
     let references: Vec<ValType> = heaps
         .into_iter()
         .flatten()

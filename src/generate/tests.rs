@@ -8,7 +8,7 @@ use crate::edit::{self, Bodies};
 use crate::format::Dialect;
 use crate::wasm::ops::{self, OpSet};
 use crate::wasm::rule::Rule;
-use crate::wasm::{Feature, Validator};
+use crate::wasm::{Feature, Features, Validator};
 
 const VARIED: FeatureChoice = FeatureChoice { most: Features::ALL, varies: true };
 
@@ -45,7 +45,7 @@ fn cases_with_few_features(rounds: usize) -> impl Iterator<Item = (Case, Feature
         let mut made = Vec::new();
         for generator in [Generator::DeadCode, Generator::Mutate, Generator::Laws, Generator::Tree, Generator::Smith] {
             let input = random_bytes(&mut rng, generator.input_length());
-            generator.generate(&mut Unstructured::new(&input), FeatureChoice { most, varies: false }, &[], &mut made);
+            generator.generate(&input, FeatureChoice { most, varies: false }, &[], &mut made);
         }
         made.into_iter().map(move |case| (case, most))
     })
@@ -66,7 +66,10 @@ fn wasmparser_differs_from_an_edition_only_where_today_s_rules_do() {
         let later = exact.as_ref().err().and_then(|error| validator.later_edition(&case.bytes, error));
         let (reason, verdict) = later.unwrap_or(("", exact));
         let theirs = wasmparser_error(&case.bytes, features);
-        let is_disputed = verdict.is_ok() && !reason.is_empty() && !reason.starts_with("editions differ");
+        // The reason is that of the first such rule, and a disputed one may follow.
+        let has_defined_global = theirs.as_ref().is_some_and(|it| it.contains("global.get of locally defined global"));
+        let is_disputed =
+            verdict.is_ok() && !reason.is_empty() && (!reason.starts_with("editions differ") || has_defined_global);
         let is_over_limit = verdict.as_ref().is_err_and(|error| error.kind() == crate::wasm::ErrorKind::OverLimit);
         let agree = verdict.is_ok() == theirs.is_none() || is_over_limit;
         assert!(agree || is_disputed, "{features}: {verdict:?}, but {theirs:?}: {:02x?}", case.bytes);
@@ -249,7 +252,7 @@ fn any_input_ends() {
     {
         let mut made = Vec::new();
         for input in [&[][..], &[0; 512], &[1; 512], &[0xff; 512], &[7; 3]] {
-            generator.generate(&mut Unstructured::new(input), VARIED, &[], &mut made);
+            generator.generate(input, VARIED, &[], &mut made);
         }
         assert!(!made.is_empty(), "{generator:?}");
     }
@@ -290,7 +293,7 @@ fn a_seed_gives_the_same_modules_with_any_compiler() {
         let bytes: Vec<u8> = cases(&[generator], 1).take(4).flat_map(|(case, _)| case.bytes).collect();
         crate::hash::stable_hash(&bytes)
     });
-    assert_eq!(hashes, [14182940188060222033, 1894090029016980734, 16266980389370364920, 11765708987359868955]);
+    assert_eq!(hashes, [17569106037101270412, 8662524186354798157, 3836184616634494294, 3675111976169348781]);
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! What linkers and compilers write, and an assembler does not. Each change keeps a valid module valid.
 
 use super::choices::Choices;
-use crate::edit::{self, Flag, Kind, Node, Number, Part, Place, Region, write_unsigned};
+use crate::edit::{self, Flag, Kind, Node, Number, Part, Place, Region};
 use crate::wasm::module::section;
 use crate::wasm::types::{Space, ValType};
 use crate::wasm::{Feature, Features};
@@ -104,16 +104,11 @@ fn add_custom_section(choose: &mut Choices<'_>, module: &mut Node) {
         (2, _) => payload.push(choose.byte()),
         (3 | 4, Some(byte)) => *byte = choose.of(&[0, 1, 2, 0x7f, 0x80, 0xff]),
         (5, Some(_)) => {
-            let mut huge = Vec::new();
-            write_unsigned(&mut huge, choose.of(&[1 << 16, u32::MAX.into(), 1 << 35]), 0);
-            payload.splice(at..=at, huge);
+            _ = payload.splice(at..=at, edit::with_unsigned(&[], choose.of(&[1u64 << 16, u32::MAX.into(), 1 << 35])))
         }
         _ => {}
     }
-    let custom = Node::parent(
-        Kind::Sized(Region::Section(section::CUSTOM)),
-        vec![Node::name(name.as_bytes()), Node::raw(&payload)],
-    );
+    let custom = Node::section(section::CUSTOM, vec![Node::name(name.as_bytes()), Node::raw(&payload)]);
     for _ in 0..choose.of(&[1, 1, 1, 2]) {
         let end = module.children.len();
         module.children.insert(if choose.coin() { end } else { choose.within(1..=end) }, custom.clone());
@@ -138,11 +133,7 @@ fn add_empty(choose: &mut Choices<'_>, module: &mut Node, features: Features) {
             groups.insert(choose.within(0..=groups.len()), group);
         }
         _ => match choose.within(1..=13) as u8 {
-            section::DATA_COUNT if features.has(Feature::BulkMemory) => {
-                let count = module.entries(section::DATA).len() as i64;
-                module.section_mut(section::DATA_COUNT).children =
-                    vec![Node::leaf(Kind::Unsigned(Number::Count), count)];
-            }
+            section::DATA_COUNT if features.has(Feature::BulkMemory) => module.count_data(0),
             section::START | section::DATA_COUNT => {}
             section::TAG if !features.has(Feature::Exceptions) => {}
             id => _ = module.entries_mut(id),

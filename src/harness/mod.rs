@@ -133,7 +133,7 @@ impl Harness {
         ensure!(count > 0, "no modules were asked for, so nothing was tested");
         let folder = tempfile::TempDir::with_prefix("wasm-verdict-findings-")?;
         let plan = Plan::new(&[], vec![feature_choice(&engine, None)], Vec::new(), self.seed, Shard::WHOLE)?;
-        let backend = Backend { runs: engine.runs(), compiles: Some(false) };
+        let backend = Backend { runs: engine.runs(), is_fast: true, compiles: Some(false) };
         let campaign = Campaign {
             loops: vec![FuzzLoop::new(vec![engine], plan.for_backend(backend, &[]).within(Some(count)))],
             given: Vec::new(),

@@ -95,7 +95,7 @@ impl Code {
     ) -> Result<Instruction> {
         let op = new.op;
         let mut nullable = matches!(op.class, Class::RefTest { nullable: true } | Class::RefCast { nullable: true });
-        for (nth, &immediate) in op.class.immediates().iter().enumerate() {
+        for (nth, &immediate) in op.immediates.iter().enumerate() {
             match immediate {
                 Immediate::Index(_) if op.class == Class::BrTable => {
                     new.y = self.labels.len() as u32;

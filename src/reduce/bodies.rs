@@ -97,8 +97,7 @@ pub(super) fn join_bodies(shrinker: &mut Shrinker<'_, '_>) {
 /// Gives a body's function a type of its own, and drops the old one if that is then unused.
 fn retype(module: &mut Node, body: usize, params: Vec<Node>, results: Vec<Node>) -> Option<()> {
     module.set_signature_of_body(body, params, results)?;
-    module.remove_unreferenced(Space::Type);
-    Some(())
+    module.remove_unreferenced_types()
 }
 
 fn set_results(module: &mut Node, body: usize, results: Vec<Node>) -> Option<()> {

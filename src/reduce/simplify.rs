@@ -31,8 +31,7 @@ pub(super) fn merge_definitions(shrinker: &mut Shrinker<'_, '_>) {
                             node.value = to;
                         }
                     });
-                    module.remove_definitions(space, &(0..count).map(|index| index == from).collect::<Vec<_>>());
-                    Some(())
+                    module.remove_definitions(space, |index| index == from)
                 })
             });
         }
@@ -128,8 +127,7 @@ pub(super) fn replace_types(shrinker: &mut Shrinker<'_, '_>) {
                     module.visit_mut(&mut |node| {
                         node.value = if node.heap() == defined.heap() { value } else { node.value }
                     });
-                    module.remove_unreferenced(crate::wasm::types::Space::Type);
-                    Some(())
+                    module.remove_unreferenced_types()
                 })
             });
         },
@@ -158,9 +156,7 @@ pub(super) fn replace_instructions(shrinker: &mut Shrinker<'_, '_>) {
             let Some(op) = node.op() else { return Vec::new() };
             // One of each typing is enough, the first.
             let mut typings = std::collections::HashSet::new();
-            let earlier = ops::KNOWN[..usize::from(op.id)]
-                .iter()
-                .filter(|other| other.class.immediates() == op.class.immediates());
+            let earlier = ops::KNOWN[..usize::from(op.id)].iter().filter(|other| other.immediates == op.immediates);
             let siblings = earlier.filter(|other| typings.insert((other.class, other.inputs, other.outputs)));
             let siblings = siblings.map(|sibling| Node { kind: Kind::Instruction(sibling), ..node.clone() });
             let block = op.class.opens_block().then(|| Node {

@@ -125,7 +125,7 @@ impl Cause {
             verdict: witness.verdict(),
             needs: needs.clone(),
             recorded: recorded.clone(),
-            wording: Wording::of(&witness.comparison),
+            wording: witness.wording.clone(),
             site,
             reach: BTreeSet::new(),
             scope: site.map_or(Scope::Any, |site| Scope::Op(site.name)),
@@ -322,7 +322,7 @@ impl Cause {
                 answer.wrong(self.verdict).is_some_and(|wrong| {
                     let is_stored =
                         stored.iter().any(|entry| entry.has_probe(self.verdict, &row.probe.id(), &row.profile));
-                    !is_stored && (!site.is_code || Wording::of(&wrong.comparison).is_like(&self.wording))
+                    !is_stored && (!site.is_code || wrong.wording.is_like(&self.wording))
                 })
             })?;
             probed.extend((has_answer || wrong.is_some()).then_some(other));

@@ -4,7 +4,6 @@ use super::cover::Pattern;
 
 use super::subject::{Reply, Subject};
 use super::traits::{Sort, Trait, Traits};
-use super::wording::Wording;
 use super::{Divergence, LARGEST_TO_EDIT, scope, sizes};
 use crate::case::LARGE;
 use crate::edit::execution::{Execution, only_carries};
@@ -95,7 +94,7 @@ pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Trai
     let is_named = witness.is_of_run() || needs.iter().any(|it| it.sort <= Sort::Run);
     // A fault in reading one kind of field gets a message for each place, and for each kind of damage.
     let is_worded = matches!(verdict, VerdictKind::Reject | VerdictKind::Crash) && needs.name(Sort::Encoding).is_none();
-    let wording = (is_worded && !is_named).then(|| Wording::of(&witness.comparison));
+    let wording = (is_worded && !is_named).then(|| witness.wording.clone());
     let pattern = |needs, has_all_probes: bool| Pattern {
         verdict,
         needs,
@@ -150,10 +149,7 @@ fn shows_in_live_code(subject: &mut Subject, witness: &Divergence) -> Asked<bool
     let Some(live) = is_small.then(|| valid_in_live_code(subject.validator(case), &case.bytes)).flatten() else {
         return Ok(false);
     };
-    let wording = Wording::of(&witness.comparison);
-    Ok(subject
-        .repeats(&case.with_bytes(live), witness)?
-        .is_some_and(|live| Wording::of(&live.comparison).is_like(&wording)))
+    Ok(subject.repeats(&case.with_bytes(live), witness)?.is_some_and(|live| live.wording.is_like(&witness.wording)))
 }
 
 /// Drops each trait that no probe shows to matter. Also returns whether all probes with the rest are wrong.

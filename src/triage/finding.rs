@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Cover;
+use super::wording::Wording;
 use crate::case::Case;
 use crate::oracle::{Comparison, Engine, Validation, VerdictKind};
 use crate::wasm::rule::Rule;
@@ -14,6 +15,8 @@ pub(crate) struct Divergence {
     pub comparison: Comparison,
     /// The id of the checklist's probe that it is, or that it was made from.
     pub probe: Option<String>,
+    /// That of the engine's message. Each known case is compared with it.
+    pub wording: Wording,
 }
 
 impl Divergence {
@@ -22,7 +25,7 @@ impl Divergence {
         let holds = |&valid: &bool| comparison.dialect == case.dialect || comparison.ours.validity() == Some(valid);
         let known_valid = case.known_valid.filter(holds);
         let case = Case { bytes: case.bytes.clone(), dialect: comparison.dialect, known_valid };
-        Divergence { case, comparison, probe: None }
+        Divergence { case, wording: Wording::new(comparison.verdict.message()), comparison, probe: None }
     }
 
     /// The engine's wrong verdict.

@@ -5,7 +5,7 @@ use anyhow::{Result, bail};
 use super::cause::Cause;
 use super::shrink::Goal;
 use super::subject::Subject;
-use super::{Cover, Divergence, Finding, diagnose, own_finding};
+use super::{Cover, Divergence, Finding, LARGEST_TO_EDIT, diagnose, own_finding};
 use crate::case::Case;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Asked, Engine, Input, NoAnswer, Patience, Runner};
@@ -35,6 +35,10 @@ pub(crate) fn minimize(case: &Case, engines: &[Engine], interrupt: &Interrupt) -
     let (cause, cover) = match goal.reach(&mut subject).and_then(|()| cause_and_cover(&mut subject, &goal.best)) {
         Ok((cause, cover)) => (cause, Some(cover)),
         Err(NoAnswer::Broken(reason)) => bail!(reason),
+        // Reading a large module's traits would take seconds more.
+        Err(_) if goal.case.bytes.len() > LARGEST_TO_EDIT => {
+            (Cause::of(&goal.best, goal.best.profile().of_verdicts(), &[]), None)
+        }
         Err(_) => (Cause::of(&goal.best, &diagnose::traits_that_matter(&goal.best), &[]), None),
     };
     Ok(Some(Finding { cover, ..Finding::new(&subject.runner.engine, goal.case, goal.best, &cause) }))

@@ -62,7 +62,7 @@ impl<'a> Goal<'a> {
             original: original.clone(),
             kept: Traits::default(),
             start: None,
-            wording: is_refusal.then(|| Wording::of(&original.comparison)),
+            wording: is_refusal.then(|| original.wording.clone()),
             bytes_left: match original.verdict() {
                 VerdictKind::Timeout => BUDGET_OF_HANG,
                 _ if original.comparison.expected.is_some() => BUDGET_OF_RUN * original.case.bytes.len() + (3 << 20),
@@ -130,7 +130,7 @@ impl<'a> Goal<'a> {
         }
         self.bytes_left = self.bytes_left.saturating_sub(case.bytes.len());
         let Some(found) = subject.repeats(case, &self.original)? else { return Ok(None) };
-        let is_worded_alike = self.wording.as_ref().is_none_or(|it| it.is_like(&Wording::of(&found.comparison)));
+        let is_worded_alike = self.wording.as_ref().is_none_or(|it| it.is_like(&found.wording));
         let mut is_same = is_worded_alike && found.comparison.ours.rule() == ours.rule();
         for companion in self.companions.iter_mut() {
             is_same = is_same && companion.compare(Input::of(case), Patience::Once)?.diverges;

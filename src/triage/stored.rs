@@ -9,7 +9,6 @@ use super::known::{Entry, Hangs, Origin};
 use super::subject::patience_for;
 
 use super::traits::Sort;
-use super::wording::Wording;
 use super::{Divergence, Finding, Triage};
 use crate::case::Case;
 use crate::generate::checklist;
@@ -53,7 +52,7 @@ impl Triage {
                 let ids = |features| Arc::new(checklist::probes(features).iter().map(checklist::Probe::id).collect());
                 let other = cover.checklist.filter(|&features| Some(features) != self.subject.features);
                 self.subject.entries.push(Entry {
-                    wording: Some(Wording::of(&divergence.comparison)),
+                    wording: Some(divergence.wording.clone()),
                     other_checklist: other
                         .map(|features| Arc::clone(checklists.entry(features).or_insert_with(|| ids(features)))),
                     ..Entry::new(stored.signature.clone(), Origin::Stored, cover.clone())

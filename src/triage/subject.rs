@@ -4,7 +4,6 @@ use std::collections::{HashSet, VecDeque};
 
 use super::known::{Entry, Hangs};
 use super::survey::Survey;
-use super::wording::Wording;
 use super::{Divergence, Triage};
 use crate::case::Case;
 use crate::hash::stable_hash;
@@ -97,7 +96,7 @@ impl Subject {
         // Without a site, the message is all that tells one crash from another.
         let is_other_crash = now.verdict() == VerdictKind::Crash
             && now.comparison.site().is_none()
-            && !Wording::of(&now.comparison).is_like(&Wording::of(&original.comparison));
+            && !now.wording.is_like(&original.wording);
         if original.is_repeated_in(&now.comparison) && !is_other_crash {
             return Ok(Reply::Repeated(Box::new(Divergence { probe: original.probe.clone(), ..now })));
         }

@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::fmt;
 use std::sync::LazyLock;
 
-use crate::oracle::Comparison;
 use crate::wasm::ops;
 
 const MOST_WORDS: usize = 10;
@@ -17,10 +16,6 @@ const PLACE_WORDS: &str = "at offset of in function implicit dead code";
 pub(crate) struct Wording(Vec<String>);
 
 impl Wording {
-    pub fn of(comparison: &Comparison) -> Wording {
-        Wording::new(comparison.verdict.message())
-    }
-
     pub fn new(message: &str) -> Wording {
         static VARYING: LazyLock<HashSet<&str>> = LazyLock::new(|| {
             TYPE_WORDS.split(' ').chain(PLACE_WORDS.split(' ')).chain(ops::KNOWN.iter().map(|op| op.name)).collect()

@@ -99,7 +99,7 @@ impl Reader<'_> {
         open: &mut Vec<Construct>,
     ) -> Result<()> {
         self.features.need_op(op).map_err(Error::malformed)?;
-        for &immediate in op.class.immediates() {
+        for &immediate in op.immediates {
             if immediate == Immediate::Index(Space::Data) && !may_name_data {
                 return Err(missing_data_count());
             }

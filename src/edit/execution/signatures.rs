@@ -46,7 +46,7 @@ impl Execution {
             for (body, at) in doomed.into_iter().rev().flatten() {
                 module.code_mut(body)?.remove(at);
             }
-            module.remove_unreferenced(Space::Type);
+            module.remove_unreferenced_types()?;
             Some(module.encode())
         };
         Some((0..params.len() + results.len()).rev().map(without).collect())

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::Dimension::{self, *};
 use super::{Quantity, Sizes};
-use crate::edit::{Flag, Kind, Node, Number, Part, Place, Region, SPACES, code, write_signed, write_unsigned};
+use crate::edit::{Flag, Kind, Node, Number, Part, Place, Region, SPACES, code, sized, with_unsigned, write_signed};
 use crate::wasm::module::section;
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Heap, Space, ValType};
@@ -48,9 +48,7 @@ struct Growth<'a> {
 }
 
 fn unsigned(value: usize) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    write_unsigned(&mut bytes, value as u64, 0);
-    bytes
+    with_unsigned(&[], value)
 }
 
 /// Puts `count` members, which are already encoded, into a list.
@@ -67,23 +65,9 @@ fn has_class(node: &Node, class: Class) -> bool {
     node.op().is_some_and(|op| op.class == class)
 }
 
-/// Calls `visit` with each label in `arm` that leads out of it.
-fn outward_labels(arm: &mut [Node], mut visit: impl FnMut(&mut i64)) {
-    let mut depth = 0;
-    for node in arm {
-        depth -= i64::from(node.op().is_some_and(|op| op.class.closes_block()));
-        node.visit_mut(&mut |leaf| {
-            if leaf.kind == Kind::Index(Space::Label) && leaf.value >= depth {
-                visit(&mut leaf.value);
-            }
-        });
-        depth += i64::from(node.op().is_some_and(|op| op.class.opens_block()));
-    }
-}
-
 /// Puts `count` blocks around an arm that takes no operands.
 fn nest(code: &mut Vec<Node>, arm: Range<usize>, opener: &[u8], count: usize, has_results: bool) {
-    outward_labels(&mut code[arm.clone()], |label| *label = label.wrapping_add(count as i64));
+    code::outward_labels(&mut code[arm.clone()], |label, _| *label = label.wrapping_add(count as i64));
     let exit: &[u8] = if has_results { b"\0" } else { b"" };
     code.insert(arm.end, Node::raw(&[exit, &END.repeat(count), exit].concat()));
     code.insert(arm.start, Node::raw(&opener.repeat(count)));
@@ -124,8 +108,7 @@ impl Growth<'_> {
 
     fn add_function(&mut self, ty: usize, code: &[&[u8]]) {
         self.append(section::FUNCTION, &unsigned(ty), 1);
-        let body = [b"\0", &code.concat()[..], END].concat();
-        self.append(section::CODE, &[unsigned(body.len()), body].concat(), 1);
+        self.append(section::CODE, &sized(&[b"\0", &code.concat()[..], END].concat()), 1);
     }
 
     fn move_index(&mut self, dimension: Dimension, space: Space, target: i64) -> Option<()> {
@@ -150,7 +133,7 @@ impl Growth<'_> {
             _ => {
                 self.spell_out(space);
                 let index = self.node(is_use)?.value;
-                let is_imported = index < self.imported(space) as i64;
+                let is_imported = index < self.module.imported(space) as i64;
                 self.add_definitions(space, usize::try_from(target.checked_sub(index)?).ok()?, is_imported)
             }
         }
@@ -177,7 +160,7 @@ impl Growth<'_> {
         let start = handler.filter(|_| code.iter().any(|node| has_class(node, Class::Rethrow))).map_or(0, |at| at + 1);
         let arm = start..*code::statements(code, &code::statement_ends(code), start).last()?;
         let mut labels = Vec::new();
-        outward_labels(&mut code[arm.clone()], |label| labels.push(*label));
+        code::outward_labels(&mut code[arm.clone()], |label, _| labels.push(*label));
         let count = usize::try_from(target - *labels.get((self.pick)(labels.len()))?).ok()?;
         nest(code, arm, opener, count, true);
         Some(())
@@ -199,10 +182,6 @@ impl Growth<'_> {
             _ => {}
         });
         Some(())
-    }
-
-    fn imported(&self, space: Space) -> usize {
-        self.module.entries(section::IMPORT).iter().map(|import| import.count(&|node| node.defines(space))).sum()
     }
 
     /// Writes out the index of the first memory or table wherever that is implied.
@@ -229,7 +208,7 @@ impl Growth<'_> {
     /// Before the module's own definitions, or before its imports too.
     fn add_definitions(&mut self, space: Space, count: usize, as_imports: bool) -> Option<()> {
         self.spell_out(space);
-        let first = if as_imports { 0 } else { self.imported(space) as i64 };
+        let first = if as_imports { 0 } else { self.module.imported(space) as i64 };
         self.module.visit_mut(&mut |node| {
             if node.space() == Some(space) && node.value >= first {
                 node.value = node.value.wrapping_add(count as i64);
@@ -245,7 +224,7 @@ impl Growth<'_> {
             Space::Table => (section::TABLE, b"\x70\0\0".into(), b""),
             Space::Memory => (section::MEMORY, b"\0\0".into(), b""),
             Space::Global => (section::GLOBAL, b"\x7f\0".into(), b"\x41\0\x0b"),
-            Space::Tag => (section::TAG, [vec![0], unsigned(self.add_type(b"\x60\0\0"))].concat(), b""),
+            Space::Tag => (section::TAG, with_unsigned(&[0], self.add_type(b"\x60\0\0")), b""),
             Space::Element => (section::ELEMENT, segment(&self.module, section::ELEMENT, b"\x01\0\0"), b""),
             Space::Data => (section::DATA, segment(&self.module, section::DATA, b"\x01\0"), b""),
             Space::Local | Space::Label | Space::Field => return None,
@@ -319,10 +298,7 @@ impl Growth<'_> {
                 constant.children.insert(1, Node::raw(&b"\x41\0\x6a".repeat(size)));
             }
             Nesting | Blocks | Operands => self.add_code(dimension, size, more)?,
-            NameLength if (self.pick)(4) == 3 => {
-                let name = Node::name(&vec![b'a'; size]);
-                self.add_custom(Node::parent(Kind::Sized(Region::Section(section::CUSTOM)), vec![name]).encode());
-            }
+            NameLength if (self.pick)(4) == 3 => self.add_custom([vec![0], sized(&sized(&vec![b'a'; size]))].concat()),
             NameLength => prepend(self.node(|node| node.kind == Kind::Sized(Region::Name))?, b'a'),
             DataLength => prepend(self.node(|node| node.kind == Kind::Sized(Region::Data))?, 0),
             CustomSections => self.add_custom(b"\0\x01\0".repeat(more)),
@@ -342,7 +318,7 @@ impl Growth<'_> {
         let ty = self
             .add_type(&if are_params { [b"\x60", &types[..], b"\0"] } else { [b"\x60", b"\0", &types[..]] }.concat());
         let (push, pop) = ([&ZERO.repeat(last)[..], b"\x42\0"].concat(), [b"\x50", &DROP.repeat(size)[..]].concat());
-        let call = [vec![0x10], unsigned(self.module.definitions(Space::Function).count())].concat();
+        let call = with_unsigned(&[0x10], self.module.definitions(Space::Function).count());
         let mut block = vec![0x02];
         write_signed(&mut block, ty as i64, 0);
         let code: &[&[u8]] = match ((self.pick)(4), are_params) {
@@ -470,5 +446,5 @@ impl Growth<'_> {
 }
 
 fn custom_section(length: usize) -> Vec<u8> {
-    [&b"\0"[..], &unsigned(length + 1), b"\0", &vec![0; length]].concat()
+    [vec![0], sized(&vec![0; length + 1])].concat()
 }

@@ -1,9 +1,8 @@
 //! The types and tags that the instructions of drafts need, related as those need them to be.
 
-use super::{Builder, number};
-use crate::edit::{write_signed, write_type};
+use super::Builder;
+use crate::edit::{with_unsigned, write_signed};
 use crate::wasm::Feature;
-use crate::wasm::module::section;
 use crate::wasm::module::type_section::{DESCRIBES, DESCRIPTOR};
 use crate::wasm::types::{Heap, ValType};
 
@@ -27,9 +26,8 @@ impl Builder<'_, '_> {
         let (first, mut entry) = (self.types, vec![0x4e, 2]);
         for (nth, clause, composite) in [(0, DESCRIPTOR, fields), (1, DESCRIBES, &[0x5f, 0])] {
             entry.extend([0x50, above.is_some().into()]);
-            above.into_iter().for_each(|above| number(&mut entry, above + nth));
-            entry.push(clause);
-            number(&mut entry, first + 1 - nth);
+            entry.extend(above.iter().flat_map(|above| with_unsigned(&[], above + nth)));
+            entry.extend(with_unsigned(&[clause], first + 1 - nth));
             entry.extend(composite);
         }
         self.add_type(&entry, true);
@@ -48,25 +46,13 @@ impl Builder<'_, '_> {
         self.add_continuation(&[&bound[..], &[rest]].concat(), &results, false);
         // The type of a block that a handler can branch to.
         self.add_function_type(&[], &[&values[..], &[rest]].concat());
-        for (params, results) in [(&values[..], &answers), (&[], &results)] {
-            let mut tag = vec![0];
-            number(&mut tag, self.add_function_type(params, results));
-            self.add(section::TAG, &tag);
-        }
+        self.add_tag_of(&values, &answers);
+        self.add_tag_of(&[], &results);
     }
 
     fn add_continuation(&mut self, params: &[ValType], results: &[ValType], is_favourite: bool) -> Heap {
         let mut entry = vec![0x5d];
         write_signed(&mut entry, self.add_function_type(params, results).into(), 0);
         Heap::concrete(self.add_type(&entry, is_favourite))
-    }
-
-    fn add_function_type(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
-        let mut entry = vec![0x60];
-        for list in [params, results] {
-            entry.push(list.len() as u8);
-            list.iter().for_each(|&ty| write_type(&mut entry, ty));
-        }
-        self.add_type(&entry, false)
     }
 }

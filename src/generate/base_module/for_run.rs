@@ -1,9 +1,9 @@
 //! The declarations of a runnable program: what its instructions name, with contents, and stubs for its functions.
 
-use super::{Builder, number};
-use crate::edit::{self, Bodies, Node, code, write_type};
+use super::Builder;
+use crate::edit::{self, Bodies, Node, write_type};
 use crate::generate::choices::Choices;
-use crate::generate::model::{Instruction, Typing};
+use crate::generate::model::Instruction;
 use crate::generate::palette::Palette;
 use crate::generate::run::{LENGTH, Shape};
 use crate::generate::tree;
@@ -22,7 +22,7 @@ pub(in crate::generate) fn declarations_for(
     let has = |test: &dyn Fn(&Op) -> bool| ops.iter().any(|op| test(op));
     let names = |space| {
         let wanted = [Immediate::Index(space), Immediate::LateIndex(space)];
-        has(&|op| op.class.immediates().iter().any(|it| wanted.contains(it)))
+        has(&|op| op.immediates.iter().any(|it| wanted.contains(it)))
     };
     let has_references = has(&|op| op.prefix == 0xfb || op.name.contains("ref") || op.name.contains("null"))
         || has(&|op| op.name.starts_with("table."))
@@ -56,10 +56,8 @@ pub(in crate::generate) fn declarations_for(
     let functions = if has(&|op| op.name.contains("call")) { builder.choose.within(2..=4).min(size) } else { 1 };
     let mut elements = vec![LENGTH as u8];
     for _ in 0..functions {
-        let mut function = Vec::new();
-        number(&mut function, builder.choose.of(&signatures));
-        builder.add(section::FUNCTION, &function);
-        builder.module.entries_mut(section::CODE).push(code::stub_body());
+        let ty = builder.choose.of(&signatures);
+        builder.add_stub(ty);
     }
     elements.extend((0..LENGTH as u8).map(|nth| nth % functions as u8));
     if names(Space::Table) {
@@ -75,8 +73,7 @@ pub(in crate::generate) fn declarations_for(
     if names(Space::Data) {
         let data = [vec![1], builder.some_bytes(LENGTH as u8)].concat();
         builder.add(section::DATA, &data);
-        let count = builder.module.entries(section::DATA).len() as u8;
-        builder.module.section_mut(section::DATA_COUNT).children = vec![Node::raw(&[count])];
+        builder.module.count_data(0);
     }
     (0..builder.choose.below(4) as u8).for_each(|index| builder.add_variable(index));
     (builder.module, builder.palette)
@@ -94,17 +91,16 @@ impl Builder<'_, '_> {
         let mut inputs = self.some_types(params);
         // An optimiser knows the value of all but parameters, so most functions should have one.
         inputs.extend((inputs.len() < params).then(|| self.palette.value(self.choose)));
-        self.add_type(&Typing { inputs, outputs }.function_type(), false)
+        self.add_function_type(&inputs, &outputs)
     }
 
     /// Returns the type of a block that takes what a handler gives.
     fn add_tag(&mut self, has_references: bool) -> u32 {
         let most = if self.has(Feature::MultiValue) { self.choose.of(&[1, 2, 12]) } else { 0 };
-        let (mut tag, mut values) = (vec![0], self.some_types(most));
-        number(&mut tag, self.add_type(&Typing { inputs: values.clone(), outputs: Vec::new() }.function_type(), false));
-        self.add(section::TAG, &tag);
+        let mut values = self.some_types(most);
+        self.add_tag_of(&values, &[]);
         values.extend((has_references && self.choose.coin()).then_some(Heap::EXN.nullable()));
-        self.add_type(&Typing { inputs: Vec::new(), outputs: values }.function_type(), false)
+        self.add_function_type(&[], &values)
     }
 
     /// The first has the functions, and the others are of any type.

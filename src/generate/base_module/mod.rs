@@ -8,7 +8,7 @@ use super::choices::Choices;
 use super::model::{Instruction, Typing};
 use super::palette::Palette;
 use super::{smith, tree};
-use crate::edit::{self, Bodies, Node, code, write_type, write_unsigned};
+use crate::edit::{self, Bodies, Node, code, with_unsigned, write_type};
 use crate::wasm::context::Context;
 use crate::wasm::module::{HEADER, section};
 use crate::wasm::types::{Heap, ValType};
@@ -16,11 +16,11 @@ use crate::wasm::{Feature, Features, Validator};
 
 /// A valid module whose bodies are stubs, built on nothing, on wasm-smith's declarations, or on the tree generator's.
 pub(super) fn base_module(choose: &mut Choices<'_>, features: Features) -> (Node, Palette) {
-    let base = match choose.below(8) {
-        1 | 2 => choose.delegate(|u| smith::module(u, features, smith::Size::Declarations)),
+    let base = match choose.below(12) {
+        1 | 2 => choose.delegate(|choose| smith::module(choose, features, smith::Size::Declarations)),
         3 => {
             let features = if choose.coin() { features.without(Feature::LegacyExceptions) } else { features };
-            choose.delegate(|u| tree::declarations(&mut Choices::take_from(u), features))
+            choose.delegate(|choose| tree::declarations(choose, features))
         }
         _ => None,
     };
@@ -46,10 +46,6 @@ struct Builder<'a, 'b> {
     types: u32,
 }
 
-fn number(out: &mut Vec<u8>, value: u32) {
-    write_unsigned(out, value.into(), 0);
-}
-
 /// A constant of a type that has a default, and the `end`.
 fn write_default(out: &mut Vec<u8>, ty: ValType) {
     Instruction::constant(ty, 0).write(out);
@@ -65,6 +61,11 @@ impl Builder<'_, '_> {
         self.module.entries_mut(section).push(Node::raw(entry));
     }
 
+    fn add_stub(&mut self, ty: u32) {
+        self.add(section::FUNCTION, &with_unsigned(&[], ty));
+        self.module.entries_mut(section::CODE).push(code::stub_body());
+    }
+
     /// Up to two, or with `several` off up to one in all.
     fn how_many(&mut self, several: Feature, present: usize) -> usize {
         let wanted = self.choose.of(&[0, 1, 1, 2]);
@@ -76,17 +77,16 @@ impl Builder<'_, '_> {
             (0..self.choose.below(3)).for_each(|_| self.add_aggregates());
         }
         if self.has(Feature::Exceptions) && self.choose.coin() {
-            let mut tag = vec![0];
-            number(&mut tag, self.add_signature(0));
+            let tag = with_unsigned(&[0], self.add_signature([3, 0]));
             self.add(section::TAG, &tag);
         }
         self.add_for_drafts();
         let functions = self.choose.within(1..=2) as u32;
         for _ in 0..functions {
-            let (mut function, most) = (Vec::new(), if self.has(Feature::MultiValue) { 3 } else { 1 });
-            number(&mut function, self.add_signature(most));
-            self.add(section::FUNCTION, &function);
-            self.module.entries_mut(section::CODE).push(code::stub_body());
+            // Each body pays for the type of its function, and for the types that this names.
+            let most = self.choose.of(&[1, 1, 3]);
+            let ty = self.add_signature([most, if self.has(Feature::MultiValue) { most } else { 1 }]);
+            self.add_stub(ty);
         }
         (0..self.how_many(Feature::MultiMemory, base.memories.len())).for_each(|_| self.add_memory());
         (0..self.how_many(Feature::ReferenceTypes, base.tables.len())).for_each(|_| self.add_table());
@@ -104,9 +104,19 @@ impl Builder<'_, '_> {
         self.types - 1
     }
 
-    fn add_signature(&mut self, most_results: usize) -> u32 {
-        let [inputs, outputs] = [3, most_results].map(|most| {
-            let count = self.choose.of(&[0, 1, 1, 1, 2, 2, 3]).min(most);
+    fn add_function_type(&mut self, params: &[ValType], results: &[ValType]) -> u32 {
+        self.add_type(&Typing { inputs: params.to_vec(), outputs: results.to_vec() }.function_type(), false)
+    }
+
+    fn add_tag_of(&mut self, params: &[ValType], results: &[ValType]) {
+        let ty = self.add_function_type(params, results);
+        self.add(section::TAG, &with_unsigned(&[0], ty));
+    }
+
+    /// With at most so many parameters and results.
+    fn add_signature(&mut self, most: [usize; 2]) -> u32 {
+        let [inputs, outputs] = most.map(|most| {
+            let count = self.choose.of(&[0, 0, 1, 1, 2, 2, 3]).min(most);
             (0..count).map(|_| self.palette.value(self.choose)).collect()
         });
         let is_favourite = self.choose.one_in(3);
@@ -139,8 +149,7 @@ impl Builder<'_, '_> {
                 composite[1] += 1;
                 self.write_field(&mut composite);
             }
-            let mut subtype = vec![self.choose.of(&[0x50, 0x4f]), 1];
-            number(&mut subtype, first);
+            let subtype = with_unsigned(&[self.choose.of(&[0x50, 0x4f]), 1], first);
             self.add_type(&[subtype, composite].concat(), true);
         }
     }
@@ -177,8 +186,7 @@ impl Builder<'_, '_> {
 
     fn add_segments(&mut self, function: u32) {
         if self.choose.coin() {
-            let mut declaration = vec![self.choose.of(&[1, 1, 1, 3]), 0, 1];
-            number(&mut declaration, function);
+            let declaration = with_unsigned(&[self.choose.of(&[1, 1, 1, 3]), 0, 1], function);
             self.add(section::ELEMENT, &declaration);
         }
         if self.choose.one_in(3) {
@@ -189,9 +197,7 @@ impl Builder<'_, '_> {
         }
         if self.choose.one_in(3) {
             self.add(section::DATA, &[1, 0]);
-            let mut count = Vec::new();
-            number(&mut count, self.module.entries(section::DATA).len() as u32);
-            self.module.section_mut(section::DATA_COUNT).children = vec![Node::raw(&count)];
+            self.module.count_data(0);
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::drafts::Drafts;
 use super::encodings;
 use super::sections::{Declarations, Sections};
-use crate::edit::write_unsigned;
+use crate::edit::{with_unsigned, write_unsigned};
 use crate::wasm::module::{HEADER, section::*};
 use crate::wasm::ops;
 use crate::wasm::rule::Rule::{self, *};
@@ -177,8 +177,7 @@ fn opcodes(drafts: &mut Drafts) {
         let is_used = |code: u32| ops::find(prefix, code).is_some();
         let gaps = (1..0x200).filter(|&code| !is_used(code) && (is_used(code - 1) || is_used(code + 1)));
         for number in gaps.chain([0x200, 0x1_0000, u32::MAX]) {
-            let mut bytes = vec![prefix];
-            write_unsigned(&mut bytes, number.into(), 0);
+            let bytes = with_unsigned(&[prefix], number);
             code(drafts, &none, ops::unknown(prefix, number).broken_rule(), false, &bytes);
         }
     }

@@ -1,7 +1,7 @@
 //! The faults that the binary grammar allows at each integer, index, flag, type and name of a valid module.
 
 use super::drafts::Drafts;
-use crate::edit::{self, Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Place, Region, write_unsigned};
+use crate::edit::{self, Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Place, Region, with_unsigned};
 use crate::wasm::context::Context;
 use crate::wasm::module::imports::GROUP_OF_ONE_TYPE;
 use crate::wasm::module::section;
@@ -148,9 +148,7 @@ impl Faults<'_> {
         };
         let large = [known + (1 << 8), known + (1 << 16), known + (1 << 21), known + (1 << 31), u32::MAX as usize];
         for index in self.some([count].into_iter().chain(large)) {
-            let mut bytes = Vec::new();
-            write_unsigned(&mut bytes, index as u64, 0);
-            self.add(rule, false, prefix, &bytes);
+            self.add(rule, false, prefix, &with_unsigned(&[], index));
         }
     }
 

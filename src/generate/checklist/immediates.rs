@@ -4,7 +4,7 @@ use super::drafts::Drafts;
 use super::encodings;
 use super::operands::Function;
 use super::uses::Use;
-use crate::edit::{write_signed, write_unsigned};
+use crate::edit::{with_unsigned, write_signed, write_unsigned};
 use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Immediate};
 use crate::wasm::rule::Rule::{self, *};
@@ -61,8 +61,7 @@ fn memory_argument(drafts: &mut Drafts, usage: &Use, size_log2: u8, with: impl F
     let names_memory = usage.immediates[0] & 64;
     let (memory, rest) = usage.immediates[1..].split_at(usize::from(names_memory != 0));
     let memarg = |flags: u8, offset: u64| {
-        let mut bytes = Vec::new();
-        write_unsigned(&mut bytes, (flags | names_memory).into(), 0);
+        let mut bytes = with_unsigned(&[], flags | names_memory);
         bytes.extend(memory);
         write_unsigned(&mut bytes, offset, 0);
         with(&[&bytes, &rest[1..]].concat())

@@ -1,7 +1,7 @@
 //! Bodies for a compiler: valid, mostly live, and each with a list of what it would make the compiler do.
 
 use super::{Body, base_module};
-use crate::edit::{Node, write_type, write_unsigned};
+use crate::edit::{Node, sized, write_type};
 use crate::generate::choices::Choices;
 use crate::generate::host::Host;
 use crate::generate::model::{Instruction, Typing};
@@ -54,16 +54,14 @@ pub(in crate::generate) fn functions(
     if features.has(Feature::FunctionReferences) {
         add_imports(choose, &mut module, &palette);
     }
-    let host = Host::new(&module, features)?;
+    let host = Host::new(&module.encode(), features)?;
     if is_legacy {
         palette.forget_exceptions();
     }
     let function = |_| {
         let mut body = Body { notes: Some(Notes::default()), ..Body::new(choose, &host, &palette, is_legacy) };
         body.fill();
-        let (contents, mut entry) = ([body.declarations(), body.code].concat(), Vec::new());
-        write_unsigned(&mut entry, contents.len() as u64, 0);
-        Some(Function { body: [entry, contents].concat(), pairs: body.notes?.pairs })
+        Some(Function { body: sized(&[body.declarations(), body.code].concat()), pairs: body.notes?.pairs })
     };
     Some((module, (0..count).filter_map(function).collect()))
 }

@@ -1,7 +1,7 @@
 //! Short bodies that draw on the polymorphic stack: some valid by construction, the others with one fault.
 //!
 //! A body opens some blocks, reaches a terminator, and goes on for a few instructions, which favour taking what the
-//! one before left. One base module is the context for many bodies.
+//! one before left. One base module is the context for many bodies, and each gets the slice of it that it uses.
 
 mod blocks;
 pub(super) mod for_compiler;
@@ -13,6 +13,7 @@ use super::choices::Choices;
 use super::host::Host;
 use super::model::{Instruction, Local, Scope, Typing};
 use super::palette::{Palette, canonical};
+use super::slice::{self, Slicer};
 use crate::case::Case;
 use crate::edit::{write_type, write_unsigned};
 use crate::wasm::ops::{self, Class, op};
@@ -26,15 +27,20 @@ pub(super) fn generate(choose: &mut Choices<'_>, features: Features, bodies: usi
     // Some engines refuse a module with both kinds of exception handling.
     let is_legacy = features.has(Feature::LegacyExceptions) && choose.one_in(5);
     let (module, mut palette) = base_module(choose, features);
-    let Some(host) = Host::new(&module, features) else { return };
+    let module = module.encode();
+    let Some((host, slicer)) = Host::new(&module, features).zip(Slicer::new(&module)) else { return };
     if is_legacy {
         palette.forget_exceptions();
     }
-    for _ in 0..bodies {
+    for nth in 0..bodies {
         let mut body = Body::new(choose, &host, &palette, is_legacy);
         body.fill();
         let known_valid = (!body.is_faulty).then_some(true);
-        out.push(Case { known_valid, ..Case::wasm(host.with_body(&body.declarations(), &body.code), features) });
+        // Unused definitions move the indices, which shows an engine that takes one index for another.
+        let unused = if body.choose.one_in(8) { slicer.draw(body.choose) } else { 0 };
+        let kept = if nth == 0 { slice::WHOLE } else { unused };
+        let bytes = slicer.with_body(kept, &body.declarations(), &body.code);
+        out.push(Case { known_valid, ..Case::wasm(bytes, features) });
         if choose.exhausted() {
             break;
         }
@@ -88,6 +94,8 @@ struct Body<'a, 'b> {
     /// The fault to make at the next chance.
     pending_fault: Option<Fault>,
     is_faulty: bool,
+    /// Whether the block of the last step has ended. What the blocks around it leave is of little interest.
+    has_ended_block: bool,
     /// Only if the body is for a compiler.
     notes: Option<for_compiler::Notes>,
 }
@@ -108,6 +116,7 @@ impl<'a, 'b> Body<'a, 'b> {
             code,
             pending_fault: None,
             is_faulty: false,
+            has_ended_block: false,
             notes: None,
         }
     }
@@ -117,7 +126,7 @@ impl<'a, 'b> Body<'a, 'b> {
             let ty = self.palette.value(self.choose);
             self.declare(ty);
         }
-        for _ in 0..self.choose.of(&[0, 1, 1, 2, 3]) {
+        for _ in 0..self.choose.of(&[0, 0, 0, 1, 1, 1, 2, 3]) {
             self.instruction(pick::Kinds::Opening);
             if self.choose.one_in(4) {
                 self.next_arm();
@@ -139,7 +148,9 @@ impl<'a, 'b> Body<'a, 'b> {
             }
             self.step();
         }
-        while self.close() {}
+        while self.close() {
+            self.has_ended_block = true;
+        }
     }
 
     fn step(&mut self) {

@@ -121,7 +121,7 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn discard_operands(&mut self) {
-        let way = self.choose.below(4);
+        let way = if self.has_ended_block && !self.choose.one_in(4) { 0 } else { self.choose.below(4) };
         while !self.frame.stack.is_empty() {
             match way {
                 0 => self.unreachable(),

@@ -98,7 +98,7 @@ impl<'b> Body<'_, 'b> {
             Immediate::MemArg => self.scope.count(Space::Memory) == 0,
             _ => false,
         };
-        if op.class.immediates().iter().any(names_nothing) {
+        if op.immediates.iter().any(names_nothing) {
             return None;
         }
         // Few of a module's types suit a draft's instruction.
@@ -135,7 +135,7 @@ impl<'b> Body<'_, 'b> {
 
     /// Changes one immediate so that the instruction has no type, if it finds a way.
     pub(super) fn invalidate(&mut self, instruction: &mut Instruction) -> bool {
-        let immediates = instruction.op.class.immediates().len();
+        let immediates = instruction.op.immediates.len();
         let invalid = (0..IMMEDIATE_ATTEMPTS * immediates).find_map(|attempt| {
             let (immediate, slot) = Instruction::slots(instruction.op).nth(self.choose.below(immediates))?;
             let mut candidate = instruction.clone();

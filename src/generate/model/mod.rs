@@ -88,7 +88,7 @@ impl Instruction {
 
     /// Each immediate, with which of `indices` or `types` it uses.
     pub fn slots(op: &Op) -> impl Iterator<Item = (Immediate, usize)> + use<> {
-        op.class.immediates().iter().scan([0, 0], |used, &immediate| {
+        op.immediates.iter().scan([0, 0], |used, &immediate| {
             let counter = match immediate {
                 Immediate::Index(_) | Immediate::LateIndex(_) | Immediate::Count => &mut used[0],
                 Immediate::HeapType => &mut used[1],
@@ -183,6 +183,13 @@ pub(super) struct Scope<'a> {
 }
 
 impl Scope<'_> {
+    /// At the start of a function, with no locals but the parameters.
+    pub fn of_function(context: &Context, index: usize) -> Scope<'_> {
+        let (function, types) = (&context.types.all[context.functions[index] as usize], &context.types);
+        let locals = types.params(function).iter().map(|&ty| Local { ty, is_set: true }).collect();
+        Scope { context, locals, labels: vec![Label { types: types.results(function).to_vec(), is_handler: false }] }
+    }
+
     /// How many things an index can name. A field's depends on the type, and is a guess.
     pub fn count(&self, space: crate::wasm::types::Space) -> usize {
         use crate::wasm::types::Space::*;

@@ -148,7 +148,7 @@ pub(super) fn edit_name(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let name = Node::name(mutator.choose.of(&NAMES));
     match mutator.node(|node| node.kind == Kind::Sized(Region::Name)) {
         Some(node) => *node = name,
-        None => mutator.module.children.push(Node::parent(Kind::Sized(Region::Section(0)), vec![name])),
+        None => mutator.module.children.push(Node::section(0, vec![name])),
     }
     Some(())
 }

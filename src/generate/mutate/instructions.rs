@@ -31,7 +31,7 @@ pub(super) fn swap_for_sibling(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         |choose, node| {
             let (op, reach) = (node.op()?, choose.of(&[3, 3, 12, all.len()]));
             let near = all.iter().skip(usize::from(op.id).saturating_sub(reach)).take(2 * reach + 1);
-            let siblings = near.filter(|other| *other != op && other.class.immediates() == op.class.immediates());
+            let siblings = near.filter(|other| *other != op && other.immediates == op.immediates);
             choose.among(siblings).map(|sibling| node.kind = Kind::Instruction(sibling))
         },
     )

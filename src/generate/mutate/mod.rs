@@ -8,7 +8,7 @@ mod types;
 
 use super::base_module::base_module;
 use super::choices::Choices;
-use super::laws::valid_module;
+use super::laws::{slices, valid_modules};
 use crate::case::Case;
 use crate::edit::{self, Bodies, Node};
 use crate::wasm::types::Space;
@@ -113,8 +113,8 @@ fn parse(bytes: &[u8]) -> Node {
 }
 
 /// `bytes`, which may be anything, with one or two edits.
-pub(crate) fn mutant(u: &mut arbitrary::Unstructured<'_>, bytes: &[u8]) -> Vec<u8> {
-    mutant_of(&mut Choices::take_from(u), parse(bytes), Features::ALL)
+pub(crate) fn mutant(choices: &[u8], bytes: &[u8]) -> Vec<u8> {
+    mutant_of(&mut Choices::new(choices), parse(bytes), Features::ALL)
 }
 
 /// With `may_switch_off`, a case may have fewer features than `features`.
@@ -127,25 +127,30 @@ pub(super) fn generate(
 ) {
     // Using a feature that is off is a near miss too.
     let base_features = if choose.one_in(16) { Features::ALL } else { features };
-    let bytes = match choose.below(4) {
-        1.. if !seeds.is_empty() => choose.of(seeds),
+    let bases = match choose.below(4) {
+        1.. if !seeds.is_empty() => vec![choose.of(seeds)],
         // With no code, every edit lands on a declaration.
-        0 => base_module(choose, base_features).0.encode(),
-        _ => valid_module(choose, base_features).unwrap_or_else(|| wasm::module::HEADER.to_vec()),
-    };
-    if may_switch_off
-        && choose.coin()
-        && let Ok(needed) = wasm::needed_features(&bytes)
-    {
-        out.extend(choose.among(needed.iter()).map(|feature| Case::wasm(bytes.clone(), features.without(feature))));
-    }
-    let module = parse(&bytes);
-    let mut mutator = Mutator { choose, module: module.clone(), features };
-    for _ in 0..MUTANTS {
-        out.push(Case::wasm(mutator.mutant(), features));
-        if mutator.choose.exhausted() {
-            break;
+        0 => {
+            let module = base_module(choose, base_features).0.encode();
+            slices(choose, module)
         }
-        mutator.module.restore(&module);
+        _ => valid_modules(choose, base_features),
+    };
+    for bytes in &bases {
+        if may_switch_off
+            && choose.one_in(2 * bases.len())
+            && let Ok(needed) = wasm::needed_features(bytes)
+        {
+            out.extend(choose.among(needed.iter()).map(|feature| Case::wasm(bytes.clone(), features.without(feature))));
+        }
+        let module = parse(bytes);
+        let mut mutator = Mutator { choose, module: module.clone(), features };
+        for _ in 0..MUTANTS.div_ceil(bases.len()) {
+            out.push(Case::wasm(mutator.mutant(), features));
+            if mutator.choose.exhausted() {
+                return;
+            }
+            mutator.module.restore(&module);
+        }
     }
 }

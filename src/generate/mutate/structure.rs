@@ -29,20 +29,16 @@ pub(super) fn edit_list(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 
 pub(super) fn edit_sections(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let (choose, module) = (&mut *mutator.choose, &mut mutator.module);
-    let section = |id: usize, contents: Vec<Node>| Node::parent(Kind::Sized(Region::Section(id as u8)), contents);
     let at = choose.within(module.children.len().min(1)..=module.children.len());
     match choose.below(8) {
         0..3 => return shuffle(choose, &mut module.children, 1),
         3 => module.children.insert(
             at,
-            section(0, choose.of(&[vec![Node::name(b"")], vec![Node::name(b"a"), Node::raw(b"\xff")], vec![]])),
+            Node::section(0, choose.of(&[vec![Node::name(b"")], vec![Node::name(b"a"), Node::raw(b"\xff")], vec![]])),
         ),
-        4 => module.children.insert(at, section(choose.within(1..=16), vec![Node::list(Vec::new())])),
+        4 => module.children.insert(at, Node::section(choose.within(1..=16) as u8, vec![Node::list(Vec::new())])),
         5 => module.children.retain(|section| section.section_id() != Some(section::DATA_COUNT)),
-        6 => {
-            let count = (module.entries(section::DATA).len() + choose.below(2)) as i64;
-            module.section_mut(section::DATA_COUNT).children = vec![Node::leaf(Kind::Unsigned(Number::Count), count)];
-        }
+        6 => module.count_data(choose.below(2)),
         _ => drop(module.entries_mut(choose.within(1..=13) as u8)),
     }
     Some(())

@@ -2,9 +2,9 @@
 
 use super::program::Program;
 use super::swarm::Swarm;
-use crate::edit::{write_type, write_unsigned};
+use crate::edit::{sized, write_type};
 use crate::generate::choices::Choices;
-use crate::generate::model::{Instruction, Label, Local, Scope};
+use crate::generate::model::{Instruction, Local, Scope};
 use crate::generate::palette::Palette;
 use crate::interpret::{Bounds, Stop, Store, Value};
 use crate::wasm::ops::{Class, Op, op};
@@ -60,16 +60,13 @@ pub(super) struct Function<'a> {
 
 impl<'a> Function<'a> {
     fn new(program: &'a Program, index: u32, arguments: Option<Vec<Value>>) -> Function<'a> {
-        let context = program.context();
-        let defined = &context.types.all[context.functions[index as usize] as usize];
-        let locals: Vec<_> = context.types.params(defined).iter().map(|&ty| Local { ty, is_set: true }).collect();
-        let labels = vec![Label { types: context.types.results(defined).to_vec(), is_handler: false }];
+        let scope = Scope::of_function(program.context(), index as usize);
         let (is_running, mut values) = (arguments.is_some(), arguments.unwrap_or_default());
         values.resize(MOST_LOCALS, Value::default());
         Function {
             index,
-            first_scratch: locals.len(),
-            scope: Scope { context, locals, labels },
+            first_scratch: scope.locals.len(),
+            scope,
             code: Vec::new(),
             types: Vec::new(),
             floor: 0,
@@ -83,14 +80,13 @@ impl<'a> Function<'a> {
     /// Its body, with the size first.
     fn into_body(self, params: usize) -> Vec<u8> {
         let runs = self.scope.locals[params..].chunk_by(|one, next| one.ty == next.ty);
-        let (mut contents, mut body) = (vec![runs.clone().count() as u8], Vec::new());
+        let mut contents = vec![runs.clone().count() as u8];
         for run in runs {
             contents.push(run.len() as u8);
             write_type(&mut contents, run[0].ty);
         }
         contents.extend(self.code.into_iter().chain([END]));
-        write_unsigned(&mut body, contents.len() as u64, 0);
-        [body, contents].concat()
+        sized(&contents)
     }
 }
 

@@ -32,7 +32,7 @@ impl Builder<'_, '_> {
         operand: ValType,
         wanted: impl Fn(&Typing) -> bool,
     ) -> Option<(Instruction, Typing)> {
-        (0..if op.class.immediates().is_empty() { 1 } else { TRIES }).find_map(|_| {
+        (0..if op.immediates.is_empty() { 1 } else { TRIES }).find_map(|_| {
             let (choose, scope) = (&mut *self.choose, &self.function.scope);
             let mut new = Immediates { choose, palette: self.palette, scope }.draw(op);
             match op.class {

@@ -1,10 +1,11 @@
 //! The declarations of a runnable module.
 
-use crate::edit::{self, Bodies, Node, code, write_type, write_unsigned};
+use crate::edit::{self, Bodies, Node, code, with_unsigned, write_type};
 use crate::generate::model::{Instruction, Typing};
 use crate::interpret::RUN;
 use crate::wasm::context::Context;
 use crate::wasm::module::section;
+use crate::wasm::types::Space;
 use crate::wasm::{Features, ValType, Validator};
 
 /// A valid module, some of whose bodies are yet to be written.
@@ -30,13 +31,9 @@ impl Program {
         let Program { mut validator, mut module, .. } = Program::not_runnable(base, features)?;
         let (run, context) = (Typing { inputs: Vec::new(), outputs: vec![ValType::I64] }, validator.context());
         let mut add = |section, entry: &[u8]| module.entries_mut(section).push(Node::raw(entry));
-        let indexed = |mut entry: Vec<u8>, index: usize| {
-            write_unsigned(&mut entry, index as u64, 0);
-            entry
-        };
         for (nth, typing) in functions.iter().chain([&run]).enumerate() {
             add(section::TYPE, &typing.function_type());
-            add(section::FUNCTION, &indexed(Vec::new(), context.types.all.len() + nth));
+            add(section::FUNCTION, &with_unsigned(&[], context.types.all.len() + nth));
             add(section::CODE, &code::stub_body().encode());
         }
         for &ty in globals.iter().chain(&[ValType::I32, ValType::I64]) {
@@ -44,8 +41,8 @@ impl Program {
             write_type(&mut global, ty);
             add(section::GLOBAL, &[global, vec![1], Instruction::constant(ty, 0).to_bytes(), vec![0x0b]].concat());
         }
-        let name = [Node::name(RUN.as_bytes()).encode(), vec![0]].concat();
-        add(section::EXPORT, &indexed(name, context.functions.len() + functions.len()));
+        let name = [edit::sized(RUN.as_bytes()), vec![0]].concat();
+        add(section::EXPORT, &with_unsigned(&name, context.functions.len() + functions.len()));
         // A size that is padded to the longest form has no room to grow.
         module.section_mut(section::CODE).padding = 0;
         let bytes = module.encode();
@@ -72,7 +69,7 @@ impl Program {
 
     pub fn stubs(&self) -> impl Iterator<Item = u32> {
         let stub = code::stub_body().encode();
-        let bodies = (self.module.imported_functions() as u32..).zip(self.module.entries(section::CODE));
+        let bodies = (self.module.imported(Space::Function) as u32..).zip(self.module.entries(section::CODE));
         bodies.filter(move |(_, body)| body.encode() == stub).map(|(function, _)| function)
     }
 
@@ -80,7 +77,8 @@ impl Program {
     pub fn with_bodies(&self, bodies: &[(u32, Vec<u8>)]) -> Vec<u8> {
         let mut module = self.module.clone();
         for (function, body) in bodies {
-            module.entries_mut(section::CODE)[*function as usize - self.module.imported_functions()] = Node::raw(body);
+            module.entries_mut(section::CODE)[*function as usize - self.module.imported(Space::Function)] =
+                Node::raw(body);
         }
         module.encode()
     }

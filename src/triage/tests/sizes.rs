@@ -18,7 +18,7 @@ fn small_ones() -> impl Iterator<Item = Case> {
     let (mut rng, mut cases) = (fastrand::Rng::with_seed(1), Vec::new());
     for _ in 0..100 {
         let input: Vec<u8> = std::iter::repeat_with(|| rng.u8(..)).take(4096).collect();
-        Generator::Large.generate(&mut arbitrary::Unstructured::new(&input), choice, &[], &mut cases);
+        Generator::Large.generate(&input, choice, &[], &mut cases);
     }
     cases.into_iter()
 }

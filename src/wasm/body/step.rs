@@ -16,7 +16,7 @@ impl Checker<'_> {
         match op.class {
             Plain => self.apply(op.inputs, op.outputs),
             Const(_) | Fence => {
-                self.reader.skip(op, op.class.immediates()[0])?;
+                self.reader.skip(op, op.immediates[0])?;
                 self.push_all(op.outputs)
             }
             Lane { lanes } => self.lane(lanes).and_then(|()| self.apply(op.inputs, op.outputs)),

@@ -70,8 +70,7 @@ impl Immediate {
 }
 
 impl Class {
-    #[inline]
-    pub fn immediates(self) -> &'static [Immediate] {
+    pub const fn immediates(self) -> &'static [Immediate] {
         use {Class::*, Immediate::*, Space::*};
         match self {
             Plain | Unreachable | Drop | Select | Else | End | Return | ThrowRef | CatchAll => &[],

@@ -23,6 +23,7 @@ pub(crate) struct Op {
     /// What must be on: that proposal or the part of it that has the instruction, and perhaps `floats`.
     pub needs: Features,
     pub class: Class,
+    pub immediates: &'static [Immediate],
     /// Whether a constant expression may have it.
     pub is_constant: bool,
     /// For the classes whose types do not depend on the module. An access takes its address before these.
@@ -102,6 +103,7 @@ const fn flatten(ops: &mut [Op]) -> usize {
                         feature: if let Some(feature) = feature { Some(feature.whole()) } else { None },
                         needs: if let Some(feature) = feature { needs.with(*feature) } else { needs },
                         class: *class,
+                        immediates: class.immediates(),
                         is_constant: *is_constant,
                         inputs,
                         outputs,
@@ -127,6 +129,7 @@ pub(crate) static KNOWN: [Op; COUNT] = {
         feature: None,
         needs: Features::EMPTY,
         class: Class::Plain,
+        immediates: &[],
         is_constant: false,
         inputs: &[],
         outputs: &[],
