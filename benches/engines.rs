@@ -18,6 +18,7 @@ use self::common::{committed_corpus, fuzz, generated_modules, installed, node, p
 const JS_WORKER: &str = include_str!("../src/engines/js/worker.js");
 /// What `peer_accepts` has.
 const FEATURES: &str = "wasm3,threads,legacy-exceptions";
+const WASMI_FEATURES: &str = "wasm2,tail-call,multi-memory,memory64,extended-const,relaxed-simd";
 /// A worker that is silent for this long is taken to hang.
 const SILENCE: Duration = Duration::from_secs(3);
 
@@ -87,6 +88,33 @@ fn compare(work: &str, peer: Option<f64>, config: &str, oracle: &str, options: &
     println!("{work}: {rate:.0}/s against {peer:.0}/s, {:.2} of it", rate / peer);
 }
 
+/// Of the child processes that have ended, and of theirs. The file is described in proc_pid_stat(5).
+fn processor_seconds_of_children() -> f64 {
+    let stat = fs::read_to_string("/proc/self/stat").unwrap();
+    let fields = stat.rsplit_once(") ").unwrap().1.split(' ');
+    fields.skip(13).take(2).map(|ticks| ticks.parse::<f64>().unwrap()).sum::<f64>() / 100.0
+}
+
+/// By processor time, since making a runnable module takes longer than wasmi does over it.
+fn compare_runnable() {
+    const CASES: usize = 19_000;
+    let seconds_of = |work: &mut dyn FnMut() -> Option<()>| {
+        let before = processor_seconds_of_children();
+        work().map(|()| processor_seconds_of_children() - before)
+    };
+    let options = ["--generators", "run", "--cases", &CASES.to_string(), "--features", WASMI_FEATURES];
+    let (modules, corpus) = (generated_modules(&options), committed_corpus());
+    let mut worker = Command::new(installed("wasmi-worker"));
+    let bare = seconds_of(&mut || answers_of(&mut worker, &modules).map(|(answers, _)| assert_eq!(answers, CASES)));
+    let options = [&options[..], &["--oracles", "wasmi"]].concat();
+    match bare.zip(seconds_of(&mut || fuzz(program(), corpus.path(), &options).map(drop))) {
+        Some((bare, all)) => {
+            println!("runnable modules: {all:.2} s against wasmi's {bare:.2} s, {:.2} of its rate", bare / all)
+        }
+        None => println!("runnable modules: wasmi is not installed"),
+    }
+}
+
 /// The least of a few runs, from an empty corpus.
 fn seconds_to_first_case(has_engines: bool) -> f64 {
     let run = |_| {
@@ -123,6 +151,15 @@ fn main() -> ExitCode {
         "mine",
         &["--cases", cases, "--jobs", "1"],
     );
+
+    compare_runnable();
+
+    // JavaScriptCore checks little in dead code, so a known cause covers over a quarter of these modules.
+    let dead_code = generated_modules(&["--cases", "200000", "--features", FEATURES, "--generators", "dead-code"]);
+    let mut bun = Command::new(installed("bun"));
+    bun.args(["--no-install", "-e", JS_WORKER]).envs([("DO_NOT_TRACK", "1"), ("BUN_JSC_useWasmMemory64", "1")]);
+    let options = ["--cases", cases, "--jobs", "1", "--generators", "dead-code"];
+    compare("JavaScriptCore, --jobs 1", bare_rate(&mut bun, &dead_code), "", "jsc", &options);
 
     let library = installed("wasm-opt").canonicalize().map(|program| program.with_file_name("../index.js"));
     let after_checklist = &modules[modules.len() / 2..];

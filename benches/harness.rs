@@ -37,17 +37,16 @@ fn plain_rate() -> f64 {
     f64::from(cases) / start.elapsed().as_secs_f64()
 }
 
-/// The seconds for so many cases, with so many copies of each of Wasmtime's stored cases under names of their own, and
-/// so many declared classes that match nothing.
+/// The seconds for so many cases, with so many copies of Wasmtime's stored cases under names of their own, and so many
+/// declared classes that match nothing.
 fn seconds(cases: usize, copies: usize, classes: usize) -> f64 {
+    const SIGNATURE: &str = "signature = \"wasmtime/accept/";
     let corpus = committed_corpus();
-    let files: Vec<_> = fs::read_dir(&corpus).unwrap().map(|entry| entry.unwrap().path()).collect();
-    for text in files.iter().filter_map(|file| fs::read_to_string(file).ok()) {
-        for copy in (1..copies).filter(|_| text.contains("signature = \"wasmtime/")) {
-            let renamed =
-                text.replace("signature = \"wasmtime/accept/", &format!("signature = \"wasmtime/accept/{copy}-"));
-            fs::write(corpus.path().join(format!("{copy}-{}.wast", text.len())), renamed).unwrap();
-        }
+    let texts = fs::read_dir(&corpus).unwrap().filter_map(|entry| fs::read_to_string(entry.unwrap().path()).ok());
+    let texts: Vec<String> = texts.filter(|text| text.contains(SIGNATURE)).collect();
+    for (copy, text) in texts.iter().cycle().take(copies).enumerate() {
+        let renamed = text.replace(SIGNATURE, &format!("{SIGNATURE}{copy}-"));
+        fs::write(corpus.path().join(format!("{copy}.wast")), renamed).unwrap();
     }
     let class = |nth| format!("[[known]]\noracle = 'wasmtime'\nverdict = 'crash'\nreason = '{nth}'\n");
     fs::write(corpus.path().join("wasm-verdict.toml"), (0..classes).map(class).collect::<String>()).unwrap();
@@ -70,10 +69,12 @@ fn main() {
     println!("fuzz --jobs 2: {two:.0} cases/s, {:.2} x --jobs 1", two / one);
 
     for (what, [small, large]) in [
-        ("cases", [seconds(40_000, 1, 0), seconds(400_000, 1, 0)]),
-        ("stored cases", [seconds(20_000, 200, 0), seconds(20_000, 2000, 0)]),
-        ("declared classes", [seconds(20_000, 1, 1000), seconds(20_000, 1, 10_000)]),
+        ("cases", [seconds(40_000, 0, 0), seconds(400_000, 0, 0)]),
+        ("stored cases", [seconds(20_000, 800, 0), seconds(20_000, 8000, 0)]),
+        ("declared classes", [seconds(20_000, 0, 1000), seconds(20_000, 0, 10_000)]),
     ] {
         println!("ten times the {what}: {small:.2} s to {large:.2} s, {:.1} x", large / small);
     }
+    let (start, [few, many]) = (seconds(0, 2000, 0), [0, 2000].map(|copies| seconds(600_000, copies, 0)));
+    println!("2,000 more stored cases: {start:.2} s to start, {:.2} of the rate", few / many);
 }
