@@ -220,7 +220,10 @@ impl Finding {
         let holders = cause.recorded.iter().filter(|it| it.sort == Sort::Size).filter_map(|it| it.parts().1);
         let mut instructions: Vec<&str> =
             holders.filter(|name| !crate::wasm::module::section::NAMES.contains(name)).collect();
-        instructions.extend(profile.of_module().names(Sort::Instruction));
+        // A module that is large for no reason is one whose reduction ran out of time, and would take seconds to read.
+        if case.bytes.len() <= super::LARGEST_TO_EDIT || cause.needs.size().is_some() {
+            instructions.extend(profile.of_module().names(Sort::Instruction));
+        }
         Finding {
             signature: Signature { oracle: &engine.name, verdict: cause.verdict.word(), cause: &cause.name() }
                 .to_string(),
