@@ -21,6 +21,8 @@ use crate::triage::minimize;
 
 /// What the reducer gets to stop in once the time is up, and then the other engines to give their verdicts in.
 const GRACE: Duration = Duration::from_millis(1500);
+/// For each MiB of a module, the time that is set aside for the other engines' verdicts on the result and for its text.
+const WRITING: Duration = Duration::from_millis(60);
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
@@ -45,7 +47,8 @@ pub(super) struct Args {
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let (bytes, declared) = corpus::read_module(&args.file)?;
     let case = Case { dialect: args.dialect.of(&bytes, declared), bytes, known_valid: None };
-    let (size, budget, output) = (case.bytes.len(), stop_on_signal()?.within(args.time), args.output.clone());
+    let (size, output) = (case.bytes.len(), args.output.clone());
+    let budget = stop_on_signal()?.within(args.time - (WRITING * (size >> 20) as u32).min(args.time / 2));
     let has_command = !args.command.is_empty();
     let (record, is_final) = if has_command {
         keep_command(&args.command, &case, &budget)?

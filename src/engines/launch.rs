@@ -72,7 +72,8 @@ impl Launch {
     pub(super) fn run(&self, input: &[u8], wait: Wait<'_>) -> Result<Finished, Fault> {
         wait.check(Duration::ZERO)?;
         let mut process = Process::spawn(self)?;
-        process.send_last(input);
+        process.send(input, 0);
+        process.close_input();
         let mut stdout = Vec::new();
         while let Some(chunk) = process.receive(wait)? {
             stdout.extend(chunk.iter().take(KEPT - stdout.len()));

@@ -4,7 +4,6 @@
 //! It puts `after-crash` in front of an answer if it panicked on the batch, and on none of its modules alone.
 
 use std::io::{self, BufRead, Write};
-use std::sync::Arc;
 use std::time::Duration;
 
 use super::fault::Fault;
@@ -19,7 +18,7 @@ const MAX_LINE: usize = 1 << 20;
 
 /// Modules in their frames.
 pub(super) struct Request {
-    frames: Arc<Vec<u8>>,
+    frames: Vec<u8>,
     pub modules: usize,
     /// The size of the largest module.
     pub largest: usize,
@@ -37,7 +36,7 @@ impl Request {
             frames.extend_from_slice(input.bytes);
             frames.push(b'\n');
         }
-        Request { frames: Arc::new(frames), modules: inputs.len(), largest: sizes().max().unwrap_or_default() }
+        Request { frames, modules: inputs.len(), largest: sizes().max().unwrap_or_default() }
     }
 }
 
@@ -71,7 +70,7 @@ impl Connection {
 
     pub fn send(&mut self, request: &Request) {
         (self.modules, self.bytes) = (self.modules + request.modules, self.bytes + request.frames.len());
-        self.process.send(Arc::clone(&request.frames), request.modules);
+        self.process.send(&request.frames, request.modules);
     }
 
     /// Ends it, without the wait for a large process to go.

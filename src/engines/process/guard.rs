@@ -5,7 +5,8 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::Mutex;
 
-use super::{in_own_group, lock};
+use super::in_own_group;
+use crate::sync::lock;
 
 /// The shell's input ends when this process does. Its standard output is the reading end of [`Shell::note`].
 const SCRIPT: &str = r#"trap '' HUP INT TERM; read -r _; read -r group <&1 && kill -s KILL -- "-$group""#;
