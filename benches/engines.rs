@@ -97,7 +97,7 @@ fn processor_seconds_of_children() -> f64 {
 
 /// By processor time, since making a runnable module takes longer than wasmi does over it.
 fn compare_runnable() {
-    const CASES: usize = 19_000;
+    const CASES: usize = 40_000;
     let seconds_of = |work: &mut dyn FnMut() -> Option<()>| {
         let before = processor_seconds_of_children();
         work().map(|()| processor_seconds_of_children() - before)

@@ -1,10 +1,13 @@
 //! An oracle that is one process for each module: exit status 0 accepts, 1 rejects, anything else is a crash.
 
-use std::io::Write;
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
+use tempfile::TempPath;
 
 use super::fault::Fault;
 use super::launch::{Finished, Launch, Wait};
@@ -17,22 +20,22 @@ use crate::oracle::{Answer, Hosting, INVALID, Input, Start, VALID, Verdict};
 /// Stands for the module's file in an argument. Without one, the module is the standard input.
 pub(super) const FILE: &str = "{}";
 
-#[derive(Clone)]
 struct Command {
     launch: Launch,
+    file: Option<TempPath>,
     /// The kinds of exception with which it rejects plainly wrong modules, as a script that catches nothing does.
     rejects_with: Vec<String>,
 }
 
 /// Checks that `launch` is a working Wasm validator, and returns the way to start more of it.
 pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> {
-    let mut command = Command { launch, rejects_with: Vec::new() };
+    let mut command = Command { launch, file: None, rejects_with: Vec::new() };
     let mut usual = Duration::ZERO;
     let never = Interrupt::default();
     let patience = command.launch.timeout_to_start();
     let mut answer = |module| {
         let started = Instant::now();
-        let finished = run(&command.launch, module, "wasm", Wait::new(patience, &never));
+        let finished = run(&command.launch, module, (&mut command.file, "wasm"), Wait::new(patience, &never));
         usual = started.elapsed();
         let rejection = finished.as_ref().ok().filter(|finished| module != VALID && finished.status.code() == Some(1));
         let report = rejection.and_then(|it| crash::read(&it.stderr));
@@ -56,7 +59,12 @@ pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> 
         ),
         other => bail!("probed with an invalid module, it {}; a command rejects by exit status 1", other.describe()),
     }
-    Ok(supervise(command.launch.timeout, usual, refusals, move || command.clone()))
+    let Command { launch, rejects_with, .. } = command;
+    Ok(supervise(launch.timeout, usual, refusals, move || Command {
+        launch: launch.clone(),
+        file: None,
+        rejects_with: rejects_with.clone(),
+    }))
 }
 
 impl Transport for Command {
@@ -64,7 +72,7 @@ impl Transport for Command {
     const CAPACITY: usize = 1;
 
     fn exchange(&mut self, inputs: &[Input<'_>], limit: Limit<'_>, answers: &mut Vec<Answer>) -> Result<(), Fault> {
-        let finished = run(&self.launch, inputs[0].bytes, "wasm", limit.wait(inputs[0].bytes.len()))?;
+        let finished = run(&self.launch, inputs[0].bytes, (&mut self.file, "wasm"), limit.wait(inputs[0].bytes.len()))?;
         answers.push(self.verdict(finished)?.into());
         Ok(())
     }
@@ -87,20 +95,26 @@ pub(super) fn wants_file(launch: &Launch) -> bool {
     launch.args.iter().any(|arg| arg.to_str().is_some_and(|arg| arg.contains(FILE)))
 }
 
-/// Runs the program once, with the module in a file that has this extension, or on its standard input.
-pub(super) fn run(launch: &Launch, module: &[u8], extension: &str, wait: Wait<'_>) -> Result<Finished, Fault> {
+/// Runs the program once, with the module in a file or on its standard input. It uses `file` again if that is still there,
+/// and otherwise makes one with the extension.
+pub(super) fn run(
+    launch: &Launch,
+    module: &[u8],
+    (file, extension): (&mut Option<TempPath>, &str),
+    wait: Wait<'_>,
+) -> Result<Finished, Fault> {
     if !wants_file(launch) {
         return launch.run(module, wait);
     }
-
-    let mut file = tempfile::Builder::new()
-        .prefix("wasm-verdict-")
-        .suffix(&format!(".{extension}"))
-        .tempfile()
-        .map_err(Fault::CannotStart)?;
-    file.write_all(module).map_err(Fault::CannotStart)?;
-    let path = file.path().to_string_lossy();
-    let name = file.path().file_name().unwrap_or_default().to_string_lossy();
+    let kept = match file.take().filter(|path| overwrite(path, module).is_ok()) {
+        Some(path) => path,
+        None => {
+            let new = tempfile::Builder::new().prefix("wasm-verdict-").suffix(&format!(".{extension}")).tempfile();
+            new.and_then(|mut new| new.write_all(module).map(|()| new.into_temp_path())).map_err(Fault::CannotStart)?
+        }
+    };
+    let file = file.insert(kept);
+    let (path, name) = (file.to_string_lossy(), file.file_name().unwrap_or_default().to_string_lossy());
     let mut launch = launch.clone();
     for arg in &mut launch.args {
         if let Some(text) = arg.to_str() {
@@ -112,4 +126,11 @@ pub(super) fn run(launch: &Launch, module: &[u8], extension: &str, wait: Wait<'_
         *output = output.replace(&*path, "module").replace(&*name, "module");
     }
     Ok(finished)
+}
+
+/// It cuts the file afterwards, since ext4 sends one that was first emptied to the disk.
+fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = File::options().write(true).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
 }

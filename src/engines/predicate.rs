@@ -26,7 +26,7 @@ impl Predicate {
             launch = launch.args([command::FILE]);
         }
         let wait = Wait::new(std::time::Duration::MAX, interrupt);
-        match command::run(&launch, original, extension, wait) {
+        match command::run(&launch, original, (&mut None, extension), wait) {
             Ok(finished) if finished.status.success() => {}
             Ok(failed) => bail!(
                 "{program} must exit with 0 on the module, and did not ({}), so there is nothing to reduce",
@@ -44,7 +44,7 @@ impl Predicate {
     }
 
     pub fn holds(&self, module: &[u8], interrupt: &Interrupt) -> bool {
-        command::run(&self.launch, module, self.extension, Wait::new(self.launch.timeout, interrupt))
+        command::run(&self.launch, module, (&mut None, self.extension), Wait::new(self.launch.timeout, interrupt))
             .is_ok_and(|finished| finished.status.success())
     }
 }

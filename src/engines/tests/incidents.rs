@@ -56,6 +56,16 @@ fn a_command_may_reject_by_the_exception_that_it_throws_for_a_plainly_invalid_mo
 }
 
 #[test]
+fn a_command_s_file_has_only_the_present_module_even_if_the_command_deletes_it() {
+    let mock = Mock::command(r#"bad) rm "$1" ;; badly) ;; b) ;;"#, "20s");
+    let verdicts = mock.judge(&["badly", "b", "bad", "bogus", "b"]);
+    assert_eq!(
+        verdicts.iter().map(Verdict::word).collect::<Vec<_>>(),
+        ["accept", "accept", "accept", "reject", "accept"]
+    );
+}
+
+#[test]
 fn a_failure_that_does_not_repeat_is_reported() {
     let failed = Some(Box::new(Verdict::Crash("exit status: 9".to_owned())));
     let worker = Mock::worker("bad) mkdir once 2>&- && exit 9; echo accept ;;", "20s");
