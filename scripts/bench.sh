@@ -2,7 +2,7 @@
 # Fetches five real modules into bench-inputs/ and runs the benchmarks.
 # Usage: scripts/bench.sh [validator|interpreter|harness|engines|scaling|libfuzzer]...
 # Needs npm; prlimit and GNU time for scaling; cargo-fuzz for libfuzzer.
-# The figures for V8 and Binaryen need scripts/install-engines.sh v8 binaryen.
+# The figures of external engines need scripts/install-engines.sh v8 jsc binaryen wasmi.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
