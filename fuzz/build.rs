@@ -17,9 +17,9 @@ fn main() -> Result<(), Box<dyn Error>> {
     embed_corpus()
 }
 
-/// libFuzzer records the operands of each comparison and the callee of each indirect call, to copy them into inputs. These targets read their input as
-/// choices, where a copied operand means nothing, and the recording would take two fifths of the time. cargo-fuzz has a
-/// flag for that, but no way for a target to set it.
+/// libFuzzer records the operands of each comparison, to copy them into inputs, and the callee of each indirect call.
+/// These targets read their input as choices, where a copied operand means nothing, and the recording would take two
+/// fifths of the time. cargo-fuzz has a flag for comparisons, but no way for a target to set it.
 fn unhook_comparisons() {
     let sized = ["cmp1", "cmp2", "cmp4", "cmp8", "const_cmp1", "const_cmp2", "const_cmp4", "const_cmp8"];
     let hooks = sized.iter().chain(&["switch", "pc_indir"]).map(|hook| format!("__sanitizer_cov_trace_{hook}"));
