@@ -6,7 +6,7 @@
 set -euo pipefail
 cd "$SRC/wasm-verdict"
 
-cargo fuzz build -O --debug-assertions
+cargo fuzz build -O --debug-assertions --no-trace-compares
 built=${CARGO_TARGET_DIR:-fuzz/target}/x86_64-unknown-linux-gnu/release
 
 for target in $(cargo fuzz list); do

@@ -5,6 +5,7 @@ mod common;
 use std::fs;
 use std::time::Instant;
 
+use wasm_verdict::harness::Harness;
 use wasm_verdict::wasm::{Features, Validator};
 
 use self::common::{cases_per_second, committed_corpus, fuzz, peer_accepts, program};
@@ -54,7 +55,31 @@ fn seconds(cases: usize, copies: usize, classes: usize) -> f64 {
     summary["seconds"].as_f64().unwrap()
 }
 
+/// The modules a second that wasmparser gets from the library's harness, and from `fuzz`. With `runs`, wasmi runs them too.
+fn library_rates(cases: u64, runs: bool) -> [f64; 2] {
+    let validate = |module: &[u8]| {
+        wasmparser::Validator::new_with_features(wasmparser::WasmFeatures::WASM1).validate_all(module).map(drop)
+    };
+    let run = |module: &[u8]| {
+        let mut store = wasmi::Store::new(&wasmi::Engine::default(), ());
+        let module = wasmi::Module::new(store.engine(), module)?;
+        let instance = wasmi::Instance::new(&mut store, &module, &[])?;
+        instance.get_typed_func::<(), i64>(&store, "run")?.call(&mut store, ())
+    };
+    let (harness, start) = (Harness::from_fn("mine", Features::WASM1, validate), Instant::now());
+    if runs { harness.runs(run) } else { harness }.fuzz(cases);
+    let library = cases as f64 / start.elapsed().as_secs_f64();
+    let (count, oracle) = (cases.to_string(), if runs { "wasmi" } else { "wasmparser" });
+    let options = ["--jobs", "1", "--cases", &count, "--features", "wasm1", "--oracles", oracle];
+    [library, cases_per_second(&fuzz(program(), committed_corpus().path(), &options).unwrap())]
+}
+
 fn main() {
+    for (cases, runs) in [(5000, false), (400_000, false), (5000, true), (100_000, true)] {
+        let ([library, command], what) = (library_rates(cases, runs), if runs { "interpreter" } else { "validator" });
+        println!("Harness, {what}, {cases} cases: {library:.0} cases/s, {:.2} x fuzz", library / command);
+    }
+
     let time = format!("{SECONDS}s");
     let timed = |jobs| {
         cases_per_second(&fuzz(program(), committed_corpus().path(), &["--time", &time, "--jobs", jobs]).unwrap())

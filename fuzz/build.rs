@@ -25,7 +25,7 @@ fn unhook_comparisons() {
     let hooks = sized.iter().chain(&["switch", "pc_indir"]).map(|hook| format!("__sanitizer_cov_trace_{hook}"));
     for hook in hooks.chain(["__sanitizer_weak_hook_memcmp".to_owned()]) {
         let flags = format!("--wrap={hook},--defsym=__wrap_{hook}=__sanitizer_ignore_comparison");
-        for target in ["dead_code", "laws", "mutate"] {
+        for target in ["dead_code", "laws", "mutate", "large", "run", "smith", "spirv", "tree"] {
             println!("cargo::rustc-link-arg-bin={target}=-Wl,{flags}");
         }
     }

@@ -127,10 +127,9 @@ impl Counters {
         self.oracles[place].time += time;
         self.oracles[place].counts.probes_left -=
             cases.iter().filter(|case| case.generator == Some(Generator::Checklist)).count() as u64;
-        cases.iter().filter(|_| place == 0).for_each(|case| self.count_case(case));
     }
 
-    fn count_case(&mut self, Validated { generator, ours, dead, .. }: &Validated<'_>) {
+    pub(super) fn count_case(&mut self, Validated { generator, ours, dead, .. }: &Validated<'_>) {
         let is_valid = u64::from(matches!(ours, Validation::Valid));
         self.cases += 1;
         self.accepted += is_valid;

@@ -88,6 +88,9 @@ impl Lane {
             }
             count = done;
         }
+        let mut counters = lock(&self.board.counters);
+        cases[..count].iter().for_each(|case| counters.count_case(case));
+        drop(counters);
         // If an oracle sides with the construction, that divergence is the better case: it can be reduced.
         for (case, _) in cases[..count].iter().zip(has_divergence).filter(|(_, has_divergence)| !has_divergence) {
             if own_fault(&case.case, &case.ours).is_some() {

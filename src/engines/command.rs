@@ -1,6 +1,6 @@
 //! An oracle that is one process for each module: exit status 0 accepts, 1 rejects, anything else is a crash.
 
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 use std::sync::Arc;
@@ -22,20 +22,20 @@ pub(super) const FILE: &str = "{}";
 
 struct Command {
     launch: Launch,
-    file: Option<TempPath>,
+    file: ModuleFile,
     /// The kinds of exception with which it rejects plainly wrong modules, as a script that catches nothing does.
     rejects_with: Vec<String>,
 }
 
 /// Checks that `launch` is a working Wasm validator, and returns the way to start more of it.
 pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> {
-    let mut command = Command { launch, file: None, rejects_with: Vec::new() };
+    let mut command = Command { launch, file: ModuleFile::new("wasm"), rejects_with: Vec::new() };
     let mut usual = Duration::ZERO;
     let never = Interrupt::default();
     let patience = command.launch.timeout_to_start();
     let mut answer = |module| {
         let started = Instant::now();
-        let finished = run(&command.launch, module, (&mut command.file, "wasm"), Wait::new(patience, &never));
+        let finished = run(&command.launch, module, &mut command.file, Wait::new(patience, &never));
         usual = started.elapsed();
         let rejection = finished.as_ref().ok().filter(|finished| module != VALID && finished.status.code() == Some(1));
         let report = rejection.and_then(|it| crash::read(&it.stderr));
@@ -62,7 +62,7 @@ pub(super) fn prepare(launch: Launch, refusals: Refusals) -> Result<Arc<Start>> 
     let Command { launch, rejects_with, .. } = command;
     Ok(supervise(launch.timeout, usual, refusals, move || Command {
         launch: launch.clone(),
-        file: None,
+        file: ModuleFile::new("wasm"),
         rejects_with: rejects_with.clone(),
     }))
 }
@@ -72,7 +72,7 @@ impl Transport for Command {
     const CAPACITY: usize = 1;
 
     fn exchange(&mut self, inputs: &[Input<'_>], limit: Limit<'_>, answers: &mut Vec<Answer>) -> Result<(), Fault> {
-        let finished = run(&self.launch, inputs[0].bytes, (&mut self.file, "wasm"), limit.wait(inputs[0].bytes.len()))?;
+        let finished = run(&self.launch, inputs[0].bytes, &mut self.file, limit.wait(inputs[0].bytes.len()))?;
         answers.push(self.verdict(finished)?.into());
         Ok(())
     }
@@ -95,25 +95,12 @@ pub(super) fn wants_file(launch: &Launch) -> bool {
     launch.args.iter().any(|arg| arg.to_str().is_some_and(|arg| arg.contains(FILE)))
 }
 
-/// Runs the program once, with the module in a file or on its standard input. It uses `file` again if that is still there,
-/// and otherwise makes one with the extension.
-pub(super) fn run(
-    launch: &Launch,
-    module: &[u8],
-    (file, extension): (&mut Option<TempPath>, &str),
-    wait: Wait<'_>,
-) -> Result<Finished, Fault> {
+/// Runs the program once, with the module in `file` or on its standard input.
+pub(super) fn run(launch: &Launch, module: &[u8], file: &mut ModuleFile, wait: Wait<'_>) -> Result<Finished, Fault> {
     if !wants_file(launch) {
         return launch.run(module, wait);
     }
-    let kept = match file.take().filter(|path| overwrite(path, module).is_ok()) {
-        Some(path) => path,
-        None => {
-            let new = tempfile::Builder::new().prefix("wasm-verdict-").suffix(&format!(".{extension}")).tempfile();
-            new.and_then(|mut new| new.write_all(module).map(|()| new.into_temp_path())).map_err(Fault::CannotStart)?
-        }
-    };
-    let file = file.insert(kept);
+    let file = file.write(module).map_err(Fault::CannotStart)?;
     let (path, name) = (file.to_string_lossy(), file.file_name().unwrap_or_default().to_string_lossy());
     let mut launch = launch.clone();
     for arg in &mut launch.args {
@@ -128,9 +115,29 @@ pub(super) fn run(
     Ok(finished)
 }
 
-/// It cuts the file afterwards, since ext4 sends one that was first emptied to the disk.
-fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut file = File::options().write(true).open(path)?;
-    file.write_all(bytes)?;
-    file.set_len(bytes.len() as u64)
+/// One temporary file for module after module, which costs less than a new file for each.
+pub(super) struct ModuleFile {
+    extension: &'static str,
+    path: Option<TempPath>,
+}
+
+impl ModuleFile {
+    pub fn new(extension: &'static str) -> ModuleFile {
+        ModuleFile { extension, path: None }
+    }
+
+    /// The file gets a new name each time, so that a command that caches by name cannot answer for an earlier module.
+    fn write(&mut self, module: &[u8]) -> io::Result<&Path> {
+        let old = self.path.take();
+        let open = |new: &Path| match &old {
+            Some(old) if fs::hard_link(old, new).is_ok() => File::options().write(true).open(new),
+            _ => File::create_new(new),
+        };
+        let suffix = format!(".{}", self.extension);
+        let mut file = tempfile::Builder::new().prefix("wasm-verdict-").suffix(&suffix).make(open)?;
+        file.write_all(module)?;
+        // It is cut afterwards, since ext4 sends a file that was first emptied to the disk.
+        file.as_file().set_len(module.len() as u64)?;
+        Ok(self.path.insert(file.into_temp_path()))
+    }
 }

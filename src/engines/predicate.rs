@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::command;
+use super::command::{self, ModuleFile};
 use super::launch::{Launch, Wait};
 use super::{Fault, message};
 use crate::config::OracleConfig;
@@ -26,7 +26,7 @@ impl Predicate {
             launch = launch.args([command::FILE]);
         }
         let wait = Wait::new(std::time::Duration::MAX, interrupt);
-        match command::run(&launch, original, (&mut None, extension), wait) {
+        match command::run(&launch, original, &mut ModuleFile::new(extension), wait) {
             Ok(finished) if finished.status.success() => {}
             Ok(failed) => bail!(
                 "{program} must exit with 0 on the module, and did not ({}), so there is nothing to reduce",
@@ -44,7 +44,12 @@ impl Predicate {
     }
 
     pub fn holds(&self, module: &[u8], interrupt: &Interrupt) -> bool {
-        command::run(&self.launch, module, (&mut None, self.extension), Wait::new(self.launch.timeout, interrupt))
-            .is_ok_and(|finished| finished.status.success())
+        command::run(
+            &self.launch,
+            module,
+            &mut ModuleFile::new(self.extension),
+            Wait::new(self.launch.timeout, interrupt),
+        )
+        .is_ok_and(|finished| finished.status.success())
     }
 }

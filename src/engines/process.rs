@@ -10,7 +10,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use self::guard::Guard;
-use self::pipes::Pipes;
+use self::pipes::{ERRORS, INPUT, OUTPUT, Pipes};
 use super::fault::Fault;
 use super::launch::{Launch, Wait};
 use super::monitor::Monitor;
@@ -84,28 +84,28 @@ impl Process {
     fn exchange(&mut self) -> Vec<u8> {
         let Process { pipes, unsent, buffer, stderr_tail, .. } = self;
         if !unsent.is_empty() {
-            let sent = pipes::transfer(&mut pipes[0], |input| input.write(unsent.as_slices().0));
+            let sent = pipes::transfer(&mut pipes[INPUT], |input| input.write(unsent.as_slices().0));
             unsent.drain(..sent);
         }
-        pipes[0].take_if(|_| unsent.is_empty() && self.is_input_complete);
+        pipes[INPUT].take_if(|_| unsent.is_empty() && self.is_input_complete);
         if self.lines_due > LINGER.0 && unsent.is_empty() {
             thread::sleep(LINGER.1);
         }
         pipes::wait(pipes, !unsent.is_empty(), TICK);
-        let count = pipes::transfer(&mut pipes[2], |errors| errors.read(buffer));
+        let count = pipes::transfer(&mut pipes[ERRORS], |errors| errors.read(buffer));
         stderr_tail.extend(&buffer[..count]);
         // The start stays too: spirv-val gives its verdict first, and may then quote a huge instruction.
         if stderr_tail.len() > KEPT {
             stderr_tail.drain(KEPT / 8..KEPT / 8 + stderr_tail.len() - KEPT);
         }
-        let count = pipes::transfer(&mut pipes[1], |output| output.read(buffer));
+        let count = pipes::transfer(&mut pipes[OUTPUT], |output| output.read(buffer));
         self.lines_due -= buffer[..count].iter().filter(|&&byte| byte == b'\n').count() as isize;
         buffer[..count].to_vec()
     }
 
     /// The next piece of standard output, or `None` at its end.
     pub fn receive(&mut self, wait: Wait<'_>) -> Result<Option<Vec<u8>>, Fault> {
-        while self.pipes[1].is_some() {
+        while self.pipes[OUTPUT].is_some() {
             // Before the wait, so that endless output cannot put them off.
             self.monitor.check(wait)?;
             let chunk = self.exchange();
@@ -126,7 +126,7 @@ impl Process {
                 break status;
             }
             self.monitor.check(wait)?;
-            if self.pipes[2].is_some() || (self.pipes[0].is_some() && !self.unsent.is_empty()) {
+            if self.pipes[ERRORS].is_some() || (self.pipes[INPUT].is_some() && !self.unsent.is_empty()) {
                 self.exchange();
             } else {
                 thread::sleep(pause);
@@ -134,7 +134,7 @@ impl Process {
             }
         };
         let died = Instant::now();
-        while self.pipes[2].is_some() && died.elapsed() < DRAIN {
+        while self.pipes[ERRORS].is_some() && died.elapsed() < DRAIN {
             self.exchange();
         }
         Ok((status, String::from_utf8_lossy(&self.stderr_tail).into_owned()))

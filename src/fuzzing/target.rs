@@ -146,6 +146,17 @@ mod tests {
     }
 
     #[test]
+    fn a_target_with_no_oracle_counts_its_modules() {
+        use crate::fuzzing::driver::{Driver, REDUCTION_TIME};
+
+        let (folder, cases) = (tempfile::tempdir().unwrap(), Target::Spirv.cases(b"abc"));
+        let store = crate::corpus::Store::open(folder.path()).unwrap();
+        let mut driver = Driver::start(&[], store, (&[], &[]), REDUCTION_TIME).unwrap();
+        driver.run(Some(Generator::Spirv), cases.clone()).unwrap();
+        assert!(!cases.is_empty() && driver.summary().cases == cases.len() as u64);
+    }
+
+    #[test]
     fn raw_modules_are_validated_without_each_feature() {
         let sets: Vec<Features> = (0..4 * Feature::ALL.len()).map(|length| fewer_features(&vec![0; length])).collect();
         assert!(Feature::ALL.iter().all(|&feature| sets.contains(&Features::ALL.without(feature))));

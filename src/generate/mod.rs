@@ -5,7 +5,6 @@ pub(crate) mod checklist;
 mod choices;
 mod dead_code;
 mod dense;
-mod host;
 mod immediates;
 mod large;
 mod laws;

@@ -7,7 +7,6 @@
 use std::collections::HashSet;
 use std::mem::discriminant;
 
-use super::host::Host;
 use super::model::{Catch, Instruction, Label, Scope};
 use super::slice::Slicer;
 use crate::case::Case;
@@ -130,15 +129,15 @@ impl Sweep {
             draft.try_to(features, |draft| (draft.code, draft.depth) = (draft.code.clone() + &block, draft.depth + 1));
         }
         let (module, blocks) = draft.opening(features)?;
-        let (host, slicer) = (Host::new(&module.encode(), features)?, Slicer::new(&module.encode())?);
+        let (module, mut validator) = (module.encode(), Validator::new(features));
         let openings = TERMINATORS.iter().filter_map(|terminator| {
             let depth = draft.depth + usize::from(terminator.starts_with("try"));
             let (_, code) =
                 Draft { code: format!("{} {terminator}", draft.code), depth, ..draft.clone() }.opening(features)?;
             Some(Opening { code: code.iter().flat_map(edit::Node::encode).collect(), depth: depth + 1 })
         });
-        let alphabet = alphabet(&scope_within(&host, &blocks)?);
-        Some(Sweep { features, openings: openings.collect(), alphabet, slicer })
+        let alphabet = alphabet(&scope_within(Scope::of_last_function(&mut validator, &module)?, &blocks)?);
+        Some(Sweep { features, openings: openings.collect(), alphabet, slicer: Slicer::new(&module)? })
     }
 
     /// The number of cases that have exactly `length` instructions.
@@ -184,8 +183,7 @@ impl Sweep {
 }
 
 /// The scope inside the blocks that `code` opens.
-fn scope_within<'a>(host: &'a Host, code: &[edit::Node]) -> Option<Scope<'a>> {
-    let mut scope = host.scope();
+fn scope_within<'a>(mut scope: Scope<'a>, code: &[edit::Node]) -> Option<Scope<'a>> {
     for node in code.iter().filter(|node| node.op().is_some_and(|op| op.class.opens_block())) {
         let encoded = node.children[0].encode();
         let block = crate::wasm::reader::Reader::new(&encoded, Features::ALL).block_type().ok()?;

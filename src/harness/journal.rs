@@ -38,7 +38,7 @@ impl Journal {
         let start = move || {
             let path = shared.folder.join(format!("running-{}.wasm", shared.started.fetch_add(1, Ordering::Relaxed)));
             let (inner, file, journal) = (start()?, File::create(&path)?, Arc::clone(&shared));
-            Ok(Box::new(Journalled { inner, file, path: Arc::new(path), journal }) as Box<dyn Adapter>)
+            Ok(Box::new(Journalled { inner, file, length: 0, path: Arc::new(path), journal }) as Box<dyn Adapter>)
         };
         (Engine { start: Arc::new(start), ..engine.clone() }, journal)
     }
@@ -47,6 +47,7 @@ impl Journal {
 struct Journalled {
     inner: Box<dyn Adapter>,
     file: File,
+    length: usize,
     path: Arc<PathBuf>,
     journal: Arc<Journal>,
 }
@@ -55,7 +56,9 @@ impl Journalled {
     fn save(&mut self, module: &[u8]) -> io::Result<()> {
         self.file.rewind()?;
         self.file.write_all(module)?;
-        self.file.set_len(module.len() as u64)
+        // Cutting a file takes longer than validating a small module.
+        let is_shorter = module.len() < std::mem::replace(&mut self.length, module.len());
+        if is_shorter { self.file.set_len(module.len() as u64) } else { Ok(()) }
     }
 }
 

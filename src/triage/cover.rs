@@ -29,6 +29,8 @@ pub(super) struct Pattern {
     pub wording: Option<Wording>,
     /// Whether the engine got every probe with these traits wrong, and there is at least one.
     pub has_all_probes: bool,
+    /// Those of `needs`, which rule out most of a large corpus's patterns at once.
+    pub bits: u128,
 }
 
 /// A [`Cover`] as a case's header has it.
@@ -57,7 +59,13 @@ impl TryFrom<CoverText> for Cover {
     fn try_from(text: CoverText) -> Result<Cover, String> {
         let pattern = |PatternText { verdict, needs, message, all_probes }| {
             let needs = Traits::from_texts(&needs).ok_or(format!("{needs:?} has a trait of an unknown sort"))?;
-            Ok(Pattern { verdict, needs, wording: message.as_deref().map(Wording::new), has_all_probes: all_probes })
+            Ok(Pattern {
+                verdict,
+                bits: needs.bits(),
+                needs,
+                wording: message.as_deref().map(Wording::new),
+                has_all_probes: all_probes,
+            })
         };
         Ok(Cover {
             checklist: text.checklist.map(|list| list.parse()).transpose().map_err(|error| format!("{error}"))?,

@@ -95,8 +95,9 @@ pub(super) fn patterns(subject: &mut Subject, witness: &Divergence, needs: &Trai
     // A fault in reading one kind of field gets a message for each place, and for each kind of damage.
     let is_worded = matches!(verdict, VerdictKind::Reject | VerdictKind::Crash) && needs.name(Sort::Encoding).is_none();
     let wording = (is_worded && !is_named).then(|| witness.wording.clone());
-    let pattern = |needs, has_all_probes: bool| Pattern {
+    let pattern = |needs: Traits, has_all_probes: bool| Pattern {
         verdict,
+        bits: needs.bits(),
         needs,
         wording: wording.clone().filter(|_| !has_all_probes),
         has_all_probes,

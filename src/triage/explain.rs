@@ -45,14 +45,21 @@ pub(super) fn explain(subject: &mut Subject, divergence: &Divergence) -> Asked<E
 /// The number of an entry, and its pattern that the divergence matches. A conclusive one comes first.
 fn first_match(subject: &Subject, divergence: &Divergence, tried: &[Pattern]) -> Option<(usize, Pattern)> {
     let profile = divergence.profile();
-    let entries = subject.entries.iter().enumerate().filter(|(_, entry)| entry.applies_to(divergence.probe.as_deref()));
-    let patterns = entries.flat_map(|(nth, entry)| entry.patterns_for(divergence).map(move |pattern| (nth, pattern)));
-    let mut first = None;
-    for (nth, pattern) in patterns.filter(|(_, pattern)| profile.has_all(&pattern.needs) && !tried.contains(pattern)) {
-        if pattern.is_conclusive() {
-            return Some((nth, pattern.clone()));
+    let (lacking, mut first) = (!profile.of_verdicts().bits(), None);
+    for (nth, entry) in subject.entries.iter().enumerate().filter(|(_, it)| it.applies_to(divergence.probe.as_deref()))
+    {
+        for pattern in entry.cover.patterns.iter().filter(|it| it.bits & lacking == 0 && entry.agrees(it, divergence)) {
+            // Only the first of the others is wanted.
+            if (pattern.is_conclusive() || first.is_none())
+                && profile.has_all(&pattern.needs)
+                && !tried.contains(pattern)
+            {
+                first = Some((nth, pattern.clone()));
+                if pattern.is_conclusive() {
+                    return first;
+                }
+            }
         }
-        first.get_or_insert((nth, pattern));
     }
-    first.map(|(nth, pattern)| (nth, pattern.clone()))
+    first
 }

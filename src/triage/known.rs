@@ -57,14 +57,15 @@ impl Entry {
 
     /// Its patterns that agree with the engine's answer, whatever the module.
     pub fn patterns_for<'a>(&'a self, divergence: &'a Divergence) -> impl Iterator<Item = &'a Pattern> {
-        let (verdict, said, has_site) =
-            (divergence.verdict(), &divergence.wording, divergence.comparison.site().is_some());
-        self.cover.patterns.iter().filter(move |pattern| {
-            // A wrong result and a wrong trap are signs of one fault.
-            (pattern.verdict == verdict || (divergence.is_of_run() && pattern.needs.name(Sort::Run).is_some()))
-                && pattern.wording.as_ref().is_none_or(|it| it.is_like(said) || self.wording.as_ref() == Some(said))
-                && pattern.needs.name(Sort::Site).is_some() == has_site
-        })
+        self.cover.patterns.iter().filter(|pattern| self.agrees(pattern, divergence))
+    }
+
+    pub fn agrees(&self, pattern: &Pattern, divergence: &Divergence) -> bool {
+        let said = &divergence.wording;
+        // A wrong result and a wrong trap are signs of one fault.
+        (pattern.verdict == divergence.verdict() || (divergence.is_of_run() && pattern.needs.name(Sort::Run).is_some()))
+            && pattern.wording.as_ref().is_none_or(|it| it.is_like(said) || self.wording.as_ref() == Some(said))
+            && pattern.needs.name(Sort::Site).is_some() == divergence.comparison.site().is_some()
     }
 
     /// Whether its record says that the engine gives this verdict on this probe.

@@ -11,6 +11,7 @@ use super::{Divergence, constructs};
 use crate::case::Case;
 use crate::edit::size::{Dimension, Quantity};
 use crate::format::Dialect;
+use crate::hash::stable_hash;
 use crate::oracle::Validation;
 use crate::wasm::module::section;
 use crate::wasm::{self};
@@ -152,6 +153,12 @@ impl Traits {
 
     pub fn is_within(&self, other: &Traits) -> bool {
         self.0.iter().all(|(it, &least)| other.has(it, least))
+    }
+
+    /// A bit for each trait that the verdicts tell. A module can have all of these traits only if it has all their bits.
+    pub fn bits(&self) -> u128 {
+        let of_verdicts = self.iter().filter(|it| it.sort != Sort::Run && it.sort < Sort::After);
+        of_verdicts.fold(0, |bits, it| bits | 1 << (stable_hash(it.name.as_bytes()) % 127))
     }
 
     pub fn is_in_dead_code(&self) -> bool {

@@ -7,6 +7,9 @@ use std::time::Duration;
 
 /// Standard input, output and error. Each is none once it is closed.
 pub(super) type Pipes = [Option<File>; 3];
+pub(super) const INPUT: usize = 0;
+pub(super) const OUTPUT: usize = 1;
+pub(super) const ERRORS: usize = 2;
 
 /// With `uses_socket`, the child answers on its standard input, and its standard output is discarded.
 #[cfg(unix)]

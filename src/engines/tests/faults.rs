@@ -120,3 +120,10 @@ fn a_command_without_a_placeholder_gets_standard_input_and_need_not_read_it_all(
     let verdicts = judge(&mock.engine().unwrap(), &[VALID, INVALID, &vec![b'A'; 1 << 20]], Features::BROWSER);
     assert_eq!(verdicts, [Verdict::Accept, reject(""), Verdict::Accept]);
 }
+
+#[test]
+fn a_command_that_caches_by_file_name_is_asked_about_each_module() {
+    let script = "[ -e \"seen-${1##*/}\" ] && exit 0; : > \"seen-${1##*/}\"; [ \"$(tr -cd A-Za-z < \"$1\")\" = asmA ] || { tr -cd a-z < \"$1\"; exit 1; }";
+    let mock = Mock::new(script, "command = ['sh', 'mock.sh', '{}']");
+    assert_eq!(mock.judge(&["longer", "short"]), [reject("longer"), reject("short")]);
+}

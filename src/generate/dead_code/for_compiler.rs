@@ -1,15 +1,14 @@
 //! Bodies for a compiler: valid, mostly live, and each with a list of what it would make the compiler do.
 
 use super::{Body, base_module};
-use crate::edit::{Node, sized, write_type};
+use crate::edit::{Node, write_type};
 use crate::generate::choices::Choices;
-use crate::generate::host::Host;
-use crate::generate::model::{Instruction, Typing};
+use crate::generate::model::{Instruction, Scope, Typing};
 use crate::generate::palette::Palette;
 use crate::wasm::module::section;
 use crate::wasm::ops::Immediate;
 use crate::wasm::types::{Space, ValType};
-use crate::wasm::{Feature, Features};
+use crate::wasm::{Feature, Features, Validator};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(in crate::generate) enum Reach {
@@ -54,14 +53,15 @@ pub(in crate::generate) fn functions(
     if features.has(Feature::FunctionReferences) {
         add_imports(choose, &mut module, &palette);
     }
-    let host = Host::new(&module.encode(), features)?;
+    let mut validator = Validator::new(features);
+    let scope = Scope::of_last_function(&mut validator, &module.encode())?;
     if is_legacy {
         palette.forget_exceptions();
     }
     let function = |_| {
-        let mut body = Body { notes: Some(Notes::default()), ..Body::new(choose, &host, &palette, is_legacy) };
+        let mut body = Body { notes: Some(Notes::default()), ..Body::new(choose, scope.clone(), &palette, is_legacy) };
         body.fill();
-        Some(Function { body: sized(&[body.declarations(), body.code].concat()), pairs: body.notes?.pairs })
+        Some(Function { body: body.encode(), pairs: body.notes?.pairs })
     };
     Some((module, (0..count).filter_map(function).collect()))
 }

@@ -10,15 +10,15 @@ mod pick;
 
 use super::base_module::base_module;
 use super::choices::Choices;
-use super::host::Host;
 use super::model::{Instruction, Local, Scope, Typing};
 use super::palette::{Palette, canonical};
 use super::slice::{self, Slicer};
 use crate::case::Case;
-use crate::edit::{write_type, write_unsigned};
+use crate::edit::{Node, sized, write_type, write_unsigned};
+use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class, op};
 use crate::wasm::types::{BlockType, ValType};
-use crate::wasm::{Feature, Features};
+use crate::wasm::{Feature, Features, Validator};
 
 /// Choices that nearly any body can do with.
 pub(super) const CHOICES_PER_BODY: usize = 192;
@@ -26,20 +26,29 @@ pub(super) const CHOICES_PER_BODY: usize = 192;
 pub(super) fn generate(choose: &mut Choices<'_>, features: Features, bodies: usize, out: &mut Vec<Case>) {
     // Some engines refuse a module with both kinds of exception handling.
     let is_legacy = features.has(Feature::LegacyExceptions) && choose.one_in(5);
-    let (module, mut palette) = base_module(choose, features);
-    let module = module.encode();
-    let Some((host, slicer)) = Host::new(&module, features).zip(Slicer::new(&module)) else { return };
+    let (mut module, mut palette) = base_module(choose, features);
+    let (encoded, mut validator) = (module.encode(), Validator::new(features));
+    let Some(scope) = Scope::of_last_function(&mut validator, &encoded) else { return };
+    let slicer = Slicer::new(&encoded);
     if is_legacy {
         palette.forget_exceptions();
     }
     for nth in 0..bodies {
-        let mut body = Body::new(choose, &host, &palette, is_legacy);
+        let mut body = Body::new(choose, scope.clone(), &palette, is_legacy);
         body.fill();
         let known_valid = (!body.is_faulty).then_some(true);
-        // Unused definitions move the indices, which shows an engine that takes one index for another.
-        let unused = if body.choose.one_in(8) { slicer.draw(body.choose) } else { 0 };
-        let kept = if nth == 0 { slice::WHOLE } else { unused };
-        let bytes = slicer.with_body(kept, &body.declarations(), &body.code);
+        let bytes = match &slicer {
+            Some(slicer) => {
+                // Unused definitions move the indices, which shows an engine that takes one index for another.
+                let unused = if body.choose.one_in(8) { slicer.draw(body.choose) } else { 0 };
+                slicer.with_body(if nth == 0 { slice::WHOLE } else { unused }, &body.declarations(), &body.code)
+            }
+            None => {
+                let entries = module.entries_mut(section::CODE);
+                *entries.last_mut().expect("it has a scope") = Node::raw(&body.encode());
+                module.encode()
+            }
+        };
         out.push(Case { known_valid, ..Case::wasm(bytes, features) });
         if choose.exhausted() {
             break;
@@ -101,8 +110,7 @@ struct Body<'a, 'b> {
 }
 
 impl<'a, 'b> Body<'a, 'b> {
-    fn new(choose: &'a mut Choices<'b>, host: &'a Host, palette: &'a Palette, is_legacy: bool) -> Body<'a, 'b> {
-        let scope = host.scope();
+    fn new(choose: &'a mut Choices<'b>, scope: Scope<'a>, palette: &'a Palette, is_legacy: bool) -> Body<'a, 'b> {
         let frame = blocks::Frame::new(Class::Block, Vec::new(), scope.labels[0].types.clone());
         let (declared, outer, code) = (Vec::new(), Vec::new(), Vec::with_capacity(128));
         Body {
@@ -251,6 +259,11 @@ impl<'a, 'b> Body<'a, 'b> {
             write_type(&mut bytes, ty);
         }
         bytes
+    }
+
+    /// As an entry of the code section.
+    fn encode(&self) -> Vec<u8> {
+        sized(&[&self.declarations()[..], &self.code].concat())
     }
 
     fn read_uninitialized(&mut self) {

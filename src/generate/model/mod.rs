@@ -12,6 +12,7 @@ pub(super) use typing::Typing;
 pub(super) use crate::wasm::decode::{CatchClause as Catch, Handler};
 
 use crate::edit::{write_heap, write_opcode, write_signed, write_type, write_unsigned};
+use crate::wasm::Validator;
 use crate::wasm::context::Context;
 use crate::wasm::decode::HAS_ORDERING;
 use crate::wasm::ops::{Immediate, Op, op};
@@ -188,6 +189,12 @@ impl Scope<'_> {
         let (function, types) = (&context.types.all[context.functions[index] as usize], &context.types);
         let locals = types.params(function).iter().map(|&ty| Local { ty, is_set: true }).collect();
         Scope { context, locals, labels: vec![Label { types: types.results(function).to_vec(), is_handler: false }] }
+    }
+
+    /// The scope at the start of the last body of a module. None if that is invalid.
+    pub fn of_last_function<'a>(validator: &'a mut Validator, module: &[u8]) -> Option<Scope<'a>> {
+        validator.validate(module).ok()?;
+        Some(Scope::of_function(validator.context(), validator.context().functions.len() - 1))
     }
 
     /// How many things an index can name. A field's depends on the type, and is a guess.

@@ -65,11 +65,12 @@ fn a_generated_body_has_the_same_verdict_in_its_slice_as_in_the_whole() {
         let mut cases = Vec::new();
         // The first body of a context has all of it.
         dead_code::generate(&mut Choices::new(&random_bytes(&mut rng, 600)), features, 1, &mut cases);
-        let Some(whole) = cases.pop().map(|case| case.bytes) else { continue };
+        let whole = cases.pop().expect("every context gets a body").bytes;
         let mut context = edit::parse(&whole, Bodies::Raw);
         *context.entries_mut(section::CODE).last_mut().unwrap() = edit::code::stub_body();
         let body = bodies(&whole, features).last().unwrap();
-        let slice = Slicer::new(&context.encode()).unwrap().with_body(0, &[], &body.bytes[body.position..]);
+        let Some(slicer) = Slicer::new(&context.encode()) else { continue };
+        let slice = slicer.with_body(0, &[], &body.bytes[body.position..]);
         let is_valid = |bytes: &[u8]| Validator::new(features).validate(bytes).is_ok();
         assert_eq!(is_valid(&slice), is_valid(&whole), "{whole:02x?}");
         invalid += usize::from(!is_valid(&whole));
