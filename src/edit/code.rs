@@ -7,7 +7,7 @@ use super::{Bodies, Kind, Node, Number, Part, Region};
 use crate::wasm::ops::{Class, Immediate, Op, op};
 use crate::wasm::types::Space;
 
-/// `op` with the simplest immediates.
+/// Returns the instruction `op` with the simplest immediates.
 pub(crate) fn instruction(op: &'static Op) -> Node {
     let simplest = |&immediate: &Immediate| {
         Parser::new(immediate.simplest(), Bodies::Parsed, None).immediate(op, immediate).expect("it is well-formed")
@@ -27,7 +27,7 @@ pub(super) fn local_run(count: usize, ty: Node) -> Node {
     Node::parent(Kind::Group(Part::Tuple), vec![Node::leaf(Kind::Unsigned(Number::Count), count as i64), ty])
 }
 
-/// The declarations of locals of these types. Neighbours of one type share a run, as the text format has it.
+/// Declares locals of these types. Consecutive locals of one type share an entry, as they do when compiled from text.
 pub(crate) fn locals(types: impl Iterator<Item = Node>) -> Node {
     let types: Vec<Node> = types.collect();
     let run = |run: &[Node]| local_run(run.len(), run[0].clone());
@@ -44,7 +44,8 @@ fn has_class(node: &Node, test: fn(Class) -> bool) -> bool {
     node.op().is_some_and(|op| test(op.class))
 }
 
-/// For each instruction, where the statement that it begins ends: after the instruction, or after its block.
+/// Returns, for each instruction, the index just past the statement that it begins. A statement is one instruction, or
+/// a whole block.
 pub(crate) fn statement_ends(code: &[Node]) -> Vec<usize> {
     let mut ends: Vec<usize> = (1..=code.len()).collect();
     let mut open = Vec::new();
@@ -60,7 +61,8 @@ pub(crate) fn statement_ends(code: &[Node]) -> Vec<usize> {
     ends
 }
 
-/// The boundaries of the statements from `start` to the end of the arm that it stands in.
+/// Returns the boundaries of the statements from `start` to the end of the enclosing arm. An arm is a block's body, or
+/// one part of it, such as the code after `else`.
 pub(crate) fn statements(code: &[Node], ends: &[usize], start: usize) -> Vec<usize> {
     let begins_statement = |at: usize| {
         code.get(at).is_some_and(|node| !has_class(node, |class| class.divides_block() || class.closes_block()))
@@ -77,7 +79,7 @@ pub(crate) fn arms(code: &[Node], ends: &[usize], start: usize) -> Vec<Range<usi
     std::iter::successors(arm(start + 1), next).collect()
 }
 
-/// Calls `visit` with each label in `arm` that leads out of it, and with how many of its blocks are open there.
+/// Calls `visit` for each label that branches out of `arm`, with the number of blocks inside `arm` that are open there.
 pub(crate) fn outward_labels(arm: &mut [Node], mut visit: impl FnMut(&mut i64, i64)) {
     let mut depth = 0;
     for node in arm {
@@ -92,23 +94,24 @@ pub(crate) fn outward_labels(arm: &mut [Node], mut visit: impl FnMut(&mut i64, i
     }
 }
 
-/// An arm as the code of a function: a branch out of it goes to the function's label.
+/// Returns `arm` as the code of a function: every branch out of the arm now goes to the function's label.
 pub(crate) fn detached(arm: &[Node]) -> Vec<Node> {
     let mut detached = arm.to_vec();
     outward_labels(&mut detached, |label, depth| *label = depth);
     detached
 }
 
-/// Leaves only the contents of some blocks, in code that it is shown an instruction at a time. A branch to one of
-/// them goes to the next block around it.
+/// Replaces chosen blocks by their contents, in code that is fed to it one instruction at a time. A branch to a removed
+/// block goes to the next enclosing block instead.
 #[derive(Default)]
 pub(crate) struct Unwrapper {
-    /// For each open block, how many of the blocks down to it are unwrapped.
+    /// For each open block, the number of unwrapped blocks among it and the blocks around it.
     removed: Vec<u32>,
 }
 
 impl Unwrapper {
-    /// Whether `node` stays. If it opens a block, `is_doomed` says whether that is to be unwrapped.
+    /// Returns whether `node` is kept, and renumbers its labels. If `node` opens a block, `is_doomed` says whether to
+    /// unwrap that block.
     pub fn keeps(&mut self, node: &mut Node, is_doomed: bool) -> bool {
         let outside = |removed: &[u32], blocks: usize| removed.iter().rev().nth(blocks).copied().unwrap_or(0);
         let is_in_doomed = outside(&self.removed, 0) > outside(&self.removed, 1);

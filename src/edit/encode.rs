@@ -1,4 +1,4 @@
-//! From nodes back to bytes.
+//! Encodes nodes as bytes.
 
 use super::{Kind, NON_NULL, NULLABLE, Node, Region, type_code};
 use crate::wasm::ops::Op;
@@ -13,14 +13,14 @@ pub(crate) fn write_unsigned(out: &mut Vec<u8>, value: u64, padding: u8) {
     write_groups(out, value.into(), unsigned_length(value) + u32::from(padding));
 }
 
-/// `prefix`, and then `value` in LEB128.
+/// Returns `prefix` followed by `value` in LEB128.
 pub(crate) fn with_unsigned(prefix: &[u8], value: impl TryInto<u64>) -> Vec<u8> {
     let mut bytes = prefix.to_vec();
     write_unsigned(&mut bytes, value.try_into().unwrap_or_default(), 0);
     bytes
 }
 
-/// `contents` behind their size.
+/// Returns `contents` prefixed with their size.
 pub(crate) fn sized(contents: &[u8]) -> Vec<u8> {
     [&with_unsigned(&[], contents.len()), contents].concat()
 }
@@ -54,7 +54,7 @@ fn write_groups(out: &mut Vec<u8>, mut value: i128, length: u32) {
     out.push(value as u8 & 0x7f);
 }
 
-/// The prefix and the value of a type's shortest encoding.
+/// Returns the prefix byte and the signed value of a type's shortest encoding, or `None` for a bottom type.
 pub(super) fn type_parts(ty: ValType) -> Option<(Option<u8>, i64)> {
     let Some(heap) = ty.heap() else { return Some((None, type_code(ty.code()?))) };
     let prefix = if ty.is_nullable() { NULLABLE } else { NON_NULL };
@@ -69,7 +69,7 @@ pub(super) fn exact_index(ty: ValType) -> Option<u32> {
     ty.heap().filter(|heap| heap.is_exact())?.index()
 }
 
-/// Writes a value or storage type in its shortest form. The bottom types have none.
+/// Writes a value or storage type in its shortest form. The bottom types have no encoding, so they write nothing.
 pub(crate) fn write_type(out: &mut Vec<u8>, ty: ValType) {
     out.extend(type_parts(ty).and_then(|(prefix, _)| prefix));
     write_heap(out, ty);
@@ -106,7 +106,8 @@ impl Node {
                 if let Region::Section(id) = region {
                     out.push(*id);
                 }
-                // Most sizes take one byte, so that much room is left.
+                // Most sizes fit in one byte, so reserve one. The contents are shifted afterwards if the size needs
+                // more.
                 out.push(0);
                 let start = out.len();
                 self.children.iter().for_each(|child| child.write(out));

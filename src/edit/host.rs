@@ -1,4 +1,5 @@
-//! What an engine that instantiates every module can load, and how to make a module keep to that.
+//! Some engines instantiate every module that they validate. This describes what such an engine's host can load, and
+//! edits a module to fit.
 
 use super::size::Dimension;
 use super::{Bodies, Kind, Node, Number, Part, Place, code, parse};
@@ -7,16 +8,16 @@ use crate::wasm::module::{self, section};
 use crate::wasm::ops::{self, Class, op};
 use crate::wasm::types::{Space, ValType};
 
-/// The default has no limits.
+/// What a host can instantiate. The default has no limits.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct HostLimits {
-    /// The only imports that it has.
+    /// The imports that the host provides, or `None` if it provides any import.
     pub imports: Option<Vec<Import>>,
-    /// The largest minimum of a memory, and of a table.
+    /// The largest minimum size of a memory, in `pages`, and of a table, in `elements`.
     pub pages: Option<u64>,
     pub elements: Option<u64>,
     pub refuses_start: bool,
-    /// Whether an active segment must lie within the minimum of its table or memory.
+    /// Whether an active segment must fit within the minimum size of its table or memory.
     pub copies_segments: bool,
 }
 
@@ -27,14 +28,14 @@ pub(crate) struct Import {
 }
 
 impl Import {
-    /// The one import that `module` must have.
+    /// Returns the import of `module`, or `None` unless it has exactly one.
     pub fn only_one_in(module: &[u8]) -> Option<Import> {
         let module = parse(module, Bodies::Raw);
         let [import] = module.entries(section::IMPORT) else { return None };
         Import::of(import, &module)
     }
 
-    /// None for a group, or if it has no type.
+    /// Returns `None` for a group of compact imports, or if the import's type index names no function type.
     fn of(import: &Node, module: &Node) -> Option<Import> {
         let (names, ty) = import.children.split_at_checked(2).filter(|_| import.kind != Kind::Group(Part::Tuple))?;
         let mut ty = ty.to_vec();
@@ -56,7 +57,7 @@ impl HostLimits {
         self.fit(module).is_none()
     }
 
-    /// The module as the host can load it, or none if it can as it is.
+    /// Returns the module edited so that the host can load it, or `None` if it needs no change.
     pub fn fit(&self, bytes: &[u8]) -> Option<Vec<u8>> {
         use section::*;
         let matters = |(id, _)| [IMPORT, TABLE, MEMORY, START, ELEMENT, DATA].contains(&id);
@@ -82,8 +83,8 @@ impl HostLimits {
     }
 }
 
-/// An import takes the name of a given one of its type. From the first that finds none, those of its kind are
-/// defined by the module, so that every index keeps its meaning.
+/// Renames each import to a `given` import of the same type. Once an import has no match, it and all later imports of
+/// its kind become definitions in the module, so that every index keeps its meaning.
 fn fit_imports(module: &mut Node, given: &[Import]) {
     if module.entries(section::IMPORT).is_empty() {
         return;
@@ -128,12 +129,13 @@ fn default_value(ty: &Node) -> Node {
     Node::parent(Kind::Group(Part::Expression), vec![value, code::end()])
 }
 
-/// Moves each active segment that may not fit to offset zero, and cuts it short.
+/// Moves each active segment that may not fit to offset zero, and empties it if it is still too long.
 fn fit_segments(module: &mut Node, id: u8, target: Space) {
     if module.entries(id).is_empty() {
         return;
     }
-    // The minimum in elements or bytes, and the constant for an offset.
+    // For a table or memory, this gives its minimum size in elements or bytes, and the `const` instruction for an
+    // offset.
     let room = |definition: &Node| {
         let number = |wanted| definition.descendants().find(|node| node.kind == Kind::Unsigned(wanted));
         let unit_log2 = if target == Space::Table { 0 } else { number(Number::PageSize).map_or(16, |it| it.value) };

@@ -1,18 +1,19 @@
-//! Takes a module's first fault out, so that our validator can name the next.
+//! Removes a module's first fault, so that our validator can report the next one.
 
 use super::{Bodies, Kind, Node, code, parse};
 use crate::wasm::module::section;
 use crate::wasm::types::Space;
 use crate::wasm::{self, ErrorKind, Validator};
 
-/// `validator` has just refused the module with `error`. What is left may be invalid for what is missing now.
+/// Returns the module without the instruction, body or entry that caused `error`, which `validator` must have just
+/// reported. The result may be invalid because something that it refers to is now missing.
 pub(crate) fn without_fault(bytes: &[u8], error: &wasm::Error, validator: &Validator) -> Option<Vec<u8>> {
     let mut module = parse(bytes, Bodies::Parsed);
     let Some(body) = error.function().and_then(|it| (it as usize).checked_sub(module.imported(Space::Function))) else {
         remove_entry(&mut module, error.offset(), bytes.len())?;
         return Some(module.encode());
     };
-    // `unreachable` can stand for the faulty instruction, or for the body if the fault is in its structure.
+    // Replace the faulty instruction by `unreachable`. If the fault is in the body's structure, replace the whole body.
     let is_plain = error.kind() == ErrorKind::Invalid && error.op().is_some_and(|op| !op.class.is_structural());
     let at = validator.steps(bytes, body).len();
     match module.code_mut(body).and_then(|code| code.get_mut(at)).filter(|_| is_plain) {
@@ -36,7 +37,8 @@ fn remove_entry(module: &mut Node, offset: usize, length: usize) -> Option<()> {
     Some(())
 }
 
-/// The place and the end of the last node that begins at or before `offset`. The nodes end at `end`.
+/// Returns the index and end offset of the last node that begins at or before `offset`. `end` is the offset at which
+/// `nodes` end.
 fn holder(nodes: &[Node], offset: usize, mut end: usize) -> Option<(usize, usize)> {
     for (nth, node) in nodes.iter().enumerate().rev() {
         let start = end - node.encode().len();

@@ -7,7 +7,7 @@ use super::{Bodies, EMPTY_BLOCK, Kind, Node, Number, Part, Region, Removal, pars
 use crate::wasm::module::section;
 use crate::wasm::types::Space;
 
-/// The section that defines what could be imported into `space`.
+/// Returns the id of the section that defines the entries of `space`, which must be a space that allows imports.
 pub(crate) fn section_of(space: Space) -> u8 {
     [section::FUNCTION, section::TABLE, section::MEMORY, section::GLOBAL, section::TAG][space as usize]
 }
@@ -21,13 +21,13 @@ impl Node {
         self.kind == Kind::Group(Part::Defines(space))
     }
 
-    /// The entries of a section; none if it is missing.
+    /// Returns the entries of a section, or an empty slice if the section is missing.
     pub fn entries(&self, id: u8) -> &[Node] {
         let section = self.children.iter().find(|section| section.section_id() == Some(id));
         section.and_then(|section| section.children.first()).map_or(&[], |list| &list.children)
     }
 
-    /// A section, which is put in its place, empty, if it is missing.
+    /// Returns the section `id`. If it is missing, an empty one is first inserted in the right position.
     pub fn section_mut(&mut self, id: u8) -> &mut Node {
         let found = self.children.iter().position(|section| section.section_id() == Some(id));
         let place = found.unwrap_or_else(|| {
@@ -61,13 +61,13 @@ impl Node {
         self.entries(section::IMPORT).iter().map(|import| import.count(&|it| it.defines(space))).sum()
     }
 
-    /// Gives it a data count section, which counts `more` segments than it has.
+    /// Sets the data count section to the number of data segments plus `more`, and adds the section if it is missing.
     pub fn count_data(&mut self, more: usize) {
         let count = Node::leaf(Kind::Unsigned(Number::Count), (self.entries(section::DATA).len() + more) as i64);
         self.section_mut(section::DATA_COUNT).children = vec![count];
     }
 
-    /// The instructions of the `nth` body; none if it did not parse.
+    /// Returns the instructions of the `nth` body, or an empty slice if that body was not parsed.
     pub fn code(&self, nth: usize) -> &[Node] {
         let expression = self.entries(section::CODE).get(nth).and_then(|body| body.children.get(1));
         expression.filter(|expression| expression.is_expression()).map_or(&[], |expression| &expression.children)
@@ -134,7 +134,7 @@ impl Node {
         self.remove_definitions(Space::Type, |index| !referenced.contains(&index))
     }
 
-    /// Undoes the edits since this was a copy of `original`. That costs far less than a new copy.
+    /// Makes this edited copy equal to `original` again. That costs far less than cloning `original`.
     pub fn restore(&mut self, original: &Node) {
         let is_same_bytes =
             matches!((&self.kind, &original.kind), (Kind::Raw(one), Kind::Raw(other)) if Arc::ptr_eq(one, other));

@@ -1,4 +1,4 @@
-//! From bytes to nodes. It takes any flag or type code that leaves the structure clear.
+//! Parses bytes into nodes. Any flag or type code is accepted, valid or not, as long as the structure stays clear.
 
 use super::encode::{signed_length, unsigned_length};
 use super::stream::{Sequence, Stream};
@@ -15,7 +15,8 @@ use crate::wasm::types::{Heap, Space};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Bodies {
     Parsed,
-    /// For a large module, whose instructions as nodes would take much memory.
+    /// Keeps function bodies as raw bytes. This is for large modules, whose instructions would take much memory as
+    /// nodes.
     Raw,
 }
 
@@ -63,7 +64,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// As many of `count` items as decode, and how many do not.
+    /// Parses up to `count` items. Returns those that decode, and the number that are missing.
     fn items(&mut self, mut count: u64, mut item: impl FnMut(&mut Self) -> Option<Node>) -> (Sequence, u64) {
         let mut sequence = Sequence::at(self.reader.position);
         while count > 0
@@ -85,7 +86,8 @@ impl<'a> Parser<'a> {
 
     fn byte(&mut self, flag: Flag) -> Option<Node> {
         let byte = self.reader.byte().ok()?;
-        // Some decoders take a flag for an integer, and then the rest of the module lines up only with the padding.
+        // Some decoders read a flag as a LEB128 integer. In a module that pads a flag for them, what follows only
+        // parses if the padding is consumed too.
         let is_padded = flag != Flag::Lane && byte >= 0x80 && self.reader.accept(0);
         Some(Node {
             padding: is_padded.into(),
@@ -127,7 +129,7 @@ impl<'a> Parser<'a> {
         Some(ty)
     }
 
-    /// As many of a list's items as decode, and whether that is all.
+    /// Parses as many of a list's items as decode. Returns the list, and whether it is complete.
     fn list_so_far(&mut self, item: impl FnMut(&mut Self) -> Option<Node>) -> Option<(Node, bool)> {
         let list = self.unsigned(Kind::List).filter(|list| list.value >= 0)?;
         let (Sequence { nodes, count, .. }, missing) = self.items(list.value as u64, item);
@@ -143,7 +145,7 @@ impl<'a> Parser<'a> {
         self.list_so_far(item).and_then(|(list, is_whole)| is_whole.then_some(list))
     }
 
-    /// A region, with what `contents` leaves of it as raw bytes.
+    /// Parses a size-prefixed region with `contents`. Any bytes left over are kept raw.
     fn sized(&mut self, region: Region, contents: impl FnOnce(&mut Self) -> Option<Vec<Node>>) -> Option<Node> {
         let size = self.unsigned(Kind::Sized(region))?;
         let start = self.reader.position;
@@ -239,7 +241,7 @@ impl<'a> Parser<'a> {
         Space::EXTERN.get(kind.value as usize).map(|&space| (kind, space))
     }
 
-    /// An import's kind and type, after the nodes `before` them.
+    /// Parses an import's kind and type, and puts the nodes `before` in front of them.
     fn imported(&mut self, before: Vec<Node>) -> Option<Node> {
         let exact =
             self.reader.accept(EXACT_FUNCTION).then(|| Node::leaf(Kind::Byte(Flag::ExternKind), EXACT_FUNCTION.into()));
@@ -285,7 +287,7 @@ impl<'a> Parser<'a> {
         Some(global)
     }
 
-    /// A segment's flags, and if it is active its target and offset.
+    /// Parses a segment's flags and, if the segment is active, its table or memory and its offset.
     fn segment_mode(&mut self, target: Space) -> Option<(i64, Vec<Node>)> {
         let mut parts = vec![self.number(Number::SegmentFlags)?];
         let flags = parts[0].value;
@@ -323,7 +325,7 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Instructions up to the end of the region, however they nest.
+    /// Parses instructions up to the end of the region, whether or not their blocks are balanced.
     fn code(&mut self) -> Node {
         let mut instructions = self.items(u64::MAX, Self::instruction).0.nodes;
         instructions.extend(self.rest());
@@ -370,7 +372,8 @@ impl<'a> Parser<'a> {
             Immediate::MemArg => {
                 let flags = self.number(Number::Alignment)?;
                 let memory = if flags.value & 64 != 0 { Some(self.index(Space::Memory)?) } else { None };
-                // Without the draft, the flag is a part of an alignment, most often of a far larger one.
+                // Without acquire-release atomics, this bit is part of the alignment. If a neighbouring bit is set too,
+                // the number is most likely just a huge alignment.
                 let is_ordered = flags.value & 0x3c == i64::from(HAS_ORDERING) && op.acquire_release().is_some();
                 let ordering = if is_ordered { Some(self.byte(Flag::Zero)?) } else { None };
                 let parts = [Some(flags), memory, ordering, Some(self.number(Number::Offset)?)];

@@ -8,7 +8,7 @@ use crate::wasm::module::section;
 use crate::wasm::ops::Class;
 use crate::wasm::types::{Heap, Space};
 
-/// The spaces that a module's sections define. Those that refer come before those that are referred to.
+/// The index spaces that a module's sections define. A space comes before the spaces that its entries refer to.
 pub(crate) const SPACES: [Space; 8] =
     [Space::Data, Space::Element, Space::Function, Space::Global, Space::Table, Space::Memory, Space::Tag, Space::Type];
 
@@ -36,7 +36,7 @@ impl PerSpace<Vec<bool>> {
     }
 }
 
-/// The definitions of a module, and which of them are to go.
+/// The definitions of a module, and which of them are to be removed.
 pub(crate) struct Removal<'a> {
     bytes: &'a [u8],
     must_stop: &'a dyn Fn() -> bool,
@@ -47,7 +47,8 @@ pub(crate) struct Removal<'a> {
 }
 
 impl<'a> Removal<'a> {
-    /// Of the definitions for whose space and index `is_doomed` holds.
+    /// Plans the removal of the definitions for whose space and index `is_doomed` holds. Returns `None` if `must_stop`
+    /// interrupts it.
     pub fn of(
         bytes: &'a [u8],
         must_stop: &'a dyn Fn() -> bool,
@@ -71,14 +72,15 @@ impl<'a> Removal<'a> {
         Some(removal)
     }
 
-    /// Of all that no code needs. A body that is only a stub needs nothing,
-    /// and a type does not need the types that it mentions.
+    /// Plans the removal of every definition that no code needs. A function whose body is only a stub is not kept for
+    /// its own sake, and a type does not keep the types that it mentions.
     pub fn of_unused(bytes: &'a [u8], must_stop: &'a dyn Fn() -> bool) -> Option<Removal<'a>> {
         let mut removal = Removal::of(bytes, must_stop, |_, _| true)?;
         let (doomed, stub) = (&mut removal.doomed, code::stub_body());
         let (mut function, mut next, mut has_ref_func) =
             (removal.imported_functions, PerSpace::<u32>::default(), false);
-        // What the definitions refer to, and for each definition where its part of that begins.
+        // `targets` lists what the definitions refer to. `owners` has each definition with the start of its part of
+        // that list.
         let (mut targets, mut owners, mut first_target) = (Vec::new(), Vec::new(), 0);
         scan(bytes, Scope::All, must_stop, &mut |item, id| {
             let is_entry = matches!(item.kind, Kind::Group(Part::Defines(_))) || item.op().is_some();
@@ -103,7 +105,7 @@ impl<'a> Removal<'a> {
                 _ => {}
             }
         })?;
-        // It may be a segment that declares the function.
+        // `ref.func` needs its function to be declared, and any element segment may be what declares it.
         if has_ref_func {
             doomed.get(Space::Element)?.fill(false);
         }
@@ -117,15 +119,16 @@ impl<'a> Removal<'a> {
         Some(removal)
     }
 
-    /// The module without them, and without the entries that cannot stand alone then. A reference type that named a
-    /// removed type names its nearest supertype that is left, which keeps every subtyping that held. An instruction
-    /// that named a removed definition becomes `unreachable`.
+    /// Returns the module without the chosen definitions, and without the entries that depend on them. A reference to a
+    /// removed type becomes a reference to its nearest remaining supertype, which preserves every subtype relation. An
+    /// instruction that named a removed definition becomes `unreachable`.
     pub fn apply(mut self) -> Option<Vec<u8>> {
         loop {
             let (bytes, must_stop) = (self.bytes, self.must_stop);
             let mut pass = Pass::new(&mut self);
             let module = rewrite(bytes, Scope::All, must_stop, &mut |item, id| pass.keeps(item, id))?;
-            // The new indices are right only if all that goes was known at the start.
+            // The new indices are right only if every removal was known when the pass began. Otherwise, run another
+            // pass.
             if !pass.has_doomed_more {
                 return Some(module);
             }
@@ -142,9 +145,10 @@ fn abstract_type(definition: &Node) -> i32 {
 
 struct Pass<'a, 'b> {
     removal: &'a mut Removal<'b>,
-    /// For each index, and for one past the last, how many before it go.
+    /// For each index, and for one past the last, the number of removed definitions before it.
     removed_before: PerSpace<Vec<u32>>,
-    /// For each type, the new index or the type code that stands for it.
+    /// For each type, its new index. For a removed type, the new index or the type code of its nearest remaining
+    /// supertype.
     nearest: Vec<i32>,
     next: PerSpace<i64>,
     bodies: i64,
@@ -183,7 +187,7 @@ impl<'a, 'b> Pass<'a, 'b> {
         index.wrapping_sub(removed.into())
     }
 
-    /// Renumbers a node, and says whether what it refers to is still there.
+    /// Renumbers a node, and returns whether it still refers to something.
     fn follow(&mut self, node: &mut Node, id: u8) -> bool {
         let Some(space) = node.space() else { return true };
         let is_gone = self.removal.doomed.has(space, node.value);

@@ -1,5 +1,6 @@
-//! Replaces code by stand-ins: plain instructions that leave the same types on the stack. If a divergence ends when an
-//! instruction is replaced, the engine gets that instruction wrong. Each validator here must have the module's features.
+//! Replaces code by stand-ins: plain instructions that leave the same types on the stack. If a divergence disappears
+//! when an instruction is replaced, the engine gets that instruction wrong. Every `Validator` passed to these functions
+//! must be set to the module's features.
 
 use std::ops::Range;
 
@@ -12,7 +13,7 @@ use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, Space, ValType};
 use crate::wasm::{self, ErrorKind, Validator};
 
-/// Where a stand-in's value comes from. There are two, since an engine may get either wrong.
+/// Where a stand-in's value comes from. There are two sources, since an engine may get either one wrong.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Source {
     /// A new local, where the type has a default.
@@ -21,7 +22,7 @@ pub(crate) enum Source {
     Call,
 }
 
-/// What may stand for the bottom types, which cannot be written.
+/// The bottom types have no encoding. These are the types to try in place of the bottom value type and heap type.
 const FOR_BOTTOM: [(ValType, Heap); 6] = [
     (ValType::I32, Heap::FUNC),
     (ValType::I64, Heap::EXTERN),
@@ -31,7 +32,8 @@ const FOR_BOTTOM: [(ValType, Heap); 6] = [
     (ValType::I32, Heap::NOEXN),
 ];
 
-/// An instruction, a whole block, or an arm that is finished, for which the `else` or `catch` after it stands.
+/// A piece of code that a stand-in can replace: an instruction, a whole block, or a completed arm of a block. For an
+/// arm, `op` is the `else` or `catch` that follows it.
 #[derive(Clone)]
 pub(crate) struct Statement {
     pub op: &'static Op,
@@ -69,7 +71,8 @@ impl Prelude {
             || self.module.code(self.body)[range.clone()].iter().filter_map(Node::op).any(|op| op.name == name)
     }
 
-    /// The module with stand-ins for the statements that are `chosen` by number, if it then has the same fault.
+    /// Returns the module with stand-ins for the statements whose indices are `chosen`, or `None` if it would no longer
+    /// have the same fault.
     pub fn replace(
         &self,
         validator: &mut Validator,
@@ -78,7 +81,7 @@ impl Prelude {
     ) -> Option<Vec<u8>> {
         let is_bottom = |ty: &ValType| *ty == ValType::BOTTOM || ty.heap() == Some(Heap::BOTTOM);
         let has_bottom = self.statements.iter().flat_map(|statement| &statement.pushed).any(is_bottom);
-        // A local that has no default stays unset without its `local.set`.
+        // A non-defaultable local stays unset if its `local.set` is replaced, so also try keeping the sets.
         let attempts = [false, true].into_iter().flat_map(|keeps_sets| {
             FOR_BOTTOM.iter().take(if has_bottom { usize::MAX } else { 1 }).map(move |bottom| (keeps_sets, bottom))
         });
@@ -105,10 +108,10 @@ impl Prelude {
         variants.find(|variant| validator.validate(variant).err().as_ref().map(key) == Some(key(&self.error)))
     }
 
-    /// The module with the same fault in live code.
+    /// Returns a variant of the module that has the same fault in live code, or `None` if none is found.
     pub fn in_live_code(&self, validator: &mut Validator) -> Option<Vec<u8>> {
         let mut module = self.module.clone();
-        // What follows the fault may rely on dead code, and would be a second fault.
+        // The code after the fault may be valid only as dead code. Remove it, or it would become a second fault.
         let code = module.code_mut(self.body)?;
         let (ends, after) = (code::statement_ends(code), self.fault + 1);
         if !self.error.op()?.class.is_structural() {
@@ -150,7 +153,8 @@ fn statements(code: &[Node], steps: &[Step]) -> Option<Vec<Statement>> {
     Some(statements)
 }
 
-/// An instruction that pushes a value of `ty` in the `body`th function.
+/// Returns an instruction that pushes a value of type `ty` in the function with this `body`. It adds the local or the
+/// function that the instruction needs.
 fn value(module: &mut Node, body: usize, ty: ValType, source: Source) -> Option<Node> {
     let with_index = |op, index: usize| {
         let mut node = code::instruction(op);
@@ -175,8 +179,8 @@ fn add_function(module: &mut Node, params: Vec<Node>, results: Vec<Node>, mut in
     module.entries_mut(section::CODE).push(Node::parent(Kind::Sized(Region::Body), parts));
 }
 
-/// Puts stand-ins in the place of each instruction of this name, and of each block that it opens, divides or ends. Where
-/// no types can be had, as after the module's fault, `unreachable` stands in.
+/// Replaces each instruction called `name` by stand-ins. If it opens or divides a block, or ends one, the whole block
+/// is replaced. Where the types are unknown, as they are after the module's fault, the stand-in is `unreachable`.
 pub(crate) fn replace_statements(validator: &mut Validator, bytes: &[u8], module: &mut Node, name: &str) {
     let _ = validator.validate(bytes);
     let source = if name == "local.get" { Source::Call } else { Source::Local };
@@ -217,7 +221,8 @@ fn drops(count: usize) -> impl Iterator<Item = Node> {
     std::iter::repeat_n(code::instruction(op!("drop")), count)
 }
 
-/// A valid module without its `unreachable`s, if it has any and stays valid.
+/// Returns a valid module with its `unreachable` instructions removed, or `None` if it has none or would become
+/// invalid.
 pub(crate) fn valid_in_live_code(validator: &mut Validator, bytes: &[u8]) -> Option<Vec<u8>> {
     let mut live = bytes.to_vec();
     for body in 0..parse(bytes, Bodies::Raw).entries(section::CODE).len() {
@@ -229,8 +234,9 @@ pub(crate) fn valid_in_live_code(validator: &mut Validator, bytes: &[u8]) -> Opt
     (live != bytes && validator.validate(&live).is_ok()).then_some(live)
 }
 
-/// Takes out the terminators at `positions`. In the place of each go `drop`s for what lies on the stack there, and the
-/// operands that the code after it did without, which our validator names one by one.
+/// Makes dead code live by removing the terminators at `positions`. Each is replaced by drops for the values on the
+/// stack, and then by the operands that the following code took from the polymorphic stack. Our validator's errors
+/// reveal those operands one at a time.
 fn revive(
     validator: &mut Validator,
     bytes: &[u8],

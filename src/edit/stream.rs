@@ -1,19 +1,20 @@
 //! Reads or rewrites a module of any size, with only a few kilobytes of it as nodes at a time.
 //!
-//! An *item* is a section, a member of a list or an instruction. Items are visited as they end, so inner ones come
-//! before the item that holds them. By then they may be raw bytes again: look at an item's [`Node::own_nodes`] only.
+//! An *item* is a section, a member of a list or an instruction. Items are visited as they end, so inner items come
+//! before the item that holds them. By then the inner items may be raw bytes again, so a visitor should look only at an
+//! item's [`Node::own_nodes`].
 
 use super::parse::Parser;
 use super::{Bodies, Kind, Node};
 use crate::wasm::module::section;
 
-/// The bytes of input after which a sequence's items are encoded, and `must_stop` is asked.
+/// After this many bytes of input, a sequence's items are encoded back to bytes and `must_stop` is polled.
 const CHUNK: usize = 4096;
 
-/// Changes an item of the section with this id, and says whether it stays.
+/// A callback that may change an item, given the id of its section, and returns whether to keep the item.
 pub(crate) type Edit<'a> = &'a mut dyn FnMut(&mut Node, u8) -> bool;
 
-/// What is taken apart into items. The sections themselves always are, and the less else, the faster.
+/// Which parts of a module are parsed into items. Sections are always items. A narrower scope is faster.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Scope {
     Sections,
@@ -52,9 +53,9 @@ impl Stream<'_> {
 #[derive(Default)]
 pub(super) struct Sequence {
     pub nodes: Vec<Node>,
-    /// How many items they stand for.
+    /// The number of items in `nodes`, where one node may hold several encoded items.
     pub count: usize,
-    /// How many of the nodes, from the first, each hold several encoded items.
+    /// The number of leading `nodes` that are chunks of already encoded items.
     chunks: usize,
     chunk_start: usize,
 }
@@ -91,12 +92,12 @@ fn run(bytes: &[u8], scope: Scope, must_stop: &dyn Fn() -> bool, has_output: boo
     (!parser.has_stopped()).then_some(module)
 }
 
-/// The module as `edit` leaves it. None if it had to stop.
+/// Returns the module with `edit` applied to each item, or `None` if `must_stop` interrupted it.
 pub(crate) fn rewrite(bytes: &[u8], scope: Scope, must_stop: &dyn Fn() -> bool, edit: Edit<'_>) -> Option<Vec<u8>> {
     run(bytes, scope, must_stop, true, edit).map(|module| module.encode())
 }
 
-/// Shows `visit` each item, with the id of its section. None if it had to stop.
+/// Calls `visit` with each item and the id of its section. Returns `None` if `must_stop` interrupted it.
 pub(crate) fn scan(
     bytes: &[u8],
     scope: Scope,
@@ -111,7 +112,7 @@ pub(crate) fn scan(
 }
 
 impl Node {
-    /// Visits this item, and what is below it without being part of another item.
+    /// Visits this item and its descendants, except those that belong to a nested item.
     pub fn own_nodes(&mut self, visit: &mut impl FnMut(&mut Node)) {
         visit(self);
         if !matches!(self.kind, Kind::List) && !self.is_expression() {

@@ -8,7 +8,8 @@ use regex::Regex;
 use super::message::{scrub, tidy};
 
 const TAIL_BYTES: usize = 4000;
-/// Where a report names no object. One frame is often a helper that many callers misuse.
+/// How many stack frames identify a crash if the sanitizer's report names no object. The top frame alone is often a
+/// helper that many callers misuse.
 const SANITIZER_FRAMES: usize = 3;
 
 macro_rules! regex {
@@ -22,12 +23,14 @@ macro_rules! regex {
 pub(super) struct Report {
     /// The type of the exception, or what the sanitizer saw.
     pub kind: String,
-    /// None if it names no place in the engine, or one that depends on the module, as that of a stack overflow does.
+    /// Where the engine crashed. It is `None` if the report names no place in the engine, or if the place depends on
+    /// the module, as it does for a stack overflow.
     pub site: Option<String>,
 }
 
 impl Report {
-    /// Whether a program could have thrown it on purpose, which is not so of an assertion, a panic or a sanitizer's report.
+    /// Returns whether this is an exception, which a program may throw on purpose. An assertion, a panic or a
+    /// sanitizer's report is not one.
     pub fn is_exception(&self) -> bool {
         !regex!("(?i)sanitizer|assert|panic|undefined behavio").is_match(&self.kind)
     }
@@ -36,7 +39,7 @@ impl Report {
 /// The report of a crash in `stderr`, if there is one.
 pub(super) fn read(stderr: &str) -> Option<Report> {
     let text = regex!(r"\x1b\[[0-9;]*m|\r").replace_all(stderr, "");
-    // A sanitizer also reports the abort that follows a panic or an assertion, so it comes after those.
+    // A sanitizer also reports the abort that follows a panic or an assertion, so its reader is tried after theirs.
     let readers = [rust, go, python, java, ocaml, assertion, sanitizer, undefined_behaviour, javascript, zig];
     let Report { kind, site } = readers.iter().find_map(|reader| reader(&text))?;
     let is_overflow = regex!("RecursionError|Stack_?[oO]verflow|OutOfMemory|MemoryError").is_match(&kind);
@@ -47,7 +50,7 @@ fn report(kind: &str, place: Option<String>) -> Option<Report> {
     Some(Report { kind: kind.to_owned(), site: place.map(|place| format!("{kind} at {place}")) })
 }
 
-/// Folders depend on where the engine was built.
+/// Strips the folders from a path, since they depend on where the engine was built.
 fn file_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or(path)
 }
@@ -55,7 +58,7 @@ fn file_name(path: &str) -> &str {
 fn rust(text: &str) -> Option<Report> {
     let panics = regex!(r"(?m)^thread .* panicked at (?:'(?s:.*?)', )?(.+?\.rs:\d+:\d+):?$");
     let places: Vec<&str> = panics.captures_iter(text).map(|panic| panic.extract::<1>().1[0]).collect();
-    // A place in the standard library, as of "capacity overflow", is shared by unrelated bugs.
+    // Unrelated bugs share places in the standard library, such as the one that reports "capacity overflow".
     let own = places.iter().rfind(|place| !regex!(r"(^|/)library/(core|alloc|std)/").is_match(place));
     (!places.is_empty()).then(|| Report { kind: "panic".to_owned(), site: own.map(|own| file_name(own).to_owned()) })
 }
@@ -96,7 +99,7 @@ fn ocaml(text: &str) -> Option<Report> {
 }
 
 fn javascript(text: &str) -> Option<Report> {
-    // A stack alone may be that of an exception that was caught and logged.
+    // A stack trace alone may come from an exception that was caught and logged, so require a sign that it was not.
     regex!(r"(?m)^(Node\.js v|Bun v|(error: )?Uncaught )").find(text)?;
     let stack = regex!(r"(?m)^\s+at ").find(text)?.start();
     let thrown = regex!(r"(?m)^(?:error: )?(?:Uncaught )?([\w.]*(?:Error|Exception))\b");
@@ -113,11 +116,11 @@ fn zig(text: &str) -> Option<Report> {
     report("panic", own.map(|own| file_name(own).to_owned()))
 }
 
-/// Those of the C libraries, Emscripten, LLVM, glog and the browsers.
+/// Reads a failed assertion, as the C libraries, Emscripten, LLVM, glog and the browsers print it.
 fn assertion(text: &str) -> Option<Report> {
     let failed = regex!(concat!(
         r"(?m)Assertion [`'].*' failed|(Assertion fail(ed|ure)|ASSERTION FAILED): .*|MOZ_CRASH\(.*",
-        // A validator may well say "type check failed" of a module.
+        // Require the prefix, since a validator may reject a module with the words "type check failed".
         r"|(^# |\d\] )(Debug c|C)heck failed: .*",
         r"|UNREACHABLE executed.*|# Fatal error in .*, line [1-9].*"
     ));
@@ -140,11 +143,12 @@ fn sanitizer(text: &str) -> Option<Report> {
     let rest = &text[start.get(0)?.end()..];
     let frames = first_stack(rest);
     if kind.ends_with("stack-overflow") {
-        // The top is wherever the stack ran out; the functions that recur are always the same.
+        // The top frame is wherever the stack happened to run out, but the functions that recurse are always the same.
         let recurs = |name: &&str| frames.iter().filter(|(other, _)| other == name).count() > 3;
         return report(&kind, frames.iter().map(|&(name, _)| name).filter(recurs).min().map(str::to_owned));
     }
-    // A faulty helper goes wrong on one object for all its callers, and a misused one on the object of each.
+    // A buggy helper fails on the same object whoever calls it, while a misused helper fails on each caller's own
+    // object. So if the object is known, it and the top frame identify the bug.
     let object = object(rest);
     let depth = if object.is_some() { 1 } else { SANITIZER_FRAMES };
     let names: Vec<&str> = frames.iter().take(depth).map(|&(name, _)| name).collect();
@@ -170,7 +174,8 @@ fn object(report: &str) -> Option<String> {
     Some(format!("what {} {}", if place.is_empty() { name } else { place }, &origin[1]))
 }
 
-/// The function and the source line of a frame, unless it is the runtime's. Without symbols, its offset in its file.
+/// Returns the function and source line of a stack frame, or `None` if the frame belongs to the runtime. Without
+/// symbols, the binary's name and the offset in it take the place of the function.
 fn own_frame(line: &str) -> Option<(&str, &str)> {
     let runtime = regex!(concat!(
         r" in (__(interceptor|[almt]san|ubsan|hwasan|sanitizer|libc|GI_|pthread|assert|cxa|gnu_cxx|rust)|_start\b",

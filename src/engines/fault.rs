@@ -7,25 +7,26 @@ use std::time::Duration;
 use super::{crash, message};
 use crate::oracle::{Answer, Verdict};
 
-/// An engine may need this many times a module's size. Passing the memory cap by that is a limit, not a bug.
+/// An engine may reasonably need this many times a module's size in memory. If that is more than the memory cap,
+/// running out of memory counts as a limit, not as a bug.
 const FAIR_EXPANSION: u64 = 1000;
 
 #[derive(Debug)]
 pub(crate) enum Fault {
     CannotStart(io::Error),
-    /// With its standard error.
+    /// The process ended with this status and this standard error.
     Died(ExitStatus, String),
-    /// It broke the protocol in this way.
+    /// The process broke the protocol, in the way that the text describes.
     Protocol(String),
-    /// It passed this cap, in bytes.
+    /// The process exceeded its memory cap, which is given in bytes.
     OutOfMemory(u64),
     Timeout,
-    /// After the engine had spent this long.
+    /// The wait was interrupted after the engine had spent this long.
     Interrupted(Duration),
 }
 
 impl Fault {
-    /// What this means for a module of `size` bytes.
+    /// Returns the answer that this fault amounts to, for a module of `size` bytes.
     pub(super) fn answer(&self, size: usize) -> Answer {
         let crash = |cause: &str, site, stderr| Answer::crash(message::tidy(cause), site, stderr);
         match self {
@@ -46,7 +47,7 @@ impl Fault {
         }
     }
 
-    /// What the engine did, to follow "it".
+    /// Describes what the engine did, as a phrase that can follow the word "it" in a message.
     pub fn describe(&self) -> String {
         self.answer(0).verdict.describe()
     }

@@ -4,7 +4,8 @@ use super::refusal::look_up;
 use crate::wasm::rule::Rule;
 use crate::wasm::{Features, Limits, Validator};
 
-/// The reason that `table` has for `message`, if `module` does pass a limit of the API.
+/// Looks up `message` in `table` and returns the reason for abstaining, but only if `module` really exceeds a limit of
+/// the API.
 pub(super) fn limit(table: &[(&str, &'static str)], message: &str, module: &[u8]) -> Option<&'static str> {
     let reason = look_up(table, message)?;
     let error = Validator::new(Features::KNOWN).with_limits(Limits::of_js_api()).validate(module).err()?;

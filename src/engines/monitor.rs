@@ -1,7 +1,8 @@
-//! Watches the memory and the time of a process group. Only Linux tells them; elsewhere all of a wait counts.
+//! Measures the memory and the time that a process group uses. Only Linux reports them; elsewhere, the whole of a wait
+//! counts as the engine's time.
 //!
-//! A limit on address space would not do: sanitizers, V8, Go and Wasmtime reserve terabytes that they never touch.
-//! Nor would wall time, since a busy machine would then make timeouts.
+//! A limit on address space would not work: sanitizers, V8, Go and Wasmtime reserve terabytes that they never touch. A
+//! limit on wall time would not work either, since a busy machine would then cause timeouts.
 
 use std::fs;
 use std::time::{Duration, Instant};
@@ -10,9 +11,9 @@ use super::fault::Fault;
 use super::launch::Wait;
 
 const BETWEEN_READINGS: Duration = Duration::from_millis(20);
-/// Finding a group's members reads a file for each process of the machine.
+/// The group's members are looked up only this often, since that reads a file for every process on the machine.
 const BETWEEN_SEARCHES: Duration = Duration::from_millis(500);
-/// If two readings are further apart, it is we who were held up.
+/// The most sleep that is charged to the engine between two readings. A longer gap means that this process was delayed.
 const LONGEST_SLEEP: Duration = Duration::from_millis(100);
 /// The unit of the times in `/proc`, which is `USER_HZ` on every architecture in use.
 const CLOCK_TICK: Duration = Duration::from_millis(10);
@@ -41,7 +42,8 @@ impl Monitor {
         Monitor { memory_cap, group, members: vec![group], last_memory_reading: now, next_search, stopwatch: None }
     }
 
-    /// Fails if the wait is over, or the memory is. It costs next to nothing if it was called a moment ago.
+    /// Fails if the wait has timed out or been interrupted, or if the memory cap is exceeded. Frequent calls are cheap,
+    /// since readings are taken only at intervals.
     pub fn check(&mut self, wait: Wait<'_>) -> Result<(), Fault> {
         self.check_memory()?;
         wait.check(self.spent_since(wait.since))
@@ -77,7 +79,7 @@ impl Monitor {
             Some(stopwatch) => Duration::saturating_sub(processor_time, stopwatch.processor_time),
             None => Duration::ZERO,
         };
-        // Several threads may run at once.
+        // With several threads, processor time can exceed wall time, so cap it.
         let spent = (spent + more).min(now - wait_began);
         self.stopwatch = Some(Stopwatch { wait_began, last_reading: now, processor_time, spent });
         spent
@@ -88,7 +90,7 @@ impl Monitor {
 struct Stat {
     is_runnable: bool,
     group: u32,
-    /// With that of the children that it has waited for.
+    /// The processor time, including that of the children that the process has waited for.
     processor_time: Duration,
 }
 
@@ -105,13 +107,13 @@ fn numbered_entries(folder: &str) -> impl Iterator<Item = u32> + use<> {
     fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-/// Whether one of its threads runs, or waits for a processor.
+/// Returns whether any thread of the process is running or waiting for a processor.
 fn is_runnable(pid: u32) -> bool {
     let threads = format!("/proc/{pid}/task");
     numbered_entries(&threads).filter_map(|id| Stat::of(&format!("{threads}/{id}"))).any(|stat| stat.is_runnable)
 }
 
-/// The peak, so that memory that is freed between two readings counts too.
+/// Returns the peak resident memory of a process. The peak also catches memory that was freed between two readings.
 fn peak_bytes(pid: u32) -> Option<u64> {
     let status = fs::read_to_string(format!("/proc/{pid}/status")).ok()?;
     let kib = |field| status.split_once(field)?.1.split_whitespace().next()?.parse::<u64>().ok();

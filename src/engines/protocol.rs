@@ -1,7 +1,8 @@
 //! What a worker reads and writes: `<length>\n<bytes>\n` for each module, and a line for each answer.
 //!
-//! A copy of this program is also sent each module's features, after the length, and may answer `crash` or `timeout`.
-//! It puts `after-crash` in front of an answer if it panicked on the batch, and on none of its modules alone.
+//! A worker that is a copy of this program is also sent each module's features, after the length, and may answer
+//! `crash` or `timeout`. It prefixes an answer with `after-crash` if it panicked on the batch, but on none of the
+//! batch's modules alone.
 
 use std::io::{self, BufRead, Write};
 use std::time::Duration;
@@ -16,7 +17,7 @@ use crate::wasm::Features;
 
 const MAX_LINE: usize = 1 << 20;
 
-/// Modules in their frames.
+/// A batch of modules, framed for sending.
 pub(super) struct Request {
     frames: Vec<u8>,
     pub modules: usize,
@@ -73,7 +74,7 @@ impl Connection {
         self.process.send(&request.frames, request.modules);
     }
 
-    /// Ends it, without the wait for a large process to go.
+    /// Ends the process in the background, since a large process is slow to exit.
     pub fn retire(self) {
         self.process.end_in_background();
     }
@@ -82,7 +83,7 @@ impl Connection {
         self.process.has_ended()
     }
 
-    /// The next answer. A rejection has the worker's whole message.
+    /// Waits for the next answer. A rejection carries the worker's whole message.
     pub fn receive(&mut self, wait: Wait<'_>) -> Result<Answer, Fault> {
         let mut searched = self.read;
         let end = loop {
@@ -110,13 +111,14 @@ impl Connection {
         Ok(Answer::crash(message::tidy(&message::scrub(report)), site, crash::tail(report)))
     }
 
-    /// Checks the worker once the answers to a request are in.
+    /// Fails if the worker has written too many lines or exceeded its memory cap. Call it after a request has been
+    /// answered.
     pub fn check(&mut self) -> Result<(), Fault> {
         let has_surplus = self.answers == self.modules && self.read < self.received.len();
         if has_surplus { Err(too_many_lines()) } else { self.process.check_memory() }
     }
 
-    /// Ends its input, and watches briefly for further lines.
+    /// Closes the worker's input, and waits briefly to see whether it writes surplus lines.
     pub fn close(mut self, interrupt: &Interrupt) -> Result<(), Fault> {
         self.check()?;
         self.process.close_input();
@@ -163,7 +165,7 @@ fn parse_answer(line: &str, is_copy: bool) -> Result<Answer, Fault> {
     Ok(verdict.into())
 }
 
-/// The worker's side, in a copy of this program. None at the end of the input.
+/// Reads a module and its features, in a worker that is a copy of this program. Returns `None` at the end of the input.
 pub(super) fn read_module(from: &mut impl BufRead) -> io::Result<Option<(Vec<u8>, Features)>> {
     let mut header = String::new();
     if from.read_line(&mut header)? == 0 {
@@ -177,7 +179,7 @@ pub(super) fn read_module(from: &mut impl BufRead) -> io::Result<Option<(Vec<u8>
     Ok(Some((module, Features::from_bits(bits))))
 }
 
-/// The worker's side, in a copy of this program.
+/// Writes an answer, in a worker that is a copy of this program.
 pub(super) fn write_answer(to: &mut impl Write, Answer { verdict, report, first_failure }: &Answer) -> io::Result<()> {
     if let Some(failure) = first_failure {
         write!(to, "after-crash {}\t", message::tidy(failure.message()))?;

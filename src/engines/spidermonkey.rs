@@ -7,7 +7,7 @@ use super::{JS_WORKER, js_api, locate, probe, running_js_worker, worker};
 use crate::config::OracleConfig;
 use crate::oracle::Engine;
 
-/// Those that the JavaScript API says nothing of.
+/// SpiderMonkey's own limits, which the JavaScript API does not specify.
 const OWN_LIMITS: &[(&str, &str)] =
     &[("br_table too big", "limit: br_table targets"), ("too many catches", "limit: catch clauses")];
 
@@ -25,7 +25,7 @@ const API_LIMITS: &[(&str, &str)] = &[
     ("memory size too big", "limit: memory size"),
 ];
 
-/// With one compiler and no lazy tiering, a module is compiled whole.
+/// These scripts each select one compiler and turn off lazy tiering, so that it compiles the whole module.
 pub(super) const BASELINE: &str = "Services.prefs.setBoolPref('javascript.options.wasm_optimizingjit', false); \
     Services.prefs.setBoolPref('javascript.options.wasm_lazy_tiering', false);";
 pub(super) const ION: &str = "Services.prefs.setBoolPref('javascript.options.wasm_baselinejit', false); \
@@ -35,7 +35,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     with_tier(name, settings, None)
 }
 
-/// With the script that chooses a `tier`, it compiles and runs modules.
+/// Loads the engine. Given `tier`, a script that selects a compiler, the engine also compiles and runs modules.
 pub(super) fn with_tier(name: &str, settings: &OracleConfig, tier: Option<&str>) -> Result<Engine> {
     let mut firefox = locate::builtin("spidermonkey", &["firefox-esr", "firefox"], settings)?
         .env("MOZ_CRASHREPORTER_DISABLE", "1")

@@ -1,5 +1,5 @@
-//! The adapter of every engine in another process. When the process fails, this finds the module to blame, and has a
-//! fresh process confirm it.
+//! The adapter for every engine that runs in another process. When the process fails, the adapter finds the module to
+//! blame, and confirms the failure in a fresh process.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -10,11 +10,12 @@ use super::refusal::Refusals;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Adapter, Answer, Asked, Hosting, Input, NoAnswer, Patience, Start};
 
-/// The timeout of [`Patience::Brief`], beside ten times what the engine usually takes.
+/// The timeout of [`Patience::Brief`] is this plus ten times the engine's usual time, and more for a large module.
 const BRIEF: Duration = Duration::from_millis(60);
-/// An engine that has spent so long on a small module when time runs out may hang on it.
+/// If the run's time ends when an engine has spent this long on a small module, the engine is suspected of hanging.
 const OVERDUE: Duration = Duration::from_secs(1);
-/// Once time has run out: how long the search for an overdue module may take, and how long one module in it.
+/// After the run's time has ended, the search for the module that hangs may take `LAST_SEARCH` in all, and
+/// `LAST_PATIENCE` for each module.
 const LAST_SEARCH: Duration = Duration::from_secs(2);
 const LAST_PATIENCE: Duration = Duration::from_millis(500);
 /// The size of the modules by which an engine's usual time is measured, roughly.
@@ -26,10 +27,11 @@ pub(super) trait Transport {
     /// The most modules in one exchange.
     const CAPACITY: usize;
 
-    /// Appends the answers up to the first fault. After a fault, the next exchange has a fresh process.
+    /// Sends `inputs`, and appends their answers up to the first fault. After a fault, the next exchange uses a fresh
+    /// process.
     fn exchange(&mut self, inputs: &[Input<'_>], limit: Limit<'_>, answers: &mut Vec<Answer>) -> Result<(), Fault>;
 
-    /// The answer of a process that gets no other module.
+    /// Asks about one module, in a process that is given no other.
     fn ask_alone(&mut self, input: Input<'_>, limit: Limit<'_>) -> Result<Answer, Fault> {
         let mut answers = Vec::new();
         self.exchange(&[input], limit, &mut answers).map(|()| answers.remove(0))
@@ -59,14 +61,15 @@ impl<'a> Limit<'a> {
         Wait::new(self.timeout(size), self.interrupt)
     }
 
-    /// A large module may take as long as its weight in small ones would.
+    /// Returns a time far longer than a module of `size` bytes should need. On top of `least`, it allows the usual time
+    /// ten times, and once more for every [`SMALL_MODULE`] bytes.
     fn far_longer_than_usual(self, least: Duration, size: usize) -> Duration {
         let weight = u32::try_from(10 + size / SMALL_MODULE).unwrap_or(u32::MAX);
         scaled(least, size).saturating_add(self.usual.saturating_mul(weight))
     }
 }
 
-/// The way to start an engine that takes about `usual` over a small module.
+/// Returns a function that starts a supervised engine. `usual` is about how long the engine takes on a small module.
 pub(super) fn supervise<T: Transport + 'static>(
     timeout: Duration,
     usual: Duration,
@@ -108,7 +111,8 @@ impl<T: Transport> Adapter for Supervisor<T> {
 }
 
 impl<T: Transport> Supervisor<T> {
-    /// A failure is the module's only if the engine still takes a harmless one.
+    /// Checks that the engine still answers for a harmless module. Otherwise the engine is broken, and the module that
+    /// `failed` is not to blame.
     fn check_that_it_works(&mut self, failed: Input<'_>, limit: Limit<'_>) -> Asked<()> {
         let (bytes, dialect) = failed.dialect.format().harmless_module();
         let limit = Limit { patience: Patience::Once, ..limit };
@@ -130,10 +134,11 @@ impl<T: Transport> Supervisor<T> {
             Err(fault @ (Fault::Interrupted(_) | Fault::CannotStart(_))) => {
                 Err(self.no_answer(fault, &inputs[answers.len()..], limit))
             }
-            // A worker may leave when it likes.
+            // A worker may exit successfully at any time after it has given an answer.
             Err(Fault::Died(status, _)) if status.success() && !answers.is_empty() => Ok(()),
             Err(fault) => match self.blame(inputs, &fault, limit, answers) {
-                // The fault has been seen, so it must not be lost for want of time.
+                // Time ran out before the fault was traced to a module. Report a suspect anyway, so that the fault is
+                // not lost.
                 Err(NoAnswer::OutOfTime) => {
                     Err(self.find_overdue(&inputs[answers.len().min(inputs.len() - 1)..], limit))
                 }
@@ -145,7 +150,7 @@ impl<T: Transport> Supervisor<T> {
     /// Finds the module that caused `fault`, which came after `answers`.
     fn blame(&mut self, inputs: &[Input<'_>], fault: &Fault, limit: Limit<'_>, answers: &mut Vec<Answer>) -> Asked<()> {
         let suspect = if answers.len() < inputs.len() { answers.len() } else { 0 };
-        // The answers so far may be out of step, so they are asked for again.
+        // The answers so far may not line up with their modules, so ask for them again.
         answers.clear();
         if inputs.len() == 1 {
             answers.push(self.confirm(inputs[0], fault, limit)?);
@@ -159,7 +164,8 @@ impl<T: Transport> Supervisor<T> {
         let mut unrepeated = self.confirm(inputs[suspect], fault, Limit { patience: Patience::Confirming, ..limit })?;
         let first_failure = unrepeated.first_failure.take();
         answers.push(unrepeated);
-        // A worker that buffers its output may have been further on. One module at a time, it cannot be.
+        // A worker that buffers its output may have failed on a later module than the suspect. Sending the rest one at
+        // a time shows which.
         let is_explained = |last: &Answer| last.verdict.is_failure() || last.first_failure.is_some();
         while !answers.last().is_some_and(is_explained) {
             let Some(&input) = inputs.get(answers.len()) else {
@@ -174,9 +180,11 @@ impl<T: Transport> Supervisor<T> {
         Ok(())
     }
 
-    /// The answer for a module on which a process has just failed with `fault`.
+    /// Returns the answer for a module on which a process has just failed with `fault`. Where the failure needs
+    /// confirming, it asks a fresh process.
     fn confirm(&mut self, input: Input<'_>, fault: &Fault, limit: Limit<'_>) -> Asked<Answer> {
-        // A process that has been given many modules may pass its memory cap on any.
+        // A process that has handled many modules may exit or exceed its memory cap on any of them, so always ask
+        // again.
         let is_old_age =
             matches!(fault, Fault::Died(status, _) if status.success()) || matches!(fault, Fault::OutOfMemory(_));
         let (size, started) = (input.bytes.len(), Instant::now());
@@ -203,7 +211,8 @@ impl<T: Transport> Supervisor<T> {
         }
     }
 
-    /// The first of the modules at which a fresh process stalls or fails. One of them is to blame in any case.
+    /// Blames the first suspect on which a fresh process stalls or fails. One of them caused the fault, so if none
+    /// repeats it, the first suspect is blamed.
     fn find_overdue(&mut self, suspects: &[Input<'_>], limit: Limit<'_>) -> NoAnswer {
         let interrupt = &Interrupt::default().within(LAST_SEARCH);
         let limit = Limit { timeout: LAST_PATIENCE, patience: Patience::Once, interrupt, ..limit };

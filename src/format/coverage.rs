@@ -1,4 +1,4 @@
-//! How much of SPIR-V's grammar a run has compared. Wasm's reach is counted by rule, in the campaign.
+//! Counts how much of SPIR-V's grammar a run has tested. Coverage of Wasm is counted by rule, in the campaign.
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -9,7 +9,7 @@ use crate::spirv;
 #[derive(Clone, Default)]
 pub(crate) struct Coverage(Option<spirv::Coverage>);
 
-/// The keys that it adds to a run's summary.
+/// The keys that coverage adds to a run's summary.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Summary {
@@ -31,7 +31,8 @@ impl Coverage {
 }
 
 impl Summary {
-    /// For each kind of thing, how many were compared, and the names of those that never were.
+    /// Returns, for opcodes and for enumerants, a line that says how many were tested, and the names of the untested
+    /// ones.
     pub fn tallies(&self) -> impl Iterator<Item = (String, Vec<String>)> {
         self.spirv.iter().filter_map(Value::as_object).flatten().map(|(what, tally)| {
             let never = tally["never_judged"].as_array().into_iter().flatten().filter_map(Value::as_str);

@@ -1,4 +1,4 @@
-//! The seam between WebAssembly and SPIR-V. The rest of the pipeline asks here for whatever differs between them.
+//! Everything that differs between WebAssembly and SPIR-V, so that the rest of the pipeline can treat them alike.
 
 mod coverage;
 pub(crate) mod spirv_val;
@@ -27,12 +27,13 @@ pub(crate) enum Format {
 }
 
 impl Format {
-    /// That of a binary module. Whatever has no other format's header is Wasm, if malformed.
+    /// Returns the format of a binary module. Anything without SPIR-V's magic number counts as Wasm, even if it is
+    /// malformed.
     pub fn of(module: &[u8]) -> Format {
         if spirv::is_spirv(module) { Format::Spirv } else { Format::Wasm }
     }
 
-    /// Whether `bytes` begin as a binary module of some format does.
+    /// Returns whether `bytes` begin with the magic number of either format.
     pub fn has_magic(bytes: &[u8]) -> bool {
         bytes.starts_with(b"\0asm") || spirv::is_spirv(bytes)
     }
@@ -51,7 +52,7 @@ impl Format {
         }
     }
 
-    /// What our verdict `valid` falls short of, if it does.
+    /// Returns a caveat to show beside our verdict `valid`, or `None` if we validate this format fully.
     pub fn caveat(self) -> Option<&'static str> {
         (self == Format::Spirv).then_some("instruction-level checks only, not full SPIR-V validation")
     }
@@ -81,7 +82,7 @@ impl Format {
         }
     }
 
-    /// Reads what a [`Dialect`] prints.
+    /// Parses a [`Dialect`] from the text that it prints as.
     pub fn parse_dialect(self, text: &str) -> Result<Dialect> {
         Ok(match self {
             Format::Wasm => Dialect::Wasm(text.parse()?),
@@ -99,7 +100,7 @@ impl fmt::Display for Format {
     }
 }
 
-/// What options or a case's header say of each format's rules.
+/// The features and the target environment that the options or a case's header name, if they name any.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Variant {
     pub features: Option<Features>,
@@ -112,7 +113,7 @@ impl From<Features> for Variant {
     }
 }
 
-/// A format, and the variant of its rules.
+/// A format, with the Wasm features or the SPIR-V target environment to validate under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Dialect {
     Wasm(Features),

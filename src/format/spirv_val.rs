@@ -1,4 +1,5 @@
-//! How spirv-val's refusals compare with ours. Both may refuse a module and still diverge, on the rule or its place.
+//! Compares spirv-val's refusals with ours. Both may refuse a module and still diverge, if they name different rules or
+//! different instructions.
 
 use std::sync::LazyLock;
 
@@ -6,7 +7,7 @@ use regex::RegexSet;
 
 use crate::spirv::{self, Rule};
 
-/// How spirv-val words each of our rules. Its other passes use like words, hence the anchors.
+/// How spirv-val words each of our rules. The patterns are anchored because its other passes use similar words.
 const WORDINGS: &[(Rule, &str)] = &[
     (Rule::ReservedOpcode, r"^Invalid Opcode name 'Op\w+'"),
     (Rule::OpcodeCapability, r"^Opcode \w+ requires one of these capabilities:"),
@@ -32,7 +33,8 @@ const WORDINGS: &[(Rule, &str)] = &[
     (Rule::GlobalVariables, r"^Number of Global Variables \("),
 ];
 
-/// Complaints that have a cause of their own, which must not hide others under the same rule.
+/// Messages of spirv-val that have a cause of their own, each with a suffix for the cause's name. The suffix keeps them
+/// from hiding other divergences under the same rule.
 pub(crate) const SPECIAL_CASES: &[(&str, &str)] =
     &[("Result <id> '0' must", " with no result"), ("of SpecConstantCapabilitiesINTEL requires", " of a capability")];
 
@@ -41,9 +43,10 @@ pub(crate) fn same_refusal(ours: &spirv::Error, their_message: &str) -> bool {
     Refusal::parse(their_message) == Some(Refusal::of(ours))
 }
 
-/// Names the cause of a divergence, whatever the module. `their_message` is empty if spirv-val accepted.
+/// Names the cause of a divergence, in words that do not depend on the module. `their_message` is empty if spirv-val
+/// accepted.
 ///
-/// Of two refusals the earlier is the cause, since the other validator let that instruction through.
+/// If both refuse, the earlier refusal is the cause, since the other validator let that instruction through.
 pub(crate) fn cause(ours: Option<&spirv::Error>, their_message: &str) -> String {
     let only = |who: &str, refusal: Refusal| format!("only {who} refuses: {}", refusal.rule.name());
     match (ours.map(Refusal::of), Refusal::parse(their_message)) {
@@ -72,7 +75,7 @@ impl Refusal {
         Refusal { rule: error.rule, line: error.instruction_index().filter(|_| is_placed).map_or(0, |index| index + 1) }
     }
 
-    /// Reads `line N: complaint`, if the complaint is under one of our rules.
+    /// Parses `line N: complaint`. Returns `None` unless the complaint falls under one of our rules.
     pub fn parse(message: &str) -> Option<Refusal> {
         static PATTERNS: LazyLock<RegexSet> =
             LazyLock::new(|| RegexSet::new(WORDINGS.iter().map(|(_, pattern)| pattern)).expect("they are valid"));
@@ -81,8 +84,8 @@ impl Refusal {
         Some(Refusal { rule: WORDINGS[index].0, line: line.parse().ok()? })
     }
 
-    /// Both validators look at storage classes only once all else has passed, and at an operand's version and
-    /// extensions only after its capabilities.
+    /// Returns a key that sorts refusals in the order in which they are checked. Both validators check storage classes
+    /// only after everything else, and an operand's version and extensions only after its capabilities.
     fn order(self) -> (bool, usize, bool) {
         (
             matches!(self.rule, Rule::GenericVariable | Rule::GlobalInFunction | Rule::LocalOutsideFunction),

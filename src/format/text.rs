@@ -7,9 +7,9 @@ use crate::spirv;
 
 /// How a format's text looks.
 pub(crate) struct Text {
-    /// That of a case.
+    /// The file extension of a case.
     pub extension: &'static str,
-    /// For a fenced block in Markdown.
+    /// The language name for a fenced code block in Markdown.
     pub language: &'static str,
     pub comment: &'static str,
     /// Whether a file may hold several modules, each with its assertion. If not, the assertion is in a case's header.
@@ -24,7 +24,8 @@ impl Format {
         }
     }
 
-    /// Standard input has no extension to tell by. A module with no instruction has only its comments.
+    /// Guesses the format from the text itself, since standard input has no file extension. A SPIR-V module with no
+    /// instructions is recognised by its header comment.
     pub fn of_text(text: &str) -> Format {
         let first = text.lines().map(str::trim).find(|line| !line.is_empty() && !line.starts_with(';'));
         let is_assembly =
@@ -32,12 +33,13 @@ impl Format {
         if is_assembly { Format::Spirv } else { Format::Wasm }
     }
 
-    /// None for a format that has scripts.
+    /// Assembles SPIR-V text. Returns `None` for Wasm, which uses scripts.
     pub fn assemble(self, text: &str) -> Result<Option<Vec<u8>>> {
         (self == Format::Spirv).then(|| spirv::text::assemble(text)).transpose()
     }
 
-    /// Each line, with the offset of its instruction. None for a format that has scripts.
+    /// Returns each line of SPIR-V assembly with the byte offset of its instruction, or `None` for Wasm, which uses
+    /// scripts.
     pub fn disassemble(self, module: &[u8]) -> Option<Vec<(Option<usize>, String)>> {
         const HEADER_BYTES: usize = 20;
         let text = (self == Format::Spirv).then(|| spirv::text::disassemble(module))?;

@@ -47,7 +47,8 @@ impl Validation {
         if let Validation::Spirv(error) = self { Some(error) } else { None }
     }
 
-    /// Whether the module is valid, if we can say. SPIR-V's limits are rules of its specification; Wasm's are not.
+    /// Returns whether the module is valid, or `None` if we cannot tell. A SPIR-V module over a limit is invalid, since
+    /// the limits are part of its specification. A Wasm module over a limit may be valid.
     pub fn validity(&self) -> Option<bool> {
         match self {
             Validation::Valid => Some(true),
@@ -57,12 +58,12 @@ impl Validation {
         }
     }
 
-    /// `validator` then holds what it learnt of a Wasm module.
+    /// Validates a module. For Wasm, `validator` afterwards holds what the module declared.
     pub fn of(module: &[u8], dialect: Dialect, validator: &mut wasm::Validator) -> Validation {
         Checked::of(module, dialect, validator, &spirv::Limits::default()).validation
     }
 
-    /// Only decodes.
+    /// Checks only that the module decodes.
     pub fn of_encoding(module: &[u8], dialect: Dialect, validator: &mut wasm::Validator) -> Validation {
         match dialect {
             Dialect::Wasm(features) => {
@@ -73,7 +74,8 @@ impl Validation {
         }
     }
 
-    /// The class that a case asserts of it.
+    /// Returns the class that a case asserts for this verdict. It is [`Validation::class`], except that a SPIR-V module
+    /// over a limit is `invalid`.
     pub fn asserted_class(&self) -> &'static str {
         if self.class() == "over-limit" && self.validity() == Some(false) { "invalid" } else { self.class() }
     }
@@ -109,19 +111,20 @@ impl Validation {
         }
     }
 
-    /// Whether an engine that refuses the module with `message` departs from this. SPIR-V is checked only in part, so
-    /// two refusals must also agree on the rule and the place.
+    /// Returns whether an engine that refuses the module with `message` disagrees with this verdict. SPIR-V is checked
+    /// only in part, so two refusals must also agree on the rule and the instruction.
     pub fn differs_from_refusal(&self, message: &str) -> bool {
         self.spirv_error().map_or(self.validity() == Some(true), |error| !spirv_val::same_refusal(error, message))
     }
 
-    /// The cause of a divergence, in a format whose verdicts name it. `message` is empty if the engine accepted.
+    /// Names the cause of a divergence for SPIR-V, where the two verdicts determine it. Returns `None` for Wasm.
+    /// `message` is empty if the engine accepted.
     pub fn named_cause(&self, dialect: Dialect, message: &str) -> Option<String> {
         (dialect.format() == Format::Spirv).then(|| spirv_val::cause(self.spirv_error(), message))
     }
 }
 
-/// A verdict, and what is worth saying of a valid module.
+/// A verdict, with the details that are shown for a valid module.
 pub(crate) struct Checked {
     pub validation: Validation,
     pub imports_and_exports: Option<(usize, usize)>,
@@ -169,19 +172,20 @@ impl Limits {
         Ok(())
     }
 
-    /// Those under which engines can be compared. SPIR-V's are rules of its specification.
+    /// Returns the Wasm limits to compare engines under. Fails if a SPIR-V limit was changed, since those are part of
+    /// its specification.
     pub fn for_comparison(&self) -> Result<&wasm::Limits> {
         ensure!(self.spirv == spirv::Limits::default(), "only `validate` can change a limit of SPIR-V");
         Ok(&self.wasm)
     }
 
-    /// `validator` must have the Wasm limits.
+    /// Validates a module under these limits. The caller must already have given `validator` the Wasm limits.
     pub fn check(&self, module: &[u8], dialect: Dialect, validator: &mut wasm::Validator) -> Checked {
         Checked::of(module, dialect, validator, &self.spirv)
     }
 }
 
-/// What a module needs to be valid, or why nothing will do.
+/// Describes the features or capabilities that a module needs. The error says why none would make it valid.
 pub(crate) fn requirements(module: &[u8]) -> Result<String, String> {
     match Format::of(module) {
         Format::Wasm => wasm::needed_features(module)

@@ -1,7 +1,8 @@
-//! Crashes so that tools which sort crashes tell one cause from another.
+//! Panics in a way that lets crash deduplication tools tell one cause from another.
 //!
-//! libFuzzer's minimiser compares `DEDUP_TOKEN` lines. ClusterFuzz takes the start of a `panic:` line and the top of the
-//! stack, and compares them exactly only if they have `FuzzerHash=`. It blurs numbers, so the hash is spelt in letters.
+//! libFuzzer's minimiser compares `DEDUP_TOKEN` lines. ClusterFuzz compares the start of a `panic:` line and the top of
+//! the stack, and requires an exact match only if they contain `FuzzerHash=`. It ignores differences in numbers, so the
+//! hash is spelt in letters.
 
 use crate::hash::stable_hash;
 use crate::text::printable;

@@ -1,4 +1,4 @@
-//! The pipeline on one thread, for a caller that brings the cases: libFuzzer.
+//! Runs the pipeline on one thread, for a caller that supplies the cases, as libFuzzer does.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
@@ -23,11 +23,11 @@ use crate::oracle::{Engine, InHouse};
 use crate::sync::lock;
 use crate::text::note;
 
-/// Well within the 25 s that OSS-Fuzz allows an input.
+/// The time allowed for one reduction. It is well within the 25 s that OSS-Fuzz allows for an input.
 pub(crate) const REDUCTION_TIME: Duration = Duration::from_secs(10);
-/// So many modules show whether an engine abstains on most. One input may have only odd ones.
+/// Check whether an engine abstains on most modules only after this many, since one input may give only unusual ones.
 const ENOUGH_TO_CHECK: u64 = 5000;
-/// So many choices of `dead-code` share one set of declarations, which makes 192 bodies.
+/// The `dead-code` generator gets at most this many bytes of input for one set of declarations, which makes 192 bodies.
 const CHOICES_OF_CONTEXT: usize = 36 << 10;
 
 pub(crate) struct Driver {
@@ -37,7 +37,7 @@ pub(crate) struct Driver {
     findings: Arc<Mutex<Findings>>,
     in_house: InHouse,
     reduction_time: Duration,
-    /// The signatures that the caller has had.
+    /// The signatures of the findings that were already returned to the caller.
     reported: BTreeSet<String>,
 }
 
@@ -56,14 +56,15 @@ impl Driver {
         Ok(Driver { board, lane, investigator, findings, in_house, reduction_time, reported })
     }
 
-    /// Goes on with the findings that an earlier run left unfinished, and returns what they come to.
+    /// Finishes the findings that an earlier run left pending, and returns the new ones among them.
     pub fn take_up_pending(&mut self) -> Result<Vec<Finding>> {
         self.investigator.set_interrupt(&Interrupt::default().within(self.reduction_time));
         self.investigator.resume_pending(true)?;
         self.unreported()
     }
 
-    /// Returns what is new in the cases. It stops at the first cause, so that an input with several ends in time.
+    /// Runs the cases and returns the new findings. It stops at the first new cause, so that an input with several
+    /// causes still ends in time.
     pub fn run(&mut self, generator: Option<Generator>, cases: Vec<Case>) -> Result<Vec<Finding>> {
         let mut suspects = Vec::new();
         self.lane.execute(&Validated::all(&mut self.in_house, generator, cases, &[]), &mut suspects)?;
@@ -72,7 +73,7 @@ impl Driver {
             self.investigator.settle(suspect)?;
             self.investigator.publish(generator)?;
             let new = self.unreported()?;
-            // An input that is tried again has the other suspects again.
+            // The other suspects are not lost: running the input again finds them again.
             if !new.is_empty() {
                 return Ok(new);
             }
@@ -104,10 +105,11 @@ impl Driver {
     }
 }
 
-/// The cases that an input of libFuzzer stands for. It is taken to be long enough for `batches` runs of them.
+/// Returns the cases that a libFuzzer input generates. A short input is padded to be long enough for `batches` batches.
 pub(crate) fn cases_of(generator: Generator, input: &[u8], choice: FeatureChoice, batches: usize) -> Vec<Case> {
     let (mut choices, mut cases, length) = (input.to_vec(), Vec::new(), generator.input_length() * batches);
-    // The others build one costly context for many cheap modules, and a short input would end before the modules.
+    // The other generators build one costly context for many cheap modules. A short input would run out before it
+    // reached the modules, so pad it with pseudo-random bytes.
     if !matches!(generator, Generator::Smith | Generator::Tree) && input.len() < length {
         choices.resize(length, 0);
         fastrand::Rng::with_seed(stable_hash(input)).fill(&mut choices[input.len()..]);

@@ -20,7 +20,8 @@ pub use session::Session;
 #[cfg(feature = "pipeline")]
 pub use target::{Target, mutate};
 
-/// What a runnable module returns by the in-house interpreter, for the benchmark. None if it traps, or is undecided.
+/// Runs a module in the in-house interpreter, for the benchmark. Returns the result of `run`, or `None` if it traps or
+/// the interpreter cannot determine the result.
 pub fn interpret(module: &[u8], validator: &mut Validator) -> Option<i64> {
     let input = Input { bytes: module, dialect: Dialect::Wasm(Features::ALL) };
     Expected::of(input, validator)?.ok()?.outcome.message().parse().ok()

@@ -10,11 +10,12 @@ use crate::corpus::Record;
 use crate::format::Dialect;
 use crate::hash::stable_hash;
 
-/// libFuzzer takes the longest seed as the limit for its inputs, if that is more than this.
+/// The size limit for a seed. A longer seed would raise libFuzzer's limit on the length of its inputs.
 const LONGEST: usize = 4096;
 const RANDOM_INPUTS: usize = 32;
 
-/// For `bytes`, the modules of the `known` cases and some of each generator. For the others, choices of all lengths.
+/// Writes the seeds for `target` to `dir`. The `bytes` target gets the modules of the `known` cases and some generated
+/// modules. The other targets get random bytes of various lengths.
 pub(super) fn write(target: Target, known: &[Record], dir: &Path) -> Result<()> {
     let mut rng = fastrand::Rng::with_seed(0);
     let mut choices = |nth| (0..nth * LONGEST / RANDOM_INPUTS).map(|_| rng.u8(..)).collect::<Vec<u8>>();

@@ -1,4 +1,4 @@
-//! One libFuzzer process: its oracles, what it knows, and where it keeps what it finds.
+//! The state of one libFuzzer process: its oracles, the known divergences, and the corpus that new findings go to.
 
 use std::env;
 use std::path::{Path, PathBuf};
@@ -14,7 +14,8 @@ use crate::engines::Registry;
 use crate::text::note;
 
 const CORPUS_VARIABLE: &str = "WASM_VERDICT_CORPUS";
-/// Names a folder to write seeds to. The target does that itself, so that a build needs no second program.
+/// This variable names a folder to write seeds to. The target writes them itself, so that a build needs no second
+/// program.
 const SEEDS_VARIABLE: &str = "WASM_VERDICT_SEEDS";
 const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 
@@ -22,19 +23,21 @@ const PROGRESS_INTERVAL: Duration = Duration::from_secs(10);
 pub struct Session {
     target: Target,
     driver: Driver,
-    /// The corpus of a process that has no other. It outlives a crash, which drops nothing.
+    /// A temporary corpus, used when there is no other. It survives a crash, since a crash runs no destructors.
     _scratch: Option<TempDir>,
     last_progress: Instant,
 }
 
 impl Session {
-    /// `committed` has the text of each case that was in the corpus of `checkout` when the target was built.
+    /// Starts the pipeline for `target`. `committed` has the text of each case that was in the corpus of `checkout`
+    /// when the target was built.
     pub fn start(target: Target, checkout: &Path, committed: &[&str]) -> Result<Session> {
         let (dir, scratch) = match env::var_os(CORPUS_VARIABLE).filter(|dir| !dir.is_empty()) {
             Some(dir) => (PathBuf::from(dir), None),
             None if checkout.join("fuzz/Cargo.toml").exists() => (checkout.join("corpus"), None),
             None => {
-                // A new folder each time, or the case of a crash would keep that crash from being reproduced.
+                // Use a new folder each time. Otherwise the saved case would make a crash known, and it would not
+                // reproduce.
                 let scratch = TempDir::with_prefix("wasm-verdict-").context("cannot make a folder for findings")?;
                 (scratch.path().to_owned(), Some(scratch))
             }
@@ -42,7 +45,7 @@ impl Session {
         let store = Store::open(&dir)?;
         let (records, problems) = store.records();
         problems.iter().for_each(|problem| note(&format!("warning: {problem:#}")));
-        // A damaged case is only not known; `replay` is what names it.
+        // A case that does not parse is skipped here. `replay` reports it.
         let committed = committed.iter().filter_map(|text| Record::parse(text).ok()?);
         let known: Vec<(PathBuf, Record)> =
             committed.map(|record| (PathBuf::from("corpus"), record)).chain(records).collect();
@@ -51,7 +54,7 @@ impl Session {
         }
         let engines = target.engines(&Registry::default())?;
         let mut driver = Driver::start(&engines, store, (&known, &[]), REDUCTION_TIME)?;
-        // What this finds is no input's doing, so it is kept without a crash.
+        // No input of this run caused these findings, so they are announced without crashing.
         driver.take_up_pending()?.iter().for_each(announce);
         Ok(Session { target, driver, _scratch: scratch, last_progress: Instant::now() })
     }
@@ -59,7 +62,8 @@ impl Session {
     /// Compares the verdicts on the modules of one input.
     ///
     /// # Panics
-    /// On a new divergence, once its case is written, and if it cannot be written. libFuzzer then saves the input.
+    /// Panics on a new divergence, after writing its case, and also if the case cannot be written. libFuzzer then saves
+    /// the input.
     pub fn run(&mut self, input: &[u8]) {
         let found = self.driver.run(self.target.generator(input), self.target.cases(input));
         if let Some(finding) = found.unwrap_or_else(|error| panic!("{error:#}")).first() {

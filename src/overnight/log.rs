@@ -11,7 +11,7 @@ pub(super) fn mark_new_process(log: &Path) -> io::Result<()> {
     writeln!(File::options().create(true).append(true).open(log)?, "{NEW_PROCESS}")
 }
 
-/// Empty if nothing was logged.
+/// Returns the text of a log, or an empty string if nothing was logged.
 pub(super) fn read(log: &Path) -> String {
     String::from_utf8_lossy(&fs::read(log).unwrap_or_default()).into_owned()
 }

@@ -1,4 +1,5 @@
-//! An unattended run of the cargo-fuzz targets of a checkout: builds them, gives them turns, and tidies up after them.
+//! Runs a checkout's cargo-fuzz targets unattended: builds them, runs each in turn, then compacts their corpora and
+//! reduces their artifacts.
 
 mod log;
 mod summary;
@@ -21,12 +22,12 @@ use crate::fuzzing::Target;
 use crate::interrupt::Interrupt;
 
 const LONGEST_TURN: Duration = Duration::from_secs(600);
-/// libFuzzer counts whole seconds and overruns by one, and takes zero for no limit.
+/// The shortest turn. libFuzzer's time limit is in whole seconds, is overrun by one second, and means no limit if zero.
 const SECOND: Duration = Duration::from_secs(1);
 /// How long past its turn a target may take to finish an input, which includes a reduction.
 const OVERRUN: Duration = Duration::from_secs(30);
 
-/// All its paths are absolute.
+/// The settings of an overnight run. All paths are absolute.
 pub(crate) struct Overnight {
     pub checkout: PathBuf,
     pub corpus: PathBuf,
@@ -53,7 +54,7 @@ impl Overnight {
         self.work.join("logs").join(format!("{name}.log"))
     }
 
-    /// Runs a command in the checkout, with its output added to a log. None if it was ended early.
+    /// Runs a command in the checkout, and appends its output to a log. Returns `None` if it timed out or was stopped.
     fn run(
         &self,
         command: Vec<OsString>,
@@ -84,7 +85,8 @@ impl Overnight {
         anyhow!("{problem}; the end of {}:\n{}", self.log(log).display(), log::tail(&log::read(&self.log(log))))
     }
 
-    /// The programs are copied: an artifact means something only to the version that made it, and a checkout may move on.
+    /// Builds the targets, and copies them and this program to the work folder. An artifact means something only to the
+    /// version that made it, and the checkout may change later.
     pub fn build(&self) -> Result<()> {
         ensure!(
             self.checkout.join("fuzz/Cargo.toml").exists(),
@@ -117,10 +119,10 @@ impl Overnight {
         }
         let sanitizer = if self.has_asan { "address" } else { "none" };
         cargo.extend(words([&"fuzz", &"build", &"--sanitizer", &sanitizer, &"--release", &"--target-dir", &built]));
-        // The targets are two thirds faster so, and reach no less.
+        // Without tracing of comparisons, the targets run two thirds faster and reach no less coverage.
         cargo.push("--no-trace-compares".into());
         if self.has_asan {
-            // As OSS-Fuzz builds them.
+            // OSS-Fuzz builds the targets with debug assertions too.
             cargo.push("--debug-assertions".into());
         }
         if self.targets.contains(&Target::WasmtimeCompile) {
@@ -146,7 +148,7 @@ impl Overnight {
         fixed.into_iter().chain(dictionary.map(|file| flag("-dict=", &file))).chain(arguments).collect()
     }
 
-    /// On each of `cores`, the targets take turns. Returns what went wrong.
+    /// Runs the targets in turns on `cores` threads for `time`. Returns the errors that occurred.
     pub fn fuzz(&self, time: Duration, cores: usize) -> Vec<Error> {
         let (started, turns) = (Instant::now(), AtomicUsize::new(0));
         let turn = turn(time, cores, self.targets.len());
@@ -167,7 +169,7 @@ impl Overnight {
         })
     }
 
-    /// A target that stops at a finding gets the rest of its turn.
+    /// Runs a target for one turn. If it stops at a finding, it is restarted for the rest of the turn.
     fn take_turn(&self, target: Target, turn: Duration) -> Result<()> {
         let (started, name, corpus) = (Instant::now(), target.to_string(), self.path("corpus", target));
         while started.elapsed() < turn && !self.stop.is_raised() {
@@ -175,7 +177,8 @@ impl Overnight {
             log::mark_new_process(&self.log(&name))?;
             let command = self.libfuzzer(target, words([&format!("-max_total_time={}", left.as_secs()), &corpus]));
             let status = self.run(command, &name, Some(&corpus), left + OVERRUN)?;
-            // Ours and the shell's ways to say that it did not start. libFuzzer has others for a finding.
+            // The target exits with 2 if it cannot start, and the shell with 126 or 127. libFuzzer uses other codes for
+            // a finding.
             if status.is_some_and(|status| matches!(status.code(), Some(2 | 126 | 127))) {
                 return Err(self.complaint(&format!("the target {target} could not start"), &name));
             }
@@ -184,8 +187,8 @@ impl Overnight {
         Ok(())
     }
 
-    /// Compacts libFuzzer's corpora and reduces the artifacts, also those of an earlier run. Returns those on which
-    /// a target still fails, and what went wrong.
+    /// Compacts libFuzzer's corpora and reduces the artifacts, including those of an earlier run. Returns the artifacts
+    /// on which a target still fails, and the errors that occurred.
     pub fn tidy(&self) -> (Vec<Failure>, Vec<Error>) {
         let (mut failures, mut problems) = (Vec::new(), Vec::new());
         for &target in self.targets.iter().take_while(|_| !self.stop.is_raised()) {
@@ -216,7 +219,8 @@ impl Overnight {
         entries.filter(|entry| entry.file_name().to_str().is_some_and(is_artifact)).map(|entry| entry.path()).collect()
     }
 
-    /// An artifact on which the target still fails stays where it is, so that each run reports it.
+    /// Reduces an artifact, and moves it to `reduced/`. If the target still fails on it, it stays where it is, so that
+    /// each run reports it.
     fn reduce(&self, target: Target, file: &Path) -> Result<Option<Failure>> {
         let (program, name) = (self.work.join("bin/wasm-verdict"), target.to_string());
         let command = words([&program, &"artifact", &"--target", &name, &"--corpus", &self.corpus, &"--", &file]);
@@ -234,8 +238,8 @@ impl Overnight {
         Ok(failure)
     }
 
-    /// A target goes past a cause that has a case. It fails again on what only its own build sees, such as a sanitizer's
-    /// finding.
+    /// Runs the target on an artifact again, and returns the failure if there still is one. A target ignores a cause
+    /// that has a case, so it fails again only on what its own build alone detects, such as a sanitizer's finding.
     fn repeat(&self, target: Target, file: &Path) -> Result<Option<Failure>> {
         let name = format!("{target}-{}", file.file_name().unwrap_or_default().to_string_lossy());
         let status =
@@ -248,7 +252,7 @@ impl Overnight {
         Ok(Some(Failure { target: target.to_string(), cause, artifact: file.to_owned(), log }))
     }
 
-    /// The artifacts that are not reduced yet, or on which a target still fails.
+    /// Counts the artifacts that are not reduced yet, or on which a target still fails.
     pub fn artifacts_left(&self) -> usize {
         self.targets.iter().map(|&target| self.artifacts(target).len()).sum()
     }
@@ -258,7 +262,7 @@ impl Overnight {
     }
 }
 
-/// The longest turn that still gives each target one.
+/// Returns the longest turn with which every target still gets to run within `time`.
 fn turn(time: Duration, cores: usize, targets: usize) -> Duration {
     (time / targets.div_ceil(cores) as u32).saturating_sub(2 * SECOND).clamp(SECOND, LONGEST_TURN)
 }

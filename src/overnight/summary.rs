@@ -1,4 +1,5 @@
-//! What a night adds to the summary of its last campaign: the targets, and what the other campaigns leave to look at.
+//! What an overnight run adds to the summary of its last campaign: the totals of the fuzz targets, and the open items
+//! of the other campaigns.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -25,11 +26,12 @@ pub(crate) struct Failure {
 pub(crate) struct Summary {
     pub targets: BTreeMap<String, Totals>,
     pub failures: Vec<Failure>,
-    /// Of every campaign and target.
+    /// The signatures of the new findings of all campaigns and targets.
     pub new_signatures: Vec<String>,
     /// How many modules each oracle of a campaign answered.
     pub oracles: BTreeMap<String, u64>,
-    /// Has only what the campaigns kept aside.
+    /// Holds only the campaigns' open items: their `unfinished`, `stateful`, `unsteady`, `slow` and `unrecorded`
+    /// fields.
     #[serde(skip)]
     pub aside: campaign::Summary,
 }
@@ -44,7 +46,7 @@ impl Summary {
         self.aside.unrecorded.extend(campaign.unrecorded);
     }
 
-    /// Leaves it where the report looks.
+    /// Merges this summary into the corpus's file about the last run, which the report reads.
     pub fn save(&self, corpus: &Path) -> Result<()> {
         let file = last_run_file(corpus);
         let mut run: Map<String, Value> = match fs::read(&file) {

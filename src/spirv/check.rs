@@ -9,7 +9,7 @@ use super::error::{Error, Rule};
 use super::grammar::{Kind, Token};
 use super::{Limits, TargetEnv};
 
-/// What there is to say of a module that passes.
+/// The warnings about a module that passes the checks.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Report {
     warnings: Vec<String>,
@@ -24,7 +24,7 @@ impl Report {
 
 /// Makes the instruction-level checks, in time and memory linear in the module's size.
 ///
-/// Of several faults, one in decoding is reported first, and a variable's storage class last.
+/// If a module has several faults, a decoding error is reported first, and a variable's storage class last.
 pub fn check(bytes: &[u8], env: TargetEnv, limits: &Limits) -> Result<Report, Error> {
     let binary = Binary::parse(bytes)?;
     let mut warnings = Vec::new();
@@ -52,7 +52,7 @@ struct Checker<'a> {
     seen: Seen,
 }
 
-/// What the instructions so far leave behind.
+/// The state that the checks keep about the instructions so far.
 #[derive(Default)]
 struct Seen {
     memory_model: bool,

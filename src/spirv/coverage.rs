@@ -1,4 +1,4 @@
-//! Which of the grammar's gated opcodes and enumerants a run got spirv-val to judge.
+//! Tracks which gated opcodes and enumerants spirv-val has accepted or refused during a run.
 
 use std::collections::BTreeSet;
 
@@ -23,15 +23,15 @@ pub(crate) struct Summary {
 #[derive(Clone, Debug, Serialize)]
 pub(crate) struct Tally {
     pub total: usize,
-    /// Allowed in some module, or refused in one.
+    /// How many were allowed or refused in at least one module.
     pub judged: usize,
-    /// Allowed in one module and refused in another.
+    /// How many were allowed in one module and refused in another.
     pub judged_both_ways: usize,
     pub never_judged: Vec<String>,
 }
 
 impl Coverage {
-    /// Counts a module on which spirv-val was decisive, given our own refusal of it, if any.
+    /// Counts a module on which spirv-val gave a usable verdict. `refusal` is our own error for the module, if any.
     ///
     /// Checking stops at a refusal, so only the refused token and the instructions before it count.
     pub fn record(&mut self, bytes: &[u8], refusal: Option<&Error>) {
@@ -44,7 +44,7 @@ impl Coverage {
             }
         };
         let Ok(binary) = Binary::parse(bytes) else { return };
-        // A module that does not decode has had no instruction reached.
+        // A decoding error can be ignored: for such a module, `reached` is zero.
         let _ = binary.visit_while(|instruction| {
             if instruction.index < reached {
                 let tokens = instruction.enumerants().map(|(_, token)| token).chain([instruction.opcode]);

@@ -46,7 +46,7 @@ pub(super) fn split_instruction<'a>(rest: &mut &'a [u32]) -> Result<&'a [u32], E
         .ok_or_else(|| Rule::Truncated.error(format!("the module ends after {left} of an instruction's {count} words")))
 }
 
-/// A module whose header is sound.
+/// A module whose header is valid.
 pub(super) struct Binary {
     pub minor_version: u8,
     pub bound: u32,
@@ -99,7 +99,7 @@ impl Binary {
     }
 }
 
-/// One operand as found: never `Optional` or `Many`.
+/// One decoded operand. Its `operand` is never `Optional` or `Many`.
 pub(crate) struct Field {
     pub operand: Operand,
     /// Its place among the instruction's words.
@@ -137,7 +137,7 @@ impl Instruction<'_> {
     }
 }
 
-/// The values that a word names: itself, or for a mask each of its set bits, from the highest.
+/// Returns the enumerant values in `word`: the word itself, or for a mask each of its set bits, highest first.
 pub(super) fn values(kind: Kind, word: u32) -> impl Iterator<Item = u32> {
     let (whole, mut bits) = if kind.is_mask() { (None, word) } else { (Some(word), 0) };
     whole.into_iter().chain(std::iter::from_fn(move || {
@@ -150,9 +150,9 @@ pub(super) fn values(kind: Kind, word: u32) -> impl Iterator<Item = u32> {
 /// Decodes the instructions of one module, in order.
 #[derive(Default)]
 pub(crate) struct Decoder {
-    /// The words in a literal, for each numeric type wider than one word and each value of such a type.
+    /// Maps the id of each numeric type wider than one word, and of each value of such a type, to its width in words.
     wide: HashMap<u32, usize>,
-    /// Operands that come before the rest of the opcode's own, such as an enumerant's. The next is last.
+    /// A stack of operands to read before the opcode's remaining ones, such as the operands of an enumerant.
     expected: Vec<Operand>,
     fields: Vec<Field>,
 }
@@ -200,7 +200,7 @@ impl Decoder {
                 let fits = width <= words.len() - at;
                 return if fits { Ok(width) } else { Err(fault(Rule::MissingOperand, "is shorter than its type")) };
             }
-            // This leaves nothing for the ids that the grammar lists next.
+            // The remaining words are read as plain bits, so none is left for the ids that the grammar lists next.
             Operand::ExtInst => self.expected.push(Operand::Many(&[Operand::Bits])),
             Operand::Of(Kind::Opcode) => {
                 // The operation of an `OpSpecConstantOp` shares the outer result and type.

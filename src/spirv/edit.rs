@@ -13,7 +13,7 @@ pub(crate) struct Module {
     pub instructions: Vec<Instruction>,
 }
 
-/// An instruction less its word count, which is worked out on writing.
+/// An instruction without its word count, which is computed when it is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Instruction {
     pub opcode: u16,
@@ -34,7 +34,7 @@ impl Instruction {
         Instruction { opcode: known(Kind::Opcode, name).value() as u16, operands: operands.into() }
     }
 
-    /// The opcode's name, or nothing if it is unknown.
+    /// Returns the opcode's name, or an empty string if the opcode is unknown.
     pub fn name(&self) -> &'static str {
         Kind::Opcode.by_value(self.opcode.into()).map_or("", Token::name)
     }
@@ -46,7 +46,7 @@ impl Instruction {
 }
 
 impl Module {
-    /// Splits a module by its word counts alone, or gives nothing if they do not add up.
+    /// Splits a module by its word counts alone. Returns `None` if the header is missing or the counts do not add up.
     pub fn parse(bytes: &[u8]) -> Option<Module> {
         let words = decode::words(bytes);
         let (&[MAGIC, version, generator, bound, schema], mut rest) = words.split_first_chunk::<HEADER_WORDS>()? else {
@@ -104,7 +104,7 @@ impl Module {
     }
 }
 
-/// A token that the code names. Panics if the grammar lacks it.
+/// Looks up a token whose name is written in our source code. Panics if the grammar lacks it.
 pub(crate) fn known(kind: Kind, name: &str) -> Token {
     kind.by_name(name).unwrap_or_else(|| panic!("the grammar has no {} {name}", kind.name()))
 }

@@ -16,15 +16,15 @@ const STORAGE_16_BIT: &[&str] = &[
     "StorageInputOutput16",
 ];
 
-/// What a token lacks.
+/// What a module would need in order to use a token.
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Lack {
     Capability(&'static [&'static str]),
-    /// A version of at least this.
+    /// The token needs at least this minor version.
     Version(u8),
-    /// One of these extensions, or else the version, if there is one.
+    /// The token needs one of these extensions, or else the minor version that made it core, if there is one.
     Extension(&'static [&'static str], Option<u8>),
-    /// A version of at most this.
+    /// The token was removed after this minor version.
     Removed(u8),
 }
 
@@ -47,7 +47,7 @@ pub(super) struct Enabled {
     pub env: TargetEnv,
     pub minor_version: u8,
     pub extensions: BTreeSet<&'static str>,
-    /// Those declared, and all that they imply.
+    /// The declared capabilities, and all that they imply.
     pub capabilities: BTreeSet<&'static str>,
 }
 
@@ -100,7 +100,8 @@ impl Enabled {
         (!met && !self.freed_by_amd_ballot(token)).then_some(Lack::Capability(any_of))
     }
 
-    /// This extension predates the rule that every feature has a capability.
+    /// Returns whether `SPV_AMD_shader_ballot` enables `token` without a capability. That extension predates the rule
+    /// that every feature has a capability.
     fn freed_by_amd_ballot(&self, token: Token) -> bool {
         self.extensions.contains(AMD_BALLOT)
             && match token.kind {
@@ -115,14 +116,15 @@ impl Enabled {
         if let Some(last) = gate.last.filter(|&last| self.minor_version > last) {
             return Some(Lack::Removed(last));
         }
-        // An opcode's capability answers for its version, unless that is only `Shader`, which is as old as SPIR-V.
+        // If an opcode needs a capability, the version check on that capability covers the opcode too. The exception is
+        // `OpTerminateInvocation`, which needs only `Shader`, a capability of every version.
         let vouched_for =
             token.kind == Kind::Opcode && !gate.capabilities.is_empty() && token.name() != "OpTerminateInvocation";
         if vouched_for || gate.first.is_some_and(|first| self.minor_version >= first) {
             return None;
         }
         match gate.extensions {
-            // With no version either, it is as available as the instruction that it is an operand of.
+            // A token with neither an extension nor a version is available wherever its instruction is.
             [] => gate.first.map(Lack::Version),
             any_of if any_of.iter().any(|name| self.extensions.contains(name)) => None,
             any_of => Some(Lack::Extension(any_of, gate.first)),

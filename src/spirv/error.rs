@@ -64,7 +64,7 @@ impl Rule {
         RULES[self as usize]
     }
 
-    /// A breach of this rule, located in the header until [`Error::at`] says otherwise.
+    /// Returns an error under this rule. Its location is the header until [`Error::at`] sets another.
     pub(super) fn error(self, message: impl Into<String>) -> Error {
         Error { rule: self, message: message.into(), offset: 0, index: None, opcode: None, token: None }
     }
@@ -95,7 +95,7 @@ impl Error {
         Error { token: Some(token), ..self }
     }
 
-    /// A stable name for the rule, such as `opcode-capability`. That of a limit is the limit's name.
+    /// A stable name for the rule, such as `opcode-capability`. For a limit, it is the limit's name.
     pub fn rule(&self) -> &'static str {
         self.rule.name()
     }

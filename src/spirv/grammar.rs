@@ -48,7 +48,7 @@ pub(crate) enum Operand {
 
 #[cfg(feature = "harness")]
 impl Operand {
-    /// The enumeration that this operand is of, however often it may appear.
+    /// Returns the enumeration that this operand takes its values from, even if the operand is optional or repeated.
     pub fn kind(self) -> Option<Kind> {
         match self {
             Operand::Of(kind) => Some(kind),
@@ -63,7 +63,7 @@ impl Operand {
 pub(crate) struct Gate {
     /// Any one of these is needed. For a capability itself, these are the ones it implies.
     pub capabilities: &'static [&'static str],
-    /// Any one of these stands in for the first version.
+    /// Any one of these extensions enables the token in versions before `first`.
     pub extensions: &'static [&'static str],
     /// The minor version that made it core, if any did.
     pub first: Option<u8>,
@@ -155,7 +155,7 @@ impl Token {
         &GATES[self.entry().gate]
     }
 
-    /// The capabilities that declaring this one declares directly.
+    /// Returns the capabilities that this capability directly implies.
     pub fn implied(self) -> impl Iterator<Item = Token> {
         self.gate().capabilities.iter().filter_map(|name| Kind::Capability.by_name(name))
     }
@@ -172,7 +172,8 @@ impl Token {
         self.entry().value
     }
 
-    /// Every token whose use some module may be refused. A mask with no bit set uses nothing.
+    /// Returns every token that needs a capability, an extension or certain versions. The zero value of a mask never
+    /// counts, since it uses nothing.
     pub fn gated() -> impl Iterator<Item = Token> {
         KINDS.iter().flat_map(|enumeration| enumeration.kind.tokens()).filter(|token| token.is_gated())
     }

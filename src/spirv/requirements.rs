@@ -8,7 +8,7 @@ use super::enabled::{Enabled, Lack};
 use super::grammar::{Kind, Token};
 use super::{Error, TargetEnv};
 
-/// A version, capabilities and extensions that enable all that a module uses, and of which none can be spared.
+/// A minimal version, set of capabilities and set of extensions that enable everything a module uses.
 ///
 /// Displays as, for example, `SPIR-V 1.3; capabilities: Shader, GroupNonUniformVote; extensions: none`.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +20,7 @@ pub struct Requirements {
     extensions: BTreeSet<&'static str>,
 }
 
-/// Finds what a module needs, whether or not it declares it. Of alternatives, it takes the one declared.
+/// Finds what a module needs, whether or not it declares it. Where there are alternatives, it prefers the declared one.
 ///
 /// A capability that only types or id operands need, such as `Float64`, is beyond these checks and is left out.
 pub fn requirements(bytes: &[u8]) -> Result<Requirements, Error> {
@@ -66,7 +66,7 @@ impl Requirements {
         }
     }
 
-    /// The first way to ask for a little less that still enables all that is used.
+    /// Returns slightly weaker requirements that still enable everything in `used`, or `None` if there are none.
     fn smaller(&self, used: &BTreeSet<Token>) -> Option<Requirements> {
         let try_with = |change: &dyn Fn(&mut Requirements)| {
             let mut smaller = self.clone();

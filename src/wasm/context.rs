@@ -1,4 +1,4 @@
-//! What a module has declared so far, and the validity of types within that.
+//! What a module has declared so far, and the checks of types against those declarations.
 
 use std::ops::Range;
 
@@ -14,9 +14,9 @@ use super::types::{GlobalType, Heap, MemoryType, Space, TableType, ValType};
 /// An import or an export.
 #[derive(Clone, Debug)]
 pub(crate) struct Linked {
-    /// Where its name is in the module, with its length.
+    /// The byte range of its name in the module, including the length prefix.
     pub name: Range<u32>,
-    /// Where the name of an import's module is.
+    /// For an import, the offset of its module name.
     pub module: u32,
     pub space: Space,
     pub index: u32,
@@ -37,7 +37,8 @@ pub(crate) struct Context {
     pub elements: Vec<ValType>,
     pub data_count: Option<u32>,
     pub imported_globals: usize,
-    /// For each imported function, whether it has exactly its type. A defined one has.
+    /// For each imported function, whether it is imported with an exact type. A defined function always has an exact
+    /// type.
     pub imported_exactly: Vec<bool>,
     /// For each function, whether a body may take a reference to it.
     pub declared: Vec<bool>,
@@ -109,7 +110,8 @@ impl Context {
         Ok(self.types.params(defined))
     }
 
-    /// The type of a new struct, array or function of type `heap`, which is exact where types can be.
+    /// Returns the type of a reference to a new struct, array or function of type `heap`. It is exact if custom
+    /// descriptors are on.
     #[inline]
     pub fn allocated(&self, heap: Heap) -> ValType {
         heap.exact_if(self.features.has(Feature::CustomDescriptors)).non_null()
@@ -135,7 +137,7 @@ impl Context {
         self.declared.get(function as usize) == Some(&true)
     }
 
-    /// Checks a type as it was decoded, and gives it the index of the first equivalent type.
+    /// Checks a decoded type, and replaces any type index in it by that of the first equivalent type.
     #[inline]
     pub fn resolve(&self, ty: ValType) -> Result<ValType> {
         self.features.need_type(ty)?;
@@ -143,7 +145,7 @@ impl Context {
         Ok(self.types.get(index)?.heap().exact_if(heap.is_exact()).reference(ty.is_nullable()))
     }
 
-    /// The type of a table's elements: `funcref` is older than reference types.
+    /// Like [`Context::resolve`], for a table's element type. `funcref` is allowed there even without reference types.
     pub fn resolve_element(&self, ty: ValType) -> Result<ValType> {
         if ty == Heap::FUNC.nullable() { Ok(ty) } else { self.resolve(ty) }
     }
@@ -155,7 +157,8 @@ impl Context {
         Err(Error::mismatch(Rule::ElementType, "the elements do not fit their destination", destination, source))
     }
 
-    /// The rules that the limits of tables and memories share. Returns the greater limit.
+    /// Checks that the minimum size of a table or memory is at most its maximum. Returns the maximum, or the minimum if
+    /// there is none.
     fn check_range(minimum: u64, maximum: Option<u64>) -> Result<u64> {
         let greater = maximum.unwrap_or(minimum);
         require!(minimum <= greater, LimitsOrder, "the minimum {minimum} is above the maximum {greater}");

@@ -1,4 +1,4 @@
-//! The binary format of types and immediates. Type indices come out as written, and unchecked.
+//! Decodes types and immediates. Type indices are returned as written, and are not checked.
 
 use super::editions::Relaxation;
 use super::error::{Error, Result};
@@ -21,7 +21,8 @@ pub(crate) struct CatchClause {
     pub label: u32,
 }
 
-/// What a `resume` does when its continuation suspends with `tag`: branch, or with no label, let it switch.
+/// A handler of a `resume`. With a label, a suspension with `tag` branches there. With none, it handles a `switch` with
+/// `tag`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Handler {
     pub tag: u32,
@@ -36,7 +37,8 @@ const SHARED: u8 = 2;
 const ADDRESS_64: u8 = 4;
 const HAS_PAGE_SIZE: u8 = 8;
 
-/// An index of a table or of a memory, and the feature that allows several of them.
+/// For tables or memories, returns what errors call an index, the feature that allows several of them, and the
+/// relaxation that allows a padded index.
 fn several(space: Space) -> (&'static str, Feature, Relaxation) {
     if space == Space::Table {
         ("a table index", Feature::ReferenceTypes, Relaxation::TableIndex)
@@ -53,7 +55,7 @@ impl Reader<'_> {
         Error::reserved(format_args!("{what} {:#04x}", self.bytes[offset]), proposal).at(offset)
     }
 
-    /// An error about the byte that was just read, which `draft` has, though not in this place.
+    /// Returns an error about the byte that was just read, which the proposal `draft` defines for use elsewhere.
     #[cold]
     pub fn draft_byte(&self, what: &str, draft: Feature, rule: Rule) -> Error {
         if self.features.has(draft) {
@@ -63,7 +65,7 @@ impl Reader<'_> {
         }
     }
 
-    /// An encoding, at `offset`, that is malformed unless `feature` is on.
+    /// Fails as malformed, under the rule `feature-encoding`, unless `feature` is on. The encoding is at `offset`.
     pub fn introduced_by(&self, feature: Feature, what: &'static str, offset: usize) -> Result<()> {
         if self.features.has(feature) {
             Ok(())
@@ -72,7 +74,8 @@ impl Reader<'_> {
         }
     }
 
-    /// An opcode, type code, flag or section, at `offset`, that the binary format has only with `feature`.
+    /// Fails as malformed, under the rule `feature`, unless `feature` is on. This is for an opcode, type code, flag or
+    /// section at `offset` that the feature adds to the binary format.
     pub fn code_of(&self, feature: Feature, what: &'static str, offset: usize) -> Result<()> {
         self.features.need(feature, what).map_err(|error| error.malformed().at(offset))
     }
@@ -81,13 +84,14 @@ impl Reader<'_> {
         self.features.need_tags(what).map_err(|error| error.malformed().at(offset))
     }
 
-    /// A type that was read from `offset`, if the binary format has it.
+    /// Returns `ty`, which was read at `offset`, or fails as malformed if it needs a feature that is off.
     #[inline]
     fn known_type(&self, ty: ValType, offset: usize) -> Result<ValType> {
         self.features.need_type(ty).map(|()| ty).map_err(|error| error.malformed().at(offset))
     }
 
-    /// The heap type whose code was just read, and is none of the standard's.
+    /// Handles a heap type code that was just read and is not in the standard. Only the codes of stack switching can
+    /// succeed.
     #[cold]
     fn draft_heap_type(&self, what: &str) -> Result<Heap> {
         let code = self.bytes[self.position - 1];
@@ -102,7 +106,7 @@ impl Reader<'_> {
         })
     }
 
-    /// A type index in the signed form that keeps it apart from the one-byte type codes.
+    /// Reads a type index as a signed integer, the form that keeps it distinct from the one-byte type codes.
     pub fn signed_type_index(&mut self) -> Result<u32> {
         let (start, index) = (self.position, self.signed(33)?);
         u32::try_from(index).or_else(|_| self.negative_type_index(index, start))
@@ -145,7 +149,7 @@ impl Reader<'_> {
         self.known_type(heap.nullable(), start).map(|_| heap)
     }
 
-    /// The rest of a reference type that begins with `code`.
+    /// Reads the rest of a reference type that begins with `code`.
     #[inline]
     fn reference_after(&mut self, code: u8, is_element: bool) -> Result<ValType> {
         let start = self.position - 1;
@@ -158,7 +162,8 @@ impl Reader<'_> {
         if self.features.has_every_type() { Ok(ty) } else { self.known_reference(ty, start, is_element) }
     }
 
-    /// `funcref` is older than reference types as an element type.
+    /// Checks that the features allow a reference type and the form that it was written in. As an element type,
+    /// `funcref` is allowed even without reference types.
     #[inline(never)]
     fn known_reference(&self, ty: ValType, start: usize, is_element: bool) -> Result<ValType> {
         if !is_element || ty != Heap::FUNC.nullable() {
@@ -227,7 +232,7 @@ impl Reader<'_> {
         Ok(GlobalType { value, mutable: self.mutability()? })
     }
 
-    /// A size or an offset, which memory64 widened from 32 to 64 bits for all memories.
+    /// Reads a size or an offset. With memory64 these have 64 bits for all memories, and without it 32.
     #[inline]
     pub fn address_sized(&mut self) -> Result<u64> {
         let start = self.position;
@@ -298,7 +303,7 @@ impl Reader<'_> {
         }
     }
 
-    /// The table or memory of an instruction that had a zero byte there before there could be several.
+    /// Reads a table or memory index that must be a single zero byte unless a feature allows an index there.
     pub fn late_index(&mut self, space: Space) -> Result<u32> {
         let may_be_long = space == Space::Table && self.features.has(Feature::CallIndirectOverlong);
         if may_be_long { self.u32() } else { self.zero_or_index(space) }
@@ -312,7 +317,8 @@ impl Reader<'_> {
         self.u32()
     }
 
-    /// The same, in the instructions for which validators of today take any form of zero.
+    /// Like [`Reader::late_index`], for the instructions in which current validators accept any encoding of zero,
+    /// whatever the features. The error names that relaxation.
     #[inline]
     pub fn relaxed_index(&mut self, space: Space) -> Result<u32> {
         let (.., relaxation) = several(space);
@@ -329,7 +335,8 @@ impl Reader<'_> {
         let mut flags = self.u32()?;
         let memory = match flags {
             ..32 => 0,
-            // The interpreters decode an exponent up to 32 in 1.0, up to 31 in 2.0, and up to 63 with multi-memory.
+            // The reference interpreters decode an alignment exponent up to 32 in Wasm 1.0, up to 31 in 2.0, and up to
+            // 63 with multi-memory.
             32 if self.features.is_within(Features::WASM1) => 0,
             32..64 if self.features.has(Feature::MultiMemory) => 0,
             64..128 => self.introduced_by(Feature::MultiMemory, "a memory index", start).and_then(|()| self.u32())?,
@@ -404,7 +411,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Reads once more the opcode at `start`, which is none of the standard's.
+    /// Reads the opcode at `start` again, which is not in the standard, and looks it up among the draft proposals.
     #[cold]
     #[inline(never)]
     fn draft_op(&self, start: usize) -> Result<&'static Op> {

@@ -51,7 +51,7 @@ pub(crate) struct Defined {
     pub supertype: Option<u32>,
     /// The number of supertypes above it.
     pub depth: u32,
-    /// An ancestor, chosen so that any other is reached in a logarithmic number of steps.
+    /// A skip pointer to an ancestor, chosen so that any ancestor can be reached in a logarithmic number of steps.
     pub shortcut: u32,
     /// Where its parts begin in the pool: the fields, or the parameters and then the results.
     pub start: u32,
@@ -69,7 +69,7 @@ impl Defined {
     }
 }
 
-/// The type that a type describes, and its own descriptor.
+/// A type's clauses for custom descriptors: the type that it describes, and the type that is its descriptor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Clauses {
     pub describes: Option<u32>,
@@ -85,7 +85,7 @@ pub(crate) struct Field {
 /// A list of value types that is cheap to copy: a run in the pool, or one type held in place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct TypeList {
-    /// The type itself if the length is one, and else the run's start.
+    /// If `len` is 1, this is the type itself. Otherwise its bits are the index in the pool where the list starts.
     pub first: ValType,
     pub len: u32,
 }
@@ -98,7 +98,7 @@ impl TypeList {
     }
 }
 
-/// For a key that is a hash already.
+/// A hasher that passes its key through, for keys that are hashes already.
 #[derive(Default)]
 struct Prehashed(u64);
 
@@ -116,13 +116,13 @@ impl Hasher for Prehashed {
 pub(crate) struct DefinedTypes {
     pub all: Vec<Defined>,
     pub pool: Vec<ValType>,
-    /// Parallel to `pool`.
+    /// For each entry of `pool`, whether it is a mutable field.
     pub mutable: Vec<bool>,
-    /// Of the few types that have any, by index, in order.
+    /// The clauses of the few types that have any, sorted by type index.
     pub clauses: Vec<(u32, Clauses)>,
     /// The distinct recursive groups, by the hash of their shape.
     groups: HashMap<u64, Range<u32>, BuildHasherDefault<Prehashed>>,
-    /// Seeded, so that no module can make its groups collide.
+    /// The hasher is randomly seeded, so that no module can be crafted to make its groups collide.
     hasher: RandomState,
     shapes: [Vec<u32>; 2],
 }
@@ -231,14 +231,15 @@ impl DefinedTypes {
             }
             shape.extend(self.pool[defined.parts()].iter().map(|&ty| relative(ty)));
             match defined.kind {
-                // No value type is the floor, so it ends the results.
+                // `FLOOR` is not a value type, so it can mark the end of the results.
                 Kind::Function => shape.push(ValType::FLOOR.0),
                 _ => shape.extend(self.mutable[defined.parts()].iter().map(|&mutable| u32::from(mutable))),
             }
         }
     }
 
-    /// Makes the last group, which begins at `start`, an alias of an earlier equal one. Returns whether there is one.
+    /// If an earlier group equals the last one, which begins at `start`, makes the last group an alias of it and
+    /// returns true.
     pub fn alias_last_group(&mut self, start: u32) -> bool {
         let group = start..self.all.len() as u32;
         let [mut shape, mut other] = std::mem::take(&mut self.shapes);

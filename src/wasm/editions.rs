@@ -1,4 +1,5 @@
-//! What the features decide besides instructions: the types that can be written, and the rules of older editions.
+//! The feature checks beyond instructions: which types a module may use, and the rules of older editions of the
+//! specification.
 
 use super::context::Context;
 use super::error::{Error, Result};
@@ -7,7 +8,8 @@ use super::ops::{Class, Op, OpSet};
 use super::rule::Rule;
 use super::types::{Heap, TableType, ValType};
 
-/// Something that an edition refuses, and that a validator of today's specification lets pass whatever its features.
+/// A rule that an older edition has, but that a validator of today's specification does not enforce under any features.
+/// Rules on which a specification and its reference interpreter disagree are listed too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Relaxation {
     LongReferenceType,
@@ -16,20 +18,22 @@ pub(super) enum Relaxation {
     TableIndex,
     SegmentFlags,
     BranchLabels,
-    /// The document of 1.0 allows it, and its interpreter does not.
+    /// An offset reads a global that the module defines. The text of Wasm 1.0 allows that, and its interpreter does
+    /// not.
     DefinedGlobalInOffset,
-    /// The interpreter of 2.0 keeps only the low 32 bits of a block's type index, and its document all 33.
+    /// The interpreter of Wasm 2.0 keeps only the low 32 bits of a block's type index, while the text keeps all 33.
     WrappedTypeIndex,
     /// The interpreter of stack switching lets a tag with results be thrown and caught, and its explainer does not.
     ExceptionResults,
-    /// Nor does it compare the results of a switch handler's tag with the continuation's.
+    /// The interpreter of stack switching does not compare the results of a switch handler's tag with the
+    /// continuation's.
     SwitchResults,
-    /// Both proposals for exceptions have them, and most tools switch them with the newer one alone.
+    /// Both proposals for exceptions have tags, but most tools enable tags only with the newer one.
     LegacyTags,
 }
 
 impl Relaxation {
-    /// The reason for an abstention. These are stable.
+    /// Returns the reason to give for an abstention. These strings are stable.
     pub fn reason(self) -> &'static str {
         match self {
             Relaxation::LongReferenceType => "editions differ: long form of a reference type",
@@ -80,12 +84,12 @@ impl Features {
         }
     }
 
-    /// Fails with `error`, which `relaxation` would let pass.
+    /// Fails with `error`, marked with `relaxation`, unless relaxations are allowed.
     pub(super) fn unless_relaxed(self, relaxation: Relaxation, error: Error) -> Result<()> {
         if self.is_relaxed() { Ok(()) } else { Err(error.relaxed_by(relaxation)) }
     }
 
-    /// Whether `op` is switched on.
+    /// Fails unless the features that `op` needs are on.
     #[inline]
     pub(super) fn need_op(self, op: &Op) -> Result<()> {
         if self.contains(op.needs) { Ok(()) } else { self.without_features_of(op) }
@@ -100,13 +104,15 @@ impl Features {
         Err(Error::needs(Rule::Feature, op.name, op.feature.filter(|_| !is_float).unwrap_or(Feature::Floats)))
     }
 
-    /// A type that only function references can write. `gc` without them is no specification's, and has them too.
+    /// Fails unless typed function references are on. No specification has `gc` without them, so `gc` alone allows them
+    /// too.
     #[inline]
     pub(super) fn need_typed_references(self, what: &'static str, relaxation: Relaxation) -> Result<()> {
         if self.has(Feature::Gc) { Ok(()) } else { self.need_relaxed(Feature::FunctionReferences, what, relaxation) }
     }
 
-    /// Whether a module can write `ty`, provided that any type index in it names a type, and that it is no draft's.
+    /// Fails unless the features that `ty` needs are on. It does not check that a type index is in range, nor that a
+    /// draft proposal is on.
     #[inline]
     pub(crate) fn need_type(self, ty: ValType) -> Result<()> {
         if self.has_every_type() { Ok(()) } else { self.need_features_of(ty) }
@@ -142,10 +148,11 @@ impl Features {
     }
 }
 
-/// Why a valid module with these declarations and this dead code is no evidence, if it is none.
+/// Returns the reason why an engine may refuse a valid module with these declarations and these `dead` instructions, or
+/// `None` if no disputed rule applies.
 pub(super) fn disputed(context: &Context, dead: &OpSet) -> Option<&'static str> {
     let (features, types) = (context.features, &context.types);
-    // The interpreter of 1.0 takes a size for signed.
+    // The interpreter of Wasm 1.0 treats a table's size as a signed integer.
     let is_large = |table: &TableType| table.maximum.unwrap_or(table.minimum) >= 1 << 31;
     if features.is_within(Features::WASM1) && context.tables.iter().any(is_large) {
         return Some("document and interpreter differ: table of 2^31 elements or more");

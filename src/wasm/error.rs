@@ -14,11 +14,12 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 /// The ways in which a module is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ErrorKind {
-    /// It does not decode. This wins over the other two, unless the module is too large to be read at all.
+    /// The module does not decode. This takes precedence over the other two kinds, unless the module is too large to be
+    /// read at all.
     Malformed,
-    /// It decodes, but breaks a validation rule.
+    /// The module decodes, but breaks a validation rule.
     Invalid,
-    /// It passes one of the [`Limits`](super::Limits), and may well be valid.
+    /// The module exceeds one of the [`Limits`](super::Limits), and may well be valid.
     OverLimit,
 }
 
@@ -118,7 +119,8 @@ impl Error {
         error
     }
 
-    /// For a feature that is off, where the binary format without it has no such encoding.
+    /// Marks an error about a disabled feature as malformed, since the binary format lacks the encoding without that
+    /// feature.
     #[cold]
     pub(super) fn malformed(mut self) -> Error {
         self.0.kind = ErrorKind::Malformed;
@@ -219,8 +221,8 @@ impl Error {
         self.0.expected
     }
 
-    /// Of a failed subtype test, the type that was found and the one that it had to match. Lists that differ in length,
-    /// and fields that differ only in mutability, have no such pair.
+    /// For a failed subtype test, returns the type that was found and the type that it had to match. Returns `None` for
+    /// lists that differ in length, and for fields that differ only in mutability.
     pub(crate) fn unmatched_types(&self) -> Option<(ValType, ValType)> {
         self.0.unmatched.or_else(|| self.found().zip(self.expected()))
     }

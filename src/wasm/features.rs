@@ -20,7 +20,7 @@ macro_rules! features {
                 match self { $(Feature::$variant => $name,)* }
             }
 
-            /// The release of the standard that took it in.
+            /// The release of the standard that added this feature.
             pub(crate) const fn origin(self) -> &'static str {
                 match self { $(Feature::$variant => $origin,)* }
             }
@@ -68,10 +68,10 @@ features! {
 impl Feature {
     /// The proposals of [`Features::ALL`].
     pub(crate) const ALL: &[Feature] = Feature::KNOWN.split_at(Feature::BulkMemoryOpt as usize).0;
-    /// The proposals whose rules still move. Each is on only where it is named.
+    /// The drafts: proposals whose rules may still change. Each is on only if a feature list names it.
     pub(crate) const DRAFTS: &[Feature] = Feature::KNOWN.split_at(Feature::CompactImports as usize).1;
 
-    /// The proposal that it is a part of, or else itself.
+    /// Returns the proposal that this feature is a part of, or else the feature itself.
     pub(super) const fn whole(self) -> Feature {
         match self {
             Feature::BulkMemoryOpt => Feature::BulkMemory,
@@ -80,7 +80,7 @@ impl Feature {
         }
     }
 
-    /// Its own bit, and that of its part.
+    /// Returns this feature's bit, plus the bit of the part of it that has its own name, such as `bulk-memory-opt`.
     const fn bits(self) -> u32 {
         let part = match self {
             Feature::BulkMemory => Feature::BulkMemoryOpt,
@@ -109,7 +109,8 @@ const _: () = assert!(Features::KNOWN.0 < RELAXED);
 const PROFILES: [(&str, Features); 4] =
     [("wasm3", Features::WASM3), ("wasm2", Features::WASM2), ("wasm1", Features::WASM1), ("mvp", Features::NONE)];
 
-/// The other names of sets. A set prints as `lime1` only if it has that profile's parts without their proposals.
+/// The other named sets. A set prints as `lime1` only if it has a partial feature, such as `bulk-memory-opt`, without
+/// the whole proposal.
 const ALL: (&str, Features) = ("all", Features::ALL);
 const LIME1: (&str, Features) = (
     "lime1",
@@ -120,7 +121,7 @@ const LIME1: (&str, Features) = (
 );
 
 impl Features {
-    /// Not even `floats` and `gc-types`.
+    /// The set with no feature at all, not even `floats` and `gc-types`.
     pub(crate) const EMPTY: Features = Features(0);
     /// No proposal: the 2017 release, in which a mutable global could not be imported or exported. Like every profile
     /// it has `floats` and `gc-types`, which exist to be switched off.
@@ -149,13 +150,13 @@ impl Features {
         self.0 & (1 << feature as u32) != 0
     }
 
-    /// This set with `feature` on, and so its parts.
+    /// Returns this set with `feature` and its parts on.
     #[must_use]
     pub const fn with(self, feature: Feature) -> Features {
         Features(self.0 | feature.bits())
     }
 
-    /// This set with `feature` off, and so its parts and the proposal that it is a part of.
+    /// Returns this set with `feature` off. Its parts, and the proposal that it is a part of, are switched off too.
     #[must_use]
     pub const fn without(self, feature: Feature) -> Features {
         Features(self.0 & !feature.whole().bits())
@@ -196,7 +197,7 @@ impl Features {
         Features(bits).intersection(Features::KNOWN)
     }
 
-    /// This set less every feature that lacks a prerequisite, directly or not.
+    /// Returns this set without the features that lack a direct or indirect prerequisite.
     #[must_use]
     pub(crate) fn coherent(self) -> Features {
         self.iter().fold(self, |kept, it| if kept.contains(it.prerequisites()) { kept } else { kept.without(it) })
@@ -217,7 +218,7 @@ impl Features {
         self.iter().any(|feature| feature.whole() != feature).then_some(LIME1)
     }
 
-    /// A profile, and the changes that make this set of it.
+    /// Writes this set as a list: the profile's name, followed by the features to add and remove.
     fn list_from(self, (name, mut set): (&str, Features)) -> String {
         let mut list = name.to_owned();
         for &feature in Feature::KNOWN {
@@ -234,7 +235,8 @@ impl Features {
         edition.contains(self.intersection(Features::KNOWN))
     }
 
-    /// This set with every [`Relaxation`](super::editions::Relaxation) allowed. It never leaves the validator.
+    /// Returns this set with every [`Relaxation`](super::editions::Relaxation) allowed. Such a set is used only inside
+    /// the validator.
     pub(super) const fn relaxed(self) -> Features {
         Features(self.0 | RELAXED)
     }

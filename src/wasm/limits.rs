@@ -39,14 +39,15 @@ limits! {
     // The API bounds these two only through the size of a body and of a module.
     BranchTargets "branch-targets" 7_654_321,
     ElementSegments "element-segments" 1 << 30,
-    // Off, since the official test suite has valid modules past the API's.
+    // These two are off, since the official test suite has valid modules that exceed the API's limits.
     TableSize "table-size" u64::MAX,
     MemoryPages "memory-pages" u64::MAX,
-    // Not the API's. A two-byte call may push 1,000 values, so the size of a body is too weak a bound on memory.
+    // The API has no such limit. A two-byte call may push 1,000 values, so the size of a body is too weak a bound on
+    // memory.
     StackHeight "stack-height" 10_000_000,
 }
 
-/// The implementation limits. A module that passes one is over-limit, never invalid.
+/// The implementation limits. A module that exceeds one is over-limit, never invalid.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Limits([u64; NAMES.len()]);
 
@@ -65,7 +66,7 @@ impl Limits {
         Ok(())
     }
 
-    /// With the two of the JavaScript API that are off by default.
+    /// Returns all the limits of the JavaScript API, including the two that are off by default.
     #[cfg(feature = "harness")]
     pub(crate) fn of_js_api() -> Limits {
         let mut limits = Limits::default();
@@ -74,10 +75,11 @@ impl Limits {
         limits
     }
 
-    /// Each twice as high, which tells what a module past a limit is, and still bounds the memory.
+    /// Doubles each limit. That shows whether a module just over a limit is otherwise valid, and still bounds memory
+    /// use.
     #[cfg(feature = "harness")]
     pub(crate) fn raised(mut self) -> Limits {
-        // This one bounds no work, and a module of a few bytes can pass it by any amount.
+        // Remove this limit entirely: it saves no work, and a module of a few bytes can exceed it by any amount.
         self.0[Limit::ArrayNewFixed as usize] = u64::MAX;
         Limits(self.0.map(|limit| limit.saturating_mul(2)))
     }

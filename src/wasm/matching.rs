@@ -21,13 +21,14 @@ impl DefinedTypes {
         subs.len() == sups.len() && (subs == sups || subs.iter().zip(sups).all(|(&sub, &sup)| self.matches(sub, sup)))
     }
 
-    /// Of two lists that are equally long, the first types that do not match.
+    /// Returns the first pair of types that do not match, or `None` if all match or the lists differ in length.
     pub fn unmatched(&self, subs: &[ValType], sups: &[ValType]) -> Option<(ValType, ValType)> {
         let mut pairs = subs.iter().copied().zip(sups.iter().copied());
         pairs.find(|&(sub, sup)| !self.matches(sub, sup)).filter(|_| subs.len() == sups.len())
     }
 
-    /// The failed test of two value or storage types for which `sub` does not match `sup`, if that is why.
+    /// Returns the pair of value or storage types that keeps `sub` from matching `sup`, or `None` if no such pair is
+    /// the reason.
     pub fn unmatched_parts(&self, sub: &Defined, sup: &Defined) -> Option<(ValType, ValType)> {
         if sub.kind != sup.kind {
             return None;
@@ -80,7 +81,7 @@ impl DefinedTypes {
         }
     }
 
-    /// The supertype of `index` at `depth`, or the type itself if it is not so deep.
+    /// Returns the ancestor of type `index` at `depth`, or the type itself if it is no deeper than that.
     fn ancestor(&self, mut index: u32, depth: u32) -> u32 {
         loop {
             let defined = &self.all[index as usize];

@@ -15,7 +15,7 @@
 //! ```
 
 #![forbid(unsafe_code)]
-// Without the pipeline, the views that only it takes of the validator have no caller.
+// Some of the validator's crate-internal functions are called only by the pipeline.
 #![cfg_attr(not(feature = "pipeline"), allow(dead_code))]
 
 pub(crate) mod body;

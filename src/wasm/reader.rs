@@ -4,12 +4,12 @@ use super::error::{Error, Result};
 use super::features::Features;
 use super::rule::Rule;
 
-/// `bytes` always starts where the module does, so that `position` is the offset that an error reports.
+/// A cursor. `bytes` always starts at the start of the module, so that `position` is the offset that an error reports.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reader<'a> {
     pub bytes: &'a [u8],
     pub position: usize,
-    /// A few encodings depend on them.
+    /// The enabled features, on which a few encodings depend.
     pub features: Features,
 }
 
@@ -83,7 +83,7 @@ impl<'a> Reader<'a> {
             .map_err(|error| Error::new(Rule::Utf8, "a name is not UTF-8").at(region.position + error.valid_up_to()))
     }
 
-    /// The length of a list. Every item takes a byte, so a length that the input cannot hold fails here.
+    /// Reads the length of a list. Every item takes at least a byte, so a length above the remaining bytes fails here.
     #[inline]
     pub fn count(&mut self) -> Result<u32> {
         let count = self.u32()?;
@@ -137,7 +137,7 @@ impl<'a> Reader<'a> {
         Ok(value as i64 | i64::from(last_extended) << shift)
     }
 
-    /// The 7-bit groups of a LEB128 integer joined up, its last byte, and that byte's shift.
+    /// Reads a LEB128 integer. Returns its 7-bit groups joined together, its last byte, and that byte's shift.
     #[inline]
     fn groups(&mut self, bits: u32) -> Result<(u64, u8, u32)> {
         let (mut value, mut shift) = (0, 0);

@@ -77,7 +77,7 @@ rules! {
             "An encoding that a feature introduced is malformed while that feature is off.",
     }
     Invalid {
-        // The decoder makes it malformed where the feature brought the opcode, type code or section.
+        // The decoder reports this rule as malformed if the feature added the opcode, type code or section.
         Feature "feature" "feature not enabled" "A module uses only the features that are on.",
         UnknownType "unknown-type" "unknown type"
             "A type index names a type of an earlier recursive group, or of the current one.",
@@ -152,7 +152,7 @@ rules! {
     OverLimit {
         Limit "limit" "implementation limit" "A module stays within the implementation's limits.",
     }
-    // The drafts' own.
+    // The rules below belong to the draft proposals.
     Malformed {
         HandlerKind "handler-kind" "ON opcode expected" "The kind of a handler of a resume is the byte 0 or 1.",
         Ordering "ordering" "expected ordering immediate"
@@ -173,7 +173,7 @@ rules! {
 }
 
 impl Rule {
-    /// The draft that alone has it.
+    /// Returns the draft proposal that this rule belongs to, or `None` for any other rule.
     pub fn draft(self) -> Option<Feature> {
         match self {
             Rule::HandlerKind | Rule::ContinuationType | Rule::HandlerType | Rule::CastContinuation => {

@@ -6,10 +6,11 @@ use super::reader::Reader;
 use super::rule::Rule;
 use super::types::{Space, ValType};
 
-/// The part of a structured instruction that code stands in.
+/// The part of a structured instruction that encloses some code.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Construct {
-    /// Also a function, a `try_table` and the `else` of an `if`, which can only end.
+    /// A `block`. It also stands for a function body, a `try_table` and an `else` arm, since only `end` can follow
+    /// those.
     Block,
     Loop,
     If,
@@ -18,7 +19,7 @@ pub(crate) enum Construct {
     CatchAll,
 }
 
-/// A part, an instruction that may end it other than `end`, and the part that follows.
+/// Each row has a part, an instruction other than `end` that may close it, and the part that follows.
 const CONTINUATIONS: [(Construct, Class, Construct); 6] = [
     (Construct::If, Class::Else, Construct::Block),
     (Construct::Try, Class::Delegate, Construct::Block),
@@ -35,7 +36,7 @@ impl Construct {
         special.iter().find(|&&(opener, _)| opener == class).map_or(Construct::Block, |&(_, construct)| construct)
     }
 
-    /// The part that `class` begins, when it stands in this one.
+    /// Returns the part that an instruction of `class` begins inside this one, or fails if it is not allowed here.
     pub fn continued_by(self, class: Class) -> Result<Construct> {
         let next = CONTINUATIONS.iter().find(|&&(from, by, _)| (from, by) == (self, class));
         next.map(|&(.., next)| next).ok_or_else(|| Error::new(Rule::Nesting, "no open block can continue with it"))
@@ -43,7 +44,7 @@ impl Construct {
 }
 
 impl Reader<'_> {
-    /// Reads a body's declarations of locals, and hands on each run's length and type.
+    /// Reads a body's declarations of locals, and calls `declare` with the count and type of each.
     pub fn locals(&mut self, mut declare: impl FnMut(u32, ValType) -> Result<()>) -> Result<()> {
         let mut total = 0u32;
         for _ in 0..self.count()? {
@@ -63,7 +64,7 @@ impl Reader<'_> {
         Err(Error::new(Rule::BodySize, "bytes follow the function's last end").at(self.position))
     }
 
-    /// `open` is scratch space.
+    /// Decodes a function body without checking its types. `open` is scratch space.
     pub fn skim_body(&mut self, has_data_count: bool, open: &mut Vec<Construct>) -> Result<()> {
         self.locals(|_, _| Ok(()))?;
         self.skim_expression(has_data_count, open)?;
@@ -73,7 +74,7 @@ impl Reader<'_> {
     pub fn skim_expression(&mut self, may_name_data: bool, open: &mut Vec<Construct>) -> Result<()> {
         open.clear();
         open.push(Construct::Block);
-        // The depth of the outermost arm that has had a terminator.
+        // The depth of the outermost block whose current arm has become dead code.
         let mut dead_from = None;
         while let Some(&current) = open.last() {
             let (start, depth) = (self.position, open.len());

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-/// An abstract heap type, the bottom heap type, or a type index, which may be exact: without its subtypes.
+/// An abstract heap type, the bottom heap type, or a type index. An index may be exact, which excludes its subtypes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Heap(u32);
 
@@ -26,13 +26,13 @@ impl Heap {
     pub const NOEXTERN: Heap = Heap(9);
     pub const NOFUNC: Heap = Heap(10);
     pub const NOEXN: Heap = Heap(11);
-    /// Below every heap type. Only validation makes it, from an operand that dead code lacks.
+    /// A subtype of every heap type. It has no encoding, and arises only from a missing operand in dead code.
     pub const BOTTOM: Heap = Heap(12);
     pub const CONT: Heap = Heap(13);
     pub const NOCONT: Heap = Heap(14);
-    /// Those of stack switching, with their codes.
+    /// The heap types of stack switching, with their codes.
     pub const CONTINUATIONS: [(Heap, u8); 2] = [(Heap::CONT, 0x68), (Heap::NOCONT, 0x75)];
-    /// What precedes the index of an exact type.
+    /// The byte that precedes the index of an exact type.
     pub const EXACT_CODE: u8 = 0x62;
 
     const FIRST_CODE: u8 = 0x69;
@@ -41,12 +41,12 @@ impl Heap {
     /// Stands for every index from here up. No module defines so many types.
     pub const LARGEST_INDEX: u32 = 1 << 28;
 
-    /// It knows only the [`Heap::abstract_ones`].
+    /// Returns the heap type with this code, or `None` unless it is one of the [`Heap::abstract_ones`].
     pub fn from_code(code: u8) -> Option<Heap> {
         (Heap::FIRST_CODE..=Heap::LAST_CODE).contains(&code).then(|| Heap((code - Heap::FIRST_CODE).into()))
     }
 
-    /// All that have a code and are no draft's.
+    /// Returns the abstract heap types, without the bottom type and those of draft proposals.
     pub fn abstract_ones() -> impl Iterator<Item = Heap> + Clone {
         (0..Heap::BOTTOM.0).map(Heap)
     }
@@ -69,7 +69,7 @@ impl Heap {
         self.0 >= Heap::FIRST_INDEX && self.0 & 1 == 1
     }
 
-    /// This type index, exact or not.
+    /// Returns this heap type, which must be a type index, made exact or inexact.
     pub fn exact_if(self, is_exact: bool) -> Heap {
         Heap(self.0 & !1 | u32::from(is_exact))
     }
@@ -98,7 +98,8 @@ impl fmt::Display for Heap {
     }
 }
 
-/// A value type. It prints as in the text format; of equivalent defined types, it names the first.
+/// A value type. It prints as in the text format. A reference to a defined type shows the index of the first equivalent
+/// type.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct ValType(pub(super) u32);
 
@@ -116,10 +117,10 @@ impl ValType {
     // The packed types occur only in fields.
     pub(crate) const I8: ValType = ValType(6);
     pub(crate) const I16: ValType = ValType(7);
-    /// Below every value type: the type of an operand that dead code lacks. It is not `(ref bot)`, which is
-    /// below the reference types only.
+    /// A subtype of every value type, and the type of a missing operand in dead code. It differs from `(ref bot)`,
+    /// which is a subtype of the reference types only.
     pub(crate) const BOTTOM: ValType = ValType(8);
-    /// Lies under each block's operands, and matches nothing.
+    /// A marker on the operand stack under each block's operands. It matches no type.
     pub(crate) const FLOOR: ValType = ValType(0);
     const FIRST_REFERENCE: u32 = 16;
 

@@ -32,7 +32,7 @@ impl Validator {
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Validator {
         self.context.limits = limits;
-        // The stack's height is checked as it grows.
+        // The limit on the stack's height is checked only when the stack grows, so discard the old stack.
         self.scratch = Scratch::default();
         self
     }
@@ -60,20 +60,20 @@ impl Validator {
         module::read(bytes, &mut self.context, &mut self.scratch, Mode::Decode)
     }
 
-    /// If `error`, the fault of `bytes`, comes from a rule that today's specification has relaxed, or on which the
-    /// edition's document and interpreter differ: the reason, and the verdict without any such rule. Where that is `Ok`,
-    /// an engine may answer either way.
+    /// Checks whether `error`, the fault of `bytes`, comes from a rule that today's specification has relaxed, or on
+    /// which an edition's text and interpreter differ. If so, returns the reason, and the verdict without any such
+    /// rule. If that verdict is `Ok`, an engine may accept or refuse the module.
     pub(crate) fn later_edition(&mut self, bytes: &[u8], error: &Error) -> Option<(&'static str, Result<(), Error>)> {
         let reason = error.0.relaxation?.reason();
         Some((reason, self.while_relaxed(|validator| validator.validate(bytes).map(drop))))
     }
 
-    /// Why an engine may refuse the last module although it was valid, if it may.
+    /// Returns the reason why an engine may refuse the last module although it was valid, or `None` if it may not.
     pub(crate) fn disputed(&self) -> Option<&'static str> {
         editions::disputed(&self.context, &self.scratch.dead_ops)
     }
 
-    /// Gives back the memory that the largest module so far took.
+    /// Frees the buffers, which have grown to fit the largest module so far.
     pub(crate) fn release(&mut self) {
         *self = Validator::new(self.context.features).with_limits(self.context.limits.clone()).with_jobs(self.jobs);
     }
@@ -96,10 +96,11 @@ impl Validator {
         &self.scratch.dead_ops
     }
 
-    /// The state of the function in which the last module, `bytes`, failed with `error`.
+    /// Returns the operand stack at the instruction that caused `error`. `bytes` must be the module that was validated
+    /// last.
     pub(crate) fn trace(&mut self, bytes: &[u8], error: &Error) -> Option<Trace> {
         let function = error.function().filter(|_| error.kind() == ErrorKind::Invalid && error.0.op.is_some())?;
-        // The error may be that of `later_edition`.
+        // Allow the relaxations, since the error may have come from `later_edition`.
         self.while_relaxed(|Validator { context, scratch, .. }| {
             let body = module::body_around(bytes, context.features, error.offset())?;
             body::trace(context, scratch, body, function, |_, offset| offset >= error.offset())
@@ -117,14 +118,15 @@ impl Validator {
     }
 }
 
-/// The features, beyond Wasm 1.0, without which a module is not valid. Fails if it is valid under none.
+/// Returns the features beyond Wasm 1.0 that a module needs to be valid. Fails if no set of features makes it valid.
 pub fn needed_features(bytes: &[u8]) -> Result<Features, Error> {
     let mut validator = Validator::new(Features::ALL);
     let mut needed = Features::ALL;
     if let Err(settled) = validator.validate(bytes).map(drop) {
         needed = Features::KNOWN;
         validator.set_features(needed);
-        // A draft may read a faulty module in another way, so its error counts only where its encodings came first.
+        // A draft proposal may decode a faulty module differently. So report the error found with the drafts on only if
+        // the first attempt stopped at a reserved encoding.
         validator
             .validate(bytes)
             .map_err(|error| if settled.broken_rule() == Rule::Reserved { error } else { settled })?;

@@ -1,4 +1,5 @@
-//! Rewrites branches, loops and calls in plainer terms, so that one fault of control flow ends as one module.
+//! Rewrites branches, loops and calls with simpler instructions, so that modules that show the same control-flow bug
+//! reduce to the same module.
 
 use std::ops::Range;
 
@@ -8,11 +9,13 @@ use crate::wasm::module::section;
 use crate::wasm::ops::{Class, Op};
 use crate::wasm::types::Space;
 
-/// The most instructions that are unrolled, operands that are dropped, and locals of a function that is inlined.
+/// The limit on the instructions of a loop to unroll, on the operands to drop, and on the locals of a function to
+/// inline.
 const LONGEST: usize = 48;
 
 impl Execution {
-    /// Modules that say in plainer instructions what the one at `at` may do.
+    /// Returns candidate modules, each of which replaces the instruction at `at` by simpler code for something it may
+    /// do.
     pub fn with_plainer_control(&self, body: usize, at: usize) -> Vec<Vec<u8>> {
         let code = self.module.code(body);
         let (node, Some(op)) = (&code[at], code[at].op()) else { return Vec::new() };
@@ -53,7 +56,8 @@ impl Execution {
         modules.into_iter().flatten().collect()
     }
 
-    /// Modules without the `br` at `at`. The operands that it left behind are dropped before its own are made.
+    /// Returns candidate modules without the `br` at `at`. The operands that the branch discarded are dropped
+    /// explicitly, before the code that computes the operands that it carried.
     fn falling_through(&self, body: usize, at: usize) -> impl Iterator<Item = Option<Vec<u8>>> {
         (1..=self.types[body][at].height.min(LONGEST)).map(move |left| {
             let start = self.last_at_height((body, at), left)?;
@@ -68,8 +72,9 @@ pub(super) fn depths(code: &[Node]) -> Vec<i64> {
     code.iter().scan(0, |depth, node| Some(std::mem::replace(depth, *depth + node.op().map_or(0, change)))).collect()
 }
 
-/// Puts two blocks in the place of the innermost loop at `at`, which does the same if that goes round twice. The branch
-/// back becomes one out of the first block, so a fault of all branches does not seem to be one of loops.
+/// Replaces the loop at `at`, which must hold no other loop, by two blocks. They behave the same if the loop runs
+/// twice. The backward branch becomes a branch out of the first block, so that a bug in all branches is not blamed on
+/// loops.
 fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
     let code = module.code(body).to_vec();
     let end = code::statement_ends(&code)[at];
@@ -90,7 +95,7 @@ fn unroll(module: &mut Node, body: usize, at: usize) -> Option<()> {
     Some(())
 }
 
-/// Puts the body of the function that is called at `at` in the place of the call.
+/// Replaces the call at `at` by the body of the function that it calls.
 fn inline(module: &mut Node, body: usize, at: usize) -> Option<()> {
     let callee = module.code(body)[at].children[0].value as usize;
     let (params, results) =

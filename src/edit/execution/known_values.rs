@@ -1,4 +1,4 @@
-//! Edits that return an earlier value, or put known values in the place of the code that computes them.
+//! Edits that make `run` return an intermediate value, or replace code by the values that it is known to compute.
 
 use std::collections::HashSet;
 
@@ -13,13 +13,14 @@ use crate::wasm::ValType;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class};
 
-/// So many executions of each instruction are tried alone, and so many earlier effects may go with one.
+/// `MOST_ALONE` is how many executions of each opcode are tried in isolation. `MOST_EFFECTS` is how many earlier writes
+/// to the store may be replayed before such an execution.
 const MOST_ALONE: usize = 16;
 const MOST_EFFECTS: usize = 64;
-/// In a longer body, only some of the ranges that begin at one place are tried.
+/// In a body with more instructions than this, only some of the ranges that start at each position are tried.
 const SHORT: usize = 48;
 
-/// None for a reference that is not null.
+/// Returns the instruction that pushes `value`, or `None` for a non-null reference, which has no constant.
 fn constant(ty: ValType, value: Value) -> Option<Node> {
     let of_bytes =
         |size| Node { children: vec![Node::raw(&value.bits.to_le_bytes()[..size])], ..plain(&format!("{ty}.const")) };
@@ -34,14 +35,14 @@ fn constant(ty: ValType, value: Value) -> Option<Node> {
     }
 }
 
-/// The constants for values of these types, which are the topmost of `stack`.
+/// Returns constants for the top values of `stack`, which have these types.
 fn constants(types: &[ValType], stack: &[Value]) -> Option<Vec<Node>> {
     let values = &stack[stack.len().checked_sub(types.len())?..];
     types.iter().zip(values).map(|(&ty, &value)| constant(ty, value)).collect()
 }
 
-/// Computes an integer constant, so that a compiler holds it in a register as it would any instruction's result. A value
-/// of another type becomes an `i32`, which will do if it is only dropped.
+/// Returns code that computes an integer constant as a sum, so that a compiler holds it in a register like any other
+/// result. A value of another type becomes an `i32`, which is good enough if it is only dropped.
 fn as_sum(constant: Option<Node>) -> [Node; 3] {
     let is = |node: &Node, name| node.op().is_some_and(|op| op.name == name);
     match constant {
@@ -56,11 +57,12 @@ fn drops(count: usize) -> Vec<Node> {
     vec![plain("drop"); count]
 }
 
-/// The ways to make an `i64` of an instruction's results, which together show all that is decided of them.
+/// Returns the code sequences that turn an instruction's results into an `i64`. Together they expose every bit of the
+/// results that the specification determines.
 fn observers(results: &[ValType]) -> Vec<Vec<Node>> {
     let widen = || plain("i64.extend_i32_u");
     let lane = |name, lane: u8| Node { children: vec![Node::raw(&[lane])], ..plain(name) };
-    // A NaN shows only in that it is not at most infinity.
+    // A NaN's bits may vary between engines, so test only whether the value is one: `x <= infinity` fails just for NaN.
     let is_number = |ty, infinity: u128, name| constant(ty, infinity.into()).into_iter().chain([plain(name)]);
     let (single, double) = (u128::from(f32::INFINITY.to_bits()), u128::from(f64::INFINITY.to_bits()));
     match results {
@@ -93,22 +95,23 @@ fn observers(results: &[ValType]) -> Vec<Vec<Node>> {
 }
 
 impl Execution {
-    /// An instruction with constants for the operands that it had.
+    /// Returns the event's instruction, preceded by constants for the operands that it had.
     fn alone(&self, event: &Event) -> Option<Vec<Node>> {
         let mut code = constants(&self.types[event.body][event.at].operands, &event.before)?;
         code.push(self.module.code(event.body)[event.at].clone());
         Some(code)
     }
 
-    /// Modules that execute one instruction on the operands that it had, and return its result. They are in the order
-    /// of execution, so the first that an engine gets wrong shows its first wrong value.
+    /// Returns modules that each execute one instruction on the operands that it had, and return its result. They come
+    /// in execution order, so the first one that an engine gets wrong shows the engine's first wrong value.
     pub fn single_instructions(&self) -> impl Iterator<Item = Vec<u8>> {
         let (mut effects, mut seen, mut counts) = (Vec::new(), HashSet::new(), vec![0; ops::COUNT]);
         let is_of_state = |event: &&Event| is_pure(event.op) || is_effect(event.op);
         self.events.iter().filter(is_of_state).flat_map(move |event| {
             let (signature, count) = (&self.types[event.body][event.at], &mut counts[usize::from(event.op.id)]);
             let Some(alone) = self.alone(event) else { return Vec::new() };
-            // A result that depends on the store is tried with the bytes that it read, and then with all that wrote them.
+            // If a result depends on the store, try it first with just the bytes that the instruction read, and then
+            // after replaying the earlier writes.
             let mut ways = vec![(alone.clone(), event.access)];
             if event.access.is_some() || !matches!(event.op.class, Class::Plain | Class::Lane { .. } | Class::Shuffle) {
                 ways.push(([effects.concat(), alone.clone()].concat(), None));
@@ -118,7 +121,8 @@ impl Execution {
             }
             let mut modules = Vec::new();
             for (code, access) in ways.into_iter().filter(|_| *count < MOST_ALONE) {
-                // The further ways are for a result that is partly open.
+                // The remaining observers are needed only if the specification leaves some bits of the result to the
+                // engine.
                 let is_open = event.after.is_some_and(|[.., top]| top.open != 0);
                 let enough = if is_open {
                     usize::MAX
@@ -135,7 +139,8 @@ impl Execution {
         })
     }
 
-    /// The module with `code` for its `run`, and with the bytes in memory that an access has read.
+    /// Returns the module with `code` as the body of `run` and stubs for the other bodies. If `read` is given, a data
+    /// segment puts the bytes that were read into memory.
     fn with_entry(&self, code: Vec<Node>, read: Option<Access>) -> Option<Vec<u8>> {
         let mut module = self.module.clone();
         module.entries_mut(section::CODE).fill(code::stub_body());
@@ -155,7 +160,7 @@ impl Execution {
         Some(module.encode())
     }
 
-    /// Modules whose `run` returns what one of its instructions gives, in the order of execution.
+    /// Returns modules in which `run` returns early with the result of one of its instructions, in execution order.
     pub fn earlier_returns(&self) -> impl Iterator<Item = Vec<u8>> {
         let (code, mut seen) = (self.module.code(self.entry), HashSet::new());
         let ends = code::statement_ends(code);
@@ -174,7 +179,8 @@ impl Execution {
         })
     }
 
-    /// Modules with drops and constants in the place of the statements from `start` on, the more of them the earlier.
+    /// Returns modules in which some statements from `start` on are replaced by drops and constants. Those that replace
+    /// the most statements come first.
     pub fn with_known_values(&self, body: usize, start: usize) -> impl Iterator<Item = Vec<u8>> {
         let (code, types) = (self.module.code(body), &self.types[body]);
         let (mut taken, mut given, mut replacements) = (0, Vec::new(), Vec::new());
@@ -187,7 +193,8 @@ impl Execution {
             if code.len() > SHORT && count > 6 && !count.is_power_of_two() && count + 1 < boundaries.len() {
                 continue;
             }
-            // Where a value is not known, any will do. Each is another, so that a mix-up still shows.
+            // Where a value is unknown, any value will do. Use distinct ones, so that an engine that mixes them up
+            // still fails.
             let known = self.event_at(body, pair[1]).map_or(&[][..], |event| &event.before);
             let value = |(nth, &ty): (usize, &ValType)| {
                 let any = if ty.is_reference() { 0 } else { 1 + (start + nth) as u64 % 63 };
@@ -197,7 +204,8 @@ impl Execution {
                 let sums = given.iter().enumerate().flat_map(|(nth, ty)| as_sum(value((nth, ty))));
                 replacements.push((pair[1], drops(taken).into_iter().chain(sums).collect()));
             }
-            // An operand may stand in for a result. In dead code, the polymorphic stack may give or take any.
+            // An operand can be kept to serve as a result. In dead code, the polymorphic stack can supply or absorb any
+            // values.
             let ways = [(taken, 0), (taken.saturating_sub(1), 1), (0, given.len()), (1, given.len())];
             for &(dropped, kept) in &ways[..if code.len() > SHORT { 2 } else { ways.len() }] {
                 let values: Option<Vec<Node>> = given.iter().enumerate().skip(kept).map(value).collect();
@@ -209,7 +217,8 @@ impl Execution {
         replacements.into_iter().rev().filter_map(move |(end, new)| self.spliced(body, start..end, new))
     }
 
-    /// The module without the value that is pushed at `at`, and without the `drop` that takes it, however far away that is.
+    /// Returns the module without the instruction at `at`, which pushes a value, and without the `drop` that consumes
+    /// that value, however far away it is.
     pub fn without_dropped(&self, body: usize, at: usize) -> Option<Vec<u8>> {
         let code = self.module.code(body);
         if !matches!(code[at].op()?.class, Class::Const(_) | Class::RefNull | Class::LocalGet | Class::GlobalGet) {
@@ -219,8 +228,8 @@ impl Execution {
         self.spliced(body, at..drop + 1, code[at + 1..drop].to_vec())
     }
 
-    /// The module with these instructions replaced by what they last gave or stored. Those that do more stay. None if none
-    /// is replaced.
+    /// Returns the module with the named instructions replaced by the values that they last produced or stored.
+    /// Instructions that do more than that are kept. Returns `None` if nothing was replaced.
     pub fn without(&self, names: &[&str]) -> Option<Vec<u8>> {
         let is_named = |node: &Node| node.op().is_some_and(|op| names.contains(&op.name));
         let mut places: Vec<_> = self.places().filter(|&(body, at)| is_named(&self.module.code(body)[at])).collect();

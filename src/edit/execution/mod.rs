@@ -1,6 +1,6 @@
 //! A runnable module with every value that it computes, and the edits that those values allow.
 //!
-//! An edit need not keep the module's outcome, since the interpreter says what the new module must give.
+//! An edit need not preserve the module's result, since the interpreter works out the right result for the new module.
 
 mod control;
 mod known_values;
@@ -28,16 +28,16 @@ pub(crate) struct Execution {
     /// The body of `run`.
     entry: usize,
     events: Vec<Event>,
-    /// For each instruction that was executed, by its body and its place, the last event.
+    /// Maps each executed instruction, as a body and a position, to the index of its last event.
     last_event: HashMap<(usize, usize), usize>,
-    /// For each instruction of each body.
+    /// The signature of each instruction of each body.
     types: Vec<Vec<Signature>>,
     addresses: Vec<ValType>,
 }
 
 /// The types that one instruction takes and gives.
 struct Signature {
-    /// How many operands its block has before it.
+    /// The number of operands on the current block's stack before the instruction.
     height: usize,
     operands: Vec<ValType>,
     results: Vec<ValType>,
@@ -54,7 +54,8 @@ fn with_value(name: &str, value: i64) -> Node {
 }
 
 impl Execution {
-    /// None unless the module has no imports, and the interpreter decides its `run`.
+    /// Executes the module and records its values. Returns `None` unless the module is valid, is at most [`LARGEST`]
+    /// bytes, has no imports, and exports a `run` whose outcome the interpreter can determine.
     pub fn of(bytes: &[u8]) -> Option<Execution> {
         let (mut validator, mut store) = (Validator::new(Features::ALL), Store::new(Bounds::PORTABLE));
         let ty = validator.validate(bytes).ok().filter(|_| bytes.len() <= LARGEST)?;
@@ -84,7 +85,7 @@ impl Execution {
         })
     }
 
-    /// The body and the place of each instruction, with a block before what it holds.
+    /// Returns the body and position of every instruction. A block comes before the instructions inside it.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize)> {
         self.types.iter().enumerate().rev().flat_map(|(body, code)| (0..code.len()).map(move |at| (body, at)))
     }

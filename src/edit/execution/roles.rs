@@ -9,7 +9,8 @@ use crate::wasm::ValType;
 use crate::wasm::module::section;
 use crate::wasm::ops::{self, Class, Op};
 
-/// How likely an instruction that survives reduction is to be at fault. Those below [`SIGNIFICANT`] only carry values.
+/// Ranks how likely an instruction that survives reduction is to be at fault. Instructions that rank below
+/// [`SIGNIFICANT`] are *carriers*: they only produce a value or pass it along.
 fn rank(op: &Op) -> usize {
     use Class::*;
     const CARRIERS: &str = "i64.extend_i32_u i32.reinterpret_f32 i64.reinterpret_f64 i64x2.extract_lane ref.is_null \
@@ -38,13 +39,14 @@ fn rank(op: &Op) -> usize {
 const SIGNIFICANT: usize = 5;
 
 pub(super) fn weight_of(code: &[Node]) -> usize {
-    // One significant instruction outweighs the constants and drops that replace it, and a return that goes before it.
+    // One significant instruction must outweigh the constants and drops that replace it, and a `return` put before it.
     let weight =
         |op: &Op| if matches!(op.class, Class::Br | Class::Return) { 8 * rank(op) } else { 1 + rank(op).pow(3) };
     code.iter().filter_map(Node::op).map(weight).sum()
 }
 
-/// The measure by which a runnable module is reduced. It falls when an instruction gives way to plainer ones.
+/// Returns the cost that the reducer minimises for a runnable module. It falls when an instruction is replaced by
+/// simpler ones.
 pub(crate) fn weight(bytes: &[u8]) -> usize {
     let module = parse(bytes, Bodies::Parsed);
     (0..module.entries(section::CODE).len()).map(|body| weight_of(module.code(body))).sum()
@@ -55,19 +57,21 @@ pub(crate) fn may_be_brought_in(name: &str) -> bool {
     rank(ops::named(name)) < SIGNIFICANT || ["br", "return", "call", "return_call"].contains(&name)
 }
 
-/// Whether a reduction leaves this instruction only to make or to carry a value, given what else the module has.
+/// Returns whether a reduced module has the instruction `name` only to produce or pass along a value. That is so if it
+/// is not significant, and one of the module's `others` is.
 pub(crate) fn only_carries<'a>(name: &str, mut others: impl Iterator<Item = &'a str>) -> bool {
     rank(ops::named(name)) < SIGNIFICANT && others.any(|other| rank(ops::named(other)) >= SIGNIFICANT)
 }
 
-/// Whether a wrong result differs from the right one only in that an `f64`, or an `f32` in either half, is no quiet NaN.
+/// Returns whether the wrong result (first) differs from the right one (second) only in the quiet bit of a NaN. The NaN
+/// may be an `f64`, or an `f32` in either half of the result.
 pub(crate) fn lacks_quiet_bit(results: [Option<i64>; 2]) -> bool {
     let [Some(wrong), Some(right)] = results else { return false };
     let nans = [0x7ff8 << 48, 0x7fc0 << 48, 0x7fc0 << 16].into_iter().filter(|nan| right & nan == *nan);
     (wrong ^ right) & !nans.fold(0, |quiet, nan| quiet | 1 << nan.trailing_zeros()) == 0
 }
 
-/// Whether it only gives results, from its operands and from the store.
+/// Returns whether `op` only computes results from its operands and the store, and changes nothing.
 pub(super) fn is_pure(op: &Op) -> bool {
     use Class::*;
     match op.class {
@@ -79,7 +83,7 @@ pub(super) fn is_pure(op: &Op) -> bool {
     }
 }
 
-/// Whether it changes a memory, a table, a segment, a global or an object.
+/// Returns whether `op` changes a memory, a table, a segment, a global or an object.
 pub(super) fn is_effect(op: &Op) -> bool {
     use Class::*;
     (op.class.access_size().is_some() && !is_pure(op))
@@ -89,10 +93,11 @@ pub(super) fn is_effect(op: &Op) -> bool {
 }
 
 impl Execution {
-    /// The names of the instructions that a fault needs, given that reduction could take out no more.
+    /// Returns the names of the instructions to blame for the wrong outcome. The module must be fully reduced.
     pub fn blamed(&self) -> BTreeSet<&'static str> {
         let all: Vec<&Op> = self.places().filter_map(|(body, at)| self.module.code(body)[at].op()).collect();
-        // A load that is wrong by itself would have lost the code that writes its bytes.
+        // If a write survived reduction, do not blame the reads: for a faulty load, the reducer would have removed the
+        // code that writes its bytes.
         let writes = all.iter().any(|op| is_effect(op) && op.class != Class::GlobalSet);
         let is_read = |op: &Op| is_pure(op) && (op.class.access_size().is_some() || op.name.contains(".get"));
         let is_needed = |op: &&&Op| rank(op) >= SIGNIFICANT && !(writes && is_read(op));
@@ -100,7 +105,8 @@ impl Execution {
         if !significant.is_empty() {
             return significant;
         }
-        // The first carrier would have given way to its value if a later one were at fault.
+        // Prefer the first carrier that ran: if a later one were at fault, the reducer would have replaced the first by
+        // its value.
         let first_carrier = self.events.iter().map(|event| event.op).find(|op| rank(op) == 2);
         let of_variables = all.iter().copied().filter(|op| rank(op) > 2).max_by_key(|op| rank(op));
         let is_observer = |op: &&Op| op.outputs == [ValType::I64] && op.inputs.len() == 1 && of_variables.is_some();
@@ -108,8 +114,8 @@ impl Execution {
         blamed.or(self.events.first().map(|event| event.op)).into_iter().map(|op| op.name).collect()
     }
 
-    /// If `run` returns the result of the instruction `name`: its operands, and that result if `run` returned `wrong`
-    /// instead of `right`, and as it should be.
+    /// Describes the failure if `run` returns the result of the instruction `name`, and gave `wrong` instead of
+    /// `right`. Returns three texts: the instruction's operands, its wrong result and its right result.
     pub fn evidence(&self, name: &str, wrong: Option<i64>, right: Option<i64>) -> Option<[String; 3]> {
         let event @ Event { before, after, access, .. } = self.events.iter().rfind(|event| event.op.name == name)?;
         let signature = &self.types[event.body][event.at];
@@ -123,7 +129,7 @@ impl Execution {
         };
         let [ty] = signature.results[..] else { return None };
         let result = after.map(|[.., top]| top.decided()).transpose().ok()?;
-        // Of a vector, `run` returns one half.
+        // If the result is a vector, `run` returns only one half of it.
         let shift = [0, 64].into_iter().find(|shift| result.map(|bits| (bits >> shift) as i64) == right)?;
         let show = |returned: Option<i64>| match returned {
             Some(half) => {

@@ -1,4 +1,5 @@
-//! Shortens the types of calls and blocks, with the constants that fill them and the drops that empty them.
+//! Removes parameters and results from calls and blocks, along with the constants that supply them and the drops that
+//! consume them.
 
 use super::Execution;
 use super::control::{block_type, depths};
@@ -10,7 +11,7 @@ use crate::wasm::types::Space;
 type Position = (usize, usize);
 
 impl Execution {
-    /// Modules in which the call or the block at `at` lacks one parameter or result.
+    /// Returns candidate modules, in each of which the call or block at `at` lacks one parameter or result.
     pub(super) fn with_shorter_type(&self, body: usize, at: usize) -> Option<Vec<Option<Vec<u8>>>> {
         let (code, signature) = (self.module.code(body), &self.types[body][at]);
         let callee = matches!(code[at].op()?.class, Class::Call { .. }).then(|| code[at].children[0].value as usize);
@@ -52,19 +53,21 @@ impl Execution {
         Some((0..params.len() + results.len()).rev().map(without).collect())
     }
 
-    /// The last place up to `at`, and in its block, where that has so many operands.
+    /// Returns the last position up to `at`, at the same nesting depth, where the block's stack holds `height`
+    /// operands.
     pub(super) fn last_at_height(&self, (body, at): Position, height: usize) -> Option<usize> {
         let depths = depths(self.module.code(body));
         (0..=at).rfind(|&place| depths[place] == depths[at] && self.types[body][place].height == height)
     }
 
-    /// The instruction that has made an operand out of nothing. `slot` counts from the bottom of the block's operands.
+    /// Finds the instruction that pushed the operand in `slot` without popping any. `slot` counts from the bottom of
+    /// the block's stack.
     fn maker(&self, (body, at): Position, slot: usize) -> Option<Position> {
         let place = self.last_at_height((body, at), slot)?;
         self.module.code(body)[place].op().filter(|op| !op.class.is_structural()).map(|_| (body, place))
     }
 
-    /// The `drop` that is going to take an operand.
+    /// Finds the `drop` that later consumes the operand in `slot`, or returns `None` if something else consumes it.
     pub(super) fn dropper(&self, (body, at): Position, slot: usize) -> Option<Position> {
         let (code, types) = (self.module.code(body), &self.types[body]);
         let takes_it = |&place: &usize| types[place].height <= slot + types[place].operands.len();
@@ -73,7 +76,7 @@ impl Execution {
     }
 }
 
-/// Gives the uses of a parameter to a new local, and numbers the locals as if the parameter were gone.
+/// Redirects the uses of a parameter to a new local, and renumbers the locals as if the parameter were gone.
 fn to_local(module: &mut Node, body: usize, param: i64, ty: Node) -> Option<()> {
     let local = i64::from(module.add_local(body, ty)?);
     let indices = module.code_mut(body)?.iter_mut().flat_map(|node| &mut node.children);

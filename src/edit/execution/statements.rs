@@ -1,4 +1,5 @@
-//! Splits a runnable module. Most of one is statements that leave the stack as it was, and any of those can go.
+//! Splits a runnable module into statements that leave the stack as it was. They make up most of such a module, and any
+//! of them can be removed.
 
 use std::ops::Range;
 
@@ -6,10 +7,10 @@ use crate::edit::{Bodies, Node, code, parse};
 use crate::wasm::module::section;
 use crate::wasm::{Features, Validator};
 
-/// A body, and some of its instructions.
+/// The index of a body, and a range of its instructions.
 type Statement = (usize, Range<usize>);
 
-/// The module, and each such statement that is in no block.
+/// Returns the parsed module, and its stack-neutral statements that are not nested in a block.
 fn statements_of(bytes: &[u8]) -> Option<(Node, Vec<Statement>)> {
     let mut validator = Validator::new(Features::ALL);
     validator.validate(bytes).ok().filter(|_| bytes.len() <= 16 * super::LARGEST)?;
@@ -31,7 +32,7 @@ fn statements_of(bytes: &[u8]) -> Option<(Node, Vec<Statement>)> {
     Some((module, found))
 }
 
-/// A number for each statement, which tells it from its neighbours.
+/// Returns a number for each statement, which only serves to distinguish it from its neighbours.
 pub(crate) fn statement_numbers(bytes: &[u8]) -> Option<Vec<u16>> {
     Some((0..statements_of(bytes)?.1.len()).map(|nth| nth as u16).collect())
 }

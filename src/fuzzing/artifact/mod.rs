@@ -1,7 +1,7 @@
-//! From a fuzzer's artifact to its modules and cases.
+//! Turns a fuzzer's artifact, the input that it saved on a failure, into modules and reduced cases.
 //!
-//! An artifact may hang or kill whatever validates it. So each step runs in a copy of this process, started with the same
-//! arguments, which says in a shared folder what it is about to do and leaves its cases there.
+//! An artifact may hang or kill whatever validates it. So each step runs in a copy of this process, started with the
+//! same arguments. The copy writes its current stage and the cases that it finds to a shared folder.
 
 mod step;
 mod supervise;
@@ -35,26 +35,27 @@ pub(crate) fn infer_target(path: &Path, input: &[u8]) -> Result<Target> {
         .context("its path does not say which target it is from: name that with --target")
 }
 
-/// What one step came to.
+/// The cases that one step found.
 #[derive(Default)]
 pub(crate) struct Results {
     pub new: Vec<Record>,
     pub known: Vec<Record>,
 }
 
-/// One file of the command line.
+/// One artifact file that was named on the command line.
 pub(crate) struct Artifact<'a> {
-    /// Its place among the files.
+    /// The file's index among those on the command line.
     pub place: usize,
     pub target: Target,
     pub input: &'a [u8],
-    /// For each stage of a step.
+    /// The time allowed for each stage of a step.
     pub timeout: Duration,
     pub stop: &'a Interrupt,
 }
 
 impl Artifact<'_> {
-    /// Its cases, or the finding that generating them is fatal.
+    /// Returns the cases that the artifact generates. If generating them crashes or hangs, returns a record of that
+    /// instead.
     pub fn unpack(&self) -> Result<Result<Vec<Case>, Box<Record>>> {
         let Ending::Died(death) = self.attempt(None)? else { return Ok(Ok(self.target.cases(self.input))) };
         let empty = Case::valid_wasm(wasm::module::HEADER.to_vec(), Features::ALL);
@@ -63,7 +64,7 @@ impl Artifact<'_> {
         Ok(Err(Box::new(Record { note: Some(note), ..self.open_case(&empty, &death) })))
     }
 
-    /// Compares the verdicts on the `nth` of its cases, and reduces any divergence.
+    /// Compares the verdicts on the artifact's `nth` case, and reduces any divergence.
     pub fn examine(&self, nth: usize, case: &Case) -> Result<Results> {
         Ok(match self.attempt(Some(nth))? {
             Ending::Finished(results) => results,
@@ -71,7 +72,8 @@ impl Artifact<'_> {
         })
     }
 
-    /// A death counts only if it repeats: a busy machine can cause one.
+    /// Runs a step in a child process. A crash or a timeout counts only if it repeats, since a busy machine can cause
+    /// one.
     fn attempt(&self, case: Option<usize>) -> Result<Ending> {
         let run = || supervise::run(self.place, case, self.timeout, self.stop);
         match run()? {
@@ -82,7 +84,7 @@ impl Artifact<'_> {
 
     fn open_case(&self, case: &Case, Death { stage, verdict, cause }: &Death) -> Record {
         let base = match stage.as_str() {
-            // It would take this process down too.
+            // Our own validator killed the child, so running it here would kill this process too.
             OUR_NAME => Record::open(case, Assertion::Valid, None),
             _ => base_record(case, &InHouse::verdict_on(case), Some(true)),
         };

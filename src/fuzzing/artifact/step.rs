@@ -19,15 +19,15 @@ use crate::oracle::{Engine, InHouse, Input, OUR_NAME, Patience, Runner};
 use crate::triage::minimize;
 
 pub(super) const VARIABLE: &str = "WASM_VERDICT_ARTIFACT_STEP";
-/// The stages other than the validators, which go by their own names.
+/// The names of the stages that are not validators. A validator's stage has the validator's name.
 pub(super) const GENERATION: &str = "generation";
 pub(super) const REDUCTION: &str = "reduction";
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Step {
-    /// The artifact's place among the files.
+    /// The artifact's index among the files on the command line.
     pub place: usize,
-    /// With none, it only generates.
+    /// The index of the case to examine. If it is `None`, the step only generates the cases.
     pub(super) case: Option<usize>,
     pub(super) folder: PathBuf,
 }
@@ -50,7 +50,8 @@ impl Step {
         let never = Interrupt::default();
 
         let known = records_in(corpus).0;
-        // Findings go to the step's folder: one left pending in the corpus by a death would kill the next run too.
+        // Findings go to the step's folder. If this process died and left one pending in the corpus, that finding would
+        // kill the next run too.
         let (new, old) = (Store::open(&self.folder.join("new"))?, Store::open(&self.folder.join("known"))?);
 
         self.enter(GENERATION)?;
@@ -66,10 +67,10 @@ impl Step {
         }
 
         self.enter(REDUCTION)?;
-        // As the targets do it, so that what is known to them is known here.
+        // Use the same driver as the fuzz targets, so that a divergence that they treat as known is known here too.
         let mut driver = Driver::start(engines, new.clone(), (&known, &registry.config.known), reduction_time)?;
         let found = driver.run(target.generator(input), vec![case.clone()])?;
-        // What is no finished case would be lost with this folder. It is kept as it is, which is `open`.
+        // An unfinished finding would be lost with this folder, so store it as it is, with the status `open`.
         for finding in &found {
             records_in(finding.file.as_ref()).0.iter().try_for_each(|(_, record)| new.add(record).map(drop))?;
         }
@@ -86,7 +87,7 @@ impl Step {
         fs::write(&path, stage).with_context(|| format!("cannot write {}", path.display()))
     }
 
-    /// Empty until the work begins.
+    /// Returns the stage that the child has reached, or an empty string before it begins.
     pub(super) fn stage(&self) -> String {
         fs::read_to_string(self.folder.join("stage")).unwrap_or_default()
     }

@@ -13,7 +13,7 @@ use crate::text::note;
 
 /// How often the child's stage is looked at.
 const POLL: Duration = Duration::from_millis(20);
-/// As on OSS-Fuzz.
+/// The child's memory cap, which is the same as on OSS-Fuzz.
 const MEMORY: u64 = 2560 << 20;
 
 pub(super) enum Ending {
@@ -41,7 +41,7 @@ pub(super) fn run(place: usize, case: Option<usize>, timeout: Duration, stop: &I
     Ok(Ending::Died(Death { stage, verdict, cause }))
 }
 
-/// Runs the child until it has ended or must be ended. Returns its verdict and the cause, unless all went well.
+/// Runs the child until it exits or exceeds a limit. Returns `crash` or `timeout` with the cause, or `None` on success.
 fn watch(launch: &Launch, step: &Step, timeout: Duration, stop: &Interrupt) -> Result<Option<(&'static str, String)>> {
     let (mut stage, mut since) = (String::new(), Instant::now());
     let mut child = match Process::spawn(launch) {
@@ -67,7 +67,7 @@ fn watch(launch: &Launch, step: &Step, timeout: Duration, stop: &Interrupt) -> R
     match status.code() {
         Some(0) => Ok(None),
         Some(2) => bail!("see the error above"),
-        // Whether a core is dumped is the machine's setting, and no part of a signature.
+        // Whether a core is dumped depends on the machine, so it must not be part of a signature.
         _ => Ok(Some(("crash", status.to_string().replace(" (core dumped)", "")))),
     }
 }

@@ -1,4 +1,4 @@
-//! The probes that the text format cannot say: the header, the framing of sections, opcodes and nesting.
+//! The probes that the text format cannot express: the header, the framing of sections, opcodes and nesting.
 
 use super::drafts::Drafts;
 use super::encodings;
@@ -45,7 +45,7 @@ fn framing(drafts: &mut Drafts) {
     for cut in [&[CUSTOM][..], &[TYPE], &[CUSTOM, 0], &[CUSTOM, 1], &[CUSTOM, 2, 0], &[CUSTOM, 1, 1], &[TYPE, 2, 0]] {
         drafts.breaks(UnexpectedEnd, [HEADER, cut].concat());
     }
-    // A custom section's contents are free, even under a name that tools know.
+    // A custom section may contain anything, even if tools know its name.
     drafts.keeps(SectionSize, module(&[(CUSTOM, b"\x01a\xff")]));
     drafts.keeps(SectionSize, module(&[(CUSTOM, b"\x04name\xff")]));
     let mut ids: Vec<u8> = (TYPE..NAMES.len() as u8).filter(|&id| id != START).collect();
@@ -156,7 +156,7 @@ fn entries(drafts: &mut Drafts) {
     drafts.keeps(Feature, module(&[(TYPE, &[1, 0x60, 1, 0x63, 0x70, 0])])).shows_feature = true;
 }
 
-/// Adds a function with this code, live and dead.
+/// Adds two modules with this code in a function: one as live code, and one after `unreachable`.
 fn code(drafts: &mut Drafts, declarations: &Declarations, rule: Rule, valid: bool, code: &[u8]) {
     for (dead, start) in [(false, &[0][..]), (true, &[0, 0x00])] {
         drafts.dead = dead;
@@ -164,7 +164,7 @@ fn code(drafts: &mut Drafts, declarations: &Declarations, rule: Rule, valid: boo
     }
 }
 
-/// Every byte that is no opcode, and under each prefix the codes next to those in use.
+/// Probes every byte that is not an opcode, and under each prefix the unused codes next to those in use.
 fn opcodes(drafts: &mut Drafts) {
     let none = Declarations::of_text("");
     drafts.begin(None);
@@ -208,7 +208,8 @@ fn bodies(drafts: &mut Drafts) {
         for nth in allowed.clone().chain((0..places.len()).filter(|nth| !allowed.contains(nth))) {
             let place = places[nth];
             let is_legacy = |part: &&[u8]| [0x06, 0x1f].contains(&part[0]);
-            // Malformed wins over a missing feature, so a place that needs one must not follow an older base.
+            // A malformed module is refused as such even if it also uses a feature that is off. So if the enclosing
+            // block needs a feature, start a new base that needs it too. The probe is then skipped without the feature.
             if next == else_ && place.iter().any(is_legacy) {
                 drafts.begin(drafts.op);
                 code(
@@ -236,9 +237,10 @@ fn bodies(drafts: &mut Drafts) {
     for types in [&[0x7f][..], &[], &[0x7f, 0x7f]] {
         code(drafts, &none, SelectArity, types.len() == 1, &select(types));
     }
-    // The second type also reads as i64.mul, for an engine that takes one type whatever the count.
+    // The second type's byte is also the opcode of i64.mul. This catches an engine that reads one type whatever the
+    // count.
     code(drafts, &none, SelectArity, false, &[0x42, 0, 0x42, 0, 0x42, 0, 0x41, 0, 0x1c, 2, 0x7e, 0x7e, 0x1a]);
-    // A body with no instruction, before one whose size reads as i32.const.
+    // The first body lacks even its `end`, and the size of the next body is also the opcode of i32.const.
     drafts.begin(None);
     for first in [&[2, 0, 0x0b][..], &[1, 0]] {
         let bodies = [&[2], first, &[0x41, 0], &[0x01; 63], end].concat();
@@ -250,11 +252,11 @@ fn bodies(drafts: &mut Drafts) {
     drafts.keeps(LocalsOverflow, locals(&[2, 0, 0x7f, 1, 0x7e]));
     drafts.breaks(LocalsOverflow, locals(b"\x02\xff\xff\xff\xff\x0f\x7f\x01\x7e"));
     drafts.breaks(LocalsOverflow, locals(b"\x02\x80\x80\x80\x80\x08\x7f\x80\x80\x80\x80\x08\x7e"));
-    // The type of a run of no locals is checked all the same.
+    // The type in a declaration of zero locals must still be checked.
     drafts.breaks(TypeCode, locals(&[1, 0, 0x7a]));
 }
 
-/// Indices of several bytes, where a wrong value would name something of another type.
+/// Probes indices of several bytes, chosen so that a wrongly decoded index names something of another type.
 fn long_indices(drafts: &mut Drafts) {
     let (narrow, wide) = ("(global i32 (i32.const 0))", "(global i64 (i64.const 0))");
     let [few, many] = [1, 128].map(|count| Declarations::of_text(&(narrow.repeat(count) + wide)));
@@ -264,7 +266,7 @@ fn long_indices(drafts: &mut Drafts) {
         let mut bytes = vec![get];
         write_unsigned(&mut bytes, 1, padding);
         code(drafts, &few, IntegerTooLong, true, &[&bytes[..], &[i64_eqz, drop]].concat());
-        // The opcodes of unreachable and i64.div_u look like more of the index.
+        // The opcodes of unreachable (0x00) and i64.div_u (0x80) look like further bytes of the index.
         code(drafts, &few, IntegerTooLong, true, &[&bytes[..], &[0x00]].concat());
         code(drafts, &few, IntegerTooLong, true, &[&[0x42, 1], &bytes[..], &[0x80, 0x00]].concat());
     }
@@ -274,7 +276,7 @@ fn long_indices(drafts: &mut Drafts) {
     let types = Declarations::of_text("(type (func)) (type (func (result i64)))");
     drafts.begin(Some(ops::named("block")));
     code(drafts, &types, IntegerTooLong, true, &[0x02, 0x81, 0x80, 0, 0x42, 0, 0x0b, drop]);
-    // The byte 0x41 is -63. Only a decoder that reads it without a sign takes it for the type 65.
+    // As a signed integer, the byte 0x41 is -63. Only a decoder that reads it as unsigned takes it for type 65.
     let types = Declarations::of_text(&"(type (func))".repeat(66));
     for (name, after) in [("block", 0x0b), ("loop", 0x0b), ("ref.null", drop)] {
         let opcode = ops::named(name).code as u8;

@@ -1,4 +1,4 @@
-//! The rules of code that are more than an operand's type or an immediate's range.
+//! Probes of the rules for code that go beyond an operand's type or an immediate's range.
 
 use super::drafts::Drafts;
 use crate::wasm::rule::Rule::*;
@@ -128,12 +128,12 @@ fn polymorphic_stack(drafts: &mut Drafts) {
     drafts.text(TypeMismatch, "br_if", "(func (result i32) ! br_if 0 ?)", &["i32.eqz"], &["i64.eqz"]);
     drafts.text(TypeMismatch, "local.tee", "(func (param i32) ! local.tee 0 ?.eqz drop)", &["i32"], &["i64"]);
     drafts.text(TypeMismatch, "block", "(func ! block (param i32) ?.eqz drop end)", &["i32"], &["i64"]);
-    // A stack that outgrows its first allocation, by single values and by many at once.
+    // These make the stack outgrow its first allocation, one value at a time and many values at once.
     let (many, values) = ("i32 ".repeat(100), "i32.const 0 ".repeat(200));
     drafts.text(StackSurplus, "return", "?", &[&format!("(func {values} return)")], &[]);
     drafts.text(StackSurplus, "return", "?", &[&format!("(func (result {many}) {} return)", "call 0 ".repeat(10))],
         &[]);
-    // Long lists of types may be compared in another way than short ones.
+    // An engine may compare long lists of types with different code than short ones.
     let (types, values) = ("i32 ".repeat(16), "i32.const 0 ".repeat(16));
     for (op, code) in [("end", ""), ("br", "br 0"), ("br_table", "i32.const 0 br_table 0 0")] {
         drafts.text(TypeMismatch, op, &format!("(func (result i32 {types}) ~ ? {code})"),
@@ -153,7 +153,7 @@ fn variables(drafts: &mut Drafts) {
     drafts.text(TypeMismatch, "local.get", "(func (param i32 i64) (local f32 f32 f64) ~ local.get ? drop)",
         &["0 i32.eqz", "1 i64.eqz", "2 f32.neg", "3 f32.neg", "4 f64.neg"], &["1 i32.eqz", "2 i64.eqz", "3 f64.neg",
             "4 f32.neg"]);
-    // Far more locals than the body has bytes.
+    // These functions have far more locals than their bodies have bytes.
     let many = "i32 ".repeat(200);
     for keyword in ["local", "param"] {
         let template = format!("(func ({keyword} {many} i64) (local f32) local.get ? drop)");
@@ -298,7 +298,8 @@ fn aggregates(drafts: &mut Drafts) {
         let (template, mutable) = (format!("(type ?) (func ~ {code})"), format!("(struct (field (mut {field})))"));
         drafts.text(TypeKind, op, &template, &[&mutable], &[&format!("(array (mut {field}))"), "(func (param i32))"]);
         if !op.contains("new") {
-            // The next type's fields may lie right behind this one's.
+            // An engine may store the next type's fields right after this one's, where an unchecked index would find
+            // them.
             let (code, fields) = (code.replace(&format!("{op} 0 0"), &format!("{op} 0 ?")), format!("(mut {field})"));
             let template = format!("(type {mutable}) (type (struct (field {fields} {fields}))) (func ~ {code})");
             drafts.text(UnknownField, op, &template, &["0"], &["1"]);

@@ -1,4 +1,5 @@
-//! The rules of types, imports, definitions, exports, segments and constant expressions, and where features show.
+//! Probes of the rules for types, imports, definitions, exports, segments and constant expressions, and of the places
+//! where a module can use a feature.
 
 use super::drafts::Drafts;
 use super::sections::Sections;
@@ -52,7 +53,8 @@ fn types(drafts: &mut Drafts) {
         "(rec (type (sub (array i8))) (type (sub 0 (array i8))) (type (sub 0 (array ?))))", &["i8"], &["i16"]);
 }
 
-/// An engine may allocate a minimum size, so the valid modules are large only in their maximum.
+/// Probes the limits of tables and memories. An engine may allocate the minimum size, so in the valid modules only the
+/// maximum is large.
 #[rustfmt::skip]
 fn limits(drafts: &mut Drafts) {
     for place in ["@", r#"(import "a" "b" @)"#] {
@@ -176,7 +178,7 @@ fn constants(drafts: &mut Drafts) {
     drafts.text(TypeMismatch, "i32.add", "(global i32 i32.const 0 ?.const 0 i32.add)", &["i32"], &["i64"]);
 }
 
-/// Each instruction that takes and gives values of fixed types, as the initialiser of a global.
+/// Tries each instruction with fixed operand and result types as the initialiser of a global.
 fn constant_instructions(drafts: &mut Drafts) {
     for op in &ops::ALL {
         let usage = uses::of(op, &mut drafts.parsed).swap_remove(0);
@@ -190,7 +192,7 @@ fn constant_instructions(drafts: &mut Drafts) {
                 )
                 || op.class == Class::ArrayNewFixed
                 || op.name == "ref.i31";
-        // These need a function around them, or a global before them.
+        // Skip the instructions that need an enclosing function or an earlier global.
         if usage.returns.is_some() || usage.local.is_some() || op.class == Class::GlobalGet {
             continue;
         }

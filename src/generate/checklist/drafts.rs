@@ -16,11 +16,13 @@ pub(super) struct Draft {
     pub valid: bool,
     pub op: Option<&'static Op>,
     pub dead: bool,
-    /// Drafts of one place vary one module.
+    /// The index of the first draft in this draft's group. The drafts of a group are variations of one module.
     pub place: usize,
-    /// The valid draft that it varies, without whose features it is left out.
+    /// The index of the valid draft that this one is a variation of. If the base uses a feature that is off, this draft
+    /// is left out.
     pub base: Option<usize>,
-    /// Whether it becomes a probe of the feature, and is not left out, when it uses one that is off.
+    /// What to do if the draft uses a feature that is off: `true` makes it a probe that must be refused for that
+    /// feature, and `false` leaves it out.
     pub shows_feature: bool,
 }
 
@@ -28,7 +30,7 @@ pub(super) struct Draft {
 pub(super) struct Drafts {
     all: Vec<Draft>,
     pub parsed: HashMap<String, Rc<Declarations>>,
-    /// These four go into the next drafts.
+    /// This field and the next three are copied into each draft that is added.
     pub op: Option<&'static Op>,
     pub dead: bool,
     place: usize,
@@ -36,7 +38,7 @@ pub(super) struct Drafts {
 }
 
 impl Drafts {
-    /// Begins a place: the next draft is its base, and must be valid.
+    /// Begins a group of variations of one module. The next draft is the group's base, and must be valid.
     pub fn begin(&mut self, op: Option<&'static Op>) {
         (self.op, self.dead, self.place, self.base) = (op, false, self.all.len(), None);
     }
@@ -55,8 +57,9 @@ impl Drafts {
         self.add(rule, false, bytes)
     }
 
-    /// A module in the text format, with each of `keeps` and `breaks` in place of its `?`. A `!` is `unreachable`,
-    /// and a `~` gives one module with `unreachable` there and one without. `op` is an instruction's name, or empty.
+    /// Adds a group of drafts from a module in the text format. Each of `keeps` (valid) and `breaks` (invalid) is put
+    /// in place of the template's `?`. A `!` stands for `unreachable`, and a `~` gives one module with `unreachable`
+    /// there and one without. `op` is the name of the instruction under test, or empty.
     pub fn text(&mut self, rule: Rule, op: &str, template: &str, keeps: &[&str], breaks: &[&str]) {
         self.begin((!op.is_empty()).then(|| ops::named(op)));
         for (valid, fillings) in [(true, keeps), (false, breaks)] {
@@ -73,7 +76,8 @@ impl Drafts {
         }
     }
 
-    /// Valid modules, each of which uses a feature at one place.
+    /// Adds a valid module for each of `fillings`. Each uses a feature in one place, and must be refused if that is
+    /// off.
     pub fn features(&mut self, op: &str, template: &str, fillings: &[&str]) {
         for filling in fillings {
             self.text(Rule::Feature, op, template, &[filling], &[]);
@@ -81,7 +85,7 @@ impl Drafts {
         }
     }
 
-    /// Adds those of another collection, which was made on another thread.
+    /// Appends the drafts of another collection, which was built on another thread.
     pub fn append(&mut self, others: Vec<Draft>) {
         let start = self.all.len();
         let moved =
@@ -93,8 +97,8 @@ impl Drafts {
         self.all
     }
 
-    /// Adds twins with a second function behind the first. Decoders have fast paths for the commonest instructions,
-    /// which they take only when enough bytes remain.
+    /// Returns all drafts, plus copies of some that have a second function after the first. Decoders have fast paths
+    /// for the commonest instructions, which they take only when enough bytes remain.
     pub fn finish(mut self) -> Vec<Draft> {
         let is_common = |op: &Op| {
             (op.prefix == 0 && op.feature.is_none() && super::uses::is_first_of_its_type(op))
@@ -104,7 +108,7 @@ impl Drafts {
         let mut validator = Validator::new(Features::ALL);
         for nth in 0..self.all.len() {
             let draft = &self.all[nth];
-            // The second function and its type would give a meaning to the first unknown index.
+            // Adding a function and its type would make the probe's out-of-range index valid.
             let is_shifted = matches!(draft.rule, Rule::UnknownFunction | Rule::UnknownType);
             if draft.dead || is_shifted || !draft.op.is_some_and(|op| common[usize::from(op.id)]) {
                 continue;

@@ -1,4 +1,5 @@
-//! The faults that the binary grammar allows at each integer, index, flag, type and name of a valid module.
+//! Derives probes from a valid module, by encoding each of its integers, indices, flags, types and names in wrong or
+//! unusual ways.
 
 use super::drafts::Drafts;
 use crate::edit::{self, Bodies, Flag, Kind, NULLABLE, Node, Number, Part, Place, Region, with_unsigned};
@@ -10,17 +11,18 @@ use crate::wasm::rule::Rule::{self, *};
 use crate::wasm::types::{Space, ValType};
 use crate::wasm::{Features, Validator};
 
-/// The edges of each length of a character, a NUL and a byte-order mark.
+/// Valid names: the first and last character of each UTF-8 length, a NUL and a byte-order mark.
 const NAMES: [&str; 7] =
     ["\0\x7f", "\u{80}\u{7ff}", "\u{800}\u{d7ff}", "\u{e000}\u{ffff}", "\u{feff}", "\u{10000}", "\u{10ffff}"];
-/// A stray or missing continuation, overlong forms, surrogates, and what lies past U+10FFFF.
+/// Malformed names: a stray or missing continuation byte, overlong forms, surrogates, and code points past U+10FFFF.
 #[rustfmt::skip]
 const BAD_NAMES: [&[u8]; 12] = [
     b"\x80", b"\xff", b"\xc2", b"\xc2\x41", b"\xe1\x80", b"\xc0\x80", b"\xe0\x9f\xbf", b"\xf0\x8f\xbf\xbf",
     b"\xed\xa0\x80", b"\xed\xbf\xbf", b"\xf4\x90\x80\x80", b"\xf8\x88\x80\x80\x80",
 ];
 
-/// Varies the first `op` in the last function. The indices of a module are its last, so that one more is unknown.
+/// Varies the encoding of the first `op` in the last function. Each index that it uses must be the last in its space,
+/// so that the next index is out of range.
 pub(super) fn of_instruction(drafts: &mut Drafts, module: &[u8], op: &'static Op, is_full: bool) {
     let tree = edit::parse(module, Bodies::Parsed);
     let nodes: Vec<_> = tree.descendants().collect();
@@ -35,7 +37,7 @@ pub(super) fn of_section(drafts: &mut Drafts, module: &[u8], id: u8) {
     vary(drafts, module, tree.descendants().take_while(|node| node.section_id() != Some(id)).count(), true);
 }
 
-/// Varies the `first` node and those below it.
+/// Varies the node at index `first` among the module's descendants, and the nodes below it.
 fn vary(drafts: &mut Drafts, module: &[u8], first: usize, is_full: bool) {
     let (mut tree, mut validator) = (edit::parse(module, Bodies::Parsed), Validator::new(Features::KNOWN));
     validator.validate(module).expect("the checklist varies valid modules");
@@ -54,7 +56,7 @@ fn vary(drafts: &mut Drafts, module: &[u8], first: usize, is_full: bool) {
             swap(replacement);
             let bytes = tree.encode();
             tree.find_mut(first + nth, &|_| true).into_iter().for_each(|slot| *slot = node.clone());
-            // Before a feature gave them a meaning, a padded integer or a second index was malformed in some places.
+            // In some places, a padded integer or a non-zero index is malformed unless a feature is on.
             drafts.add(rule, valid, bytes).shows_feature = valid || matches!(rule, UnknownTable | UnknownMemory);
         }
     }
@@ -62,7 +64,7 @@ fn vary(drafts: &mut Drafts, module: &[u8], first: usize, is_full: bool) {
 
 struct Faults<'a> {
     node: &'a Node,
-    /// The instruction or section that it is in.
+    /// The instruction or section that contains `node`.
     root: &'a Node,
     context: &'a Context,
     /// Whether to make every fault of a kind, and not only the first.
@@ -98,7 +100,7 @@ impl Faults<'_> {
         }
     }
 
-    /// Puts `bytes` in place of what the node has before its children.
+    /// Adds a variant in which `prefix` and `bytes` replace the node's own encoding. Its children are kept.
     fn add(&mut self, rule: Rule, valid: bool, prefix: Option<u8>, bytes: &[u8]) {
         let head = Node::raw(&[prefix.as_slice(), bytes].concat());
         let parts = [head].into_iter().chain(self.node.children.iter().cloned()).collect();
@@ -114,7 +116,7 @@ impl Faults<'_> {
         let spell = |length: u32, last: u8| -> Vec<u8> {
             (0..length - 1).map(|nth| value.unbounded_shr(7 * nth) as u8 | 0x80).chain([last]).collect()
         };
-        // A size or an offset had 32 bits before memory64.
+        // Without memory64, a size or an offset has 32 bits, so also try the lengths around that limit of five bytes.
         for length in self.some([longest, 2].into_iter().chain([5, 6].into_iter().filter(|_| bits == 64))) {
             if value >> (7 * (length - 1)) == 0 {
                 self.add(IntegerTooLong, true, prefix, &spell(length, 0));
@@ -127,7 +129,7 @@ impl Faults<'_> {
         }
     }
 
-    /// The first index that names nothing, and those that become a known one if their high bits are lost.
+    /// Tries the first out-of-range index, and large indices that become valid if a decoder drops their high bits.
     fn unknown(&mut self, space: Space, prefix: Option<u8>) {
         let (context, known) = (self.context, self.node.value.max(0) as usize);
         let (rule, count) = match space {
@@ -141,7 +143,7 @@ impl Faults<'_> {
             Space::Data => (UnknownData, context.data_count.unwrap_or_default() as usize),
             Space::Local => (UnknownLocal, known + 1),
             Space::Field => (UnknownField, known + 1),
-            // A rethrow stands in a block of its own.
+            // A rethrow is inside a block of its own, so one more label is in scope.
             Space::Label => {
                 (UnknownLabel, known + 1 + usize::from(self.root.op().is_some_and(|op| op.class == Class::Rethrow)))
             }
@@ -167,7 +169,7 @@ impl Faults<'_> {
         if value >= 0 {
             self.integer(prefix, value as u64, 33, true);
         } else {
-            // The code itself in two bytes, and a number that has it only in its low byte.
+            // Try the code padded to two bytes, and a different number whose low byte is the code.
             for high in self.some([0x7f, 0x7d]) {
                 self.add(TypeCode, false, prefix, &[value as u8 | 0x80, high]);
             }
@@ -189,7 +191,7 @@ impl Faults<'_> {
             Flag::CatchKind if self.root.op().is_some_and(|op| op.class != Class::TryTable) => (HandlerKind, &[2]),
             Flag::CatchKind => (CatchKind, &[4]),
             Flag::Cast => (CastFlags, &[value | 4]),
-            // After atomic.fence, 1 is a proposal's.
+            // After atomic.fence, the byte 1 belongs to acquire-release atomics, so use 2 there.
             Flag::Zero => (ZeroByte, if self.root.op().is_some() { &[2] } else { &[1, 0x70] }),
         };
         bytes.iter().for_each(|&byte| self.add(rule, false, None, &[byte]));

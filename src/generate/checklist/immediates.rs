@@ -25,7 +25,7 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
         {
             memory_argument(drafts, usage, size_log2, with);
         }
-        // These have an immediate in some uses that they lack in the first.
+        // Blocks, `ref.null` and memory accesses have immediates in later uses that the first use lacks.
         if is_thorough && (is_first || class.opens_block() || class == Class::RefNull || usage.immediates.len() == 3) {
             encodings::of_instruction(drafts, &plain.encode(), usage.op, is_first && !dead);
         }
@@ -39,7 +39,7 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
                 Immediate::Bytes(length) => _ = drafts.keeps(UnexpectedEnd, with(&vec![0xff; length.into()])),
                 Immediate::MemArg => missing(drafts, usage, Space::Memory),
                 Immediate::Index(space) | Immediate::LateIndex(space) => missing(drafts, usage, space),
-                // `encodings` finds the faults of these from their grammar.
+                // The `encodings` module derives the probes for these immediates from the grammar.
                 Immediate::Count | Immediate::BlockType | Immediate::HeapType | Immediate::Labels => {}
                 Immediate::ValueTypes
                 | Immediate::Catches
@@ -100,7 +100,7 @@ fn lanes(drafts: &mut Drafts, usage: &Use, count: u8, with: impl Fn(&[u8]) -> Ve
     }
 }
 
-/// The extremes of each length of a signed integer.
+/// Probes the smallest and largest signed integer of each encoded length.
 fn constants(drafts: &mut Drafts, bits: u32, with: impl Fn(&[u8]) -> Vec<u8>) {
     for width in (7..bits).step_by(7).chain([bits]) {
         for value in [i64::MIN >> (64 - width), i64::MAX >> (64 - width)] {
@@ -111,7 +111,7 @@ fn constants(drafts: &mut Drafts, bits: u32, with: impl Fn(&[u8]) -> Vec<u8>) {
     }
 }
 
-/// The instruction in a module that lacks the whole section that it refers to.
+/// Probes the instruction in a module that lacks the whole section that it refers to.
 fn missing(drafts: &mut Drafts, usage: &Use, space: Space) {
     let (id, rule): (u8, Rule) = match space {
         Space::Table => (section::TABLE, UnknownTable),

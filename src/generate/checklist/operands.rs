@@ -17,16 +17,17 @@ const I32_EQZ: u8 = 0x45;
 const I64_EQZ: u8 = 0x50;
 const I64_ZERO: [u8; 2] = [0x42, 0];
 
-/// A function around one use. Operands come from parameters, which can have any type.
+/// A function that wraps one use of an instruction. The operands come from parameters, which can have any type.
 #[derive(Clone, Copy)]
 pub(super) struct Function<'a> {
     usage: &'a Use,
     dead: bool,
     pub immediates: &'a [u8],
     operands: &'a [ValType],
-    /// The types that the results are taken as.
+    /// The types that the function expects the instruction's results to have.
     results: &'a [ValType],
-    /// Code before the operands, between them and the instruction, and after the results are taken.
+    /// Extra code for three places: before the operands, between them and the instruction, and after the results are
+    /// consumed.
     extra: [&'a [u8]; 3],
     /// Whether the body ends one byte before the instruction does.
     pub is_cut: bool,
@@ -110,7 +111,7 @@ pub(super) fn add(drafts: &mut Drafts, usage: &Use, is_first: bool) {
     }
 }
 
-/// Each operand and each result with each type near its own.
+/// Tries each operand and each result with each type that is easily confused with the right one.
 fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
     let Use { op, declarations, inputs, outputs, .. } = plain.usage;
     let near = |ty: ValType, is_operand: bool| {
@@ -132,7 +133,7 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
             drafts.add(TypeMismatch, fits, Function { operands: &replaced(inputs, nth, ty), ..plain }.encode());
         }
     }
-    // Operands that agree with each other, and not with the instruction.
+    // Try two operands that have the same type as each other, but the wrong type for the instruction.
     if let [first, second] = inputs[..]
         && first == second
         && is_first_of_its_type(op)
@@ -147,7 +148,7 @@ fn types(drafts: &mut Drafts, plain: Function<'_>, is_first: bool) {
     }
 }
 
-/// One operand too few, which only dead code may have, and results that nothing takes.
+/// Tries one operand too few, which is valid only in dead code, and results that nothing consumes.
 fn counts(drafts: &mut Drafts, plain: Function<'_>) {
     if let [_, operands @ ..] = plain.operands
         && (!plain.dead || plain.usage.is_thorough())
@@ -168,7 +169,7 @@ fn counts(drafts: &mut Drafts, plain: Function<'_>) {
     }
 }
 
-/// What lies under the operands, and what the instruction leaves of it.
+/// Probes how the instruction treats the values below its operands on the stack.
 fn surroundings(drafts: &mut Drafts, plain: Function<'_>) {
     let Use { op, declarations, inputs, returns, around, .. } = plain.usage;
     let with = |extra| Function { extra, ..plain }.encode();
@@ -200,8 +201,8 @@ fn surroundings(drafts: &mut Drafts, plain: Function<'_>) {
     }
 }
 
-/// Faults with `unreachable` behind them. An engine that lets one pass may be left with a stack that the function's
-/// end would refuse.
+/// Probes faults that are followed by `unreachable`. Without it, an engine that misses the fault might still refuse the
+/// module, for the stack that is left at the function's end.
 fn unmasked(drafts: &mut Drafts, plain: Function<'_>) {
     let Use { op, declarations, inputs, around, .. } = plain.usage;
     let ([rest @ .., last], false) = (&inputs[..], plain.dead || op.class.terminates()) else { return };

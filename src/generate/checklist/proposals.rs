@@ -1,4 +1,4 @@
-//! The rules of the proposals that are on only where they are named, beyond the operands of their instructions.
+//! Probes of the draft proposals' rules, apart from the operand types of their instructions.
 
 use super::drafts::Drafts;
 use super::encodings;
@@ -18,7 +18,7 @@ pub(super) fn add(drafts: &mut Drafts, proposal: wasm::Feature) {
     all.iter().filter(|(of, _)| *of == proposal).for_each(|(_, add)| add(drafts));
 }
 
-/// A valid module, and the faults of encoding in one of its sections.
+/// Adds a valid module, and variants with faulty encodings in its section `id`.
 fn vary(drafts: &mut Drafts, fields: &str, id: u8) {
     let bytes = Sections::of_text(fields).encode();
     drafts.begin(None);
@@ -47,7 +47,7 @@ fn compact_imports(drafts: &mut Drafts) {
     drafts.begin(None);
     drafts.keeps(ExternKind, module(section::IMPORT, &[0, 0, 0x7f, 0]));
     drafts.keeps(ExternKind, module(section::IMPORT, &[0, 0x80, 0, 0x7f, 0]));
-    // A group of no imports imports nothing of its type, which need only decode.
+    // An empty group imports nothing, so its type only has to decode and need not be valid.
     drafts.keeps(UnknownType, module(section::IMPORT, &[0, 0, 0x7e, 0, 0, 0]));
     drafts.breaks(TypeCode, module(section::IMPORT, &[0, 0, 0x7e, 3, 0x7a, 0, 0]));
     for entry in [&[0, 1, b'a', 0x7f, 0][..], &[0, 1, b'a', 0x7e, 3, 0x7f, 0, 0], &[0, 0, 0x7d, 0], &[0, 0, 0x7f, 1, 0, 0x7f, 0]] {
@@ -152,7 +152,7 @@ fn custom_descriptors(drafts: &mut Drafts) {
         let template = format!("{pair} (func (result anyref) ~ ref.null none ref.null none {op} {source} ?)");
         drafts.text(DescriptorUse, op, &template, &["(ref 0)"], &["(ref 1)", "structref", "nullref"]);
     }
-    // The two types of a cast need only be of one hierarchy.
+    // With custom descriptors, the two types of a cast only need to be in the same hierarchy.
     for op in ["br_on_cast", "br_on_cast_fail"] {
         drafts.text(CastType, op, &format!("(func (result anyref) ~ ref.null none {op} 0 eqref ?)"), &["anyref", "i31ref"], &["funcref"]);
     }

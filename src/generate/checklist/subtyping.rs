@@ -1,4 +1,5 @@
-//! Which types match, worked out apart from the validator, and the probes of every such relation and place.
+//! Subtyping, implemented independently of the validator, and probes for each pair of types and each place where one
+//! type must match another.
 
 use super::drafts::Drafts;
 use super::sections::Declarations;
@@ -16,7 +17,8 @@ const HIERARCHIES: [(Heap, Heap); 5] = [
 ];
 
 impl Declarations {
-    /// `heap` and those above it. A bottom type leads straight to its top.
+    /// Returns `heap` and its supertypes, nearest first. A bottom type is followed directly by the top of its
+    /// hierarchy.
     fn ancestors(&self, heap: Heap) -> impl Iterator<Item = Heap> {
         std::iter::successors(Some(heap), |&heap| match heap {
             Heap::I31 | Heap::STRUCT | Heap::ARRAY => Some(Heap::EQ),
@@ -44,7 +46,8 @@ impl Declarations {
         is_below && (sup.is_nullable() || !sub.is_nullable())
     }
 
-    /// The types that are most easily taken for `ty`, on both sides of it. The first needs no other feature.
+    /// Returns the types most easily confused with `ty`, including subtypes and supertypes. The first needs no feature
+    /// that `ty` does not.
     pub(super) fn near(&self, ty: ValType) -> Vec<ValType> {
         let Some(heap) = ty.heap() else {
             return match ty {
@@ -76,7 +79,7 @@ pub(super) fn add(drafts: &mut Drafts) {
     equivalence(drafts);
 }
 
-/// A function that returns its parameter, for every two types.
+/// For every pair of types, adds a function that takes the one and returns it as the other.
 fn every_pair(drafts: &mut Drafts) {
     let none = Declarations::of_text("");
     let some = Declarations::of_text("(type (sub (struct))) (type (sub 0 (struct))) (type (array i8)) (type (func))");
@@ -167,7 +170,8 @@ fn every_place(drafts: &mut Drafts) {
     }
 }
 
-/// The instructions whose operand can be declared non-null. It is parameter 0, and parameter 1 is always non-null.
+/// Probes the instructions whose operand can be declared non-null. In each template, parameter 0 is that operand, and
+/// parameter 1 is always non-null.
 #[rustfmt::skip]
 fn non_null_operands(drafts: &mut Drafts) {
     let (structure, array) = ("(type (struct (field (mut (ref func)))))", "(type (array (mut (ref func))))");
@@ -245,7 +249,7 @@ fn equivalence(drafts: &mut Drafts) {
         "(rec (type $a (struct)) (type (array i8))) (rec (type $b (struct)) (type (array i16)))",
         "(rec (type $a (array (ref 0))) (type (func))) (rec (type $b (array (ref 3))) (type (func)))",
     ]);
-    // Long chains of supertypes are searched by depth.
+    // An engine may find a supertype by its depth, so try a long chain.
     let chain: String = (0..8).map(|above| format!("(type (sub {above} (struct)))")).collect();
     let template = format!("(type (sub (struct))) {chain} (type (sub 2 (struct (field i8)))) (func ? local.get 0)");
     let pair = |sub, sup| format!("(param (ref {sub})) (result (ref {sup}))");

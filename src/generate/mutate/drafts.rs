@@ -1,4 +1,4 @@
-//! Edits that bring in, or change, what a draft adds to the binary format.
+//! Edits that add or change the encodings of draft proposals.
 
 use super::structure::add_declaration;
 use super::{Edit, Mutator};
@@ -31,7 +31,7 @@ fn kind(byte: u8) -> Node {
     Node::leaf(Kind::Byte(Flag::ExternKind), byte.into())
 }
 
-/// Into any expression, so also a constant one.
+/// Inserts an instruction of a draft proposal into any expression, which may be a constant one.
 fn insert_instruction(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let op = mutator.choose.among(ops::of_drafts(mutator.features))?;
     let inserted = [mutator.instruction(op), code::unreachable()];
@@ -42,7 +42,7 @@ fn insert_instruction(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     })
 }
 
-/// Makes a group of up to three imports, or of none. If it has one type, that is the first one's.
+/// Puts zero to three imports into a compact group. A group with one shared type takes the first import's type.
 fn group_imports(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     (0..4).for_each(|_| _ = mutator.module.entries(section::IMPORT).is_empty().then(|| add_declaration(mutator)));
     let (choose, imports) = (&mut *mutator.choose, mutator.module.entries_mut(section::IMPORT));
@@ -96,7 +96,7 @@ fn toggle_clause(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     Some(())
 }
 
-/// An export cannot have this kind.
+/// Changes the kind of a function import or export to that of an exact function, which only an import may have.
 fn import_exactly(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     mutator.node(|node| *node == kind(0)).map(|node| *node = kind(EXACT_FUNCTION))
 }

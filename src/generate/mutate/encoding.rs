@@ -1,4 +1,4 @@
-//! Edits of how a module is written.
+//! Edits of a module's binary encoding.
 
 use super::Mutator;
 use crate::edit::{Kind, NULLABLE, Node, Number, Region, type_code, write_unsigned};
@@ -29,7 +29,7 @@ fn has_integer(node: &Node) -> bool {
     }
 }
 
-/// Mostly within the five or ten bytes that an integer may have, and otherwise just past them.
+/// Pads an integer. It mostly stays within the five or ten bytes that are allowed, and otherwise just exceeds them.
 pub(super) fn pad(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     change_by_kind(mutator, has_integer, |choose, node| {
         node.padding = choose.of(&[1, 1, 1, 2, 3, 4, 4, 4, 5, 9, 10]);
@@ -37,7 +37,7 @@ pub(super) fn pad(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     })
 }
 
-/// Writes a number in the most bytes that it may have, with a bit set in the last that does not belong to it.
+/// Writes an integer at its maximum length, and flips one of the unused bits of its last byte.
 pub(super) fn malform_integer(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let is_leaf = |node: &Node| {
         has_integer(node) && matches!(node.kind, Kind::Index(_) | Kind::Unsigned(_) | Kind::Signed | Kind::Type { .. })
@@ -60,7 +60,7 @@ pub(super) fn flip_flag(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         |node: &Node| matches!(node.kind, Kind::Byte(_) | Kind::Unsigned(Number::SegmentFlags | Number::Alignment));
     change_by_kind(mutator, is_flag, |choose, node| {
         if choose.one_in(4) {
-            // Right for a decoder that takes the byte for an integer.
+            // Only a decoder that wrongly reads the byte as a LEB128 integer accepts this.
             node.padding = 1;
         } else {
             node.value ^= 1 << choose.of(&[0, 0, 1, 1, 2, 2, 3, 4, 5, 6, 7]);
@@ -69,7 +69,7 @@ pub(super) fn flip_flag(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     })
 }
 
-/// A code that is no type, or not in this place; or the right type in a longer form.
+/// Writes a type code that is unknown or not allowed in this place, or the right type in a longer encoding.
 pub(super) fn stray_type_code(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     change_by_kind(
         mutator,
@@ -78,7 +78,7 @@ pub(super) fn stray_type_code(mutator: &mut Mutator<'_, '_>) -> Option<()> {
             match (choose.below(4), &mut node.kind) {
                 (0, Kind::Type { prefix: prefix @ None, .. }) => *prefix = Some(NULLABLE),
                 (0 | 1, _) if choose.coin() => node.padding = choose.of(&[1, 4]),
-                // Right for a decoder that narrows it.
+                // A decoder that drops the high bits reads this as the original type.
                 (0 | 1, _) => node.value = node.value.wrapping_sub(1 << choose.of(&[7, 8, 16, 32])),
                 _ => node.value = type_code(if choose.one_in(6) { 0x40 } else { choose.within(0x5d..=0x7f) as u8 }),
             }
@@ -91,7 +91,7 @@ pub(super) fn stray_opcode(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     mutator.change(Node::is_expression, |choose, expression| {
         let mut bytes = vec![if choose.coin() { choose.within(0xfb..=0xfe) as u8 } else { choose.byte() }];
         if bytes[0] >= 0xfb {
-            // The second makes an opcode that is right in its low bits.
+            // The second operand of `|` sometimes sets a high bit, so that only the low bits form a real opcode.
             write_unsigned(&mut bytes, choose.below(0x160) as u64 | choose.of(&[0, 0, 0, 1 << 8, 1 << 16]), 0);
         }
         let at = choose.below(expression.children.len());
@@ -103,7 +103,8 @@ pub(super) fn stray_opcode(mutator: &mut Mutator<'_, '_>) -> Option<()> {
 }
 
 pub(super) fn misstate_size(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    // A count that wraps around when a little is added. The few lists in code have decoders of their own.
+    // `most` is a count that overflows 32 bits when a little is added. The few lists inside instructions get extra
+    // weight, since engines decode them with separate code.
     let has_list = |node: &Node| node.op().is_some() && node.children.iter().any(|child| child.kind == Kind::List);
     let most = (1 << 32) - mutator.choose.within(1..=4) as i64;
     if mutator.choose.coin()
@@ -126,7 +127,7 @@ pub(super) fn misstate_size(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     )
 }
 
-/// Each side of each bound of UTF-8.
+/// Names on both sides of each boundary of valid UTF-8.
 const NAMES: [&[u8]; 14] = [
     b"",
     b"\0",
@@ -153,7 +154,7 @@ pub(super) fn edit_name(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     Some(())
 }
 
-/// The header, the end of the module, or a run of locals.
+/// Damages the header or the end of the module, or declares too many locals.
 pub(super) fn damage_bytes(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let (choose, mut bytes) = (&mut *mutator.choose, mutator.module.encode());
     match choose.below(4) {

@@ -7,7 +7,7 @@ use crate::wasm::ops::{self, Op};
 use crate::wasm::types::Space;
 
 pub(super) fn shift_index(mutator: &mut Mutator<'_, '_>) -> Option<()> {
-    // By space first, or the many type and local indices would crowd out the others.
+    // Pick the index space first, or the many type and local indices would crowd out the others.
     let spaces = [Space::Type, Space::Element, Space::Data, Space::Local, Space::Label, Space::Field];
     let space = if mutator.choose.coin() { mutator.choose.of(&Space::EXTERN) } else { mutator.choose.of(&spaces) };
     let any = mutator.index(space).into();
@@ -15,7 +15,7 @@ pub(super) fn shift_index(mutator: &mut Mutator<'_, '_>) -> Option<()> {
         |node| node.space() == Some(space),
         |choose, node| {
             let (next, previous) = (node.value.saturating_add(1), node.value.saturating_sub(1).max(0));
-            // A decoder that narrows an index takes the last ones for the index itself.
+            // A decoder that drops an index's high bits reads these as the original index.
             let wrapped = [node.value | 1 << 8, node.value | 1 << 31];
             node.value = choose.of(&[next, next, next, previous, previous, any, any, any, wrapped[0], wrapped[1]]);
             Some(())
@@ -23,7 +23,7 @@ pub(super) fn shift_index(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     )
 }
 
-/// One with the same immediates, and mostly a near opcode.
+/// Replaces an instruction by another with the same immediates, usually one with a nearby opcode.
 pub(super) fn swap_for_sibling(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let all: &[Op] = if mutator.features.has_drafts() { &ops::KNOWN } else { &ops::ALL };
     mutator.change(
@@ -51,7 +51,7 @@ pub(super) fn rearrange(mutator: &mut Mutator<'_, '_>) -> Option<()> {
                 2 => code.swap(at, at.saturating_sub(1)),
                 3 => code.insert(at, inserted),
                 _ => {
-                    // A block with an arm or two that it may not have.
+                    // Insert a block with one or two further arms, which its kind of block may not allow.
                     let (openers, arms) = (
                         ["block", "loop", "if", "try", "try", "try_table"],
                         ["else", "catch", "catch_all", "delegate"],
@@ -67,7 +67,7 @@ pub(super) fn rearrange(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     )
 }
 
-/// Those that are constant under some features, and some that look as if they might be.
+/// Instructions that are constant under some features, and some that only look as if they might be.
 const ALMOST_CONSTANT: [&str; 24] = [
     "global.get",
     "global.get",
@@ -95,7 +95,8 @@ const ALMOST_CONSTANT: [&str; 24] = [
     "drop",
 ];
 
-/// Constant instructions that give back the type that they find, so that a valid expression can stay valid.
+/// Pairs of constant instructions that leave the type on the stack unchanged, so that a valid expression can stay
+/// valid.
 const NEUTRAL: [[&str; 2]; 8] = [
     ["i32.const", "i32.add"],
     ["i32.const", "i32.sub"],
@@ -108,7 +109,7 @@ const NEUTRAL: [[&str; 2]; 8] = [
 ];
 
 impl Mutator<'_, '_> {
-    /// `op` with indices and a heap type that the module has.
+    /// Returns the instruction `op` with random indices and heap types, which mostly exist in the module.
     pub(super) fn instruction(&mut self, op: &'static Op) -> Node {
         let mut instruction = code::instruction(op);
         for immediate in &mut instruction.children {
@@ -155,7 +156,7 @@ pub(super) fn edit_constant(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     Some(())
 }
 
-/// An alignment, an offset, a lane, a count or a constant.
+/// Changes an alignment, an offset, a lane, a count or a constant, or gives a memory access an explicit memory index.
 pub(super) fn edit_number(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let is_memarg =
         |node: &Node| node.children.first().is_some_and(|first| first.kind == Kind::Unsigned(Number::Alignment));

@@ -1,4 +1,5 @@
-//! Near misses outside of dead code: one or two edits to a valid module.
+//! Makes nearly valid modules by applying one or two edits to a valid one. Unlike `dead-code`, it aims at the rules
+//! outside of dead code.
 
 mod drafts;
 mod encoding;
@@ -15,15 +16,15 @@ use crate::wasm::types::Space;
 use crate::wasm::{self, Features};
 
 const MUTANTS: usize = 64;
-/// An edit may find nothing to apply to.
+/// How many edits to try for one mutation, since an edit may find nothing to apply to.
 const ATTEMPTS: usize = 8;
 /// Past this size a module's bodies are left as they are, since each mutant would copy a node for every instruction.
 const LARGE: usize = 64 << 10;
 
-/// Returns none if the module has nothing for it to change.
+/// An edit returns `None` if the module has nothing for it to change.
 type Edit = fn(&mut Mutator<'_, '_>) -> Option<()>;
 
-/// With their weights. To add an edit, write it beside its relatives and list it here.
+/// The edits, with their weights. To add one, write it in the file with similar edits and list it here.
 const EDITS: &[(u8, Edit)] = &[
     (4, types::toggle_nullability),
     (5, types::replace_type),
@@ -55,12 +56,12 @@ const EDITS: &[(u8, Edit)] = &[
 struct Mutator<'a, 'b> {
     choose: &'a mut Choices<'b>,
     module: Node,
-    /// Only their drafts matter: any other feature is used whether it is on or not.
+    /// Only the draft proposals in this set matter. Edits use any other feature whether it is on or not.
     features: Features,
 }
 
 impl Mutator<'_, '_> {
-    /// A random node for which `wanted` holds, and the choices with which to change it.
+    /// Returns a random node for which `wanted` holds, or `None` if there is no such node.
     fn node(&mut self, wanted: impl Fn(&Node) -> bool) -> Option<&mut Node> {
         let count = self.module.count(&wanted);
         self.module.find_mut(self.choose.below(count), &wanted)
@@ -76,7 +77,7 @@ impl Mutator<'_, '_> {
         change(self.choose, self.module.find_mut(nth, &wanted)?)
     }
 
-    /// An index of `space`, which is now and then the first that names nothing.
+    /// Returns a random index of `space`. One time in eight, it is the first index that is out of range.
     fn index(&mut self, space: Space) -> u32 {
         let count = self.module.count(&|node| node.defines(space));
         (if self.choose.one_in(8) { count } else { self.choose.below(count) }) as u32
@@ -112,12 +113,13 @@ fn parse(bytes: &[u8]) -> Node {
     edit::parse(bytes, if bytes.len() > LARGE { Bodies::Raw } else { Bodies::Parsed })
 }
 
-/// `bytes`, which may be anything, with one or two edits.
+/// Returns `bytes` with one or two edits. `bytes` need not be a valid module.
 pub(crate) fn mutant(choices: &[u8], bytes: &[u8]) -> Vec<u8> {
     mutant_of(&mut Choices::new(choices), parse(bytes), Features::ALL)
 }
 
-/// With `may_switch_off`, a case may have fewer features than `features`.
+/// Appends mutants of some valid modules to `out`. With `may_switch_off`, a case may have fewer features than
+/// `features`.
 pub(super) fn generate(
     choose: &mut Choices<'_>,
     features: Features,

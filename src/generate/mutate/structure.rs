@@ -1,4 +1,4 @@
-//! Edits of lists and sections, and declarations that the module did not have.
+//! Edits of lists and sections, and edits that add declarations.
 
 use super::Mutator;
 use super::types::limits;
@@ -58,7 +58,7 @@ impl Mutator<'_, '_> {
         Node::of_type(Place::Reference, heap.reference(!self.choose.one_in(3)))
     }
 
-    /// A constant that has a fair chance of matching `ty`.
+    /// Returns a constant expression that has a fair chance of matching `ty`.
     fn initializer(&mut self, ty: &Node) -> Node {
         let instruction = match (self.choose.below(4), ty.heap()) {
             (0 | 1, Some(heap)) => {
@@ -73,7 +73,7 @@ impl Mutator<'_, '_> {
     }
 }
 
-/// An element or data segment, in any of its encodings.
+/// Adds an element or data segment, in any of its encodings.
 pub(super) fn add_segment(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let is_data = mutator.choose.one_in(4);
     let flags = mutator.choose.below(if is_data { 4 } else { 9 }) as i64;
@@ -119,7 +119,7 @@ pub(super) fn add_segment(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     Some(())
 }
 
-/// A table, memory, global, tag, export, import or start function.
+/// Adds a table, memory, global, tag, export, import or start function.
 pub(super) fn add_declaration(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let byte = |flag, value| Node::leaf(Kind::Byte(flag), value);
     let space = mutator.choose.of(&Space::EXTERN);
@@ -141,7 +141,7 @@ pub(super) fn add_declaration(mutator: &mut Mutator<'_, '_>) -> Option<()> {
             .entries_mut(section::EXPORT)
             .push(Node::parent(Kind::Group(Part::Export), vec![Node::name(b""), kind, existing])),
         (1, _) => {
-            // As the first import it takes index zero, and what had an index before keeps its meaning.
+            // The new import comes first and takes index zero, so shift the existing indices up to keep their meaning.
             mutator
                 .module
                 .visit_mut(&mut |node| node.value = node.value.wrapping_add((node.kind == Kind::Index(space)).into()));

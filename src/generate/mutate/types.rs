@@ -42,7 +42,7 @@ pub(super) fn toggle_nullability(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     Some(())
 }
 
-/// Mostly a reference for a reference, of the same nullability.
+/// Replaces a type by a random one. A reference type usually becomes another reference type of the same nullability.
 pub(super) fn replace_type(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     let (heap, value) = (mutator.heap(), mutator.value_type());
     mutator.change(is_type, |choose, node| {
@@ -65,7 +65,7 @@ pub(super) fn toggle_mutability(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     mutator.node(|node| node.kind == Kind::Byte(Flag::Mutability)).map(|node| node.value ^= 1)
 }
 
-/// Gives a type the long form, which has its finality and its supertypes.
+/// Rewrites a type definition in the long form, which spells out its finality and its supertypes.
 fn make_explicit(defined: &mut Node) {
     if defined.children.first().is_none_or(|form| ![Node::form(OPEN), Node::form(FINAL)].contains(form)) {
         defined.children.splice(..0, [Node::form(FINAL), Node::list(Vec::new())]);
@@ -104,7 +104,8 @@ pub(super) fn add_subtype(mutator: &mut Mutator<'_, '_>) -> Option<()> {
     change.choose.of(&edits)(&mut change);
     let types = mutator.module.entries_mut(section::TYPE);
     types.push(change.module);
-    // A supertype later in the same group, or the type itself, is in scope and yet not allowed.
+    // Sometimes name as the supertype a later type of the same group, or the type itself. Both are in scope, but
+    // invalid.
     if mutator.choose.one_in(6) {
         let mut later = types.pop()?;
         let mut earlier = later.clone();

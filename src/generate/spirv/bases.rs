@@ -1,4 +1,5 @@
-//! Small modules that pass all of spirv-val. rspirv builds them, so they owe nothing to our table or decoder.
+//! Small modules that pass all of spirv-val's checks. rspirv builds them, so they are independent of our table and
+//! decoder.
 
 use std::sync::LazyLock;
 
@@ -31,7 +32,7 @@ pub(super) static PROGRAMS: LazyLock<[Base; 5]> = LazyLock::new(|| {
     ]
 });
 
-/// A module whose entry point is open for instructions.
+/// A module under construction, to whose entry point instructions can be added.
 struct Program {
     b: Builder,
     main: Word,

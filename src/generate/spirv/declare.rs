@@ -1,4 +1,4 @@
-//! Adds to and takes from what a module declares: its version, capabilities and extensions.
+//! Edits what a module declares: its version, capabilities and extensions.
 
 use std::sync::LazyLock;
 
@@ -51,7 +51,7 @@ pub(super) fn add_extension(module: &mut Module, name: &str) {
     layout::add(module, Instruction::new("OpExtension", edit::string(name)));
 }
 
-/// Changes one declaration, to no known effect.
+/// Changes one declaration at random. Whether the module is valid afterwards is not known.
 pub(super) fn disturb(module: &mut Module, u: &mut Unstructured<'_>) -> Result<()> {
     let is_declaration = |instruction: &&Instruction| layout::section(instruction.name()) <= Section::Extension;
     let declarations = module.instructions.iter().take_while(is_declaration).count();
@@ -60,7 +60,7 @@ pub(super) fn disturb(module: &mut Module, u: &mut Unstructured<'_>) -> Result<(
         3..6 => module.set_minor_version(u.int_in_range(0..=LATEST)?),
         6 => add_capability(module, any_capability(u)?),
         7 => add_extension(module, u.choose_iter(EXTENSIONS.iter())?),
-        // A near miss: what the capability implies in place of itself, or an extension's name misspelt.
+        // Make a near miss: replace a capability by one that it implies, or misspell an extension's name.
         _ => {
             let declaration = &mut module.instructions[u.choose_index(declarations)?];
             match (declaration.name(), &mut declaration.operands[..]) {

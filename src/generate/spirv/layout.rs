@@ -1,4 +1,5 @@
-//! Where an instruction goes (specification 2.4). spirv-val checks none that is out of place.
+//! Where each instruction belongs in a module (specification 2.4). spirv-val does not check an instruction that is out
+//! of place.
 
 use crate::spirv::edit::{Instruction, Module};
 

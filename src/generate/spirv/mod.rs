@@ -1,8 +1,8 @@
 //! SPIR-V modules on the boundary of the instruction-level checks.
 //!
-//! spirv-val makes many more checks, and if one of those fails it is not known what it thought of ours. So most cases
-//! end in a *tripwire*: a last instruction whose id is beyond the bound. If spirv-val stops there, it has let through
-//! every instruction before, however ill-typed.
+//! spirv-val makes many more checks than we do, and if one of those fails, we do not learn its verdict on ours. So most
+//! cases end in a *tripwire*: a last instruction whose id is beyond the bound. If spirv-val stops there, it has
+//! accepted every earlier instruction, however ill-typed.
 
 mod bases;
 mod declare;
@@ -18,7 +18,7 @@ use crate::format::Dialect;
 use crate::spirv::TargetEnv;
 use crate::spirv::edit::{Instruction, Module};
 
-/// Pushes a few cases. `seeds` are the user's own modules, to mutate beside ours.
+/// Appends a few cases to `out`. `seeds` are the user's own modules, which are mutated along with ours.
 pub(crate) fn generate(u: &mut Unstructured<'_>, seeds: &[Vec<u8>], out: &mut Vec<Case>) {
     // Running out of choices only ends the call early.
     let _ = u.int_in_range(0..=199).and_then(|strategy| match strategy {
@@ -28,7 +28,7 @@ pub(crate) fn generate(u: &mut Unstructured<'_>, seeds: &[Vec<u8>], out: &mut Ve
     });
 }
 
-/// A case in the making.
+/// A case under construction.
 #[derive(Clone)]
 struct Draft {
     module: Module,
@@ -43,7 +43,8 @@ impl Draft {
         Ok(Draft { module: base.module.clone(), env, known_valid: Some(true) })
     }
 
-    /// Appends an empty copy of the last function or graph, with the bound for its id.
+    /// Appends the tripwire: an empty copy of the last function or graph, whose id equals the bound and so is out of
+    /// range.
     fn with_tripwire(mut self) -> Draft {
         let opening = self.module.instructions.iter().rev().find_map(|instruction| match instruction.name() {
             "OpFunction" => Some((instruction.clone(), "OpFunctionEnd")),
@@ -65,7 +66,7 @@ impl Draft {
     }
 }
 
-/// True once in `times`, and never when the choices have run out.
+/// Returns true one time in `times`, and never after the input has run out.
 fn rarely(u: &mut Unstructured<'_>, times: u16) -> Result<bool> {
     Ok(u.int_in_range(1..=times)? == times)
 }

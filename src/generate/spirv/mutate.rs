@@ -10,10 +10,10 @@ use crate::spirv::edit::{Instruction, Module, known};
 use crate::spirv::grammar::{Kind, Operand};
 use crate::spirv::{Limits, TargetEnv};
 
-/// Changes a module, and says what becomes of a valid one, if that is certain.
+/// A mutation changes a module. It returns whether a valid module stays valid, or `None` if that is not certain.
 type Mutation = fn(&mut Draft, &mut Unstructured<'_>) -> Result<Option<bool>>;
 
-/// Each is listed as often as it should be picked.
+/// A mutation is listed several times to make it more likely.
 const MUTATIONS: &[Mutation] = &[
     declaration,
     declaration,
@@ -97,7 +97,7 @@ fn bound(draft: &mut Draft, u: &mut Unstructured<'_>) -> Result<Option<bool>> {
     let (old, limit) = (draft.module.bound, Limits::default().id_bound as u32);
     let new = *u.choose(&[old.saturating_sub(1), old / 2, 0, old.saturating_add(1), limit, limit + 1, u32::MAX])?;
     draft.module.bound = new;
-    // Our own modules use their highest id.
+    // Our own modules use their highest id, so any lower bound is invalid.
     Ok(Some((old..=limit).contains(&new)))
 }
 
@@ -118,7 +118,7 @@ fn once_only(draft: &mut Draft, u: &mut Unstructured<'_>) -> Result<Option<bool>
     Ok(Some(is_granted && !is_repeated && matches!(width, 32 | 64)))
 }
 
-/// The one place where the environments differ.
+/// Adds an `FPRoundingMode` decoration, which is the only thing that we check differently for Vulkan.
 fn rounding_mode(draft: &mut Draft, u: &mut Unstructured<'_>) -> Result<Option<bool>> {
     const STORAGE: [&str; 5] = [
         "StorageBuffer8BitAccess",
@@ -138,7 +138,7 @@ fn rounding_mode(draft: &mut Draft, u: &mut Unstructured<'_>) -> Result<Option<b
     Ok(Some(draft.env == TargetEnv::Universal || storage.is_some_and(|name| name.contains("16"))))
 }
 
-/// A module that does not decode.
+/// Damages the module so that it does not decode.
 fn damaged(mut draft: Draft, u: &mut Unstructured<'_>) -> Result<Case> {
     let module = &mut draft.module;
     let mut cut = 0;

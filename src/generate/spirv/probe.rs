@@ -1,4 +1,5 @@
-//! One gated opcode or enumerant in an otherwise empty module, once with what enables it and once without.
+//! Puts one gated opcode or enumerant in an otherwise empty module, once with the version, capability or extension that
+//! enables it, and once without.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -12,10 +13,11 @@ use crate::case::Case;
 use crate::spirv::edit::{self, Instruction, Module};
 use crate::spirv::grammar::{Kind, LATEST, Operand, Token};
 
-/// The ways to reach an operand of each kind: an opcode, and perhaps an enumerant of it that takes the operand.
+/// For each kind of operand, the ways to use one: an opcode that takes it, or an opcode and one of its enumerants that
+/// takes it.
 static ROUTES: LazyLock<BTreeMap<Kind, Vec<Vec<Token>>>> = LazyLock::new(|| {
     let mut routes = BTreeMap::<_, Vec<_>>::new();
-    // A variable has rules of its own for its storage class.
+    // Skip variables, since extra rules apply to their storage class.
     for opcode in Kind::Opcode.tokens().filter(|opcode| !opcode.is_reserved() && !opcode.name().contains("Variable")) {
         for kind in operand_kinds(opcode) {
             routes.entry(kind).or_default().push(vec![opcode]);
@@ -28,7 +30,7 @@ static ROUTES: LazyLock<BTreeMap<Kind, Vec<Vec<Token>>>> = LazyLock::new(|| {
     routes
 });
 
-/// The other gated enumerants, such as scopes, are only ever the value of an id.
+/// The gated tokens that can be probed. The other gated enumerants, such as scopes, occur only as the value of an id.
 static TARGETS: LazyLock<Vec<Token>> = LazyLock::new(|| {
     Token::gated().filter(|token| token.kind == Kind::Opcode || ROUTES.contains_key(&token.kind)).collect()
 });
@@ -61,7 +63,7 @@ pub(super) fn cases(u: &mut Unstructured<'_>, out: &mut Vec<Case>) -> Result<()>
     with.known_valid = Some(!used.iter().any(|token| token.is_reserved() || is_gone(token)));
     let lacks_capability = target.kind == Kind::Opcode && !gate.capabilities.is_empty() && !base_enables_it;
     without.known_valid = (lacks_capability && without.module == bare.module).then_some(false);
-    // The extension with no capability, which is enough only for AMD's ballots.
+    // Sometimes declare the extension without the capability. That is enough only for AMD's ballot instructions.
     if rarely(u, 4)? {
         declare::add_extension(&mut without.module, gate.extensions.first().unwrap_or(&"SPV_AMD_shader_ballot"));
         without.known_valid = None;
@@ -75,10 +77,10 @@ pub(super) fn cases(u: &mut Unstructured<'_>, out: &mut Vec<Case>) -> Result<()>
     Ok(())
 }
 
-/// Adds an instruction that uses `target`, and gives all the tokens that were added.
+/// Adds an instruction that uses `target`, and returns all the tokens that were added.
 fn plant(module: &mut Module, target: Token, u: &mut Unstructured<'_>) -> Result<Vec<Token>> {
     let mut route = match ROUTES.get(&target.kind) {
-        // The first has the lowest opcode, which is the usual one.
+        // Prefer the first route. It has the lowest opcode, which is the usual way to use the operand.
         Some(routes) => routes[if rarely(u, 3)? { u.choose_index(routes.len())? } else { 0 }].clone(),
         None => Vec::new(),
     };
@@ -95,7 +97,7 @@ fn plant(module: &mut Module, target: Token, u: &mut Unstructured<'_>) -> Result
             let set = writer.module.fresh_id();
             let import = [vec![set], edit::string("NonSemantic.Shader.DebugInfo.100")].concat();
             layout::add(writer.module, Instruction::new("OpExtInstImport", import));
-            // DebugCompilationUnit, since spirv-val allows a forward reference only in debug information.
+            // Make it a DebugCompilationUnit, since spirv-val allows a forward reference only in debug information.
             instruction.operands.splice(2.., [set, 1, main, main, main, main]);
         }
         "OpAliasScopeDeclINTEL" => {
@@ -105,7 +107,8 @@ fn plant(module: &mut Module, target: Token, u: &mut Unstructured<'_>) -> Result
         }
         _ => {}
     }
-    // spirv-val takes a type or constant that it does not know as such for an instruction of a block.
+    // If spirv-val does not know that an opcode declares a type or a constant, it expects the instruction inside a
+    // block. So sometimes put it there.
     let section = layout::section(opcode.name());
     let may_be_unknown = section == Section::Global && !opcode.name().contains("Variable");
     let section = if may_be_unknown && rarely(writer.u, 4)? { Section::Block } else { section };
@@ -147,7 +150,7 @@ impl Writer<'_, '_> {
     fn write(&mut self, operands: &[Operand], words: &mut Vec<u32>) -> Result<()> {
         for operand in operands {
             match *operand {
-                // To leave one out is to leave out all that follow.
+                // Omitting an optional operand also omits all the operands after it.
                 Operand::Optional(_) | Operand::Many(_) if self.route.is_empty() && self.u.arbitrary()? => break,
                 Operand::Optional(inner) => self.write(&[*inner], words)?,
                 Operand::Many(group) => self.write(group, words)?,

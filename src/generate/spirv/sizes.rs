@@ -11,7 +11,7 @@ use crate::spirv::grammar::Kind;
 use crate::spirv::{Limits, TargetEnv};
 
 pub(super) struct Size {
-    /// Its weight among the others. The larger modules, up to 8 MB, take spirv-val seconds.
+    /// How often this size is picked, relative to the others. The larger modules, up to 8 MB, take spirv-val seconds.
     share: u8,
     limit: fn(&Limits) -> u64,
     grow: fn(&mut Module, u32),
@@ -27,7 +27,7 @@ pub(super) const SIZES: [Size; 5] = [
 
 pub(super) fn cases(u: &mut Unstructured<'_>, out: &mut Vec<Case>) -> Result<()> {
     let weighted: Vec<_> = SIZES.iter().flat_map(|size| std::iter::repeat_n(size, size.share.into())).collect();
-    // The tripwire spares spirv-val its slower passes.
+    // With the tripwire, spirv-val stops before its slower passes.
     on_both_sides(u.choose(&weighted)?, true, out);
     Ok(())
 }

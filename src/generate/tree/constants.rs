@@ -13,7 +13,8 @@ const MAX_DEPTH: usize = 2;
 type Code = Vec<Op<'static>>;
 
 impl Generator<'_, '_> {
-    /// `None` if none was found: some types, such as `(ref none)`, have no values.
+    /// Returns a constant expression of type `want`, or `None` if none was found. Some types, such as `(ref none)`,
+    /// have no values.
     pub(super) fn constant(&mut self, want: ValType) -> Option<ConstExpr> {
         self.constant_within(want, MAX_DEPTH).map(ConstExpr::extended)
     }
@@ -32,7 +33,7 @@ impl Generator<'_, '_> {
         allocated.or(global).or(ty.nullable.then_some(null))
     }
 
-    /// `op`, after constants for its operands.
+    /// Returns `op`, preceded by constant expressions for its operands.
     fn applied(&mut self, operands: &[ValType], op: Op<'static>, depth: usize) -> Option<Code> {
         let (depth, mut code) = (depth.checked_sub(1)?, Vec::new());
         for &ty in operands {
@@ -52,7 +53,7 @@ impl Generator<'_, '_> {
             I64 if arithmetic => {
                 return self.applied(&[I64; 2], [Op::I64Add, Op::I64Sub, Op::I64Mul][nth].clone(), depth);
             }
-            // It may be the length of an array.
+            // Keep the value non-negative, since it may become the length of an array.
             I32 => Op::I32Const(value.abs().into()),
             I64 => Op::I64Const(value.into()),
             F32 => Op::F32Const(f32::from(value).into()),

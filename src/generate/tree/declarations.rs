@@ -12,13 +12,13 @@ use crate::wasm::Feature;
 /// The index spaces, as far as they have been declared.
 #[derive(Default)]
 pub(super) struct Declarations {
-    /// The type of each.
+    /// The type index of each function.
     pub functions: Vec<u32>,
     pub globals: Vec<GlobalType>,
     pub tables: Vec<TableType>,
 }
 
-/// No locals, `unreachable` and `end`.
+/// A stub body: it declares no locals, and its code is `unreachable` and `end`.
 const STUB: [u8; 3] = [0, 0, 0x0b];
 /// The type of a segment that lists function indices.
 const FUNCTION_INDICES: RefType = RefType { nullable: false, heap_type: HeapType::FUNC };

@@ -20,24 +20,24 @@ pub(crate) fn can_work_with(features: Features) -> bool {
     features.coherent().has(Feature::Gc) && features.contains(Features::NONE.with(Feature::MultiValue))
 }
 
-/// A module that is valid under `features`, or `None` if they fall short of garbage collection.
+/// Returns a module that is valid under `features`, or `None` if they lack garbage collection or multiple values.
 pub(super) fn module(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {
     // V8 and JavaScriptCore refuse a module that has both kinds of exception handling.
     let is_legacy = features.has(Feature::LegacyExceptions) && choose.coin();
     let features = if is_legacy { features } else { features.without(Feature::LegacyExceptions) };
     let base = declarations(choose, features)?;
-    // If our validator refuses the declarations, that is a finding.
+    // If our validator refuses the declarations, return them as they are, so that the run reports the disagreement.
     Some(run::with_reference_code(choose, &base, features).unwrap_or(base))
 }
 
-/// The same, with stubs for its bodies. With legacy exceptions, it has no references to exceptions.
+/// Like [`module`], but every body is a stub. With legacy exceptions on, the module uses no exception references.
 pub(super) fn declarations(choose: &mut Choices<'_>, features: Features) -> Option<Vec<u8>> {
     let has_exceptions = features.has(Feature::Exceptions) && !features.has(Feature::LegacyExceptions);
     let types = Types::new(features.has(Feature::Simd), has_exceptions);
     can_work_with(features).then(|| Generator { choose, features, types, declared: Declarations::default() }.module())
 }
 
-/// A module of only some recursive groups, and for each of its types whether that is a function's.
+/// Returns a module that has only a type section, and for each of its types whether it is a function type.
 pub(super) fn types(choose: &mut Choices<'_>, features: Features) -> (Vec<u8>, Vec<bool>) {
     let (mut types, mut module) = (Types::new(features.has(Feature::Simd), false), wasm_encoder::Module::new());
     types.declare_groups(choose);

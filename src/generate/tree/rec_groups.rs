@@ -25,7 +25,8 @@ impl Types {
 
     fn declare_group(&mut self, choose: &mut Choices) {
         let start = self.count();
-        // Subtyping needs only kinds and supertypes. With those settled, a member may name and refine later ones.
+        // Choose every member's kind and supertype first. Subtyping needs nothing else, so the members can then refer
+        // to later members, and narrow a field to one of them.
         for original in start..start + choose.of(&[1, 1, 1, 2, 2, 2, 3, 3, 4, 0]) {
             let parent = choose.entry(&self.definitions, |parent| !parent.is_final).filter(|_| choose.coin());
             let (supertype, shape) = match parent {
@@ -114,7 +115,7 @@ impl Types {
     }
 }
 
-/// A shape of which only the kind counts.
+/// Returns a placeholder shape. Only its kind matters: struct, array or function.
 fn placeholder(choose: &mut Choices) -> Shape {
     match choose.below(5) {
         0 | 1 => Shape::Struct(Rc::default()),

@@ -25,8 +25,8 @@ pub(super) struct Definition {
     pub shape: Shape,
     pub supertype: Option<u32>,
     pub is_final: bool,
-    /// The type that this one was copied from, or itself. Types that are equal by chance are taken as distinct, which
-    /// is safe because no rule asks that two types differ.
+    /// The index of the type that this one was copied from, or else its own index. Types that are equal by chance are
+    /// treated as distinct, which is safe because no rule requires two types to differ.
     pub original: u32,
 }
 
@@ -127,7 +127,8 @@ impl Types {
         }
     }
 
-    /// `ty`, then ever wider types. A bottom type has many parents, and goes straight to its top.
+    /// Returns `ty` and its supertypes, nearest first. A bottom type has many parents, so it is followed directly by
+    /// the top of its hierarchy.
     fn ancestors(&self, ty: HeapType) -> impl Iterator<Item = HeapType> {
         std::iter::successors(Some(ty), |&ty| match ty {
             HeapType::Concrete(index) | HeapType::Exact(index) => Some(match self.get(index) {
@@ -173,14 +174,14 @@ impl Types {
         (0..choose.within(0..=at_most)).map(|_| self.any_value(choose)).collect()
     }
 
-    /// The same type, perhaps under another index.
+    /// Returns the index of a random type that is equivalent to type `index`, which may be `index` itself.
     pub fn alias(&self, choose: &mut Choices, index: u32) -> u32 {
         let original = self.get(index).original;
         choose.entry(&self.definitions, |other| other.original == original).map_or(index, |(alias, _)| alias)
     }
 
     pub fn narrower_reference(&self, choose: &mut Choices, ty: RefType) -> RefType {
-        // Half the time the heap type stays, or the bottom types would be everywhere.
+        // Keep the heap type half of the time, or most types would end up as bottom types.
         let below = self.heap_types().filter(|&sub| self.heap_matches(sub, ty.heap_type));
         let heap_type = if choose.coin() { choose.among(below) } else { None }.unwrap_or(ty.heap_type);
         RefType { nullable: ty.nullable && !choose.one_in(3), heap_type }

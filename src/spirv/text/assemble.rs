@@ -1,4 +1,4 @@
-//! From text to bytes. It writes what it is given, valid or not.
+//! Assembles text into bytes, whether or not the module is valid.
 
 use std::sync::LazyLock;
 
@@ -13,7 +13,8 @@ use crate::spirv::grammar::{Kind, Operand, Token};
 static LEXEME: LazyLock<Regex> = LazyLock::new(|| Regex::new(r#""(?:[^"\\]|\\.)*"|;.*|[^\s;]+"#).unwrap());
 static ESCAPE: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\\(.)").unwrap());
 
-/// Without comments that say otherwise, the module is little-endian SPIR-V 1.0, its bound just above its ids.
+/// Assembles a module. Unless its header comments say otherwise, it is little-endian SPIR-V 1.0, and its bound is one
+/// more than its highest id.
 pub(crate) fn assemble(text: &str) -> Result<Vec<u8>> {
     let mut assembler = Assembler { version: 0x0001_0000, ..Assembler::default() };
     for (line, number) in text.lines().zip(1..) {
@@ -92,7 +93,7 @@ impl Assembler {
         Ok(())
     }
 
-    /// Only a name depends on the grammar: it is of the last of `kinds`.
+    /// Assembles one operand. Only an enumerant's name needs the grammar: it is looked up in the last of `kinds`.
     fn operand(&mut self, lexeme: &str, kinds: &mut Vec<Kind>) -> Result<()> {
         if let Some(quoted) = lexeme.strip_prefix('"') {
             let text = quoted.strip_suffix('"').context("a string has no closing quote")?;
@@ -115,7 +116,7 @@ impl Assembler {
 
 fn enumerant(names: &str, kinds: &mut Vec<Kind>) -> Result<u32> {
     let kind = kinds.pop().with_context(|| format!("unexpected operand `{names}`"))?;
-    // The one enumeration that an instruction may repeat.
+    // Capabilities are the only enumeration that an instruction may repeat.
     if kind == Kind::Capability {
         kinds.push(kind);
     }

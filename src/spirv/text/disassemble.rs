@@ -37,7 +37,8 @@ pub(crate) fn disassemble(bytes: &[u8]) -> String {
 
 #[derive(Default)]
 struct Printer {
-    /// The 32-bit integer types: spirv-as reads a decimal constant of any other type as different bits.
+    /// The ids of the 32-bit integer types. Only their constants are printed in decimal, since spirv-as would read a
+    /// decimal constant of any other type as different bits.
     word_types: HashSet<u32>,
 }
 
@@ -70,7 +71,7 @@ impl Printer {
     }
 }
 
-/// A string in quotes, unless it is unprintable or has something in its padding.
+/// Returns a literal string in quotes, or `None` if it is not printable ASCII or its padding is not zero.
 fn quoted(words: &[u32]) -> Option<String> {
     let text = String::from_utf8(decode::octets(words)).ok()?;
     let is_plain = text.bytes().all(|byte| matches!(byte, b' '..=b'~')) && edit::string(&text) == words;

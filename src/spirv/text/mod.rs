@@ -1,7 +1,8 @@
 //! Modules as text in the syntax of spirv-as: an instruction to a line, with numeric ids.
 //!
-//! Any bytes at all come back unchanged. What the syntax has no place for, such as the id bound, is in comments of the
-//! form `; Name: value`, and what does not decode is in raw words, `!0x...`. The text is printable ASCII.
+//! Any bytes survive disassembly and reassembly unchanged. Whatever the syntax cannot express, such as the id bound,
+//! goes in comments of the form `; Name: value`. Whatever does not decode becomes raw words, `!0x...`. The text is
+//! printable ASCII.
 
 mod assemble;
 mod disassemble;

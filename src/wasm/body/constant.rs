@@ -14,7 +14,8 @@ const END: u8 = ops::named("end").code as u8;
 const I32_CONST: u8 = ops::named("i32.const").code as u8;
 
 impl Reader<'_> {
-    /// Whether a lone `i32.const` comes next, as in nearly every segment and global. If not, the position is spoilt.
+    /// Consumes an expression that is a lone `i32.const`, as in nearly every segment and global. If it returns false,
+    /// the reader may have advanced, so call it on a copy.
     #[inline]
     pub fn accept_i32_constant(&mut self) -> bool {
         self.accept(I32_CONST) && self.signed(32).is_ok() && self.accept(END)

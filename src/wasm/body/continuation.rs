@@ -10,21 +10,22 @@ use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, ValType};
 
 impl<'a> Checker<'a> {
-    /// Reads the index of a continuation type, and returns that with its function type.
+    /// Reads the index of a continuation type, and returns that type and its function type.
     fn continuation_type(&mut self) -> Result<(Heap, &'a Defined)> {
         let types = &self.context.types;
         let defined = types.of_kind(self.reader.u32()?, Kind::Continuation)?;
         Ok((defined.heap(), types.continued(defined).expect("the type section has been checked")))
     }
 
-    /// Of a list that ends with a reference to a continuation type: the types before it, and the function type.
+    /// Splits a list that must end with a reference to a continuation type. Returns the types before the reference, and
+    /// the continuation's function type.
     fn split_continuation<'b>(&self, list: &'b [ValType], rule: Rule) -> Result<(&'b [ValType], &'a Defined)> {
         let types = &self.context.types;
         let split = list.split_last().and_then(|(&last, rest)| Some((rest, types.continued(types.referent(last)?)?)));
         split.ok_or_else(|| Error::new(rule, "the last type is not a reference to a continuation type"))
     }
 
-    /// Requires that each first list matches the second.
+    /// Requires that in each pair, the first list of types matches the second.
     fn all_match(&self, rule: Rule, what: &'static str, pairs: &[(&[ValType], &[ValType])]) -> Result<()> {
         let types = &self.context.types;
         match pairs.iter().find(|(subs, sups)| !types.all_match(subs, sups)) {
@@ -71,7 +72,7 @@ impl<'a> Checker<'a> {
         self.apply(inputs, results)
     }
 
-    /// `results` are those of the continuation that is resumed.
+    /// Checks one handler of a `resume`. `results` are the results of the continuation that is resumed.
     fn check_handler(&self, Handler { tag: index, label }: Handler, results: &[ValType]) -> Result<()> {
         let (context, types, tag) = (self.context, &self.context.types, self.context.tag_type(index)?);
         let Some(depth) = label else {

@@ -143,7 +143,8 @@ impl Checker<'_> {
         Ok(self.enclosing(depth)?.label())
     }
 
-    /// The operands that a branch would carry stay, but with the label's types, whatever subtypes they had.
+    /// Checks the operands of a conditional branch. They stay on the stack, but take the label's types even if they had
+    /// subtypes of those.
     fn carry(&mut self, values: &[ValType]) -> Result<()> {
         self.apply(values, values)
     }
@@ -167,7 +168,7 @@ impl Checker<'_> {
                 let (one, other) = (previous.len, label.len);
                 require!(one == other, BranchArity, "one label takes {one} values and another {other}");
             }
-            // Since reference types the labels need not match each other: the operands must match each of them.
+            // With reference types, the labels need not match each other, but the operands must match each label.
             if label.len > 0
                 && previous != Some(label)
                 && (label.len < WORTH_REMEMBERING || checked.insert(label.first.0))
@@ -268,7 +269,7 @@ impl Checker<'_> {
     }
 }
 
-/// A label's last type, which must be a reference, and those before it.
+/// Splits a label's types into the last, which must be a reference, and those before it.
 fn split_reference(label: &[ValType]) -> Result<(ValType, &[ValType])> {
     match label {
         [rest @ .., last] if last.is_reference() => Ok((*last, rest)),

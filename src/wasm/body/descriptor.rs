@@ -7,7 +7,7 @@ use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, ValType};
 
 impl Checker<'_> {
-    /// The descriptor of the type that `ty` refers to, which is exact if that is.
+    /// Returns the descriptor of the type that `ty` refers to. The descriptor is exact if `ty` is exact.
     fn descriptor_of(&self, ty: ValType) -> Result<Heap> {
         let types = &self.context.types;
         let descriptor = types.referent(ty).and_then(|defined| types.descriptor(defined));
@@ -19,7 +19,8 @@ impl Checker<'_> {
         self.pop(self.descriptor_of(described)?.nullable()).map(drop)
     }
 
-    /// The last operand of a new struct, which takes one just if its type has a descriptor.
+    /// Pops the descriptor operand of a new struct, if the instruction has one (`is_given`). It must have one exactly
+    /// if the struct's type has a descriptor.
     #[inline]
     pub(super) fn pop_own_descriptor(&mut self, defined: &Defined, is_given: bool) -> Result<()> {
         let heap = defined.heap();

@@ -1,7 +1,7 @@
-//! The commonest instructions, when nothing is wrong with them and their operands are all on the stack.
+//! The fast path. It checks the commonest instructions, when they are valid and all their operands are on the stack.
 //!
-//! An arm either does all that `step` would do, or changes nothing and leaves the instruction to `step`. No arm
-//! tests the height of the stack: the floor under a block's operands equals no type.
+//! Each match arm either does all that `step` would do, or changes nothing and leaves the instruction to `step`. No arm
+//! tests the height of the stack, since the `FLOOR` marker under a block's operands equals no type.
 
 use super::locals::UNSET;
 use super::{Checker, Frame, PADDING};
@@ -12,8 +12,8 @@ use crate::wasm::skim::Construct;
 use crate::wasm::types::{Heap, ValType};
 
 const WINDOW: usize = 12;
-/// How far past a body's end the window reaches. An instruction that overruns the end leaves the reader there,
-/// which `step` reports.
+/// How far past a body's end the window of bytes can reach. If an instruction overruns the body, the reader is left
+/// past the end, and `step` then reports an error.
 pub(super) const LOOKAHEAD: usize = WINDOW - 1;
 
 const GC_PREFIX: u8 = ops::named("struct.get").prefix;
@@ -42,7 +42,7 @@ struct Typing {
     /// The last input.
     input: u8,
     output: u8,
-    /// One if there are two inputs, which then have one type.
+    /// This is 1 if there are two inputs, which then have the same type, and 0 otherwise.
     is_binary: u8,
     size_log2: u8,
 }
@@ -73,7 +73,8 @@ fn leb_length<const FROM: usize>(window: &[u8; WINDOW]) -> usize {
     (!bytes & 0x8080_8080_8080_8080).trailing_zeros() as usize / 8 + 1
 }
 
-/// The index after the opcode, and the length of both, unless it is too large to be common.
+/// Returns the index that follows the opcode, and the length of opcode and index together. Returns `None` for an
+/// unusually large index or an unusual padding.
 #[inline(always)]
 fn index(window: &[u8; WINDOW]) -> Option<(usize, usize)> {
     let group = |nth: usize| usize::from(window[1 + nth] & 0x7f) << (7 * nth);
@@ -88,7 +89,7 @@ fn index(window: &[u8; WINDOW]) -> Option<(usize, usize)> {
 }
 
 impl Checker<'_> {
-    /// Runs until an instruction needs `step`. `code` is the module up to the body's end and the lookahead.
+    /// Checks instructions until one needs `step`. `code` is the module up to the body's end, plus the lookahead.
     ///
     /// `DEAD` says whether the code is dead. The run ends where that changes.
     #[inline(never)]
@@ -96,12 +97,13 @@ impl Checker<'_> {
         let context = self.context;
         let scratch = &mut *self.scratch;
         let (slots, locals) = (&mut scratch.slots[..], &scratch.locals.near[..]);
-        // With no memory this equals nothing on the stack.
+        // If the module has no memory, use a type that equals no operand, so that every access is left to `step`.
         let address = context.memories.first().map_or(ValType(UNSET), |memory| memory.address);
         let initialized = scratch.locals.initialized.len() as u32;
         let (outer, frame, dead_ops) = (&mut scratch.outer, &mut self.frame, &mut scratch.dead_ops);
         let (mut at, Some(last)) = (self.reader.position, code.len().checked_sub(WINDOW)) else { return };
-        // The height, less the three operands that `top` shows.
+        // `below` is the height of the stack minus the three operands that the loop binds as `third`, `second` and
+        // `top`.
         let (mut below, Some(highest)) = (self.height - PADDING, slots.len().checked_sub(PADDING + 1)) else { return };
 
         while at <= last
@@ -114,7 +116,7 @@ impl Checker<'_> {
             if DEAD && let Some(op) = ops::find(0, opcode.into()) {
                 dead_ops.insert(op);
             }
-            /// The value of an option, or else the end of the fast run.
+            /// Unwraps an option, or leaves the fast path if it is `None`.
             macro_rules! common {
                 ($option:expr) => {
                     if let Some(value) = $option { value } else { break }
@@ -128,7 +130,7 @@ impl Checker<'_> {
                     }
                 };
             }
-            /// Whether a branch to `label` finds its values, the last of which is `operand`.
+            /// Tests whether a branch to `label` takes no value, or one value of exactly the type of `operand`.
             macro_rules! carries {
                 ($label:expr, $operand:expr) => {
                     $label.len == 0 || $label == TypeList::single(*$operand)
@@ -170,9 +172,10 @@ impl Checker<'_> {
             }
             let label = |depth: usize| Some(outer.get(outer.len().checked_sub(depth)?).unwrap_or(frame).label());
 
-            // A test of their own is predicted better than an entry of the jump table is.
+            // The processor predicts a separate test for the numeric instructions better than a jump through the table.
             if (FIRST_NUMERIC..=LAST_NUMERIC).contains(&opcode) {
-                // Unary or binary without a branch, which could not be predicted.
+                // Handle unary and binary operators without branching on which it is, since that branch would be
+                // unpredictable.
                 let (input, is_binary) = (u32::from(typing.input), u32::from(typing.is_binary));
                 expect!((top.0 ^ input) | ((second.0 ^ input) * is_binary) == 0);
                 let first = if is_binary == 1 { second } else { top };
@@ -214,7 +217,8 @@ impl Checker<'_> {
                     *free = ValType(typing.output.into());
                     (below, at) = (below + 1, at + if opcode == F32_CONST { 5 } else { 9 });
                 }
-                // Spelt out, the loads and stores join the jump table. A range would be tested after it.
+                // Listing each load and store puts it in the jump table. A range pattern would be tested after the
+                // table instead.
                 0x28 | 0x29 | 0x2a | 0x2b | 0x2c | 0x2d | 0x2e | 0x2f | 0x30 | 0x31 | 0x32 | 0x33 | 0x34 | 0x35 => {
                     let length = leb_length::<2>(window);
                     expect!(window[1] <= typing.size_log2 && *top == address);
@@ -343,7 +347,7 @@ impl Checker<'_> {
                     expect!(matches!(op.class, Class::Plain) && context.features.contains(op.needs));
                     let (count, &[output]) = (op.inputs.len(), op.outputs) else { break };
                     expect!((1..=3).contains(&count));
-                    // Again without a branch on the number of inputs.
+                    // As for the numeric instructions, avoid branching on the number of inputs.
                     let fits = |depth: usize, found: ValType| {
                         (depth > count) | (op.inputs[count.saturating_sub(depth)] == found)
                     };

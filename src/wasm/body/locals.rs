@@ -15,12 +15,12 @@ pub(super) const UNSET: u32 = 1 << 31;
 
 #[derive(Debug, Default)]
 pub(super) struct Locals {
-    /// The first locals, one entry each. There are no more than the body has bytes, or a few bytes that declare
-    /// 50,000 locals would cost as much as 50,000 instructions.
+    /// The types of the first locals, one entry each. There are at most as many entries as the body has bytes.
+    /// Otherwise a few bytes that declare 50,000 locals would cost as much as 50,000 instructions.
     pub near: Vec<ValType>,
     /// Where the parameters are in the pool of types.
     params: std::ops::Range<usize>,
-    /// For each declared run of locals, the index after it and its type.
+    /// For each declared run of locals that reaches past `near`, the index just after the run, and its type.
     runs: Vec<(u64, ValType)>,
     /// The locals past `near` that have been initialised.
     far_set: HashSet<u32>,
@@ -55,7 +55,7 @@ impl Locals {
         })
     }
 
-    /// A local's type, with `UNSET` where that applies.
+    /// Returns a local's type, with the `UNSET` bit if the local cannot be read yet.
     #[inline]
     fn marked(&self, context: &Context, index: u32) -> Result<u32> {
         if let Some(ty) =

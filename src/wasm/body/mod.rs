@@ -1,7 +1,7 @@
 //! Decodes and type-checks code in one pass.
 //!
-//! `step` holds the rules, a topic to a file. `fast` takes the commonest instructions,
-//! and leaves everything else, every error included, to `step`.
+//! `step` dispatches to the rules, which have one file for each topic. `fast` handles the commonest instructions, and
+//! leaves everything else, including every error, to `step`.
 
 mod aggregate;
 mod constant;
@@ -35,12 +35,12 @@ use super::types::ValType;
 struct Frame {
     params: TypeList,
     results: TypeList,
-    /// The height of the operand stack below its operands, its floor included.
+    /// The height of the stack below the block's operands, including the block's `FLOOR` marker.
     base: u32,
     /// How many locals had been initialised when it began.
     initialized: u32,
     construct: Construct,
-    /// Whether a terminator has made its own stack polymorphic.
+    /// Whether an instruction such as `br` or `unreachable` has made this block's stack polymorphic.
     polymorphic: bool,
     /// Whether it or a block around it is polymorphic.
     dead: bool,
@@ -57,7 +57,7 @@ impl Frame {
 /// The buffers that checking needs, kept from one function and module to the next.
 #[derive(Debug, Default)]
 pub(crate) struct Scratch {
-    /// The operand stack, of which the checker knows the height.
+    /// The storage of the operand stack. `Checker::height` says how much of it is in use.
     slots: Vec<ValType>,
     /// The blocks around the current one.
     outer: Vec<Frame>,
@@ -74,7 +74,8 @@ struct Checker<'a> {
     scratch: &'a mut Scratch,
     reader: Reader<'a>,
     height: usize,
-    /// The least height since it was last reset: what lies above, the current instruction pushed.
+    /// The lowest height of the stack since this was last reset. A trace resets it before each instruction, so that the
+    /// operands above it are those that the instruction pushed.
     low_water: usize,
     frame: Frame,
     returns: TypeList,
@@ -84,7 +85,8 @@ struct Checker<'a> {
     finished: bool,
 }
 
-/// Floors under the outermost block, so that the fast path can look at three operands without a test.
+/// The number of `FLOOR` markers under the outermost block. They let the fast path read three operands without testing
+/// the height.
 const PADDING: usize = 3;
 
 impl<'a> Checker<'a> {
@@ -132,7 +134,7 @@ impl<'a> Checker<'a> {
         Ok(checker)
     }
 
-    /// Checks the next instruction, and says where any fault lies.
+    /// Checks the next instruction, and adds its location to any error.
     #[inline(always)]
     fn next(&mut self) -> Result<&'static Op> {
         let (start, dead) = (self.reader.position, self.frame.dead);
@@ -159,7 +161,8 @@ fn locate(mut error: Error, op: &'static Op, offset: usize, dead: bool) -> Error
     error.at(offset)
 }
 
-/// `section` is the module up to the end of the code section, into which the fast path may look ahead.
+/// Checks the body of function `index`. `section` is the module up to the end of the code section, so that the fast
+/// path can look ahead past the body.
 pub(crate) fn check_function(
     context: &Context,
     scratch: &mut Scratch,
@@ -168,7 +171,7 @@ pub(crate) fn check_function(
     index: u32,
 ) -> Result<()> {
     let mut checker = Checker::for_function(context, scratch, body, index)?;
-    // The fast path asks for no feature, so it is shown no code where floats are off.
+    // The fast path does not check the `floats` feature, so it is given no code if that is off.
     let shown = if context.features.has(Feature::Floats) { body.bytes.len() + fast::LOOKAHEAD } else { 0 };
     let padded = &section[..section.len().min(shown)];
     while !checker.finished {
@@ -185,7 +188,8 @@ pub(crate) fn check_function(
     checker.reader.end_of_body()
 }
 
-/// For a body whose last instruction the fast path read past its end, so that the error names that instruction.
+/// Checks a body without the fast path. This is needed when the fast path read an instruction past the body's end, so
+/// that the error names that instruction.
 #[cold]
 fn check_step_by_step(context: &Context, scratch: &mut Scratch, body: Reader<'_>, index: u32) -> Result<()> {
     let mut checker = Checker::for_function(context, scratch, body, index)?;

@@ -64,7 +64,8 @@ impl Checker<'_> {
         error
     }
 
-    /// Pops an operand for which `fits` holds. One that dead code lacks has the bottom type, which fits anything.
+    /// Pops an operand for which `fits` holds. In dead code, a missing operand has the bottom type, which fits
+    /// anything.
     #[inline]
     pub(super) fn pop_where(&mut self, expected: Expected, fits: impl FnOnce(ValType) -> bool) -> Result<ValType> {
         let slot = self.height - 1;
@@ -99,8 +100,8 @@ impl Checker<'_> {
         Ok(self.pop_where(Expected::Reference, ValType::is_reference)?.heap().unwrap_or(Heap::BOTTOM))
     }
 
-    /// Pops operands of these types, which come last first. It stops at the floor, so that a long list costs
-    /// nothing in dead code.
+    /// Pops operands of these types, which are given topmost first. It stops at the block's floor, so that a long list
+    /// costs nothing in dead code.
     #[inline]
     pub(super) fn pop_reversed(&mut self, types: impl Iterator<Item = ValType>) -> Result<()> {
         types.take(self.available() + 1).try_for_each(|ty| self.pop(ty).map(drop))
@@ -124,14 +125,14 @@ impl Checker<'_> {
             == 0
     }
 
-    /// An instruction of type `inputs -> outputs`.
+    /// Checks an instruction of type `inputs -> outputs`.
     #[inline(always)]
     pub(super) fn apply(&mut self, inputs: &[ValType], outputs: &[ValType]) -> Result<()> {
         self.pop_all(inputs)?;
         self.push_all(outputs)
     }
 
-    /// An instruction that takes `inputs` and never falls through.
+    /// Checks an instruction that takes `inputs` and never falls through, and marks the code after it as dead.
     pub(super) fn terminate(&mut self, inputs: &[ValType]) -> Result<()> {
         self.pop_all(inputs)?;
         self.lower_to(self.frame.base as usize);

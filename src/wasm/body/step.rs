@@ -1,4 +1,5 @@
-//! From an instruction's class to its rule, with the rules that are short: numeric, parametric, variable, reference.
+//! Dispatches on an instruction's class. The short rules are here too: those of the numeric, parametric, variable and
+//! reference instructions.
 
 use super::Checker;
 use crate::wasm::error::{Expected, Result, require};

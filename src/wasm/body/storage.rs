@@ -7,7 +7,7 @@ use crate::wasm::types::{Space, ValType};
 
 const I32: ValType = ValType::I32;
 
-/// The type of a length that spans two tables or memories.
+/// Returns the type of the length operand of a copy between tables or memories with these address types.
 fn narrower(one: ValType, other: ValType) -> ValType {
     if one == other { one } else { I32 }
 }

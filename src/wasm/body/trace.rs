@@ -18,15 +18,17 @@ pub(crate) struct Operand {
 pub(crate) struct Trace {
     /// The operands of the current block, lowest first.
     pub operands: Vec<Operand>,
-    /// The slot of the first of them.
+    /// The index of the first of these operands in the whole stack.
     pub base: usize,
     pub polymorphic: bool,
 }
 
-/// A few kilobytes of code can push millions of operands, and a trace holds far more for each than the checker does.
+/// Tracing gives up above this stack height. A few kilobytes of code can push millions of operands, and a trace stores
+/// far more for each than the checker does.
 const TALLEST_STACK: usize = 1 << 18;
 
-/// Stops before the first instruction for whose number and offset `has_arrived` holds.
+/// Replays a function, and returns the state before the first instruction for whose index and offset `has_arrived`
+/// holds. Returns `None` if an error comes first, or the stack grows too tall.
 pub(crate) fn trace(
     context: &Context,
     scratch: &mut Scratch,
@@ -56,16 +58,17 @@ pub(crate) fn trace(
 
 /// What one instruction does to the stack.
 pub(crate) struct Step {
-    /// The operands of its block before it.
+    /// The number of operands in the current block before the instruction.
     pub available: usize,
     pub popped: usize,
     pub pushed: Vec<ValType>,
-    /// For an `else` or a `catch`, what the arm before it must end with.
+    /// For an `else` or a `catch`, the types that the preceding arm must leave on the stack.
     pub results: Vec<ValType>,
 }
 
 impl Validator {
-    /// A step for each instruction of the `nth` body of the last module, `bytes`, up to the body's first fault.
+    /// Returns a step for each instruction of the `nth` body, up to the body's first fault. `bytes` must be the module
+    /// that was validated last.
     pub(crate) fn steps(&self, bytes: &[u8], nth: usize) -> Vec<Step> {
         let (context, mut scratch, mut steps) = (self.context(), Scratch::default(), Vec::new());
         let imported = context.imports.iter().filter(|import| import.space == Space::Function).count();
@@ -85,7 +88,8 @@ impl Validator {
         steps
     }
 
-    /// The instruction that made the operand at fault in the last module, `bytes`.
+    /// Returns the instruction that pushed the operand that `error` is about. `bytes` must be the module that was
+    /// validated last.
     pub(crate) fn producer(&mut self, bytes: &[u8], error: &Error) -> Option<&'static Op> {
         let trace = self.trace(bytes, error)?;
         Some(trace.operands.get(error.slot()?.checked_sub(trace.base)?)?.producer)

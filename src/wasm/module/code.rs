@@ -21,7 +21,7 @@ struct Bodies<'a> {
 }
 
 impl<'a> Bodies<'a> {
-    /// Checks them in order. On a fault it is left at the faulty body.
+    /// Checks the bodies in order. After an error, `self` starts at the faulty body.
     fn check(&mut self, context: &Context, scratch: &mut Scratch) -> Result<()> {
         for function in self.functions.clone() {
             let mut after = self.reader;
@@ -33,7 +33,7 @@ impl<'a> Bodies<'a> {
         Ok(())
     }
 
-    /// Splits off the first few, as far as their sizes decode.
+    /// Splits off about [`SHARE`] bytes of bodies from the front. It stops early at a body whose size does not decode.
     fn take_share(&mut self) -> Option<Bodies<'a>> {
         let (reader, first) = (self.reader, self.functions.start);
         let mut after = reader;
@@ -43,8 +43,8 @@ impl<'a> Bodies<'a> {
         (first < self.functions.start).then_some(Bodies { reader, functions: first..self.functions.start })
     }
 
-    /// Skips the bodies before the first faulty one, which the caller then meets on its own thread. That thread
-    /// does the `other_work` while the others begin.
+    /// Checks the bodies on `jobs` threads, and advances to the first faulty one, which the caller then checks again on
+    /// its own thread. The calling thread does `other_work` first, while the other threads start.
     fn skip_valid(&mut self, context: &Context, jobs: usize, other_work: impl FnOnce()) {
         let all = self.functions.clone();
         let queue = Mutex::new(self.clone());

@@ -13,7 +13,8 @@ use crate::wasm::types::Space;
 impl Pass<'_> {
     pub(super) fn exports(&mut self, reader: &mut Reader<'_>) -> Result<()> {
         let start = reader.position;
-        // A dynamically linked module has megabytes of names, for which the other threads need not wait.
+        // A dynamically linked module has megabytes of export names. Check them later, while other threads check the
+        // bodies.
         self.are_names_due = matches!(self.mode, Mode::Validate { jobs: 2.. }) && reader.remaining() >= SHARE;
         self.entries(reader, Limit::Exports, Self::export)?;
         if !self.are_names_due {
@@ -51,7 +52,7 @@ impl Pass<'_> {
     }
 }
 
-/// The checks of names that were left for later.
+/// Makes the deferred checks of the export names: returns whether they are all UTF-8 and distinct.
 pub(super) fn are_names_valid(exports: &[Linked], module: &[u8], keys: &mut Vec<u64>) -> bool {
     exports.iter().all(|export| std::str::from_utf8(name_of(export, module)).is_ok())
         && check_distinct(exports, module, keys).is_ok()
@@ -62,7 +63,7 @@ fn name_of<'a>(export: &Linked, module: &'a [u8]) -> &'a [u8] {
     &with_length[with_length.iter().take_while(|&&byte| byte >= 0x80).count() + 1..]
 }
 
-/// Finds a repeated name by sorting, first by a cheap hash. Names made to collide cost only string comparisons.
+/// Finds a repeated name by sorting the names by a cheap hash. Names crafted to collide only cost a sort by string.
 fn check_distinct(exports: &[Linked], module: &[u8], keys: &mut Vec<u64>) -> Result<()> {
     let export = |key: u64| &exports[key as u32 as usize];
     let name = |key: u64| name_of(export(key), module);

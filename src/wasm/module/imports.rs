@@ -13,7 +13,7 @@ use crate::wasm::types::{GlobalType, MemoryType, Space, TableType};
 // After an empty name, these kinds begin a group of imports from one module.
 pub(crate) const GROUP: u8 = 0x7f;
 pub(crate) const GROUP_OF_ONE_TYPE: u8 = 0x7e;
-/// The kind of a function that has exactly its type, and no subtype.
+/// The import kind of a function that must have exactly its declared type, and not a subtype.
 pub(crate) const EXACT_FUNCTION: u8 = 0x20;
 
 #[derive(Clone, Copy)]
@@ -75,7 +75,7 @@ impl Pass<'_> {
     }
 }
 
-/// Adds an import to its index space, and returns that with its new size.
+/// Adds an import to its index space, and returns the space and its new size.
 #[inline]
 fn declare(context: &mut Context, imported: Imported) -> Result<(Space, usize)> {
     match imported {

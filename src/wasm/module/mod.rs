@@ -36,7 +36,7 @@ pub(crate) mod section {
     pub const DATA_COUNT: u8 = 12;
     pub const TAG: u8 = 13;
 
-    /// By id.
+    /// The names of the sections, indexed by id.
     pub const NAMES: [&str; 14] = [
         "custom",
         "type",
@@ -54,7 +54,7 @@ pub(crate) mod section {
         "tag",
     ];
 
-    /// Where a section stands among the others; none for a custom or unknown one.
+    /// Returns a section's position in the required order, or `None` for a custom or unknown section.
     pub fn rank(id: u8) -> Option<usize> {
         [TYPE, IMPORT, FUNCTION, TABLE, MEMORY, TAG, GLOBAL, EXPORT, START, ELEMENT, DATA_COUNT, CODE, DATA]
             .iter()
@@ -80,11 +80,13 @@ struct Pass<'a> {
     /// The entries of the function section that have no body yet.
     bodies_due: u32,
     data_segments: u32,
-    /// Whether the names of the exports are left to be checked beside the bodies, or were then found faulty.
+    /// Whether the export names still need checking. They are checked in parallel with the bodies, and this stays set
+    /// if one is faulty.
     are_names_due: bool,
-    /// The data section's first segments, if they were read beside the bodies.
+    /// The data section's first segments, if they were read while other threads checked the bodies.
     plain_data: Option<segments::PlainData>,
-    /// Where this section's first segment is that begins with an index for Wasm 1.0, and with flags for later editions.
+    /// The offset of this section's first segment whose leading integer Wasm 1.0 reads as an index, and later editions
+    /// read as flags.
     first_flags: Option<usize>,
 }
 
@@ -110,7 +112,7 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, m
         first_flags: None,
     };
     let outcome = pass.sections(reader);
-    // A faulty name may be the first error, which only a pass in order can tell.
+    // A faulty export name may or may not be the module's first error. Only a single-threaded pass can tell.
     if pass.are_names_due { read(bytes, context, scratch, Mode::Validate { jobs: 1 }) } else { outcome }
 }
 
@@ -235,7 +237,8 @@ impl Pass<'_> {
         self.mode = Mode::Decode;
     }
 
-    /// Applies a validation rule to the entry at `offset`, unless only decoding is left.
+    /// Applies a validation rule to the entry at `offset`, and records any error. Returns `None` if the rule fails, or
+    /// if the pass is only decoding.
     #[inline]
     fn check<T>(&mut self, offset: usize, rule: impl FnOnce(&mut Context) -> Result<T>) -> Option<T> {
         if !self.is_checking() {
@@ -244,7 +247,7 @@ impl Pass<'_> {
         rule(self.context).map_err(|error| self.refuse(error.at(offset))).ok()
     }
 
-    /// Reads a constant expression. `expected` is absent when only decoding is left.
+    /// Reads a constant expression of type `expected`, which is `None` when the pass is only decoding.
     #[inline]
     fn constant(&mut self, reader: &mut Reader<'_>, expected: Option<ValType>) -> Result<()> {
         if let Some(expected) = expected.filter(|_| self.is_checking()) {

@@ -11,7 +11,8 @@ use crate::wasm::rule::Rule;
 use crate::wasm::types::{Heap, ValType};
 
 pub(crate) const INACTIVE: u32 = 1;
-/// In an active segment; in an inactive one this bit makes it declarative.
+/// In an active segment, this bit says that a table or memory index follows. In an inactive one, it makes the segment
+/// declarative.
 pub(crate) const EXPLICIT_INDEX: u32 = 2;
 pub(crate) const EXPRESSIONS: u32 = 4;
 
@@ -21,7 +22,7 @@ fn early_flags(offset: usize) -> Error {
     Error::needs(Rule::Feature, what, Feature::BulkMemory).relaxed_by(Relaxation::SegmentFlags).at(offset)
 }
 
-/// The first segments of a data section, as far as they are valid and of the usual kind: at an `i32.const`.
+/// The leading segments of a data section that are valid and of the usual kind: active in memory 0, at an `i32.const`.
 #[derive(Clone, Copy)]
 pub(super) struct PlainData {
     count: u32,
@@ -29,7 +30,7 @@ pub(super) struct PlainData {
 }
 
 impl PlainData {
-    /// `reader` is at the first of `most` segments.
+    /// Reads up to `most` segments from `reader`, and stops at the first that is not of the usual kind.
     fn read(mut reader: Reader<'_>, most: u32, context: &Context) -> PlainData {
         let mut plain = PlainData { count: 0, end: reader.position };
         let has_memory = context.memories.first().is_some_and(|memory| memory.address == ValType::I32);
@@ -44,7 +45,7 @@ impl PlainData {
         plain
     }
 
-    /// None unless the section at `reader` is the data section.
+    /// Reads the leading segments of the section at `reader`, or returns `None` if that is not the data section.
     pub fn read_ahead(mut reader: Reader<'_>, context: &Context) -> Option<PlainData> {
         let mut contents = reader.accept(section::DATA).then(|| reader.sized().ok())??;
         let count = contents.count().ok()?;
@@ -53,7 +54,8 @@ impl PlainData {
 }
 
 impl Pass<'_> {
-    /// Reads a section of segments. Once flags have been read as an index, they are to blame if the rest does not decode.
+    /// Reads a section of segments. If a segment's flags were read as a Wasm 1.0 index and the rest then fails to
+    /// decode, the error blames those flags.
     pub(super) fn segments(
         &mut self,
         reader: &mut Reader<'_>,
@@ -64,8 +66,9 @@ impl Pass<'_> {
         outcome.map_err(|error| first_flags.map_or(error, |offset| early_flags(offset).malformed()))
     }
 
-    /// A segment's flags, which are at most `largest`, and its table or memory. In Wasm 1.0 it has only the index. The
-    /// flags came with bulk memory, and `several` tables or memories need them too.
+    /// Reads a segment's flags, which are at most `largest`, and its table or memory index. In Wasm 1.0 a segment has
+    /// only the index. It has flags with bulk memory, or with `several`, the feature that allows several tables or
+    /// memories.
     fn head(&mut self, reader: &mut Reader<'_>, largest: u32, several: Feature) -> Result<(u32, u32)> {
         let (start, first, features) = (reader.position, reader.u32()?, reader.features);
         if !features.has(Feature::BulkMemory) && !features.has(several) && !features.is_relaxed() {

@@ -176,7 +176,7 @@ fn check_group(context: &mut Context, first: usize) -> Result<()> {
     Ok(())
 }
 
-/// The clauses of type `index`, in the last group, which begins with type `first`.
+/// Checks the descriptor clauses of type `index`. It is in the last group, which begins with type `first`.
 fn check_clauses(types: &DefinedTypes, index: u32, first: u32) -> Result<()> {
     let defined = types.get(index)?;
     require!(defined.kind == Kind::Struct, DescriptorPair, "type {index} has or is a descriptor, and is no struct");
@@ -193,7 +193,8 @@ fn check_clauses(types: &DefinedTypes, index: u32, first: u32) -> Result<()> {
     Ok(())
 }
 
-/// A subtype may add a descriptor. Otherwise its clauses name direct subtypes of what its supertype's name.
+/// Returns whether the descriptor clauses of `sub` match those of `sup`. A subtype may add a descriptor. Apart from
+/// that, each of its clauses must name a direct subtype of the type in its supertype's clause.
 fn clauses_match(types: &DefinedTypes, sub: &Defined, sup: &Defined) -> bool {
     let (sub, sup) = (types.clauses(sub), types.clauses(sup));
     let above = |index: Option<u32>| index.map(|index| types.all[index as usize].supertype);

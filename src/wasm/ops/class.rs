@@ -36,7 +36,7 @@ pub(crate) enum Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Immediate {
     Index(Space),
-    /// A zero byte until the feature that allows several tables or memories.
+    /// An index that must be a zero byte unless the feature that allows several tables or memories is on.
     LateIndex(Space),
     Count,
     BlockType,
@@ -130,7 +130,7 @@ impl Class {
         Some(size_log2)
     }
 
-    /// The bound of its lane indices. Those of a shuffle choose from two vectors.
+    /// Returns the number of lanes that a lane index can choose from. It is 32 for a shuffle, which reads two vectors.
     pub fn lanes(self) -> u8 {
         if let Class::Lane { lanes } = self { lanes } else { self.access_size().map_or(32, |size| 16 >> size) }
     }
