@@ -3,9 +3,10 @@
 
 FROM gcr.io/oss-fuzz-base/base-builder-rust
 
-# The image's own nightly may be older than Wasmtime allows. Coverage builds need the sources.
+# The image's own nightly may be older than Wasmtime allows. OSS-Fuzz copies the sources of the standard library from
+# the default toolchain for a coverage build, so this one becomes the default.
 ENV RUSTUP_TOOLCHAIN=nightly-2026-05-20
-RUN rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src
+RUN rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component rust-src && rustup default "$RUSTUP_TOOLCHAIN"
 
 # ClusterFuzzLite builds in the checkout. OSS-Fuzz has none: there, make `main_repo` the default of this argument.
 ARG MAIN_REPO=""

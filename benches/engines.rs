@@ -1,6 +1,9 @@
 //! How busy `fuzz` keeps an engine in another process, and how soon it writes its first case.
 //!
 //! With `--worker` or `--command FILE`, this program is itself a user's engine, around wasmparser.
+//!
+//! A rate counts the modules that the engine answered over the whole run, with its start, the checklist and all triage. A
+//! bare worker has modules of the same mix ready, and its starts, crashes and hangs cost it nothing.
 
 mod common;
 

@@ -1,4 +1,6 @@
 //! The cases per second of `fuzz`, against the plain harness, and how its time grows.
+//!
+//! Each rate is the better of two runs of ten seconds, which for `fuzz` include the checklist and the first large modules.
 
 mod common;
 

@@ -1,6 +1,9 @@
 //! Memory against wasmparser's, and how time and memory grow on hostile shapes.
 //!
 //! It is apart from the other benchmarks because it counts allocations, which slows them.
+//!
+//! Each shape is at a usual size and at ten times that. `reduce` looks for a fault of Wasmtime's that is hidden in such a
+//! module. The program runs under caps of 2 GiB and 60 s of processor time, and the benchmark fails if one is reached.
 
 mod common;
 #[path = "../tests/shapes/mod.rs"]

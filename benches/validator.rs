@@ -1,4 +1,8 @@
 //! The validator's speed against wasmparser's and V8's.
+//!
+//! The contestants take turns, and each has its best round. The peers are wasmparser's `validate_all`, and
+//! `WebAssembly.validate` under `node --single-threaded`. "Two copies" validates the module twice at once, which shows what
+//! the second core is worth. Any `.wasm` that is added to `bench-inputs/` is measured too.
 
 mod common;
 

@@ -2,7 +2,7 @@
 # Fetches five real modules into bench-inputs/ and runs the benchmarks.
 # Usage: scripts/bench.sh [validator|interpreter|harness|engines|scaling|libfuzzer]...
 # Needs npm; prlimit and GNU time for scaling; cargo-fuzz for libfuzzer.
-# The figures of external engines need scripts/install-engines.sh v8 jsc binaryen wasmi.
+# The figures of external engines need wasm-verdict install v8 jsc binaryen wasmi.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 

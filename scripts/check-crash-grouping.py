@@ -2,7 +2,12 @@
 """Checks that ClusterFuzz files one bug for each cause, with its own stack parser and comparer.
 
 Builds some targets as OSS-Fuzz does but without the corpus, so that they crash on the built-in engines' known bugs.
-Needs nightly Rust, cargo-fuzz, llvm-symbolizer, and the packages that docs/running.md names.
+Needs nightly Rust, cargo-fuzz, llvm-symbolizer, and these packages:
+
+    pip install --no-deps clusterfuzz==2.6.0 && pip install protobuf==3.20.3 psutil pyyaml requests six
+
+A target prints its signature in a `DEDUP_TOKEN:` line for libFuzzer, and its hash in a `panic: FuzzerHash=` line, which
+ClusterFuzz compares exactly. The real crashes have only one cause, so each committed signature is put into two of the logs.
 """
 
 import argparse

@@ -1,6 +1,10 @@
 #!/usr/bin/env bash
 # Runs .clusterfuzzlite/build.sh without Docker, and tries what it built as OSS-Fuzz's runners would.
-# docs/running.md says what that proves.
+#
+# It proves that build.sh works with the installed nightly and AddressSanitizer, and that each target passes its seeds
+# within 25 s and 2,560 MB, with the sources deleted, $OUT moved and read-only, and no privileges. It also tries the
+# Dockerfile's lines that clone and copy. It does not prove that the image builds, that its flags and its dated nightly
+# agree with ours, that a coverage build works, or that a target starts no process.
 set -euo pipefail
 
 fail() { echo "check-oss-fuzz: $*" >&2 && exit 1; }

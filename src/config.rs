@@ -35,7 +35,7 @@ pub(crate) struct Config {
 pub(crate) struct OracleConfig {
     pub worker: Option<Vec<String>>,
     pub command: Option<Vec<String>>,
-    #[serde(default, deserialize_with = "feature_list")]
+    #[serde(default, deserialize_with = "crate::text::parsed")]
     pub features: Option<Features>,
     pub version: Option<String>,
     pub family: Option<String>,
@@ -190,10 +190,6 @@ pub(crate) fn check_name(name: &str) -> Result<()> {
     ensure!(plain, "a name is a letter or digit, then letters, digits, '-', '_' and '.'");
     ensure!(!RESERVED_NAMES.contains(&name), "this name is reserved");
     Ok(())
-}
-
-fn feature_list<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Features>, D::Error> {
-    String::deserialize(deserializer)?.parse().map(Some).map_err(D::Error::custom)
 }
 
 fn duration<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<Duration>, D::Error> {

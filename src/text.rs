@@ -1,6 +1,10 @@
 //! Keeps text from modules, file names and engines from acting on a terminal, a page or a comment.
 
+use std::fmt::Display;
 use std::io::{self, Write};
+use std::str::FromStr;
+
+use serde::{Deserialize, Deserializer, de};
 
 /// Whether a character could end a line, steer a terminal, or reorder what a reader sees.
 pub(crate) fn is_hidden(c: char) -> bool {
@@ -25,6 +29,11 @@ pub(crate) fn printable(text: &str) -> String {
 /// A line on standard error. A log that can no longer be written is no reason to fail.
 pub(crate) fn note(line: &str) {
     let _ = writeln!(io::stderr(), "{}", printable(line));
+}
+
+/// Deserialises an optional key whose value is a string to parse.
+pub(crate) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(input: D) -> Result<Option<T>, D::Error> {
+    String::deserialize(input)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 #[cfg(test)]

@@ -78,7 +78,7 @@ fn a_crash_is_one_reduced_finding_and_the_run_goes_on() {
     assert_eq!((signatures(&summary).len(), &summary["cases"]), (1, &Value::from(12)));
     let case = String::from_utf8(folder.files("corpus").remove(0).1).unwrap();
     assert!(
-        case.contains("diverges = { mine = \"crash\" }") && case.split_once("(module").unwrap().1.len() < 60,
+        case.contains("diverges = { mine = \"crash\" }") && case.split_once("\n(module").unwrap().1.len() < 60,
         "{case}"
     );
 }

@@ -59,7 +59,7 @@ fn a_mistake_is_named() {
         ("validate a.wat --limit local=1", "unknown limit \"local\""),
         ("validate a.wat --config bad.toml", "oracel"),
         ("compare a.wat --oracles v9", "unknown oracle \"v9\""),
-        ("compare a.wat --oracles v8", "install-engines.sh"),
+        ("compare a.wat --oracles v8", "wasm-verdict install v8"),
         ("reduce a.wat", "no oracle diverges"),
         ("fuzz --cases 1 --corpus a.wat/corpus", "cannot write to the corpus"),
         ("fuzz --cases 1 --config known.toml", "unknown rule \"typo\""),

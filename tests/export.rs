@@ -94,10 +94,32 @@ fn a_message_is_the_interpreter_s_and_a_valid_module_is_not_asked_to_instantiate
         (r#"(module (memory 0) (data (i32.const 0) "x"))"#.into(), "out of bounds memory access"),
         ("(module (table 1 funcref) (func) (elem (i32.const 1) 0))".into(), "out of bounds table access"),
         ("(module (table 1 funcref) (func) (elem (i32.const 0) 0))".into(), ""),
+        (r#"(module (import "spectest" "print" (func)))"#.into(), ""),
+        (r#"(module (import "spectest" "nothing" (func)))"#.into(), "unknown import"),
+        (r#"(module (import "spectest" "print" (func (param i32))))"#.into(), "incompatible import type"),
+        (
+            r#"(module (import "spectest" "table" (table 1 funcref)) (elem (i32.const 11)))"#.into(),
+            "out of bounds table access",
+        ),
+        (
+            "(module (table 0 funcref) (func (table.get (i32.const 0)) drop) (start 0))".into(),
+            "out of bounds table access",
+        ),
     ];
     let folder = Folder::new().with("a.wast", cases.each_ref().map(|case| &*case.0).join("\n"));
     let messages: Vec<String> = export(&folder, "a.wast").iter().map(|entry| assertion(&folder, entry).1).collect();
     assert_eq!(messages, cases.map(|case| case.1));
+}
+
+#[test]
+fn the_message_of_a_trap_in_a_call_stays() {
+    let call = r#"(assert_trap (invoke "run") "out of bounds table access")"#;
+    let module =
+        r#"(module (table 0 funcref) (func (export "run") (result i64) (table.get (i32.const 0)) unreachable))"#;
+    let folder = Folder::new().with("a.wast", format!("{module} {call}"));
+    let manifest = export(&folder, "a.wast");
+    assert_eq!(manifest[0]["trap"], "out of bounds table access");
+    assert!(fs::read_to_string(file(&folder, &manifest[0], "wast")).unwrap().contains(call));
 }
 
 #[test]
@@ -179,7 +201,7 @@ fn real_wasm_tools_reads_every_exported_case_and_the_checklist() {
 
 /// `wast2json` decodes every module that stands outside of an assertion, and has no flag against that.
 #[test]
-#[ignore = "needs wabt, from scripts/install-engines.sh"]
+#[ignore = "needs wabt, from wasm-verdict install"]
 fn real_wabt_reads_every_exported_case_but_the_valid_modules_that_it_cannot_decode() {
     let engines = std::env::var_os("WASM_VERDICT_ENGINES").expect("WASM_VERDICT_ENGINES names the engines' folder");
     let folder = with_committed_corpus();

@@ -96,13 +96,18 @@ fn a_case_without_a_record_is_red_until_it_is_updated() {
     assert!(out.contains("wasm-verdict replay corpus --oracles mine --update"), "{out}");
     assert_eq!(folder.files("corpus").len(), 1);
     let (out, _) = folder.run("replay --oracles mine --update", 0);
-    assert!(out.contains("+ accept rule:alignment at:i32.load"), "{out}");
+    assert!(out.contains(r#"+ { verdict = "accept", needs = ["rule:alignment", "at:i32.load"]"#), "{out}");
     folder.run(&format!("{GATE} --seed 2"), 0);
 
     // A part of the fault is fixed. Once that is recorded, its return is new.
     let narrower = [r"accept;error alignment at \w+\.load[^8]"];
     let folder = folder.with_faults(&narrower);
-    assert!(folder.run("replay --oracles mine --update", 0).0.contains("- accept rule:alignment at:i32.load8_s"));
+    assert!(
+        folder
+            .run("replay --oracles mine --update", 0)
+            .0
+            .contains(r#"- { verdict = "accept", needs = ["rule:alignment", "at:i32.load8_s"]"#)
+    );
     folder.run(&format!("{GATE} --seed 2"), 0);
     folder.with_faults(&[r"accept;error alignment at \w+\.load"]).run(&format!("{GATE} --seed 2"), 1);
 }
@@ -146,7 +151,12 @@ fn replay_fails_on_another_crash_site_until_that_is_recorded() {
     folder.run(&format!("{GATE} --seed 1"), 1);
     let folder = folder.with_faults(&["panic=8;op F32Ceil"]);
     assert!(folder.run("replay --oracles mine", 1).0.contains("engine.rs:8:5"));
-    assert!(folder.run("replay --oracles mine --update", 0).0.contains("+ crash site:engine.rs:8:5"));
+    assert!(
+        folder
+            .run("replay --oracles mine --update", 0)
+            .0
+            .contains(r#"+ { verdict = "crash", needs = ["site:engine.rs:8:5"]"#)
+    );
     folder.run("replay --oracles mine", 0);
     folder.run(&format!("{GATE} --seed 2"), 0);
 }

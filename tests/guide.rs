@@ -1,4 +1,4 @@
-//! Runs the commands of docs/your-validator.md, as they are written there.
+//! Runs the commands of docs/your-validator.md and docs/rust.md, as they are written there.
 #![cfg(all(feature = "pipeline", unix))]
 
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::process::Command;
 
 use serde_json::Value;
 
-const GUIDE: &str = include_str!("../docs/your-validator.md");
+const GUIDE: &str = concat!(include_str!("../docs/your-validator.md"), include_str!("../docs/rust.md"));
 
 /// `cargo test` builds the examples, unless it is asked for one test alone.
 fn example(name: &str) -> String {
@@ -18,7 +18,8 @@ fn example(name: &str) -> String {
 /// Runs the guide's one line that starts with `prefix` and `subcommand`, with `program` for the prefix.
 #[track_caller]
 fn run(dir: &Path, (prefix, program): (&str, &str), subcommand: &str, status: i32) -> Value {
-    let lines = GUIDE.lines().filter_map(|line| line.strip_prefix(prefix));
+    let blocks = GUIDE.split("```").filter_map(|block| block.strip_prefix("sh\n"));
+    let lines = blocks.flat_map(str::lines).filter_map(|line| line.strip_prefix(prefix));
     let lines: Vec<&str> = lines.filter(|line| line.starts_with(subcommand)).collect();
     let [line] = lines[..] else { panic!("the guide has {} lines of `{prefix}{subcommand}`", lines.len()) };
     let output = Command::new(program).current_dir(dir).args(line.split_whitespace()).arg("--json").output().unwrap();

@@ -1,4 +1,4 @@
-//! The library's harness on a real interpreter. docs/your-validator.md quotes it.
+//! The library's harness on a real interpreter. docs/rust.md quotes it.
 #![cfg(feature = "pipeline")]
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -66,3 +66,11 @@ fn each_usual_mistake_of_wiring_gets_its_advice() {
         assert!(report["error"].as_str().unwrap().contains(advice), "{script}: {report}");
     }
 }
+
+#[test]
+fn a_limit_on_tags_and_an_import_that_fails_only_in_use_are_found() {
+    let faults = [r"reject;count tag;count params (\d+)>=5", "reject;import .*Memory;count data"];
+    let (out, progress) = Folder::new().with_faults(&faults).run("probe mine", 1);
+    assert!(out.contains("at most 4 parameters of a tag") && out.contains("host.imports = []"), "{out}");
+    assert!(progress.contains("probing the limit on locals"), "{progress}");
+}

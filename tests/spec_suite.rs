@@ -3,6 +3,11 @@
 //! The counts are those of WebAssembly/testsuite at 193e551, with its top level in `core` and a folder per proposal.
 //! `wasm1` and `wasm2` hold the tests of WebAssembly/spec at the tags wg-1.0 and wg-2.0, assembled to binary.
 //! docs/validator.md has the revisions of the drafts.
+//!
+//! `WASM_SPEC_TESTS=DIR cargo test --test spec_suite -- --ignored` runs them. `core`, `threads`, `legacy-exceptions`,
+//! `wide-arithmetic`, `custom-page-sizes` and `custom-descriptors` are from WebAssembly/testsuite at `193e551f`, and the other
+//! drafts from their own repositories. `wasm1` and `wasm2` are from WebAssembly/spec at `wg-1.0` and `wg-2.0`, assembled to
+//! binary by its interpreter.
 #![cfg(feature = "pipeline")]
 
 use std::path::PathBuf;

@@ -194,7 +194,8 @@ fn the_checklist_ends_and_shows_the_rules_that_are_wrong() {
     let wrong = summary["checklist"].as_object().unwrap().iter().filter(|(_, row)| row["mine"]["wrong"] != 0);
     assert_eq!(wrong.map(|(rule, _)| rule).collect::<Vec<_>>(), ["unknown-local"]);
     let (out, _) = folder.run(&format!("{CHECKLIST} --verbose"), 0);
-    let rows: Vec<&str> = out.lines().skip_while(|line| !line.starts_with("checklist,")).take(3).collect();
+    let rows: Vec<&str> =
+        out.lines().map(str::trim).skip_while(|line| !line.starts_with("checklist,")).take(3).collect();
     assert!(rows[1].starts_with("unknown-local") && rows[2].contains("other rules"), "{out}");
 }
 

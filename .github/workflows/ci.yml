@@ -29,6 +29,25 @@ jobs:
       - uses: mamba-org/setup-micromamba@v2
       - run: bash .ci/run
 
+  # The action, on the example worker for wazero. The engine is its own baseline, so none of its bugs is new.
+  action:
+    runs-on: ubuntu-latest
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-go@v5
+        with:
+          go-version: stable
+          cache: false
+      - run: go mod init my-worker && go mod tidy && go vet && go build
+        working-directory: examples/workers/go
+      - uses: ./
+        with:
+          config: examples/workers/go/wasm-verdict.toml
+          oracles: mine
+          baseline: base
+          cases: "20000"
+
   official-suite:
     runs-on: ubuntu-latest
     timeout-minutes: 30
@@ -75,8 +94,7 @@ jobs:
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal
       - uses: Swatinem/rust-cache@v2
       - uses: mamba-org/setup-micromamba@v2
-      - run: scripts/install-engines.sh wabt
-      - run: cargo build --locked
+      - run: cargo run --locked -- install wabt
       - name: Assemble the tests whose text is of an older format
         run: |
           export PATH=$WASM_VERDICT_ENGINES/wabt/bin:$PATH

@@ -27,6 +27,6 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 26
-      - run: scripts/install-engines.sh "$ENGINE"
+      - run: cargo run --locked -- install "$ENGINE"
       - run: cargo test --locked --lib -- --ignored "real_$ENGINE"
       - run: cargo run --locked -- replay corpus --oracles "$ENGINE"

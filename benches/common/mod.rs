@@ -58,7 +58,7 @@ pub fn generated_modules(options: &[&str]) -> Vec<Vec<u8>> {
     modules_in(folder.path()).into_iter().map(|(_, module)| module).collect()
 }
 
-/// Where `scripts/install-engines.sh` puts a program.
+/// Where `wasm-verdict install` puts a program.
 pub fn installed(program: &str) -> PathBuf {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     let data = variable("XDG_DATA_HOME").unwrap_or_else(|| env::home_dir().unwrap().join(".local/share"));

@@ -1,8 +1,11 @@
 #!/usr/bin/env python3
 """Plants cargo-mutants' faults in the interpreter, and counts those that the official suite and the checklist catch.
 
-docs/checklist.md has the method. After the table it lists the faults that survive the checklist and that
-`interpreter-equivalent.tsv` does not explain.
+    cargo build --release && scripts/mutation/interpreter.py DIR-OF-THE-OFFICIAL-SUITE
+
+A script shows a fault if one of its assertions no longer holds. Faults that only a host can show, such as those in linking,
+are counted apart, since a worker cannot report them. It takes about ten minutes. After the table it lists the faults that
+survive the checklist and that `interpreter-equivalent.tsv`, whose reasons are model-labelled, does not explain.
 """
 
 import argparse

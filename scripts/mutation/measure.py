@@ -1,8 +1,22 @@
 #!/usr/bin/env python3
 """Plants faults in a copy of the validator, and counts those that the official suite, the checklist and `fuzz` catch.
 
-It needs cargo-mutants. docs/checklist.md has the method. After the table it lists the faults that survive the
-checklist and that `equivalent.tsv` does not explain.
+    cargo install --locked cargo-mutants && cargo build
+    scripts/mutation/measure.py DIR-OF-THE-OFFICIAL-SUITE --program target/debug/wasm-verdict
+
+A module shows a fault if it is accepted where it was refused or the reverse, or if the validator panics or hangs. A fault
+is equivalent if no module can show it, and `equivalent.tsv` has the model-labelled reason for each. A fault that any of the
+three shows counts as not equivalent. The faults are those of cargo-mutants, and also strict comparisons, skipped checks,
+swapped subtyping, ungated features and single wrong instructions.
+
+All faults are compiled into one program in target/mutation, each behind a switch. Delete that folder to measure anew. Files
+that only describe errors, limits and features are left out. `MUTANT=N target/mutation/mutants serve FEATURES` is a worker
+with fault N of `faults.tsv`.
+
+The official suite is its core tests, those of 1.0 and 2.0, and those of four proposals. The checklist is that of wasm1,
+wasm2, wasm3 and all, and the probes of each feature where it alone is off. `fuzz` gets 3 s of processor time under each of
+those four sets. Most faults that the checklist misses accept what a later edition allows, where it has no probe on purpose.
+After the table, the script lists the survivors that `equivalent.tsv` does not explain.
 """
 
 import argparse

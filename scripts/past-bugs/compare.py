@@ -1,7 +1,11 @@
 #!/usr/bin/env python3
 """Counts the known miscompilations of three old releases that `fuzz` and its peers find, each from an empty corpus.
 
-It fetches the releases, and needs a native `wasm-opt` for that peer. docs/behind-the-validator.md has the method.
+It fetches the releases, and needs a native `wasm-opt` for that peer.
+
+A case counts for a bug if its text has that bug's instructions. The sweep has each numeric instruction and `select` on 80
+tuples of boundary values, wasm-smith has 30,000 modules of the `smith` generator, and `-ttf` has those that `wasm-opt` 121
+writes in 45 s. The peers' modules are made runnable, and get the same interpreter, reducer and triage as ours.
 """
 
 import argparse

@@ -45,22 +45,18 @@ impl Unconfirmed {
         let Some(before) = before.filter(|_| dialect.format().text().is_script) else {
             return self.keep_unsteady(corpus, oracle, &evidence);
         };
-        let mut record = evidence.record(oracle, "stateful");
+        let note = "The last module shows the bug. `replay` fails on this script while the bug is there.";
+        let mut record = evidence.record(oracle, "stateful", note);
         if self.stateful.iter().any(|kept| kept.signature == record.signature) {
             return Ok(());
         }
-        let behaviour = record.summary.take().unwrap_or_default();
-        record.summary = Some(format!("{}, but only after other modules.", behaviour.trim_end_matches('.')));
-        record.note =
-            Some("The last module is the one. `replay` fails on this script while the bug is there.".to_owned());
-        record.diverges.clear();
+        record.header.summary = record.header.summary.map(|summary| summary + " It does so only after other modules.");
+        record.header.diverges.clear();
         let body = |case: Case| {
             let case = Case { dialect, known_valid: None, ..case };
             base_record(&case, &InHouse::verdict_on(&case), None).body()
         };
-        let (whole, last) = (record.to_text(), record.body());
-        let header = whole[..whole.len() - last.len()].to_owned();
-        let script: String = [header].into_iter().chain(before.into_iter().map(body)).chain([last]).collect();
+        let script = record.header_text() + &before.into_iter().map(body).collect::<String>() + &record.body();
         let path = file_of_module(&corpus.join(".stateful"), oracle, &record);
         write(&path, &script)?;
         self.stateful.push(Finding::of(&record, &path, seconds));
@@ -75,8 +71,8 @@ impl Unconfirmed {
         let unsteady = self.unsteady.entry(oracle.to_owned()).or_default();
         unsteady.count += 1;
         if unsteady.inputs.len() < MOST_INPUTS {
-            let note = Some("A fresh process of the engine does not always repeat this.".to_owned());
-            let record = Record { note, ..evidence.record(oracle, "unsteady") };
+            let record =
+                evidence.record(oracle, "unsteady", "A fresh process of the engine does not always repeat this.");
             let path = file_of_module(&corpus.join(".unsteady").join(oracle), oracle, &record);
             write(&path, &record.to_text())?;
             let path = path.display().to_string();

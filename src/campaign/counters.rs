@@ -174,7 +174,7 @@ impl Counters {
 
     pub(super) fn count_withheld(&mut self, place: usize, case: &Validated<'_>, signature: &str, shape: String) {
         let answers = &mut self.oracles[place];
-        answers.abstain(case, &format!("it hangs on {shape}"));
+        answers.abstain(case, &format!("it would hang as in the case {signature}"));
         answers.count_shares(case, false);
         *answers.withheld.entry((signature.to_owned(), shape)).or_default() += 1;
     }

@@ -154,8 +154,10 @@ impl Findings {
 
 impl NewCase {
     fn record(&self, seed: Option<u64>) -> Record {
-        let generator = self.generator.map(|generator| generator.name().to_owned());
-        Record { seed: self.generator.and(seed), generator, ..recorder::record(&self.finding, self.opinions.clone()) }
+        let mut record = recorder::record(&self.finding, self.opinions.clone());
+        record.header.generator = self.generator.map(|generator| generator.name().to_owned());
+        record.header.seed = self.generator.and(seed);
+        record
     }
 
     fn rewrite(&self, seed: Option<u64>) -> Result<()> {

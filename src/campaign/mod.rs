@@ -1,4 +1,10 @@
 //! Joins generators, oracles, triage and the corpus: the threads of a run, its time, and its summary.
+//!
+//! A `Campaign` has a `FuzzLoop` for each engine, and the linked engines share one. Each `Lane` of a loop is a thread that
+//! takes numbered batches from the `Plan`, and makes a `Suspect` of each divergence. The loop's `Investigator` takes the
+//! suspects in the order of their batches, so timing decides nothing, and a lane that is far ahead of it waits. A suspect
+//! that is not known is saved under `.pending/` first, so a killed run loses nothing. `Findings` writes each new case at
+//! once, and adds the other engines' verdicts as they come. A libFuzzer target drives one lane and one investigator itself.
 
 mod aside;
 pub(crate) mod batch;
@@ -43,7 +49,7 @@ use crate::oracle::{Engine, Support};
 use crate::sync::lock;
 use crate::wasm::Features;
 
-/// How long engines and reductions may go on after the time is up.
+/// The grace of a run that must end on time.
 pub(crate) const GRACE: Duration = Duration::from_millis(2500);
 /// The same after Ctrl-C or a failure.
 const GRACE_WHEN_STOPPED: Duration = Duration::from_millis(1500);
@@ -67,6 +73,8 @@ pub(crate) struct Campaign<'a> {
     /// `time` is by this clock.
     pub clock: Clock,
     pub time: Option<Duration>,
+    /// How long engines and reductions may go on after `time`.
+    pub grace: Duration,
     /// Raised from outside, to end the run.
     pub interrupt: Interrupt,
 }
@@ -149,8 +157,8 @@ impl Campaign<'_> {
     /// The summary, and an error if the run failed or its agreement would mean too little. A thread that does not stop
     /// at the end is left behind.
     pub fn run(self, observe: &mut dyn FnMut(Event<'_>)) -> (Summary, Result<()>) {
-        let Campaign { loops, given, registry, known, store, jobs, clock, time, interrupt } = self;
-        let deadline = Interrupt::at(&clock, time.map(|time| time.saturating_add(GRACE)));
+        let Campaign { loops, given, registry, known, store, jobs, clock, time, grace, interrupt } = self;
+        let deadline = Interrupt::at(&clock, time.map(|time| time.saturating_add(grace)));
         let engines: Vec<Engine> = loops.iter().flat_map(FuzzLoop::engines).cloned().collect();
         let mut findings = Findings::new(store, &known, Recorder::new(&engines, registry, &deadline));
         (findings.seed, findings.clock) = (loops.first().map(|first| first.plan.seed), clock.clone());

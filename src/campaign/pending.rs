@@ -73,7 +73,7 @@ impl Pending {
     }
 
     pub fn save(&mut self, oracle: &str, evidence: &Evidence) -> Result<PathBuf> {
-        let record = Record { note: Some(NOTE.to_owned()), ..evidence.record(oracle, "unreduced") };
+        let record = evidence.record(oracle, "unreduced", NOTE);
         let file = aside::file_of_module(&self.folder, oracle, &record);
         aside::write(&file, &record.to_text())?;
         self.files.insert(file.clone(), Finding::of(&record, &file, 0.0));

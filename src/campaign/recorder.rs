@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::engine_thread::EngineThread;
 use crate::case::Case;
-use crate::corpus::{Assertion, Record, RecordedVerdict, Status};
+use crate::corpus::{Assertion, Header, Record, RecordedVerdict, Status, diff};
 use crate::engines::Registry;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Comparison, Engine, InHouse, Input, OUR_NAME, Patience, Runner, Validation, Verdict, VerdictKind};
@@ -80,7 +80,7 @@ pub(crate) fn stored_case(record: &Record) -> Option<StoredCase> {
         oracle: oracle.to_owned(),
         family: record.family.clone().unwrap_or_else(|| oracle.to_owned()),
         verdict: VerdictKind::named(record.diverges.get(oracle)?)?,
-        cover: record.cover.clone(),
+        cover: record.covers.clone(),
     })
 }
 
@@ -147,9 +147,9 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
             _ => differs || verdict.word() != record.assertion.verdict(),
         };
         if is_wrong {
-            record.diverges.insert(name.to_owned(), verdict.word().to_owned());
+            record.header.diverges.insert(name.to_owned(), verdict.word().to_owned());
         }
-        record.oracles.insert(name.to_owned(), RecordedVerdict::new(version, verdict));
+        record.header.oracles.insert(name.to_owned(), RecordedVerdict::new(version, verdict));
     };
     note(OUR_NAME, env!("CARGO_PKG_VERSION"), expected.unwrap_or(&ours.verdict()), false);
     for (engine, comparison) in comparisons {
@@ -167,14 +167,16 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
 
     let is_backed =
         (wrong.is_none() || is_seconded) && ours.validity() == is_valid && case.known_valid.or(backed) == is_valid;
-    Record {
+    record.header = Header {
         status: if is_backed { Status::Confirmed } else { Status::Open },
         signature: finding.signature.clone(),
         severity: Some(finding.severity),
         summary: Some(finding.summary.clone()),
-        cover: finding.cover.clone(),
+        nearest: finding.nearest.as_ref().map(|it| diff([&case.bytes, it])).filter(|diff| !diff.is_empty()),
+        covers: finding.cover.clone(),
         family: diverging.filter(|(engine, _)| engine.family != engine.name).map(|(engine, _)| engine.family.clone()),
         stderr: diverging.and_then(|(_, comparison)| stderr_of(comparison)),
-        ..record
-    }
+        ..record.header
+    };
+    record
 }

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use super::history::History;
 use super::recorder::{base_record, stderr_of};
 use crate::case::Case;
-use crate::corpus::{Record, RecordedVerdict};
+use crate::corpus::{Header, Record, RecordedVerdict};
 use crate::generate::Generator;
 use crate::oracle::{InHouse, Input, Verdict, VerdictKind};
 use crate::triage::{Divergence, Severity, Wording};
@@ -53,7 +53,7 @@ impl Evidence {
     }
 
     /// As an `open` case, with no other engine's verdict. `state` says why it is no regression case.
-    pub fn record(&self, oracle: &str, state: &str) -> Record {
+    pub fn record(&self, oracle: &str, state: &str, note: &str) -> Record {
         let input = Input::of(self.case());
         let ours = InHouse::default().validate(input).for_case(input);
         let (verdict, comparison) = match self {
@@ -63,29 +63,25 @@ impl Evidence {
             Evidence::Own(_) => (ours.verdict(), None),
         };
         let kind = verdict.kind().unwrap_or(VerdictKind::Reject);
-        let behaviour = match kind {
-            VerdictKind::Accept => "accepts a module that it must refuse",
-            VerdictKind::Reject => "refuses a module wrongly",
-            VerdictKind::Result | VerdictKind::Trap => "runs a module to a wrong outcome",
-            VerdictKind::Crash => "crashes",
-            VerdictKind::Timeout if matches!(self, Evidence::Unanswered(_)) => "may hang: it had yet to answer",
-            VerdictKind::Timeout => "gives no answer in time",
-        };
+        let behaviour =
+            if let Evidence::Unanswered(_) = self { "may hang: it had yet to answer" } else { kind.fault() };
         // What can be said of the cause without an experiment.
         let hint = match comparison.and_then(|comparison| comparison.site()) {
             Some(site) => site.to_owned(),
             None if kind == VerdictKind::Accept => ours.rule().unwrap_or_default().to_owned(),
             None => Wording::new(verdict.message()).to_string(),
         };
-        Record {
-            outcome: comparison.and_then(|comparison| comparison.expected.as_deref().cloned()),
+        let base = base_record(self.case(), &ours, None);
+        let header = Header {
+            note: Some(note.to_owned()),
             signature: format!("{oracle}/{}/{state} {hint}", kind.word()).trim_end().to_owned(),
             severity: Some(Severity::of(kind, &ours)),
             summary: Some(format!("{oracle} {behaviour}.")),
             stderr: comparison.and_then(stderr_of),
             diverges: [(oracle.to_owned(), kind.word().to_owned())].into(),
             oracles: [(oracle.to_owned(), RecordedVerdict::new("", &verdict))].into(),
-            ..base_record(self.case(), &ours, None)
-        }
+            ..base.header
+        };
+        Record { outcome: comparison.and_then(|it| it.expected.as_deref().cloned()), header, ..base }
     }
 }

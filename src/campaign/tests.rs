@@ -21,9 +21,10 @@ fn run_for(time: Duration) -> (Summary, Result<()>) {
     let (now, folder) = (Arc::new(Mutex::new(Duration::ZERO)), tempfile::tempdir().unwrap());
     let clock = Clock::Manual(Arc::clone(&now));
     let engine = Engine::new("mine", "1", FEATURES, move || Ticking(Arc::clone(&now)));
-    let (generators, choices) = ([Generator::Checklist, Generator::DeadCode], vec![feature_choice(&engine, None)]);
-    let plan = Plan::new(&generators, choices, Vec::new(), 1, Shard::WHOLE).unwrap();
+    let (generators, choice) = ([Generator::Checklist, Generator::DeadCode], feature_choice(&engine, None));
+    let plan = Plan::new(&generators, choice, Vec::new(), 1, Shard::WHOLE).unwrap();
     let campaign = Campaign {
+        grace: GRACE,
         loops: vec![FuzzLoop::new(vec![engine], plan)],
         given: Vec::new(),
         registry: None,

@@ -13,7 +13,6 @@ use crate::corpus;
 use crate::engines::Registry;
 use crate::format::{Dialect, Format};
 use crate::oracle::{Comparison, Engine, Expected, InHouse, Input, OUR_NAME, Patience, Runner, Validation, Verdict};
-use crate::text::printable;
 use crate::wasm::Validator;
 
 #[derive(clap::Args)]
@@ -82,7 +81,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
             lines.extend(
                 explain::lines(&validation, input.dialect, &bytes, &mut in_house.validator).into_iter().skip(1),
             );
-            lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            super::print_lines(&lines)?;
         }
         let has_failed = comparisons.iter().any(|comparison| comparison.first_failure.is_some());
         Ok(Outcome::of(diverges || has_failed || !matches!(validation, Validation::Valid)))
@@ -111,7 +110,8 @@ fn table(validation: &Validation, dialect: Dialect, rows: &[(&Engine, &Compariso
     } else {
         format!("{}: {}", validation.class(), ours.message())
     };
-    let mut cells = vec![[OUR_NAME.to_owned(), env!("CARGO_PKG_VERSION").to_owned(), ours.word().to_owned(), message]];
+    let mut cells =
+        vec![vec![OUR_NAME.to_owned(), env!("CARGO_PKG_VERSION").to_owned(), ours.word().to_owned(), message]];
     for (engine, comparison) in rows {
         let (word, message) = (comparison.verdict.word(), comparison.verdict.message());
         let (verdict, mut message) = match &comparison.disregarded {
@@ -128,12 +128,7 @@ fn table(validation: &Validation, dialect: Dialect, rows: &[(&Engine, &Compariso
         if let Some(failure) = &comparison.first_failure {
             message += &format!(" [at first it {}]", failure.describe());
         }
-        cells.push([engine.name.clone(), engine.version.clone(), verdict, message]);
+        cells.push(vec![engine.name.clone(), engine.version.clone(), verdict, message]);
     }
-    let [names, versions, verdicts] =
-        [0, 1, 2].map(|column| cells.iter().map(|row| row[column].chars().count()).max().unwrap_or_default());
-    let line = |[name, version, verdict, message]: &[String; 4]| {
-        format!("  {name:names$}  {version:versions$}  {verdict:verdicts$}  {message}").trim_end().to_owned()
-    };
-    cells.iter().map(line).collect()
+    super::aligned(&cells)
 }

@@ -22,7 +22,7 @@ pub(super) struct Args {
     /// Write the checklist for --features: for each rule, modules that just keep it and that just break it
     #[arg(long)]
     checklist: bool,
-    /// Write a valid module as `module definition`, which a runner does not instantiate. wabt 1.0.39 cannot read that
+    /// Write a valid module unchanged, as a `module definition`, which a runner does not instantiate. wabt 1.0.39 cannot read that
     #[arg(long)]
     definitions: bool,
     /// Write only the modules on which one of these engines diverges
@@ -48,13 +48,16 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         super::note(&format!("warning: only WebAssembly has this form; cases left out: {}", export.left_out));
     }
     ensure!(!export.is_empty(), "there is no WebAssembly module to export");
-    if !args.oracles.is_empty() {
-        let named: Vec<String> = args.oracles.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
+    let named: Vec<String> = args.oracles.iter().map(|name| name.trim().to_ascii_lowercase()).collect();
+    if !named.is_empty() {
         let recorded = export.recorded_oracles();
         let others: Vec<String> = named.iter().filter(|name| !recorded.contains(*name)).cloned().collect();
         let mut engines = registry.resolve(&others)?;
         engines.retain(|engine| !recorded.contains(&engine.name));
         export.keep_diverging(|oracle| named.iter().any(|name| name == oracle || name == "all"), &engines)?;
+    }
+    if !args.definitions {
+        export.sharpen(&named, registry)?.iter().for_each(|warning| super::note(&format!("warning: {warning}")));
     }
     let count = export.write(&args.output, args.definitions)?;
     writeln!(io::stdout(), "wrote {count} modules to {}", printable(&args.output.to_string_lossy()))?;

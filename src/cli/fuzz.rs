@@ -9,6 +9,7 @@ use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 
 use super::detached::until;
+use super::job_summary::SummaryOption;
 use super::options::{FeatureOption, GeneratorOptions, OracleOption};
 use super::{Outcome, note, statistics, stop_on_signal, summary};
 use crate::campaign::summary::Summary;
@@ -20,7 +21,7 @@ use crate::format::Format;
 use crate::generate::{Generator, Plan, Shard, checklist};
 use crate::interrupt::{Clock, Interrupt};
 use crate::oracle::{Engine, Support};
-use crate::text::printable;
+use crate::report::bug_reports;
 use crate::wasm::Features;
 
 /// Between lines of progress in a log.
@@ -60,6 +61,8 @@ pub(super) struct Args {
     /// Print the summary as one line of JSON
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    summary: SummaryOption,
     /// Also print what was generated, reached and known, and every finding
     #[arg(long, short)]
     verbose: bool,
@@ -168,7 +171,7 @@ fn prepare(
         let generators: Vec<Generator> =
             args.generators.generators.iter().copied().filter(|it| it.format() == format).collect();
         let shard = args.shard.unwrap_or(Shard::WHOLE);
-        let mut plan = Plan::new(&generators, vec![choice], inputs.clone(), seed, shard)?.for_backend(backend, &large);
+        let mut plan = Plan::new(&generators, choice, inputs.clone(), seed, shard)?.for_backend(backend, &large);
         plan.hosts = registry.hosts(&group)?;
         let swept =
             args.sweep_length.map(|length| plan.sweep_cases(length).context("there is no sweep")).transpose()?;
@@ -180,10 +183,10 @@ fn prepare(
 }
 
 pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
-    run_until(args, registry, stop_on_signal()?).map(|summary| Outcome::of(summary.has_found()))
+    run_until(args, registry, GRACE, stop_on_signal()?).map(|summary| Outcome::of(summary.has_found()))
 }
 
-pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -> Result<Summary> {
+pub(super) fn run_until(args: Args, registry: &Registry, grace: Duration, interrupt: Interrupt) -> Result<Summary> {
     let (clock, seed) = (Clock::default(), args.generators.seed());
     let budget = interrupt.within(args.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE)));
     let own = (args.clone(), registry.clone(), budget.clone());
@@ -195,8 +198,18 @@ pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -
     let (known, problems) = store.records();
     problems.iter().for_each(|problem| note(&format!("warning: {problem:#}")));
     let jobs = super::jobs(args.jobs);
-    let campaign =
-        Campaign { loops, given, registry: Some(registry), known, store, jobs, clock, time: args.time, interrupt };
+    let campaign = Campaign {
+        loops,
+        given,
+        registry: Some(registry),
+        known,
+        store,
+        jobs,
+        clock,
+        time: args.time,
+        grace,
+        interrupt,
+    };
     let (bar, mut logged) = (ProgressBar::new_spinner(), 0);
     let (summary, outcome) = campaign.run(&mut |event| match event {
         Event::Progress(progress) => {
@@ -211,13 +224,14 @@ pub(super) fn run_until(args: Args, registry: &Registry, interrupt: Interrupt) -
         Event::Warning(problem) => bar.suspend(|| note(&format!("warning: {problem:#}"))),
     });
     bar.finish_and_clear();
+    let mut lines = if args.verbose { statistics::lines(&summary) } else { Vec::new() };
+    lines.extend(summary::lines(&summary, &args.corpus, args.verbose));
     if args.json {
         summary::unrecorded(&summary, &args.corpus).iter().for_each(|advice| note(advice));
         writeln!(io::stdout(), "{}", serde_json::to_string(&summary)?)?;
     } else {
-        let mut lines = if args.verbose { statistics::lines(&summary) } else { Vec::new() };
-        lines.extend(summary::lines(&summary, &args.corpus, args.verbose));
-        lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))?;
+        super::print_lines(&lines)?;
     }
+    args.summary.append("fuzz", &lines, outcome.as_ref().err(), || bug_reports(&args.corpus, &summary.findings))?;
     outcome.map(|()| summary)
 }

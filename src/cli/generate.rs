@@ -30,7 +30,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
     // A file does not say what features it is for, so all have the same.
     let choice = FeatureChoice { most: args.features.features.unwrap_or_default(), varies: false };
     let [inputs, _] = args.generators.read_inputs()?;
-    let plan = Plan::new(&args.generators.generators, vec![choice], inputs, args.generators.seed(), Shard::WHOLE)?;
+    let plan = Plan::new(&args.generators.generators, choice, inputs, args.generators.seed(), Shard::WHOLE)?;
     fs::create_dir_all(&args.output).with_context(|| format!("cannot create {}", args.output.display()))?;
     // Here the default mix is of the random generators alone.
     let checklist = if args.generators.generators.is_empty() { &[] } else { plan.checklist() };

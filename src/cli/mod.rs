@@ -8,6 +8,7 @@ mod export;
 mod features;
 mod fuzz;
 mod generate;
+mod job_summary;
 mod options;
 mod oracles;
 mod overnight;
@@ -31,7 +32,7 @@ use crate::config::Config;
 use crate::engines::{Registry, serve_if_asked};
 use crate::interrupt::Interrupt;
 use crate::oracle::Engine;
-use crate::text::note;
+use crate::text::{note, printable};
 
 /// Finds WebAssembly modules on which validators disagree, and shrinks each to one tiny case.
 #[derive(Parser)]
@@ -67,6 +68,13 @@ enum Command {
     Artifact(artifact::Args),
     /// Check the corpus, or any .wast script, against the validators
     Replay(replay::Args),
+    /// Install the built-in engines, each at a pinned version
+    #[cfg(unix)]
+    Install {
+        /// v8, spidermonkey, jsc, wabt, binaryen, spirv-val, wasmi, tinywasm or cranelift [default: all]
+        #[arg(value_name = "ENGINE")]
+        engines: Vec<String>,
+    },
     /// Show which engines are installed, and how to get the rest
     Oracles,
     /// Check that an engine is wired right, and print what its configuration should say
@@ -110,6 +118,13 @@ fn for_each_file(files: &[PathBuf], mut handle: impl FnMut(&Path) -> Result<Outc
     Ok(Outcome::of(has_found))
 }
 
+/// The rows of a table as indented lines.
+fn aligned(rows: &[Vec<String>]) -> Vec<String> {
+    let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
+    let cells = |row: &Vec<String>| String::from_iter((0..row.len()).map(|at| format!("  {:1$}", row[at], width(at))));
+    rows.iter().map(|row| cells(row).trim_end().to_owned()).collect()
+}
+
 fn jobs(asked: Option<NonZeroUsize>) -> usize {
     asked.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get)
 }
@@ -134,6 +149,8 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
         Command::Reduce(args) => reduce::run(args, &registry),
         Command::Artifact(args) => artifact::run(args, &registry),
         Command::Probe(args) => probe::run(args, &registry),
+        #[cfg(unix)]
+        Command::Install { engines } => crate::engines::install(&engines).map(|()| Outcome::Fine),
         Command::Oracles => oracles::run(&registry),
         Command::Replay(args) => replay::run(args, &registry),
         Command::Report(args) => report::run(args),
@@ -145,6 +162,11 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
             Ok(Outcome::Fine)
         }
     }
+}
+
+/// The lines may hold text from a module, a file name or an engine.
+fn print_lines(lines: &[String]) -> io::Result<()> {
+    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))
 }
 
 fn print_error(error: &anyhow::Error) {

@@ -1,7 +1,6 @@
 //! `overnight`: runs the cargo-fuzz targets and a campaign side by side, unattended.
 
 use std::collections::BTreeMap;
-use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf, absolute};
 use std::time::{Duration, Instant};
@@ -9,14 +8,17 @@ use std::{fs, thread};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Outcome, fuzz, note, print_error, stop_on_signal};
+use super::{Outcome, fuzz, note, print_error, print_lines, stop_on_signal};
 use crate::campaign::summary as campaign;
 use crate::corpus::{Store, records_in};
 use crate::engines::{Missing, Registry};
 use crate::fuzzing::Target;
 use crate::overnight::{Failure, Overnight, Summary, Totals};
 use crate::report::Report;
-use crate::text::printable;
+
+/// How long a campaign may take after its time to finish its findings. Nobody waits for it, so this only bounds an
+/// engine that is too slow to be triaged.
+const GRACE: Duration = Duration::from_secs(3600);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -53,7 +55,7 @@ pub(super) struct Args {
 
 /// With their signatures.
 fn case_files(corpus: &Path) -> BTreeMap<PathBuf, String> {
-    records_in(corpus).0.into_iter().map(|(path, record)| (path, record.signature)).collect()
+    records_in(corpus).0.into_iter().map(|(path, record)| (path, record.header.signature)).collect()
 }
 
 /// Each installed oracle behind the validator has a turn, since they are too heavy to run all at once. The validators
@@ -67,7 +69,7 @@ fn campaigns(
     let (started, mut summaries) = (Instant::now(), Vec::new());
     let against = |oracle: &str, time| {
         let campaign = fuzz::Args::against(oracle, time, jobs, &night.corpus);
-        fuzz::run_until(campaign, registry, night.stop.clone())
+        fuzz::run_until(campaign, registry, GRACE, night.stop.clone())
     };
     if let Some(turn) = backend_turn(time, registry.backend_names().len()) {
         for name in registry.backend_names().into_iter().take_while(|_| !night.stop.is_raised()) {
@@ -132,34 +134,30 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if night.stop.is_raised() {
         note(&format!("stopped; artifacts left for the next run: {left}"));
     }
-    print(&summary, &night.corpus, new.keys())?;
+    let mut lines = lines(&summary, &night.corpus, new.keys());
     match page {
-        Ok(()) => writeln!(io::stdout(), "\nthe report is {}", printable(&report.to_string_lossy()))?,
+        Ok(()) => lines.extend([String::new(), format!("the report is {}", report.display())]),
         Err(problem) => problems.push(problem),
     }
+    print_lines(&lines)?;
     problems.iter().for_each(print_error);
     ensure!(problems.is_empty(), "a part of the run failed");
     Ok(Outcome::of(!new.is_empty() || left > 0 || has_found))
 }
 
-fn print<'a>(summary: &Summary, corpus: &Path, new: impl Iterator<Item = &'a PathBuf>) -> io::Result<()> {
-    let mut out = io::stdout();
+fn lines<'a>(summary: &Summary, corpus: &Path, new: impl Iterator<Item = &'a PathBuf>) -> Vec<String> {
+    let mut lines = Vec::new();
     for (target, Totals { modules, seconds, artifacts }) in &summary.targets {
-        writeln!(out, "{target:21} {modules:12} modules in {seconds:6} s, {artifacts} artifacts")?;
+        lines.push(format!("{target:21} {modules:12} modules in {seconds:6} s, {artifacts} artifacts"));
     }
-    for (oracle, modules) in &summary.oracles {
-        writeln!(out, "{:21} {modules:12} modules", printable(oracle))?;
-    }
-    for line in super::summary::findings(&summary.aside, usize::MAX)
-        .into_iter()
-        .chain(super::summary::unrecorded(&summary.aside, corpus))
-    {
-        writeln!(out, "{}", printable(&line))?;
-    }
+    lines.extend(summary.oracles.iter().map(|(oracle, modules)| format!("{oracle:21} {modules:12} modules")));
+    lines.extend(super::summary::findings(&summary.aside, usize::MAX));
+    lines.extend(super::summary::unrecorded(&summary.aside, corpus));
     for Failure { target, cause, artifact, log } in &summary.failures {
-        let line = format!("{target} still fails on {}: it {cause}; see {}", artifact.display(), log.display());
-        writeln!(out, "{}", printable(&line))?;
+        lines.push(format!("{target} still fails on {}: it {cause}; see {}", artifact.display(), log.display()));
     }
-    let new: Vec<String> = new.map(|path| printable(&path.to_string_lossy())).collect();
-    writeln!(out, "\nnew cases:\n{}", if new.is_empty() { "none".to_owned() } else { new.join("\n") })
+    lines.extend(["", "new cases:"].map(String::from));
+    lines.extend(summary.new_signatures.is_empty().then(|| "none".to_owned()));
+    lines.extend(new.map(|path| path.display().to_string()));
+    lines
 }

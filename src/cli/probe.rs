@@ -10,7 +10,6 @@ use crate::config::OracleConfig;
 use crate::engines::{Refusal, Registry, Survey};
 use crate::interrupt::Interrupt;
 use crate::oracle::{Engine, Support};
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -77,7 +76,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
         let heading = if should_change { "The configuration should change:" } else { "The configuration is right:" };
         lines.extend(["", heading, ""].into_iter().chain(table.lines()).map(str::to_owned));
     }
-    lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+    super::print_lines(&lines)?;
     Ok(Outcome::of(should_change || has_failed))
 }
 

@@ -106,8 +106,8 @@ fn keep_divergence(args: Args, case: Case, registry: &Registry, budget: Interrup
     let patience = if is_final { budget } else { Interrupt::default().within(GRACE) };
     let mut record = Recorder::new(&engines, Some(registry), &patience).record(&finding);
     if !is_final {
-        record.status = Status::Open;
-        record.note = Some("Not reduced to the end. `reduce` on this file goes on from here.".to_owned());
+        record.header.status = Status::Open;
+        record.header.note = Some("Not reduced to the end. `reduce` on this file goes on from here.".to_owned());
     }
     Ok((record, is_final))
 }

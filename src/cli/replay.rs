@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Outcome;
+use super::job_summary::SummaryOption;
 use super::options::{FeatureOption, OracleOption};
 use crate::corpus::Status;
 use crate::engines::Registry;
@@ -29,6 +30,8 @@ pub(super) struct Args {
     /// Also write the results as JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    summary: SummaryOption,
     /// Print the results as one line of JSON
     #[arg(long)]
     json: bool,
@@ -52,6 +55,7 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     if let Some(path) = &args.junit {
         fs::write(path, replay.to_junit()?).with_context(|| format!("cannot write {}", path.display()))?;
     }
+    args.summary.append("replay", &describe(&replay), None, Vec::new)?;
     printed?;
     ensure!(problems == 0, "{} could not be read or updated", counted(problems, "file"));
     if replay.failures == 0 && replay.modules > 0 {

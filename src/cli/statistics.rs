@@ -32,25 +32,22 @@ pub(super) fn lines(summary: &Summary) -> Vec<String> {
 /// The rules by the oracles, with the wrong answers out of the probes. Rules with none share one line.
 fn checklist(summary: &Summary) -> Vec<String> {
     let failed = summary.checklist.iter().filter(|(_, row)| row.values().any(|counts| counts.wrong > 0));
-    let mut rows: Vec<(&str, Vec<String>)> = Vec::new();
+    let mut rows: Vec<Vec<String>> = Vec::new();
     for (rule, row) in failed {
         let cell =
             |oracle| row.get(oracle).map_or("-".to_owned(), |counts| format!("{}/{}", counts.wrong, counts.probes));
-        rows.push((rule, summary.oracles.keys().map(cell).collect()));
+        rows.push([rule.clone()].into_iter().chain(summary.oracles.keys().map(cell)).collect());
     }
     let (passed, other) = (summary.checklist.len() - rows.len(), if rows.is_empty() { "" } else { " other" });
     if !rows.is_empty() {
-        rows.insert(0, ("checklist, wrong/probes", summary.oracles.keys().cloned().collect()));
+        rows.insert(
+            0,
+            ["checklist, wrong/probes".to_owned()].into_iter().chain(summary.oracles.keys().cloned()).collect(),
+        );
     }
-    let first = rows.iter().map(|(rule, _)| rule.len()).max().unwrap_or_default();
-    let width = |column: usize| rows.iter().map(|(_, cells)| cells[column].len()).max().unwrap_or_default();
-    let line = |(rule, cells): &(&str, Vec<String>)| {
-        let cells = cells.iter().enumerate().map(|(column, cell)| format!("  {cell:>0$}", width(column)));
-        format!("{rule:first$}{}", cells.collect::<String>())
-    };
     let is_whole = summary.oracles.values().all(|counts| counts.probes_left == 0);
     let rest = (passed > 0 && is_whole).then(|| format!("checklist: no wrong answer on {passed}{other} rules"));
-    rows.iter().map(line).chain(rest).collect()
+    super::aligned(&rows).into_iter().chain(rest).collect()
 }
 
 fn reach(summary: &Summary) -> Vec<String> {

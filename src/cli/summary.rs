@@ -35,7 +35,7 @@ pub(super) fn progress(progress: &Progress) -> String {
 }
 
 pub(super) fn heading(sort: &str, finding: &Finding) -> String {
-    let aside = if finding.existed { ", which was there already but not as a known cause" } else { "" };
+    let aside = if finding.existed { ", a file that existed but did not list this divergence" } else { "" };
     format!("{sort}: {} in {}{aside}", finding.signature, finding.file)
 }
 
@@ -110,8 +110,8 @@ pub(super) fn findings(summary: &Summary, most_groups: usize) -> Vec<String> {
         let inputs = unsteady.inputs.join(", ");
         lines.push(format!("unsteady: {oracle} fails at random ({}), as on {inputs}", HumanCount(unsteady.count)));
     }
-    lines.extend(summary.slow.iter().take(most_groups).map(|SlowShape { oracle, shape, withheld, file, .. }| {
-        format!("slow: {oracle} was not given {withheld} {shape}, since it hangs on such ({file})")
+    lines.extend(summary.slow.iter().take(most_groups).map(|SlowShape { oracle, withheld, file, .. }| {
+        format!("slow: {oracle} was not given {withheld} modules that would make it hang as {file} does")
     }));
     lines
 }
@@ -121,7 +121,7 @@ pub(super) fn unrecorded(summary: &Summary, corpus: &Path) -> Option<String> {
     let mut oracles: Vec<&str> = summary.unrecorded.iter().map(Finding::oracle).collect();
     oracles.dedup();
     Some(format!(
-        "unrecorded: {} stored cases, such as {}, have no whole record of what they cover, so what is like them is not known. \
+        "unrecorded: {} stored cases, such as {}, do not record which divergences they cover, so those count as new. \
          Add the records with `wasm-verdict replay {} --oracles {} --update`",
         summary.unrecorded.len(),
         summary.unrecorded.first()?.file,

@@ -10,7 +10,6 @@ use serde_json::json;
 use super::options::DialectOptions;
 use super::{Outcome, explain, for_each_file};
 use crate::format::{Checked, Limits, Validation};
-use crate::text::printable;
 use crate::{corpus, wasm};
 
 #[derive(clap::Args)]
@@ -79,7 +78,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
                 Some((imports, exports)) => format!("{name}: valid (imports: {imports}, exports: {exports})"),
                 None => format!("{name}: {}", lines[0]),
             };
-            lines.iter().try_for_each(|line| writeln!(out, "{}", printable(line)))?;
+            super::print_lines(&lines)?;
         }
         warnings.iter().for_each(|warning| super::note(&format!("warning: {name}: {warning}")));
         Ok(Outcome::of(!matches!(validation, Validation::Valid)))

@@ -1,8 +1,6 @@
 //! The TOML behind `;;!` at the top of a case.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::str::FromStr;
 
 use anyhow::{Result, anyhow, bail, ensure};
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -10,7 +8,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use super::escape::{toml_key, toml_lines, toml_string};
 use crate::format::TargetEnv;
 use crate::oracle::Verdict;
-use crate::triage::{Cover, CoverText, PatternText, Severity};
+use crate::text::parsed;
+use crate::triage::{Cover, Pattern, Severity};
 use crate::wasm::Features;
 
 pub(crate) const MARK: &str = ";;!";
@@ -64,24 +63,32 @@ impl RecordedVerdict {
 }
 
 /// Unknown keys pass, so that people can add their own.
-#[derive(Clone, Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(default, rename_all = "kebab-case")]
 pub(crate) struct Header {
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "parsed", skip_serializing)]
     pub features: Option<Features>,
-    #[serde(deserialize_with = "parsed")]
+    #[serde(deserialize_with = "parsed", skip_serializing)]
     pub target_env: Option<TargetEnv>,
     /// With `message`, the assertion of a case whose text has no place for one.
     pub expect: Option<String>,
     pub message: Option<String>,
     pub status: Status,
+    /// `oracle/verdict/cause`. A hand-written case may have none.
     pub signature: String,
+    /// A case of the first release has none.
     #[serde(deserialize_with = "if_ours")]
     pub severity: Option<Severity>,
+    /// One sentence: what the engine gets wrong, and how far that reaches.
     #[serde(deserialize_with = "if_ours")]
     pub summary: Option<String>,
+    /// The diff from the module to the nearest one that the engine gets right.
+    #[serde(deserialize_with = "if_ours")]
+    pub nearest: Option<String>,
+    /// The family of the signature's oracle, if it differs from the oracle's name.
     #[serde(deserialize_with = "if_ours")]
     pub family: Option<String>,
+    /// The end of the standard error of an engine that crashed.
     #[serde(deserialize_with = "if_ours")]
     pub stderr: Option<String>,
     /// Why a fixed case was a false alarm.
@@ -93,20 +100,19 @@ pub(crate) struct Header {
     /// `reported`, `fixed in VERSION` or `deliberate`.
     #[serde(deserialize_with = "if_ours")]
     pub upstream_state: Option<String>,
+    /// The oracles that depart from the assertion, each with its verdict.
     pub diverges: BTreeMap<String, String>,
+    /// The in-house validator's name for the broken rule.
     pub rule: Option<String>,
     pub generator: Option<String>,
     #[serde(deserialize_with = "seed")]
     pub seed: Option<u64>,
     pub note: Option<String>,
+    #[serde(skip_serializing)]
     pub oracles: BTreeMap<String, RecordedVerdict>,
     /// The record of what the case covers.
-    #[serde(deserialize_with = "if_ours")]
+    #[serde(deserialize_with = "if_ours", skip_serializing)]
     pub covers: Option<Cover>,
-}
-
-fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: Display>>(input: D) -> Result<Option<T>, D::Error> {
-    String::deserialize(input)?.parse().map(Some).map_err(de::Error::custom)
 }
 
 /// The first release let people add any key, so one that came later may hold something of their own.
@@ -174,7 +180,8 @@ pub(crate) fn parse_header_only(text: &str) -> Result<Option<Header>> {
 impl Header {
     pub(crate) fn to_text(&self) -> String {
         let string = |key: &str, value: &Option<String>| Some(format!("{key} = {}", toml_string(value.as_ref()?)));
-        let lines = [
+        let lines = |key: &str, value: &Option<String>| Some(format!("{key} = {}", toml_lines(value.as_ref()?)));
+        let first = [
             Some(format!("format = {FORMAT}")),
             string("features", &self.features.map(|features| features.to_string())),
             string("target-env", &self.target_env.map(|env| env.to_string())),
@@ -184,6 +191,7 @@ impl Header {
             string("signature", &Some(self.signature.clone())),
             self.severity.and_then(|severity| Some(format!("severity = {}", toml::Value::try_from(severity).ok()?))),
             string("summary", &self.summary),
+            lines("nearest", &self.nearest),
             string("family", &self.family),
             Some(format!("diverges = {}", inline_table(self.diverges.iter().map(|(key, value)| (&**key, value))))),
             string("rule", &self.rule),
@@ -197,12 +205,11 @@ impl Header {
         // Dotted keys, not tables: a key that someone adds below them still belongs to the top level.
         let oracles =
             self.oracles.iter().map(|(name, said)| format!("oracles.{} = {}", toml_key(name), said.to_toml()));
-        let stderr = self.stderr.as_deref().map(|text| format!("stderr = {}", toml_lines(text)));
-        let entries: Vec<String> = lines
+        let entries: Vec<String> = first
             .into_iter()
             .flatten()
             .chain(oracles)
-            .chain(stderr)
+            .chain(lines("stderr", &self.stderr))
             .chain(self.covers.as_ref().map(cover_to_toml))
             .collect();
         entries.iter().flat_map(|entry| entry.lines()).map(|line| format!("{MARK} {line}\n")).collect()
@@ -210,19 +217,19 @@ impl Header {
 }
 
 /// With a line for each pattern and each probe, so that it reads well in a diff.
-pub(crate) fn cover_to_toml(cover: &Cover) -> String {
-    let CoverText { checklist, patterns, probes } = cover.to_text();
-    let pattern = |PatternText { verdict, needs, message, all_probes }: PatternText| {
-        let needs: Vec<String> = needs.iter().map(|it| toml_string(it)).collect();
-        let message = message.map(|text| format!(", message = {}", toml_string(&text))).unwrap_or_default();
-        let all_probes = if all_probes { ", all-probes = true" } else { "" };
+pub(crate) fn cover_to_toml(Cover { checklist, patterns, probes }: &Cover) -> String {
+    let pattern = |Pattern { verdict, needs, wording, has_all_probes, .. }: &Pattern| {
+        let needs: Vec<String> = needs.to_texts().iter().map(|it| toml_string(it)).collect();
+        let message = wording.as_ref().map(|it| format!(", message = {}", toml_string(&it.to_string())));
+        let (message, all_probes) =
+            (message.unwrap_or_default(), if *has_all_probes { ", all-probes = true" } else { "" });
         format!("{{ verdict = \"{}\", needs = [{}]{message}{all_probes} }}", verdict.word(), needs.join(", "))
     };
     let array = |key: &str, items: Vec<String>| {
         format!("covers.{key} = [\n{}]\n", items.iter().map(|item| format!("  {item},\n")).collect::<String>())
     };
-    let mut text = checklist.map(|list| format!("covers.checklist = {}\n", toml_string(&list))).unwrap_or_default();
-    text += &array("patterns", patterns.into_iter().map(pattern).collect());
+    let mut text = checklist.map(|list| format!("covers.checklist = \"{list}\"\n")).unwrap_or_default();
+    text += &array("patterns", patterns.iter().map(pattern).collect());
     if !probes.is_empty() {
         text += &array("probes", probes.iter().map(|probe| toml_string(probe)).collect());
     }

@@ -70,6 +70,18 @@ pub(crate) fn abridged(lines: Vec<Line>) -> Vec<Line> {
     kept
 }
 
+/// The lines that only one of two small modules has: `-` for the first's, and `+` for the second's. Odd bytes count as lines.
+pub(crate) fn diff(modules: [&[u8]; 2]) -> String {
+    let [old, mut added] = modules.map(|module| {
+        let lines = listing(module, None).into_iter().map(|line| line.text.trim().to_owned());
+        Vec::from_iter(lines.chain(super::comment::odd_fields(module)).filter(|line| line != ")"))
+    });
+    let removed =
+        old.iter().filter(|&line| added.iter().position(|it| it == line).map(|at| added.remove(at)).is_none());
+    let removed: String = removed.map(|line| format!("- {line}\n")).collect();
+    added.iter().fold(removed, |diff, line| format!("{diff}+ {line}\n"))
+}
+
 /// The marked line and up to `radius` on either side. It holds no more than those, however large the module.
 pub(crate) fn excerpt(bytes: &[u8], offset: usize, radius: usize) -> Vec<Line> {
     let lines = window(bytes, Some(offset), radius);

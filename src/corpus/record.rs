@@ -1,16 +1,16 @@
 //! One case, and its text.
 
-use std::collections::BTreeMap;
+use std::ops::Deref;
 
 use anyhow::{Context, Result};
 
-use super::header::{Header, RecordedVerdict, Status};
+use super::header::{Header, Status};
 use super::script::Script;
 use super::wast_text;
 use crate::case::Case;
 use crate::format::Dialect;
 use crate::oracle::Verdict;
-use crate::triage::{Cover, Severity, Signature};
+use crate::triage::Signature;
 use crate::wasm::{self, ErrorKind, Features};
 
 /// What the specification says of a module. A refusal has the message of its `.wast` assertion.
@@ -57,51 +57,23 @@ pub(crate) struct Record {
     pub assertion: Assertion,
     /// The result or trap that its `run` must give.
     pub outcome: Option<Verdict>,
-    pub status: Status,
-    /// `oracle/verdict/cause`. A hand-written case may have none.
-    pub signature: String,
-    /// None, like the next three, in a case of the first release.
-    pub severity: Option<Severity>,
-    /// One sentence: what the engine gets wrong, and how far that reaches.
-    pub summary: Option<String>,
-    /// That of the signature's oracle, if it is not its name.
-    pub family: Option<String>,
-    /// The end of the standard error of an engine that crashed.
-    pub stderr: Option<String>,
-    /// The oracles that depart from the assertion, each with `accept`, `reject`, `crash`, `timeout`, `result` or `trap`.
-    pub diverges: BTreeMap<String, String>,
-    pub oracles: BTreeMap<String, RecordedVerdict>,
-    /// The in-house validator's name for the broken rule.
-    pub rule: Option<String>,
-    pub generator: Option<String>,
-    pub seed: Option<u64>,
-    pub note: Option<String>,
-    /// What it covers beyond its own module.
-    pub cover: Option<Cover>,
+    /// Its keys for the dialect and the assertion are not set, since the fields above hold those.
+    pub header: Header,
+}
+
+impl Deref for Record {
+    type Target = Header;
+
+    fn deref(&self) -> &Header {
+        &self.header
+    }
 }
 
 impl Record {
     /// An `open` case with no cause and no verdicts.
     pub fn open(case: &Case, assertion: Assertion, rule: Option<&str>) -> Record {
-        Record {
-            module: case.bytes.clone(),
-            dialect: case.dialect,
-            assertion,
-            outcome: None,
-            status: Status::Open,
-            signature: String::new(),
-            severity: None,
-            summary: None,
-            family: None,
-            stderr: None,
-            diverges: BTreeMap::new(),
-            oracles: BTreeMap::new(),
-            rule: rule.map(str::to_owned),
-            generator: None,
-            seed: None,
-            note: None,
-            cover: None,
-        }
+        let header = Header { status: Status::Open, rule: rule.map(str::to_owned), ..Header::default() };
+        Record { module: case.bytes.clone(), dialect: case.dialect, assertion, outcome: None, header }
     }
 
     /// The case in a text, or none if it has no header of ours. Of several modules, the first stands for the case.
@@ -120,47 +92,23 @@ impl Record {
             dialect: script.dialect(Features::default()),
             assertion: first.assertion.clone(),
             outcome: first.outcome.clone(),
-            status: header.status,
-            signature: header.signature,
-            severity: header.severity,
-            summary: header.summary,
-            family: header.family,
-            stderr: header.stderr,
-            diverges: header.diverges,
-            oracles: header.oracles,
-            rule: header.rule,
-            generator: header.generator,
-            seed: header.seed,
-            note: header.note,
-            cover: header.covers,
+            header: Header { features: None, target_env: None, expect: None, message: None, ..header },
         })
     }
 
     pub fn to_text(&self) -> String {
-        let record = self.clone();
-        let mut header = Header {
-            status: record.status,
-            signature: record.signature,
-            severity: record.severity,
-            summary: record.summary,
-            family: record.family,
-            stderr: record.stderr,
-            diverges: record.diverges,
-            oracles: record.oracles,
-            rule: record.rule,
-            generator: record.generator,
-            seed: record.seed,
-            note: record.note,
-            covers: record.cover,
-            ..Header::default()
-        };
+        self.header_text() + &self.body()
+    }
+
+    pub fn header_text(&self) -> String {
+        let mut header = self.header.clone();
         let variant = self.dialect.variant();
         (header.features, header.target_env) = (variant.features, variant.target_env);
         if !self.dialect.format().text().is_script {
             header.expect = Some(self.assertion.class().to_owned());
             header.message = self.assertion.message().map(str::to_owned);
         }
-        header.to_text() + &self.body()
+        header.to_text()
     }
 
     /// The text below the header.

@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Error, Result};
 use tempfile::NamedTempFile;
 
-use super::header::{Header, Status, parse_header_only};
+use super::header::{Status, parse_header_only};
 use super::input::{CASE_EXTENSIONS, cannot_read, read_text};
 use super::record::Record;
 use super::script::Script;
 use super::walk::Walk;
 use crate::hash::stable_hash;
+
+type CaseFile = (PathBuf, Record);
 
 #[derive(Clone, Debug)]
 pub(crate) struct Store {
@@ -38,7 +40,7 @@ impl Store {
         &self.dir
     }
 
-    pub fn records(&self) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
+    pub fn records(&self) -> (Vec<CaseFile>, Vec<Error>) {
         records_in(&self.dir)
     }
 
@@ -69,26 +71,19 @@ fn stands_for(path: &Path, record: &Record) -> bool {
     header.signature == record.signature && (header.status != Status::Fixed || record.status == Status::Fixed)
 }
 
-/// A case as it is stored. The header also has the keys that only people and `replay` write.
-pub(crate) struct CaseFile {
-    pub path: PathBuf,
-    pub record: Record,
-    pub header: Header,
-}
-
-/// The cases below a folder, which is left as it is, and an error for each entry or directive that is left out.
+/// The cases below a folder, each with its file, and an error for each entry or directive that is left out.
 pub(crate) fn cases_in(dir: &Path) -> Result<(Vec<CaseFile>, Vec<Error>)> {
     let (files, mut problems) = Walk::of(dir, CASE_EXTENSIONS)?.split();
     let mut cases = Vec::new();
     for path in files {
         let read = read_text(&path).and_then(|text| {
-            let Some(header) = parse_header_only(&text)? else { return Ok(None) };
+            let Some(_) = parse_header_only(&text)? else { return Ok(None) };
             let mut script = Script::parse(&text)?;
             if script.modules.is_empty() {
                 script = script.whole()?;
             }
             problems.extend(script.problems_in(&path));
-            Ok(Some(CaseFile { record: Record::of(&script)?, path: path.clone(), header }))
+            Ok(Some((path.clone(), Record::of(&script)?)))
         });
         match read {
             Ok(case) => cases.extend(case),
@@ -99,9 +94,8 @@ pub(crate) fn cases_in(dir: &Path) -> Result<(Vec<CaseFile>, Vec<Error>)> {
 }
 
 /// Like [`cases_in`], but a folder that cannot be read is one more problem.
-pub(crate) fn records_in(dir: &Path) -> (Vec<(PathBuf, Record)>, Vec<Error>) {
-    let (cases, problems) = cases_in(dir).unwrap_or_else(|error| (Vec::new(), vec![error]));
-    (cases.into_iter().map(|case| (case.path, case.record)).collect(), problems)
+pub(crate) fn records_in(dir: &Path) -> (Vec<CaseFile>, Vec<Error>) {
+    cases_in(dir).unwrap_or_else(|error| (Vec::new(), vec![error]))
 }
 
 /// Replaces or creates a file, so that it is whole whenever the process or the disk gives out. A link stays a link,

@@ -9,29 +9,17 @@ const DEAD_NEG: &str = "(module (func (result f64) unreachable ref.as_non_null f
 const HOSTILE: &str = "a\"b\\\r(module)\n;;! status = \"fixed\" ;) '''\u{202e}\u{2066}\u{1b}[0m\u{7f}\u{85}\0é😀";
 
 fn record(module: Vec<u8>, assertion: Assertion) -> Record {
-    Record {
-        outcome: None,
-        severity: None,
-        summary: None,
-        family: None,
-        stderr: None,
-        cover: None,
-        module,
-        dialect: Dialect::Wasm(Features::WASM3),
-        assertion,
-        status: Status::Confirmed,
+    let said = RecordedVerdict { version: "14.6".into(), verdict: "accept".into(), message: "".into() };
+    let header = Header {
         signature: "v8/accept/dead/result-of:ref.as_non_null".into(),
         diverges: [("v8".into(), "accept".into())].into(),
-        oracles: [(
-            "v8".into(),
-            RecordedVerdict { version: "14.6".into(), verdict: "accept".into(), message: "".into() },
-        )]
-        .into(),
+        oracles: [("v8".into(), said)].into(),
         rule: Some("type-mismatch".into()),
         generator: Some("sweep".into()),
         seed: Some(7),
-        note: None,
-    }
+        ..Header::default()
+    };
+    Record { module, dialect: Dialect::Wasm(Features::WASM3), assertion, outcome: None, header }
 }
 
 fn sample() -> Record {
@@ -76,16 +64,18 @@ fn foreign_text_stays_in_its_string() {
     // A custom section with a padded size, so that the text is in a comment.
     module.extend([0, 0x81, 0, 0]);
     let text = || HOSTILE.to_owned();
-    let text = round_trip(&Record {
+    let header = Header {
         signature: text(),
+        nearest: Some(text()),
         diverges: [(text(), "crash".into())].into(),
         oracles: [(text(), RecordedVerdict { version: text(), verdict: "crash".into(), message: text() })].into(),
         note: Some(text()),
         summary: Some(text()),
         stderr: Some(format!("\n  {HOSTILE}\n\n\"\"\"\\\nformat = 2\"")),
         seed: Some(u64::MAX),
-        ..record(module, Assertion::Malformed(text()))
-    });
+        ..sample().header
+    };
+    let text = round_trip(&Record { header, ..record(module, Assertion::Malformed(text())) });
     let strict = wast::parser::ParseBuffer::new(&text).unwrap();
     assert_eq!(wast::parser::parse::<wast::Wast<'_>>(&strict).unwrap().directives.len(), 1);
     assert!(text.contains(";;   (export"), "{text}");
@@ -93,7 +83,10 @@ fn foreign_text_stays_in_its_string() {
 
 #[test]
 fn standard_error_has_a_line_for_each_of_its_own() {
-    let text = round_trip(&Record { stderr: Some("panicked:\n  at a.rs".into()), ..sample() });
+    let text = round_trip(&Record {
+        header: Header { stderr: Some("panicked:\n  at a.rs".into()), ..sample().header },
+        ..sample()
+    });
     assert!(text.contains(";;! stderr = \"\"\"\n;;! panicked:\n;;!   at a.rs\"\"\"\n"), "{text}");
 }
 
@@ -188,9 +181,12 @@ fn a_signature_is_one_file_until_its_fault_comes_back() {
     let store = Store::open(&dir.path().join("new/corpus")).unwrap();
     let Added::New(first) = store.add(&sample()).unwrap() else { panic!("the corpus was empty") };
     assert!(first.file_name().unwrap().to_str().unwrap().starts_with("v8-accept-dead-result-of-ref-as_non_null-"));
-    assert_eq!(store.add(&Record { seed: None, ..sample() }).unwrap(), Added::Existed(first.clone()));
+    assert_eq!(
+        store.add(&Record { header: Header { seed: None, ..sample().header }, ..sample() }).unwrap(),
+        Added::Existed(first.clone())
+    );
 
-    let fixed = Record { status: Status::Fixed, ..sample() };
+    let fixed = Record { header: Header { status: Status::Fixed, ..sample().header }, ..sample() };
     fs::write(&first, fixed.to_text()).unwrap();
     let Added::New(second) = store.add(&sample()).unwrap() else { panic!("a fixed case hid a finding") };
     assert_eq!(store.add(&sample()).unwrap(), Added::Existed(second.clone()));

@@ -3,7 +3,6 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
-use wasmparser::{Parser, Payload};
 
 use super::comment::comment;
 use super::escape::wast_string;
@@ -13,6 +12,7 @@ use super::record::Assertion;
 use super::repeats::{self, Piece, escaped};
 use super::script::Script;
 use crate::wasm::Features;
+use crate::wasm::module::{self, section};
 
 /// Nobody reads the text of a larger module, and making it would take far longer than the bytes do.
 const LARGEST_AS_TEXT: usize = 256 << 10;
@@ -110,11 +110,6 @@ fn implicit_types(lines: &[String]) -> Vec<String> {
 
 /// Whether a test runner can instantiate it: it has nothing to link, allocate, initialise or run.
 fn surely_instantiates(module: &[u8]) -> bool {
-    use Payload::*;
-    Parser::new(0).parse_all(module).all(|payload| {
-        payload.is_ok_and(|payload| {
-            matches!(payload, Version { .. } | TypeSection(_) | FunctionSection(_) | TagSection(_) | ExportSection(_))
-                || matches!(payload, CodeSectionStart { .. } | CodeSectionEntry(_) | CustomSection(_) | End(_))
-        })
-    })
+    use section::*;
+    module::sections(module, Features::KNOWN).all(|(id, _)| [TYPE, FUNCTION, TAG, EXPORT, CODE, CUSTOM].contains(&id))
 }

@@ -115,3 +115,12 @@ impl Usage {
         }
     }
 }
+
+/// Whether the heap type stands anywhere in the module.
+pub(crate) fn names_heap_type(module: &[u8], heap: Heap) -> bool {
+    let mut is_named = false;
+    scan(module, Scope::All, &|| false, &mut |item, _| {
+        item.own_nodes(&mut |node| is_named |= node.heap() == Some(heap))
+    });
+    is_named
+}

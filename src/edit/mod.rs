@@ -24,7 +24,7 @@ pub(crate) use encode::{
     signed_length, sized, unsigned_length, with_unsigned, write_heap, write_opcode, write_signed, write_type,
     write_unsigned,
 };
-pub(crate) use features::used_features;
+pub(crate) use features::{names_heap_type, used_features};
 pub(crate) use mend::without_fault;
 pub(crate) use module::section_of;
 pub(crate) use parse::{Bodies, parse};
@@ -38,47 +38,48 @@ use crate::wasm::types::{Heap, Space, ValType};
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Node {
     pub kind: Kind,
-    /// A leaf's number. In a list or a sized region, how much more it declares than it holds.
+    /// The value of a leaf. For a list or a sized region, the declared count or size minus the actual one.
     pub value: i64,
-    /// The bytes that its LEB128 integer has beyond the fewest.
+    /// How many more bytes the node's LEB128 integer has than its shortest encoding.
     pub padding: u8,
     pub children: Vec<Node>,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Hash)]
 pub(crate) enum Kind {
     Raw(Arc<[u8]>),
     Byte(Flag),
     Index(Space),
     Unsigned(Number),
     Signed,
-    /// A signed integer: a type index, or if negative a one-byte type code. `prefix` makes it a reference to that.
-    /// The code of an exact type has the index as its child.
+    /// A type, encoded as a signed integer: a type index, or a one-byte type code if negative. With a `prefix`, it is a
+    /// reference to that heap type. For an exact type, the value is the code for `exact` and the index is a child.
     Type {
         place: Place,
         prefix: Option<u8>,
     },
     Instruction(&'static Op),
-    /// Children with nothing in front of them.
+    /// Children with no prefix.
     Group(Part),
-    /// Children behind their count.
+    /// Children prefixed with their count.
     List,
-    /// Children behind their size in bytes.
+    /// Children prefixed with their size in bytes.
     Sized(Region),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Flag {
-    /// What begins a recursive group, a subtype, a descriptor clause, a composite type or a table with an initialiser.
+    /// The byte that begins a recursive group, a subtype, a descriptor clause, a composite type or a table with an
+    /// initialiser.
     Form,
     Mutability,
     Limits,
     ExternKind,
-    /// Also the kind of a handler.
+    /// The kind of a catch clause, or of a handler of `resume`.
     CatchKind,
     Cast,
     Lane,
-    /// A byte that has to be zero, or an ordering, which had to be.
+    /// A byte that must be zero, or an atomic ordering, which must be zero without acquire-release atomics.
     Zero,
 }
 
@@ -179,7 +180,7 @@ impl Node {
         Node::leaf(Kind::Index(space), index.into())
     }
 
-    /// The shortest encoding of a type; none for the bottom types, which have no encoding.
+    /// Returns the shortest encoding of a type, or `None` for the bottom types, which have no encoding.
     pub fn of_type(place: Place, ty: ValType) -> Option<Node> {
         let (prefix, value) = encode::type_parts(ty)?;
         let children = Vec::from_iter(encode::exact_index(ty).map(|index| Node::index(Space::Type, index)));
@@ -189,7 +190,7 @@ impl Node {
         })
     }
 
-    /// This type, to stand where a value type does.
+    /// Returns a copy of this type node for use as a value type.
     pub fn as_value_type(&self) -> Node {
         let prefix = if let Kind::Type { prefix, .. } = self.kind { prefix } else { None };
         Node { kind: Kind::Type { place: Place::Value, prefix }, ..self.clone() }
@@ -216,7 +217,8 @@ impl Node {
         }
     }
 
-    /// What this leaf refers to in the section with this id, perhaps with an index that is left out.
+    /// Returns the space and index that this leaf refers to, within the section `id`. An alignment and the flags of a
+    /// segment count too, since they can imply memory or table 0.
     pub fn target(&self, id: u8) -> Option<(Space, i64)> {
         match self.kind {
             Kind::Unsigned(Number::Alignment) => Some((Space::Memory, 0)),
@@ -231,7 +233,8 @@ impl Node {
         self.kind == Kind::Group(Part::Expression)
     }
 
-    /// The heap type, if this leaf is a heap or reference type, and no draft's abstract or exact one.
+    /// Returns the heap type of a heap or reference type. Returns `None` for other nodes, and for the abstract and
+    /// exact heap types that draft proposals add.
     pub fn heap(&self) -> Option<Heap> {
         match self.kind {
             Kind::Type { .. } if self.value < 0 => Heap::from_code(u8::try_from(self.value + 0x80).ok()?),
@@ -241,7 +244,8 @@ impl Node {
         }
     }
 
-    /// This node and all below it, parents first. The grammar bounds the depth: code is flat.
+    /// Returns this node and all below it, parents first. The tree is shallow, since blocks in code are not nested as
+    /// nodes.
     pub fn descendants(&self) -> impl Iterator<Item = &Node> {
         let mut levels = vec![std::slice::from_ref(self).iter()];
         std::iter::from_fn(move || {

@@ -145,17 +145,18 @@ impl<'a> Parser<'a> {
         self.list_so_far(item).and_then(|(list, is_whole)| is_whole.then_some(list))
     }
 
-    /// Parses a size-prefixed region with `contents`. Any bytes left over are kept raw.
+    /// Parses a size-prefixed region with `contents`. Any bytes left over are kept raw. A region that is cut short is
+    /// parsed as far as it goes, since an engine that decodes as it reads gets that far too.
     fn sized(&mut self, region: Region, contents: impl FnOnce(&mut Self) -> Option<Vec<Node>>) -> Option<Node> {
         let size = self.unsigned(Kind::Sized(region))?;
-        let start = self.reader.position;
-        self.reader.take(usize::try_from(size.value).ok()?).ok()?;
+        let (start, held) = (self.reader.position, usize::try_from(size.value).ok()?.min(self.reader.remaining()));
+        self.reader.take(held).ok()?;
         let after = self.reader;
         self.reader = Reader { bytes: &after.bytes[..after.position], position: start, ..after };
         let mut children = self.attempt(contents).unwrap_or_default();
         children.extend(self.rest());
         self.reader = after;
-        Some(Node { value: 0, children, ..size })
+        Some(Node { value: size.value - held as i64, children, ..size })
     }
 
     fn name(&mut self) -> Option<Node> {

@@ -4,7 +4,6 @@
 
 use anyhow::{Result, ensure};
 
-use super::launch::Launch;
 use super::refusal::{KnownLimit, Refusals, look_up};
 use super::{binaryen, jsc, locate, probe, spidermonkey, v8, wabt_run, wasmparser, worker};
 use crate::config::{Config, OracleConfig};
@@ -24,9 +23,9 @@ pub(super) struct Backend {
 
 #[rustfmt::skip]
 pub(super) const BACKENDS: &[Backend] = &[
-    Backend { name: "wasmi", family: "wasmi", compiles: false, load: |name, settings| wasmi(name, settings, &[]) },
-    Backend { name: "wasmi-lazy", family: "wasmi", compiles: false, load: |name, settings| wasmi(name, settings, &["--lazy"]) },
-    Backend { name: "tinywasm", family: "tinywasm", compiles: false, load: tinywasm },
+    Backend { name: "wasmi", family: "wasmi", compiles: false, load: |name, settings| rust_worker(name, "wasmi-worker", settings, &[]) },
+    Backend { name: "wasmi-lazy", family: "wasmi", compiles: false, load: |name, settings| rust_worker(name, "wasmi-worker", settings, &["--lazy"]) },
+    Backend { name: "tinywasm", family: "tinywasm", compiles: false, load: |name, settings| rust_worker(name, "tinywasm-worker", settings, &[]) },
     Backend { name: "cranelift", family: "cranelift", compiles: true, load: wasmtime },
     Backend { name: "pulley", family: "cranelift", compiles: true, load: wasmtime },
     Backend { name: "winch", family: "winch", compiles: true, load: wasmtime },
@@ -80,20 +79,9 @@ pub(super) fn running(mut engine: Engine) -> Result<Engine> {
     Ok(engine)
 }
 
-fn declared(name: &str, launch: Launch, version: String, features: Features, refusals: Refusals) -> Result<Engine> {
-    let (support, start) = (Support::Probed(features), worker::prepare(launch, refusals)?);
-    let (name, stages) = (name.to_owned(), Stages::default());
-    Ok(Engine { family: name.clone(), name, version, support, is_fast: false, stages, start })
-}
-
-/// One of those in `workers/`, which are built for one release, and so have known features.
-fn rust_worker(
-    name: &str,
-    program: &str,
-    settings: &OracleConfig,
-    args: &[&str],
-    features: Features,
-) -> Result<Engine> {
+/// A worker from `workers/`. Each is built for one release, so its features are known. tinywasm validates typed function
+/// references but cannot translate them, which leaves it the features of wasmi.
+fn rust_worker(name: &str, program: &str, settings: &OracleConfig, args: &[&str]) -> Result<Engine> {
     const LIMITS: &[(&str, &str)] = &[
         ("too many function parameters", "limit: locals"),
         ("requires more registers for a function", "limit: operands"),
@@ -102,22 +90,13 @@ fn rust_worker(
     let launch = locate::builtin(name, &[program], settings)?;
     let known_limit: KnownLimit =
         |message, module| look_up(LIMITS, message).or(wasmparser::known_limit(message, module));
-    let refusals = Refusals::new(known_limit, settings);
-    declared(name, launch.clone().args(args), locate::version(&launch)?, features, refusals)
+    let start = worker::prepare(launch.clone().args(args), Refusals::new(known_limit, settings))?;
+    Ok(super::external(name, locate::version(&launch)?, Support::Probed(wasmi_features()), start))
 }
 
 pub(crate) fn wasmi_features() -> Features {
     let names = "wasm3,-exceptions,-gc,-function-references,wide-arithmetic,custom-page-sizes";
     names.parse().expect("these are features")
-}
-
-fn wasmi(name: &str, settings: &OracleConfig, args: &[&str]) -> Result<Engine> {
-    rust_worker(name, "wasmi-worker", settings, args, wasmi_features())
-}
-
-fn tinywasm(name: &str, settings: &OracleConfig) -> Result<Engine> {
-    // It validates typed function references, but cannot translate them. That leaves wasmi's features.
-    rust_worker(name, "tinywasm-worker", settings, &[], wasmi_features())
 }
 
 /// Wasmtime's Python package, with the compiler `name`.

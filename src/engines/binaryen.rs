@@ -60,9 +60,7 @@ pub(super) fn with_mode(name: &str, settings: &OracleConfig, mode: &str) -> Resu
     let wasm_opt = locate::builtin("binaryen", &["wasm-opt"], settings)?;
     let Some(package) = npm_package(&wasm_opt.program) else {
         if mode != VALIDATE {
-            return Err(
-                Missing("it needs Binaryen's npm build: run scripts/install-engines.sh binaryen".to_owned()).into()
-            );
+            return Err(Missing("it needs Binaryen's npm build: run `wasm-verdict install binaryen`".to_owned()).into());
         }
         let version = locate::version(&wasm_opt)?;
         let help = locate::output(&wasm_opt, &["--help"])?;
@@ -74,7 +72,7 @@ pub(super) fn with_mode(name: &str, settings: &OracleConfig, mode: &str) -> Resu
     let manifest: serde_json::Value = serde_json::from_slice(&std::fs::read(package.join("package.json"))?)?;
     let version = message::tidy(manifest["version"].as_str().unwrap_or("unknown"));
     let node = locate::installed("node")
-        .ok_or_else(|| Missing("its npm build needs node: run scripts/install-engines.sh v8".to_owned()))?;
+        .ok_or_else(|| Missing("its npm build needs node: run `wasm-verdict install v8`".to_owned()))?;
     let draft = |arg: &String| DRAFTS.iter().find(|(_, flag)| flag == arg);
     let launch = Launch { reports_crashes: true, ..Launch::new(node, settings) }
         .args(settings.args.iter().filter(|arg| draft(arg).is_none()))

@@ -6,7 +6,7 @@ use crate::edit::host::HostLimits;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Adapter, Answer, Asked, Engine, Hosting, Input, Patience, Verdict};
 
-pub(super) const REASON: &str = "its host cannot load the module";
+pub(crate) const CANNOT_LOAD: &str = "its host cannot load the module";
 
 pub(super) fn restrict(engine: Engine, limits: HostLimits) -> Engine {
     if limits == HostLimits::default() {
@@ -32,7 +32,7 @@ impl Adapter for Restricted {
         let outcome = self.0.ask_some(&allowed, patience, interrupt, &mut given);
         let mut given = given.into_iter();
         let answer =
-            |is_allowed| if is_allowed { given.next() } else { Some(Verdict::Abstain(REASON.to_owned()).into()) };
+            |is_allowed| if is_allowed { given.next() } else { Some(Verdict::Abstain(CANNOT_LOAD.to_owned()).into()) };
         answers.extend(is_allowed.into_iter().map_while(answer));
         outcome
     }

@@ -1,4 +1,4 @@
-//! Finds an engine's program: in the configuration, in the folder that the install script fills, or on `PATH`.
+//! Finds an engine's program: in the configuration, in the folder that `install` fills, or on `PATH`.
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
@@ -29,7 +29,7 @@ pub(super) fn builtin(name: &str, programs: &[&str], settings: &OracleConfig) ->
         Some(path) => configured(path, settings)?,
         None => programs.iter().find_map(installed).ok_or_else(|| {
             Missing(format!(
-                "{} is not installed: run scripts/install-engines.sh {name}, or set `path` in [oracle.{name}]",
+                "{} is not installed: run `wasm-verdict install {name}`, or set `path` in [oracle.{name}]",
                 programs.join(" or ")
             ))
         })?,
@@ -53,8 +53,8 @@ pub(super) fn installed(program: impl AsRef<OsStr>) -> Option<PathBuf> {
     std::path::absolute(ours.or_else(|| which::which(program).ok())?).ok()
 }
 
-/// `scripts/install-engines.sh` makes the same choice.
-fn engines_folder() -> Option<PathBuf> {
+/// Where `install` puts the engines.
+pub(super) fn engines_folder() -> Option<PathBuf> {
     let variable = |name| env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
     variable("WASM_VERDICT_ENGINES").or_else(|| {
         let data = variable("XDG_DATA_HOME").or_else(|| Some(env::home_dir()?.join(".local/share")))?;

@@ -8,6 +8,8 @@ mod fault;
 mod handshake;
 mod host;
 mod inspect;
+#[cfg(all(unix, feature = "pipeline"))]
+mod install;
 mod js_api;
 mod jsc;
 mod launch;
@@ -39,7 +41,12 @@ mod wasmtime;
 mod wasmtime_compile;
 mod worker;
 
+use std::sync::Arc;
+
 pub(crate) use fault::Fault;
+pub(crate) use host::CANNOT_LOAD;
+#[cfg(all(unix, feature = "pipeline"))]
+pub(crate) use install::install;
 pub(crate) use launch::{Launch, Wait};
 pub(crate) use linked::serve_if_asked;
 #[cfg(feature = "pipeline")]
@@ -48,6 +55,14 @@ pub(crate) use predicate::Predicate;
 pub(crate) use probe::{Refusal, Survey, check_declared};
 pub(crate) use process::Process;
 pub(crate) use registry::Registry;
+
+use crate::oracle::{Engine, Start, Support};
+
+/// An engine in another process, which only validates and is a family of its own.
+fn external(name: &str, version: String, support: Support, start: Arc<Start>) -> Engine {
+    let (name, stages) = (name.to_owned(), Default::default());
+    Engine { family: name.clone(), name, version, support, is_fast: false, stages, start }
+}
 
 const JS_WORKER: &str = include_str!("js/worker.js");
 

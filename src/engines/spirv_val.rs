@@ -32,17 +32,11 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let banner = locate::output(&launch, &["--version"])?;
     let version = message::tidy(banner.split_whitespace().nth(1).unwrap_or_default().trim_start_matches('v'));
     let takes_folders = locate::output(&launch, &["--help"])?.contains("directory");
-    ensure!(takes_folders, "spirv-val {version} is too old to take a folder: run scripts/install-engines.sh {name}");
+    ensure!(takes_folders, "spirv-val {version} is too old to take a folder: run `wasm-verdict install {name}`");
     let refusals = Refusals::new(NO_KNOWN_LIMIT, settings);
-    Ok(Engine {
-        name: name.to_owned(),
-        family: "spirv-tools".to_owned(),
-        version,
-        support: Support::Whole(crate::format::Format::Spirv),
-        is_fast: false,
-        stages: Default::default(),
-        start: supervise(launch.timeout, Duration::ZERO, refusals, move || SpirvVal(launch.clone())),
-    })
+    let start = supervise(launch.timeout, Duration::ZERO, refusals, move || SpirvVal(launch.clone()));
+    let engine = super::external(name, version, Support::Whole(crate::format::Format::Spirv), start);
+    Ok(Engine { family: "spirv-tools".to_owned(), ..engine })
 }
 
 struct SpirvVal(Launch);

@@ -16,13 +16,7 @@ pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {
     let launch = Launch::new(locate::configured(Path::new(program), settings)?, settings).args(args);
     let prepare = if settings.worker.is_some() { worker::prepare } else { command::prepare };
     let start = prepare(launch, Refusals::new(NO_KNOWN_LIMIT, settings))?;
-    Ok(Engine {
-        name: name.to_owned(),
-        family: settings.family.as_deref().unwrap_or(name).to_ascii_lowercase(),
-        version: settings.version.clone().unwrap_or_else(|| "unknown".to_owned()),
-        support: Support::Declared(settings.features.unwrap_or_default()),
-        is_fast: false,
-        stages: Default::default(),
-        start,
-    })
+    let version = settings.version.clone().unwrap_or_else(|| "unknown".to_owned());
+    let engine = super::external(name, version, Support::Declared(settings.features.unwrap_or_default()), start);
+    Ok(Engine { family: settings.family.as_deref().unwrap_or(name).to_ascii_lowercase(), ..engine })
 }

@@ -58,15 +58,8 @@ impl FeatureBits {
 
 /// An engine that is linked into this program, and validates with wasmparser.
 pub(super) fn engine<O: Oracle + 'static>(name: &str, version: &str, features: Features, start: fn() -> O) -> Engine {
-    Engine {
-        name: name.to_owned(),
-        family: "wasmparser".to_owned(),
-        version: version.to_owned(),
-        support: Support::Switchable(features),
-        is_fast: true,
-        stages: Default::default(),
-        start: crate::oracle::in_process(start),
-    }
+    let engine = Engine::new(name, version, features, start);
+    Engine { family: "wasmparser".to_owned(), support: Support::Switchable(features), ..engine }
 }
 
 pub(super) fn load(name: &str, settings: &OracleConfig) -> Result<Engine> {

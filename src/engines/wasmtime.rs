@@ -10,7 +10,7 @@ use super::linked;
 use super::wasmparser::{self, FeatureBits};
 use crate::case::LARGE;
 use crate::config::OracleConfig;
-use crate::edit::{self, Bodies, Node};
+use crate::edit::size::{Dimension, Sizes};
 use crate::oracle::{Engine, Input, Oracle, Verdict};
 use crate::wasm::{Feature, Features};
 
@@ -59,14 +59,11 @@ impl Oracle for Wasmtime {
 
 /// Wasmtime 48 pops each operand of an `array.new_fixed` even in dead code, and nothing in this process could stop it.
 fn takes_seconds(input: Input<'_>) -> bool {
-    let is_huge = |node: &Node| {
-        node.op().is_some_and(|op| op.name == "array.new_fixed") && node.children.iter().any(|it| it.value >= 1 << 24)
-    };
     // Parsing each module would be slow, so its bytes must first look like the opcode, a type and a long count.
     let may_be_huge = |bytes: &[u8]| matches!(bytes, [0xfb, 0x08, _, _, 0x80..=0xff, 0x80..=0xff]);
     input.bytes.len() < LARGE
         && input.bytes.windows(6).any(may_be_huge)
-        && edit::parse(input.bytes, Bodies::Parsed).descendants().any(is_huge)
+        && Sizes::of(input.bytes).get(Dimension::FixedElements) >= 1 << 24
 }
 
 fn configure(features: Features) -> Option<::wasmtime::Engine> {

@@ -1,4 +1,4 @@
-//! What each target makes of libFuzzer's input.
+//! How each fuzz target turns libFuzzer's input into modules.
 
 use std::fmt;
 
@@ -14,7 +14,8 @@ use crate::generate::{self, FeatureChoice, Generator};
 use crate::oracle::Engine;
 use crate::wasm::{Feature, Features};
 
-/// libFuzzer's own work on one input takes as long as two dozen of these modules.
+/// The `dead_code` target makes this many batches from each input, because libFuzzer's overhead for one input costs as
+/// much as two dozen of its modules.
 const DEAD_CODE_BATCHES: usize = 12;
 
 /// A libFuzzer target, named as its program is.
@@ -73,7 +74,7 @@ impl Target {
             Target::Spirv => Generator::Spirv,
             Target::Run => Generator::Run,
             Target::Large => Generator::Large,
-            // Only a valid module reaches the compiler, and these make valid ones with dead code.
+            // Only a valid module reaches the compiler, and these generators make valid modules with dead code.
             Target::WasmtimeCompile => [Generator::Laws, Generator::Tree, Generator::DeadCode][input.len() % 3],
         })
     }
@@ -90,31 +91,21 @@ impl Target {
         cases_of(generator, input, choice, batches)
     }
 
-    /// The cases of an input as text. They mostly share a context, which is shown once.
+    /// The modules of an input as text.
     pub fn describe(self, input: &[u8]) -> String {
-        let (mut text, mut previous) = (String::new(), Vec::new());
+        let mut text = String::new();
         for (number, case) in (1..).zip(self.cases(input)) {
-            let lines: Vec<String> = listing(&case.bytes, None).into_iter().map(|line| line.text).collect();
             text += &format!(";; case {number}: {} bytes, under {}\n", case.bytes.len(), case.dialect);
-            text += &changes(&previous, &lines);
-            previous = lines;
+            text.extend(listing(&case.bytes, None).into_iter().map(|line| line.text + "\n"));
         }
         if text.is_empty() { ";; this input makes no module".to_owned() } else { text }
     }
 }
 
-/// `lines`, with a comment in place of the first and the last that are as in `previous`.
-fn changes(previous: &[String], lines: &[String]) -> String {
-    let head = lines.iter().zip(previous).take_while(|(now, before)| now == before).count();
-    let tail = lines[head..].iter().rev().zip(previous.iter().rev()).take_while(|(now, before)| now == before).count();
-    let elided = |count: usize| (count > 0).then(|| format!(";; ... {count} lines as in the case before"));
-    let shown = elided(head).into_iter().chain(lines[head..lines.len() - tail].iter().cloned()).chain(elided(tail));
-    shown.map(|line| line + "\n").collect()
-}
-
-/// A raw module's second feature set. It follows the length, so that an edit in place keeps it.
+/// Chooses the second feature set for a module of the `bytes` target. The choice depends only on the module's length,
+/// so that an edit in place does not change it.
 fn fewer_features(module: &[u8]) -> Features {
-    // Memory64 changes how limits and offsets are decoded, so it gets half.
+    // Memory64 changes how limits and offsets are decoded, so half of all modules run with just that feature off.
     let (kind, nth) = (module.len() % 4, module.len() / 4);
     match kind {
         0 => [Features::WASM1, Features::WASM2, Features::WASM3][nth % 3],
@@ -123,7 +114,8 @@ fn fewer_features(module: &[u8]) -> Features {
     }
 }
 
-/// A module with one or two structured edits, or none where it is the turn of libFuzzer's own mutations.
+/// Returns `module` with one or two structured edits. Half of the time it returns `None`, and the caller should use
+/// libFuzzer's own mutations instead.
 pub fn mutate(module: &[u8], seed: u32) -> Option<Vec<u8>> {
     let (mut rng, mut choices) = (fastrand::Rng::with_seed(seed.into()), [0; 128]);
     rng.fill(&mut choices);
@@ -163,8 +155,8 @@ mod tests {
     }
 
     #[test]
-    fn a_description_shows_shared_lines_once() {
+    fn a_description_has_the_text_of_each_case() {
         let text = Target::Bytes.describe(&wat::parse_str("(module (func unreachable))").unwrap());
-        assert_eq!((text.matches(";; case").count(), text.matches("unreachable").count()), (2, 1), "{text}");
+        assert_eq!((text.matches(";; case").count(), text.matches("unreachable").count()), (2, 2), "{text}");
     }
 }

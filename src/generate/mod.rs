@@ -86,7 +86,8 @@ impl Generator {
         Some(Generator::Spirv).filter(|generator| generator.format() == format)
     }
 
-    /// Its batches in each round of a mix. docs/generators.md has the yields that these follow.
+    /// Its batches in each round of a mix. These follow the yields that `scripts/time-to-bugs.py` measures:
+    /// `dead-code` and `mutate` find the most, and `smith` costs the most for each case.
     fn weight(self) -> u64 {
         match self {
             Generator::DeadCode => 320,

@@ -1,6 +1,6 @@
 //! Which cases a run makes. A batch depends only on the seed and its number, so any thread can make any.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::str::FromStr;
 use std::sync::Mutex;
 
@@ -64,6 +64,10 @@ pub(crate) struct Shard {
 
 impl Shard {
     pub const WHOLE: Shard = Shard { index: 0, count: 1 };
+
+    fn part<T>(self, all: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+        all.into_iter().skip(self.index as usize).step_by(self.count as usize)
+    }
 }
 
 impl FromStr for Shard {
@@ -134,7 +138,7 @@ pub(crate) struct Plan {
     count: Option<u64>,
     /// One round of the mix: each batch's generator, and how many of its batches come before it in the round.
     round: Vec<(Generator, u64)>,
-    choices: Vec<FeatureChoice>,
+    choice: FeatureChoice,
     inputs: HashMap<Format, Vec<Vec<u8>>>,
     sweep: Option<Sweep>,
     /// The last pool of `dense`, with its number.
@@ -144,17 +148,15 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    /// With no `generators`, the default mix of those that can work with the features. `choices` take turns, and the
-    /// sweep uses the first. `seeds` are the user's own modules.
+    /// With no `generators`, the default mix of those that can work with the features. `seeds` are the user's own modules.
     pub fn new(
         generators: &[Generator],
-        choices: Vec<FeatureChoice>,
+        choice: FeatureChoice,
         seeds: Vec<Vec<u8>>,
         seed: u64,
         shard: Shard,
     ) -> Result<Plan> {
-        let most = choices.first().context("there are no features to generate for")?.most;
-        let has_gc = choices.iter().any(|choice| super::tree::can_work_with(choice.most));
+        let (most, has_gc) = (choice.most, super::tree::can_work_with(choice.most));
         ensure!(
             has_gc || !generators.contains(&Generator::Tree),
             "the tree generator needs the gc feature and those it builds on"
@@ -170,7 +172,11 @@ impl Plan {
         let sweep = mix.contains(&Generator::Sweep).then(|| Sweep::new(most));
         let mut inputs: HashMap<Format, Vec<Vec<u8>>> = HashMap::new();
         seeds.into_iter().for_each(|module| inputs.entry(Format::of(&module)).or_default().push(module));
-        let checklist = if mix.contains(&Generator::Checklist) { checklist_for(&choices, shard) } else { Vec::new() };
+        let checklist = if mix.contains(&Generator::Checklist) {
+            shard.part(checklist::probes(most)).collect()
+        } else {
+            Vec::new()
+        };
         let count = round.is_empty().then_some(0);
         let plan = Plan {
             seed,
@@ -184,7 +190,7 @@ impl Plan {
             weights,
             count,
             round,
-            choices,
+            choice,
             inputs,
             sweep,
             pool: Mutex::default(),
@@ -225,15 +231,14 @@ impl Plan {
 
     /// Fits it to what an engine does beyond validating. `large` are those of the user's modules that are no seeds.
     pub fn for_backend(mut self, backend: Backend, large: &[Vec<u8>]) -> Plan {
-        let (most, Shard { index, count }) = (self.choices[0].most, self.shard);
+        let most = self.choice.most;
         self.runs = backend.runs;
         if self.runs && self.weights.contains_key(&Generator::Checklist) {
-            self.executions =
-                run::checklist::probes(most).into_iter().skip(index as usize).step_by(count as usize).collect();
+            self.executions = self.shard.part(run::checklist::probes(most)).collect();
         }
         let inputs = self.inputs.get(&Format::Wasm).into_iter().flatten().chain(large).filter(|_| self.runs);
         let runnable = |bytes: &Vec<u8>| run::make_runnable(&Case::wasm(bytes.clone(), most), self.seed);
-        self.runnable_inputs = inputs.skip(index as usize).step_by(count as usize).filter_map(runnable).collect();
+        self.runnable_inputs = self.shard.part(inputs).filter_map(runnable).collect();
         if self.is_default_mix {
             let fast: &[_] = if backend.is_fast { &WEIGHTS_FOR_FAST } else { &[] };
             for &(generator, weight) in if self.runs { &WEIGHTS_FOR_RUNNING } else { fast } {
@@ -287,7 +292,7 @@ impl Plan {
 
     /// The features that any case may have.
     pub fn features(&self) -> Features {
-        self.choices.iter().flat_map(|choice| choice.most.iter()).collect()
+        self.choice.most
     }
 
     /// This shard's `number`th batch.
@@ -345,20 +350,18 @@ impl Plan {
     }
 
     fn random_cases(&self, generator: Generator, serial: u64, count: usize) -> Vec<Case> {
-        let choices = &self.choices;
         let seeds = self.inputs.get(&generator.format()).map_or(&[][..], Vec::as_slice);
         let key = [&self.seed.to_le_bytes()[..], &serial.to_le_bytes(), generator.name().as_bytes()].concat();
         let mut rng = fastrand::Rng::with_seed(stable_hash(&key));
         let (mut cases, mut input, mut barren) = (Vec::with_capacity(2 * BATCH), vec![0; generator.input_length()], 0);
         if generator == Generator::Large {
             rng.fill(&mut input);
-            let (choose, most) = (&mut Choices::new(&input), choices[0].most);
-            large::scheduled(choose, serial, most, &mut cases);
+            large::scheduled(&mut Choices::new(&input), serial, self.choice.most, &mut cases);
         }
         while cases.len() < count && barren < BARREN_INPUTS {
-            let (before, choice) = (cases.len(), choices[rng.u32(..choices.len() as u32) as usize]);
+            let before = cases.len();
             rng.fill(&mut input);
-            generator.generate(&input, choice, seeds, &mut cases);
+            generator.generate(&input, self.choice, seeds, &mut cases);
             barren = if cases.len() == before { barren + 1 } else { 0 };
         }
         cases.truncate(count);
@@ -398,15 +401,4 @@ fn round_of<T: Copy + Ord>(weights: &BTreeMap<T, u64>) -> Vec<(T, u64)> {
     // Spreads each generator's batches over the round, with its first one early so that a short run has them all.
     round.sort_by_key(|&(generator, nth)| (nth << 16) / weights[&generator]);
     round
-}
-
-/// A shard's part of the checklist of each distinct set of features. The sets take turns.
-fn checklist_for(choices: &[FeatureChoice], shard: Shard) -> Vec<Probe> {
-    let mut seen = HashSet::new();
-    let sets = choices.iter().map(|choice| choice.most).filter(|&features| seen.insert(features));
-    let part =
-        |features| checklist::probes(features).into_iter().skip(shard.index as usize).step_by(shard.count as usize);
-    let mut probes: Vec<_> = sets.flat_map(|features| part(features).enumerate()).collect();
-    probes.sort_by_key(|&(turn, _)| turn);
-    probes.into_iter().map(|(_, probe)| probe).collect()
 }

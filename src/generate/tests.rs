@@ -13,7 +13,7 @@ use crate::wasm::{Feature, Features, Validator};
 const VARIED: FeatureChoice = FeatureChoice { most: Features::ALL, varies: true };
 
 fn plan(generators: &[Generator], shard: &str) -> Plan {
-    Plan::new(generators, vec![VARIED], Vec::new(), 1, shard.parse().unwrap()).unwrap()
+    Plan::new(generators, VARIED, Vec::new(), 1, shard.parse().unwrap()).unwrap()
 }
 
 fn cases(generators: &[Generator], batches: u64) -> impl Iterator<Item = (Case, Features)> {
@@ -81,8 +81,8 @@ fn wasmparser_differs_from_an_edition_only_where_today_s_rules_do() {
 /// Cases of every random generator and of the sweep under just these features.
 fn cases_under(most: Features, batches: u64) -> impl Iterator<Item = Case> {
     use Generator::*;
-    let choices = vec![FeatureChoice { most, varies: false }];
-    let plan = Plan::new(&[DeadCode, Mutate, Laws, Smith, Sweep], choices, Vec::new(), 1, Shard::WHOLE).unwrap();
+    let choice = FeatureChoice { most, varies: false };
+    let plan = Plan::new(&[DeadCode, Mutate, Laws, Smith, Sweep], choice, Vec::new(), 1, Shard::WHOLE).unwrap();
     (0..batches).flat_map(move |number| plan.batch(number).cases)
 }
 
@@ -293,15 +293,14 @@ fn a_seed_gives_the_same_modules_with_any_compiler() {
         let bytes: Vec<u8> = cases(&[generator], 1).take(4).flat_map(|(case, _)| case.bytes).collect();
         crate::hash::stable_hash(&bytes)
     });
-    assert_eq!(hashes, [17569106037101270412, 8662524186354798157, 3836184616634494294, 3675111976169348781]);
+    assert_eq!(hashes, [40700312650777904, 6356201776890810540, 12501049122951629672, 8918752425089099812]);
 }
 
 #[test]
-fn the_checklist_comes_first_once_for_each_set_of_features_and_its_shards_cover_it() {
-    let sets = [Features::WASM1, Features::NONE, Features::WASM1];
+fn the_checklist_comes_first_and_its_shards_cover_it() {
+    let choice = FeatureChoice { most: Features::WASM1, varies: true };
     let plan = |generators: &[Generator], shard: &str| {
-        let choices = sets.map(|most| FeatureChoice { most, varies: true });
-        Plan::new(generators, choices.into(), Vec::new(), 1, shard.parse().unwrap()).unwrap()
+        Plan::new(generators, choice, Vec::new(), 1, shard.parse().unwrap()).unwrap()
     };
     let leading = |plan: Plan| -> Vec<_> {
         let cases = (0..plan.leading_batches()).flat_map(|number| plan.batch(number).cases);
@@ -311,7 +310,7 @@ fn the_checklist_comes_first_once_for_each_set_of_features_and_its_shards_cover_
     assert_eq!((mix.total_batches(), alone.total_batches()), (None, Some(mix.leading_batches())));
     assert_ne!(mix.batch(mix.leading_batches()).generator, Generator::Checklist);
     let (whole, parts) = (leading(mix), ["1/2", "2/2"].map(|shard| leading(plan(&[], shard))).concat());
-    assert_eq!(whole.len(), checklist::probes(sets[0]).len() + checklist::probes(sets[1]).len());
+    assert_eq!(whole.len(), checklist::probes(choice.most).len());
     assert_eq!(parts.len(), whole.len());
     assert!(HashSet::<_>::from_iter(whole) == HashSet::from_iter(parts));
 }

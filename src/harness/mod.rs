@@ -22,7 +22,7 @@ use std::{env, fs};
 use anyhow::{Context, Result, bail, ensure};
 
 use self::journal::watched;
-use crate::campaign::{Campaign, FuzzLoop, feature_choice};
+use crate::campaign::{Campaign, FuzzLoop, GRACE, feature_choice};
 use crate::corpus::{Record, Store, records_in};
 use crate::generate::{Backend, Plan, Shard};
 use crate::interrupt::{Clock, Interrupt};
@@ -132,9 +132,10 @@ impl Harness {
     fn try_fuzz(&self, engine: Engine, count: u64) -> Result<()> {
         ensure!(count > 0, "no modules were asked for, so nothing was tested");
         let folder = tempfile::TempDir::with_prefix("wasm-verdict-findings-")?;
-        let plan = Plan::new(&[], vec![feature_choice(&engine, None)], Vec::new(), self.seed, Shard::WHOLE)?;
+        let plan = Plan::new(&[], feature_choice(&engine, None), Vec::new(), self.seed, Shard::WHOLE)?;
         let backend = Backend { runs: engine.runs(), is_fast: true, compiles: Some(false) };
         let campaign = Campaign {
+            grace: GRACE,
             loops: vec![FuzzLoop::new(vec![engine], plan.for_backend(backend, &[]).within(Some(count)))],
             given: Vec::new(),
             registry: None,

@@ -1,5 +1,12 @@
 //! An interpreter, written from the specification's chapters on execution and numerics. It says what a module must give,
-//! or why the specification does not decide that. docs/interpreter.md describes it.
+//! or why the specification does not decide that.
+//!
+//! `instantiate` fills the `Store`, `code` decodes a function at its first call, and `thread` has the stacks and the loop.
+//! `numeric` reads an operator's shape and verb from its name, so `i16x8.add` needs no line of its own.
+//!
+//! Each value and each byte of memory has a mask of its *open* bits, which an engine may choose: a computed NaN's sign and
+//! perhaps its payload, and the lanes in which the allowed results of a relaxed instruction differ. A call is undecided
+//! only if an open bit reaches its result, a condition, an address or a trap.
 
 #![forbid(unsafe_code)]
 

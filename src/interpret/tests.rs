@@ -1,4 +1,4 @@
-//! What the official suite cannot show: the bounds, and the choices that are left open. `.ci/run` replays that suite.
+//! What the official suite cannot show: the bounds, and the choice that are left open. `.ci/run` replays that suite.
 
 use super::*;
 use crate::generate::{FeatureChoice, Generator, Plan, Shard};
@@ -103,8 +103,8 @@ fn a_trace_has_each_instruction_with_its_values() {
 #[test]
 fn no_valid_module_makes_it_panic() {
     let generators = [Generator::Smith, Generator::Tree, Generator::Mutate, Generator::DeadCode, Generator::Laws];
-    let choices = vec![FeatureChoice { most: Features::ALL, varies: false }];
-    let (plan, mut calls) = (Plan::new(&generators, choices, Vec::new(), 1, Shard::WHOLE).unwrap(), 0);
+    let choice = FeatureChoice { most: Features::ALL, varies: false };
+    let (plan, mut calls) = (Plan::new(&generators, choice, Vec::new(), 1, Shard::WHOLE).unwrap(), 0);
     let cases = (0..300).flat_map(|number| plan.batch(number).cases);
     for case in cases.chain(crate::generate::checklist::probes(Features::ALL).into_iter().map(|probe| probe.case)) {
         let mut store = Store::new(Bounds { fuel: 2000, ..Bounds::PORTABLE });

@@ -44,13 +44,9 @@ impl Expected {
             return Some(Err(Undecided::Draft));
         }
         let mut store = Store::new(Bounds::PORTABLE);
-        let outcome = match store.run(input.bytes) {
-            Ok(value) => Verdict::Result(value.to_string()),
-            Err(Stop::Trap(trap)) => Verdict::Trap(trap.to_string()),
-            Err(Stop::Undecided(reason)) => return Some(Err(reason)),
-            Err(_) => Verdict::Trap(EXCEPTION.to_owned()),
-        };
-        Some(Ok(Expected { outcome, hardly_calls: store.peak <= HARDLY_CALLS, shares_memory: store.shares_memory() }))
+        let outcome = Verdict::of_call(store.run(input.bytes));
+        let (hardly_calls, shares_memory) = (store.peak <= HARDLY_CALLS, store.shares_memory());
+        Some(outcome.map(|outcome| Expected { outcome, hardly_calls, shares_memory }))
     }
 
     /// What an engine's answer for this module amounts to.
@@ -73,6 +69,16 @@ impl Expected {
 }
 
 impl Verdict {
+    /// What an engine must answer for a call that ends like this in the interpreter.
+    pub(crate) fn of_call(ending: Result<i64, Stop>) -> Result<Verdict, Undecided> {
+        match ending {
+            Ok(value) => Ok(Verdict::Result(value.to_string())),
+            Err(Stop::Trap(trap)) => Ok(Verdict::Trap(trap.to_string())),
+            Err(Stop::Undecided(reason)) => Err(reason),
+            Err(_) => Ok(Verdict::Trap(EXCEPTION.to_owned())),
+        }
+    }
+
     /// What an `accept` of a runnable module amounts to, from an engine that runs modules.
     pub(crate) fn not_run() -> Verdict {
         Verdict::Abstain("it did not run a runnable module".to_owned())

@@ -3,8 +3,10 @@
 use super::guard::guarded;
 use super::{Input, Verdict};
 use crate::case::{Case, LARGE};
+use crate::edit;
 use crate::format::{Dialect, Validation};
-use crate::wasm::{self, ErrorKind, Limits};
+use crate::wasm::types::Heap;
+use crate::wasm::{self, ErrorKind, Feature, Limits};
 
 /// What stands for the in-house validators among the oracles' names.
 pub(crate) const OUR_NAME: &str = "wasm-verdict";
@@ -77,6 +79,10 @@ impl InHouse {
         // No engine need take a larger table or memory than a browser does.
         let is_huge =
             || wasm::Validator::new(input.features()).with_limits(Limits::of_js_api()).validate(input.bytes).is_err();
+        // Exception handling gives the type `nullexnref` only together with garbage collection.
+        if !input.features().has(Feature::Gc) && edit::names_heap_type(input.bytes, Heap::NOEXN) {
+            return Some("tools differ: nullexnref without gc");
+        }
         self.validator.disputed().or_else(|| is_huge().then_some("past a limit of the JavaScript API"))
     }
 

@@ -90,6 +90,18 @@ impl VerdictKind {
         ["accept", "reject", "crash", "timeout", "result", "trap"][self as usize]
     }
 
+    /// What an engine does that gives this verdict wrongly, to follow its name.
+    pub fn fault(self) -> &'static str {
+        [
+            "accepts an invalid module",
+            "refuses a valid module",
+            "crashes on a module",
+            "hangs on a module",
+            "returns a wrong result",
+            "traps wrongly",
+        ][self as usize]
+    }
+
     pub fn is_failure(self) -> bool {
         matches!(self, VerdictKind::Crash | VerdictKind::Timeout)
     }

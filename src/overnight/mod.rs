@@ -90,7 +90,7 @@ impl Overnight {
     pub fn build(&self) -> Result<()> {
         ensure!(
             self.checkout.join("fuzz/Cargo.toml").exists(),
-            "{} is no checkout of wasm-verdict",
+            "{} is not a checkout of wasm-verdict",
             self.checkout.display()
         );
         let program = fs::read(env::current_exe()?)?;

@@ -54,7 +54,9 @@ impl Summary {
             read => serde_json::from_slice(&read?)?,
         };
         let mut aside = serde_json::to_value(&self.aside)?;
-        run.extend(["unfinished", "stateful", "unsteady", "slow"].map(|key| (key.to_owned(), aside[key].take())));
+        run.extend(
+            ["unfinished", "stateful", "unsteady", "slow", "unrecorded"].map(|key| (key.to_owned(), aside[key].take())),
+        );
         run.insert("overnight".to_owned(), serde_json::to_value(self)?);
         write_atomically(&file, &serde_json::to_vec(&run)?)
     }

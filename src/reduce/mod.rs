@@ -3,6 +3,19 @@
 //! A pass only proposes modules. The [`Problem`] owns the test, the cache, the budget and the order, in which fewer
 //! significant instructions come first, then fewer bytes, then simpler ones, so that different inputs with one cause end as
 //! the same case. To add a Wasm pass, write a function beside its relatives and list it in `wasm.rs`.
+//!
+//! A candidate is tested only if it is simpler than the best module so far, and only once. Most passes work by halves: they
+//! try all the things of a kind at once, then each half, and so on. More than 48 things that differ only in numbers and
+//! names are edited in ranges and sampled, so a threshold of 50,001 segments takes about 120 tests. If a test needs many
+//! such things among others like them, some of the others may stay.
+//!
+//! A module above 256 KiB is never held as a tree: a `Stream` pass edits its bytes, and a `Tree` pass is skipped. The clock
+//! is read after every 4 KiB that is parsed and before every test, but a test is never interrupted.
+//!
+//! When a definition goes, later indices are renumbered, and an instruction that named it becomes `unreachable`. A
+//! reference to a removed type becomes one to its nearest remaining supertype. For a module that is run, the interpreter
+//! gives each candidate its own expected outcome, so an edit need not keep the module's. Last, the case loses the features
+//! that it does not need, down to Wasm 1.0.
 
 mod bodies;
 mod bytes;

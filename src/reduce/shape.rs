@@ -23,16 +23,10 @@ impl Hasher for Fnv {
 }
 
 fn hash_kind(kind: &Kind, hasher: &mut Fnv) {
-    (std::mem::discriminant(kind)).hash(hasher);
     match kind {
-        Kind::Byte(flag) => flag.hash(hasher),
-        Kind::Index(space) => space.hash(hasher),
-        Kind::Unsigned(number) => number.hash(hasher),
+        Kind::Raw(_) => {}
         Kind::Type { place, .. } => place.hash(hasher),
-        Kind::Instruction(op) => op.id.hash(hasher),
-        Kind::Group(part) => part.hash(hasher),
-        Kind::Sized(region) => region.hash(hasher),
-        Kind::Raw(_) | Kind::Signed | Kind::List => {}
+        _ => kind.hash(hasher),
     }
 }
 

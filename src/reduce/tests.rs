@@ -12,8 +12,8 @@ fn cases(generator: Generator, batches: u64) -> Vec<Case> {
 }
 
 fn cases_under(most: Features, generator: Generator, batches: u64) -> Vec<Case> {
-    let choices = vec![FeatureChoice { most, varies: false }];
-    let plan = Plan::new(&[generator], choices, Vec::new(), 1, Shard::WHOLE).unwrap();
+    let choice = FeatureChoice { most, varies: false };
+    let plan = Plan::new(&[generator], choice, Vec::new(), 1, Shard::WHOLE).unwrap();
     (0..batches).flat_map(|number| plan.batch(number).cases).collect()
 }
 

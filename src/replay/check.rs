@@ -13,6 +13,7 @@ use crate::corpus::header::Header;
 use crate::corpus::input::read_text;
 use crate::corpus::script::{AssertedModule, Script};
 use crate::corpus::{Assertion, RecordedVerdict, Status};
+use crate::engines::CANNOT_LOAD;
 use crate::format::Dialect;
 use crate::oracle::{Comparison, Engine, OUR_NAME, Validation, Verdict};
 use crate::triage::{Signature, Wording};
@@ -138,11 +139,14 @@ impl FileCheck {
         }
         let assertion_holds = *dialect == self.dialect || ours.validity() == Some(module.assertion == Assertion::Valid);
         let is_listed = self.listed.get(&engine.name).is_some_and(|listed| ["accept", "reject"].contains(&&**listed));
-        if !verdict.is_failure() && editions_differ(&module.bytes, *dialect, ours) {
+        let is_of_editions = !verdict.is_failure() && editions_differ(&module.bytes, *dialect, ours);
+        if is_of_editions || self.is_excused(&engine.name, comparison) {
+            let reason = if let Verdict::Abstain(reason) = verdict { reason } else { "editions differ" };
             tally.excused += 1;
-            tally.abstain(if let Verdict::Abstain(reason) = verdict { reason } else { "editions differ" });
-            if is_listed && self.is_of_first_release {
+            tally.abstain(reason);
+            if is_listed && (self.is_of_first_release || !is_of_editions) {
                 self.outcome.false_alarms.insert(engine.name.clone());
+                self.outcome.excuse = format!("its verdict is now an abstention ({reason})");
             }
             return;
         }
@@ -174,6 +178,17 @@ impl FileCheck {
                 );
             }
         }
+    }
+
+    /// Whether the refusal that the case records has since been declared a limit of the engine or of its host, or is
+    /// one that the specification allows. Any other abstention may be the sign of a broken engine.
+    fn is_excused(&self, oracle: &str, Comparison { verdict, disregarded, ours, .. }: &Comparison) -> bool {
+        let (Verdict::Abstain(reason), Some(recorded)) = (verdict, self.header.oracles.get(oracle)) else {
+            return false;
+        };
+        let is_allowed = disregarded.is_some() && ours.validity() == Some(true);
+        recorded.verdict == "reject"
+            && (is_allowed || reason == CANNOT_LOAD || (!reason.is_empty() && recorded.message.contains(reason)))
     }
 
     /// How a listed crash or wrong result differs from the one that the case records, if it does.
@@ -247,7 +262,7 @@ impl FileCheck {
         outcome.failures.sort_by_key(|failure| failure.line);
         if !outcome.false_alarms.is_empty() {
             let oracles = Vec::from_iter(outcome.false_alarms.iter().cloned()).join(" and ");
-            let reason = format!("it is a false alarm for {oracles}, since editions differ on the module");
+            let reason = format!("it is a false alarm for {oracles}, since {}", outcome.excuse);
             outcome.outdated = Some(outcome.outdated.map_or(reason.clone(), |first| format!("{first}, and {reason}")));
         }
         outcome

@@ -5,20 +5,11 @@ use std::rc::Rc;
 
 use super::outcome::{Failure, Interpreted};
 use crate::corpus::commands::{Action, Command, Expectation, Pattern};
+use crate::corpus::spectest;
 use crate::interpret::{Bounds, Extern, Instance, Reference, Stop, Store, Undecided, Value};
 use crate::oracle::OUR_NAME;
 use crate::wasm::types::Heap;
 use crate::wasm::{Feature, Features, ValType, Validator};
-
-/// The host module of the official test suite.
-const SPECTEST: &str = r#"
-    (func (export "print")) (func (export "print_i32") (param i32)) (func (export "print_i64") (param i64))
-    (func (export "print_f32") (param f32)) (func (export "print_f64") (param f64))
-    (func (export "print_i32_f32") (param i32 f32)) (func (export "print_f64_f64") (param f64 f64))
-    (global (export "global_i32") i32 (i32.const 666)) (global (export "global_i64") i64 (i64.const 666))
-    (global (export "global_f32") f32 (f32.const 666.6)) (global (export "global_f64") f64 (f64.const 666.6))
-    (table (export "table") 10 20 funcref) (table (export "table64") i64 10 20 funcref)
-    (memory (export "memory") 1 2) (memory (export "shared_memory") 1 2 shared)"#;
 
 type Values = Vec<(ValType, Value)>;
 
@@ -61,11 +52,11 @@ pub(super) fn run(commands: &[Command], features: Features) -> (Interpreted, Vec
                 continue;
             }
             Err(Halt::Skipped(reason)) => {
-                counts.skip(reason);
+                counts.skip(reason, 1);
                 continue;
             }
             Err(Halt::Stopped(Stop::Undecided(reason))) => {
-                counts.skip(&reason.to_string());
+                counts.skip(&reason.to_string(), 1);
                 continue;
             }
             Ok(values) => {
@@ -108,9 +99,7 @@ fn describe(patterns: &[Pattern]) -> String {
 impl<'a> Runner<'a> {
     fn new(features: Features) -> Runner<'a> {
         let mut store = Store::new(Bounds::SCRIPT);
-        let spectest = wat::parse_str(SPECTEST).expect("it is well-formed");
-        let registered =
-            HashMap::from([("spectest", store.instantiate(&spectest, &|_, _| None).map_err(|it| it.to_string()))]);
+        let registered = HashMap::from([("spectest", Ok(spectest::instantiate(&mut store)))]);
         store.checks_segments_first = !features.has(Feature::BulkMemory);
         let validator = Validator::new(features.intersection(Features::ALL));
         Runner { store, validator, definitions: HashMap::new(), instances: HashMap::new(), registered, lost: None }

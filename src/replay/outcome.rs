@@ -36,11 +36,9 @@ impl Replay {
         let mut interpreted = Interpreted::default();
         for file in &files {
             interpreted.ran += file.interpreted.ran;
-            interpreted.skipped += file.interpreted.skipped;
-            file.interpreted
-                .reasons
-                .iter()
-                .for_each(|(reason, count)| *interpreted.reasons.entry(reason.clone()).or_default() += count);
+            for (reason, &count) in &file.interpreted.reasons {
+                interpreted.skip(reason, count);
+            }
         }
         Replay {
             interpreted,
@@ -65,9 +63,9 @@ pub(crate) struct Interpreted {
 }
 
 impl Interpreted {
-    pub(super) fn skip(&mut self, reason: &str) {
-        self.skipped += 1;
-        *self.reasons.entry(reason.to_owned()).or_default() += 1;
+    pub(super) fn skip(&mut self, reason: &str, count: usize) {
+        self.skipped += count;
+        *self.reasons.entry(reason.to_owned()).or_default() += count;
     }
 }
 
@@ -83,7 +81,7 @@ pub(crate) struct Tally {
     /// The abstentions that its features do not explain.
     #[serde(skip)]
     pub(super) unexplained: usize,
-    /// The cases on which no answer of its would be wrong, since editions differ.
+    /// The cases that were false alarms, or on which the editions of the specification differ.
     #[serde(skip)]
     pub(super) excused: usize,
 }
@@ -134,8 +132,10 @@ pub(crate) struct FileOutcome {
     pub outdated: Option<String>,
     #[serde(skip)]
     pub(super) migration: Option<Migration>,
-    /// The listed oracles that were right after all, since the editions differ on the module.
+    /// The listed oracles that were not wrong after all, and why.
     pub false_alarms: BTreeSet<String>,
+    #[serde(skip)]
+    pub(super) excuse: String,
     /// The listed oracles that crash at another site than the case records, or give another wrong result.
     #[serde(skip)]
     pub(super) changed: BTreeMap<String, RecordedVerdict>,

@@ -1,16 +1,18 @@
 //! Brings the records of cases up to date: what each covers of the engine as it is today.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, Result, ensure};
 use toml_edit::DocumentMut;
 
-use super::update::edit_header;
+use super::update::with_edited_header;
 use super::{FileOutcome, Replay};
 use crate::campaign::checklist_features;
 use crate::campaign::recorder::stored_case;
 use crate::config::KnownClass;
-use crate::corpus::Record;
 use crate::corpus::header::cover_to_toml;
 use crate::corpus::input::read_text;
+use crate::corpus::{Record, write_atomically};
 
 use crate::interrupt::Interrupt;
 use crate::oracle::Engine;
@@ -54,11 +56,15 @@ impl FileOutcome {
 }
 
 fn write_cover(file: &mut FileOutcome, old: Option<&Cover>, new: &Cover) -> Result<()> {
-    let (before, after) = (old.map(Cover::lines).unwrap_or_default(), new.lines());
+    let lines = |cover| -> BTreeSet<String> {
+        let is_entry = |line: &&str| !line.ends_with('[') && *line != "]";
+        cover_to_toml(cover).lines().filter(is_entry).map(|line| line.trim_matches([' ', ',']).to_owned()).collect()
+    };
+    let (before, after) = (old.map(lines).unwrap_or_default(), lines(new));
     if before == after {
         return Ok(());
     }
-    edit_header(&file.path, |header| {
+    let text = with_edited_header(&file.path, |header| {
         ensure!(
             old.is_some() || !header.contains_key("covers"),
             "its key `covers` is no record that this release can read"
@@ -67,6 +73,7 @@ fn write_cover(file: &mut FileOutcome, old: Option<&Cover>, new: &Cover) -> Resu
         header.insert("covers", covers);
         Ok(())
     })?;
+    write_atomically(&file.path, text.as_bytes())?;
     file.record_adds = after.difference(&before).cloned().collect();
     file.record_drops = before.difference(&after).cloned().collect();
     file.updated = true;

@@ -17,7 +17,6 @@ use crate::corpus::wast_text::with_assertion;
 use crate::oracle::OUR_NAME;
 
 const CHANGED: &str = "the case changed during the replay";
-const RETIRED: &str = "A false alarm: the editions of the specification differ on this module.";
 
 impl Replay {
     /// Rewrites the cases. One that cannot be written gets a problem, and does not stop the others.
@@ -39,9 +38,7 @@ impl Replay {
 }
 
 fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
-    let old = read_text(&file.path)?;
-    let (bom, text) = old.split_at(old.len() - header::without_bom(&old).len());
-    let mut text = with_header(text, &updated_header(text, file)?);
+    let mut text = with_edited_header(&file.path, |document| update_header(document, file))?;
     if let Some(Migration { assertion: Some(assertion), .. }) = &file.migration {
         let mut script = Script::parse(&text)?;
         let (module, header) = script.modules.pop().zip(script.header).context(CHANGED)?;
@@ -52,43 +49,35 @@ fn update_file(file: &FileOutcome) -> Result<Option<Status>> {
         text = trap.replace(&text, "(assert_exception $1)").into_owned();
     }
     let header = Script::parse(&text)?.header;
-    write_atomically(&file.path, format!("{bom}{text}").as_bytes())?;
+    write_atomically(&file.path, text.as_bytes())?;
     Ok(header.map(|header| header.status))
 }
 
-fn parse_header(text: &str) -> Result<DocumentMut> {
-    Ok(header::preamble(text)
-        .filter_map(header::content)
-        .map(|line| format!("{line}\n"))
-        .collect::<String>()
-        .parse()?)
-}
-
-/// Rewrites a case with its header as `edit` leaves it.
-pub(super) fn edit_header(path: &Path, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<()> {
+/// The text of a case, with its header as `edit` leaves it.
+pub(super) fn with_edited_header(path: &Path, edit: impl FnOnce(&mut DocumentMut) -> Result<()>) -> Result<String> {
     let old = read_text(path)?;
     let (bom, text) = old.split_at(old.len() - header::without_bom(&old).len());
-    let mut document = parse_header(text)?;
+    let lines = header::preamble(text).filter_map(header::content);
+    let mut document = lines.map(|line| format!("{line}\n")).collect::<String>().parse()?;
     edit(&mut document)?;
-    write_atomically(path, format!("{bom}{}", with_header(text, &document.to_string())).as_bytes())
+    Ok(format!("{bom}{}", with_header(text, &document.to_string())))
 }
 
-fn updated_header(text: &str, file: &FileOutcome) -> Result<String> {
-    let mut document = parse_header(text)?;
-    let mut comments = String::new();
+fn update_header(document: &mut DocumentMut, file: &FileOutcome) -> Result<()> {
     let cleared: Vec<&String> = file.gone.keys().chain(&file.false_alarms).collect();
     if !cleared.is_empty() {
         let diverges = document.get_mut("diverges").context(CHANGED)?;
-        comments = remove_keys(diverges, &cleared).context("`diverges` is not a table")?;
+        let comments = remove_keys(diverges, &cleared).context("`diverges` is not a table")?;
         if diverges.as_table_like().is_some_and(|left| left.is_empty()) {
             set(document.as_table_mut(), "status", Status::Fixed.name())?;
             if !file.false_alarms.is_empty() {
-                set(document.as_table_mut(), "retired", RETIRED)?;
+                set(document.as_table_mut(), "retired", &format!("A false alarm: {}.", file.excuse))?;
             }
         }
+        document.set_trailing(document.trailing().as_str().unwrap_or_default().to_owned() + &comments);
     }
     for (oracle, said) in file.gone.iter().chain(&file.changed) {
-        refresh(&mut document, oracle, said)?;
+        refresh(document, oracle, said)?;
     }
     if let Some(migration) = &file.migration {
         if let Some(features) = migration.features {
@@ -97,9 +86,9 @@ fn updated_header(text: &str, file: &FileOutcome) -> Result<String> {
         if let Some(rule) = migration.ours.rule() {
             set(document.as_table_mut(), "rule", rule)?;
         }
-        refresh(&mut document, OUR_NAME, &RecordedVerdict::new(env!("CARGO_PKG_VERSION"), &migration.ours.verdict()))?;
+        refresh(document, OUR_NAME, &RecordedVerdict::new(env!("CARGO_PKG_VERSION"), &migration.ours.verdict()))?;
     }
-    Ok(format!("{document}{comments}"))
+    Ok(())
 }
 
 /// Returns the comments that stood above or beside the keys.

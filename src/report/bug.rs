@@ -26,8 +26,10 @@ pub(super) fn report(finding: &Finding, record: &Record) -> String {
     }
     parts.extend(finding.summary.as_deref().map(|summary| format!("Summary: {}", escaped(summary))));
     parts.push(verdict);
-    parts.extend(finding.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
+    parts.extend(finding.header.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
     parts.push(fenced(record.extension(), &record.body()));
+    let nearest = record.nearest.as_deref().map(|diff| fenced("diff", diff));
+    parts.extend(nearest.map(|diff| format!("With this change, the engine gets the module right:\n\n{diff}")));
     if matches!(record.dialect, Dialect::Wasm(_))
         && JS_ENGINES.contains(&engine.as_str())
         && record.module.len() <= LONGEST_ARRAY
@@ -38,6 +40,6 @@ pub(super) fn report(finding: &Finding, record: &Record) -> String {
         parts.push(fenced("js", &call));
     }
     parts.push(verdict_table(finding));
-    parts.extend(finding.stderr.as_deref().map(|text| fenced("text", text)));
+    parts.extend(finding.header.stderr.as_deref().map(|text| fenced("text", text)));
     parts.join("\n\n")
 }

@@ -8,9 +8,9 @@ use serde::Serialize;
 use super::bug;
 use crate::corpus::comment::odd_fields;
 use crate::corpus::header::Header;
-use crate::corpus::{Assertion, CaseFile, Line, Record, Status, listing};
+use crate::corpus::{Assertion, Line, Record, Status, listing};
 use crate::format::{Dialect, Format};
-use crate::oracle::{InHouse, Input, OUR_NAME, Validation, VerdictKind};
+use crate::oracle::{InHouse, OUR_NAME, Validation, VerdictKind};
 use crate::text::printable;
 use crate::triage::{Severity, Signature, probable_group};
 use crate::wasm::rule::Rule;
@@ -20,9 +20,11 @@ const NO_ENGINE: &str = "no engine";
 
 #[derive(Serialize)]
 pub(super) struct Finding {
+    /// In a template, the fields below take the place of its fields of the same name.
+    #[serde(flatten)]
+    pub header: Header,
     pub engine: String,
     pub cause: String,
-    pub signature: String,
     /// What it shares with the cases that probably have its cause, and the cause of the first of those if it is not the first.
     #[serde(skip)]
     pub group: Option<String>,
@@ -33,9 +35,6 @@ pub(super) struct Finding {
     pub severity: Option<Severity>,
     pub severity_label: &'static str,
     pub summary: Option<String>,
-    pub family: Option<String>,
-    pub stderr: Option<String>,
-    pub status: Status,
     pub retired: Option<String>,
     pub upstream: Option<Upstream>,
     /// Whether it could be a vulnerability, and so is not for a public tracker.
@@ -51,9 +50,6 @@ pub(super) struct Finding {
     pub rules: String,
     pub rule: Option<String>,
     pub statement: Option<&'static str>,
-    pub note: Option<String>,
-    pub generator: Option<String>,
-    pub seed: Option<u64>,
     pub lines: Vec<Line>,
     pub verdicts: Vec<Row>,
     pub command: String,
@@ -91,9 +87,8 @@ pub(super) struct Row {
 }
 
 impl Finding {
-    pub fn new(corpus: &Path, case: &CaseFile, in_house: &mut InHouse) -> Finding {
-        let CaseFile { path, record, header } = case;
-        let validation = in_house.validate(Input { bytes: &record.module, dialect: record.dialect });
+    pub fn new(corpus: &Path, path: &Path, record: &Record) -> Finding {
+        let validation = InHouse::verdict_on(&record.case());
         let file = path.strip_prefix(corpus).unwrap_or(path).to_string_lossy().into_owned();
         let (engine, verdict, cause) = match Signature::parse(&record.signature) {
             Some(Signature { oracle, verdict, cause }) => (oracle, verdict, cause),
@@ -116,20 +111,17 @@ impl Finding {
         let severity =
             record.severity.or(VerdictKind::named(verdict).map(|verdict| Severity::of(verdict, &validation)));
         let mut finding = Finding {
+            header: record.header.clone(),
             engine: engine.to_owned(),
             cause: cause.to_owned(),
-            signature: record.signature.clone(),
             group: probable_group(&record.signature, record.message()).filter(|_| record.status != Status::Fixed),
             probably_same_as: None,
             fault: fault(verdict, &record.assertion),
             severity,
             severity_label: severity.map_or("", label),
             summary: record.summary.clone().filter(|summary| !summary.is_empty()),
-            family: record.family.clone(),
-            stderr: record.stderr.clone(),
-            status: record.status,
-            retired: header.retired.clone().filter(|_| record.status == Status::Fixed),
-            upstream: Upstream::of(header),
+            retired: record.retired.clone().filter(|_| record.status == Status::Fixed),
+            upstream: Upstream::of(record),
             is_sensitive: record.status != Status::Fixed
                 && (verdict == "crash" || (is_invalid_wasm && severity == Some(Severity::InvalidLiveCode))),
             in_dead_code,
@@ -139,9 +131,6 @@ impl Finding {
             rules,
             rule,
             statement,
-            note: record.note.clone(),
-            generator: record.generator.clone(),
-            seed: record.seed,
             lines: lines(record, &validation),
             verdicts: verdicts(record, &validation),
             command: command(path, record),

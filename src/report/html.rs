@@ -7,6 +7,7 @@ use super::Report;
 use super::run::Run;
 use crate::corpus::Status;
 use crate::text::printable;
+use crate::wasm::rule::Rule;
 
 /// Those named `.html` escape every value.
 const TEMPLATES: [(&str, &str); 4] = [
@@ -23,7 +24,7 @@ impl Report {
             self.problems.push(format!("{error:#}"));
             None
         });
-        let count = |status| self.findings.iter().filter(|finding| finding.status == status).count();
+        let count = |status| self.findings.iter().filter(|finding| finding.header.status == status).count();
         Ok(environment()?.get_template("page.html")?.render(context! {
             version => env!("CARGO_PKG_VERSION"),
             corpus => self.corpus.to_string_lossy(),
@@ -41,7 +42,8 @@ fn environment() -> Result<Environment<'static>> {
     let mut environment = Environment::new();
     environment.set_trim_blocks(true);
     environment.set_lstrip_blocks(true);
-    environment.add_filter("grouped", grouped);
+    environment.add_filter("grouped", |number: u64| indicatif::HumanCount(number).to_string());
+    environment.add_filter("statement", |rule: &str| Rule::named(rule).map_or("", Rule::statement));
     // Escaping for HTML leaves in the characters that hide or reorder text.
     environment.set_formatter(|out, state, value| match value.as_str().filter(|_| !value.is_safe()) {
         Some(text) => {
@@ -51,8 +53,4 @@ fn environment() -> Result<Environment<'static>> {
     });
     TEMPLATES.into_iter().try_for_each(|(name, source)| environment.add_template(name, source))?;
     Ok(environment)
-}
-
-fn grouped(number: u64) -> String {
-    indicatif::HumanCount(number).to_string()
 }

@@ -41,7 +41,7 @@ impl Report {
 }
 
 fn row(finding: &Finding, corpus: &Path) -> String {
-    let plain = [&finding.engine, &finding.cause, &finding.fault, finding.status.name(), finding.severity_label];
+    let plain = [&finding.engine, &finding.cause, &finding.fault, finding.header.status.name(), finding.severity_label];
     let mut cells = Vec::from(plain.map(escaped));
     let path = corpus.join(&finding.file).to_string_lossy().replace(MAIN_SEPARATOR, "/");
     cells.push(format!("[case]({})", percent_encoded(&path, "/")));
@@ -54,7 +54,7 @@ fn row(finding: &Finding, corpus: &Path) -> String {
         None => String::new(),
     });
     let kin = finding.probably_same_as.as_ref().map(|cause| format!("Probably the same cause as {cause}."));
-    let remarks = [&finding.retired, &kin, &finding.summary, &finding.note].into_iter().flatten();
+    let remarks = [&finding.retired, &kin, &finding.summary, &finding.header.note].into_iter().flatten();
     cells.push(remarks.map(|remark| escaped(remark)).collect::<Vec<_>>().join(" "));
     format!("\n| {} |", cells.join(" | "))
 }
@@ -74,21 +74,21 @@ fn percent_encoded(text: &str, kept: &str) -> String {
 }
 
 fn section(finding: &Finding) -> Vec<String> {
-    let Finding { engine, fault, rules, file, status, .. } = finding;
+    let Finding { engine, fault, rules, file, header, .. } = finding;
     let mut parts = vec![
         format!("### {}", code(&finding.cause)),
-        format!("Case {} ({}): under {}, {} {fault}.", code(file), status.name(), code(rules), escaped(engine)),
+        format!("Case {} ({}): under {}, {} {fault}.", code(file), header.status.name(), code(rules), escaped(engine)),
     ];
     if let Some(rule) = &finding.rule {
         let statement = finding.statement.map(|statement| format!(": {}", escaped(statement)));
         parts.push(format!("Rule {}{}", code(rule), statement.as_deref().unwrap_or(".")));
     }
-    parts.extend(finding.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
+    parts.extend(finding.header.note.as_deref().map(|note| format!("Note: {}", escaped(note))));
     let (language, mark) = (finding.format.text().language, &*format!("  {} <-- here", finding.format.text().comment));
     let lines = finding.lines.iter().map(|line| format!("{}{}\n", line.text, if line.marked { mark } else { "" }));
     parts.push(fenced(language, &lines.collect::<String>()));
     parts.push(verdict_table(finding));
-    parts.extend(finding.stderr.as_deref().map(|text| fenced("text", text)));
+    parts.extend(finding.header.stderr.as_deref().map(|text| fenced("text", text)));
     parts
 }
 
@@ -118,7 +118,7 @@ pub(super) fn code(text: &str) -> String {
     format!("{ticks}{space}{}{space}{ticks}", printable(text))
 }
 
-pub(super) fn fenced(language: &str, text: &str) -> String {
+pub(crate) fn fenced(language: &str, text: &str) -> String {
     let ticks = backticks_beyond(text, 3);
     let lines: Vec<String> = text.trim_end().lines().map(printable).collect();
     format!("{ticks}{language}\n{}\n{ticks}", lines.join("\n"))

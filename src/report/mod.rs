@@ -7,7 +7,6 @@ mod finding;
 mod html;
 mod markdown;
 mod run;
-mod tables;
 
 use std::collections::HashMap;
 use std::fs;
@@ -15,11 +14,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::corpus::{Status, cases_in};
-use crate::oracle::InHouse;
+use crate::campaign::summary;
+use crate::corpus::{Status, cases_in, records_in};
 
 pub(crate) use export::Export;
 use finding::Finding;
+pub(crate) use markdown::fenced;
 
 /// The findings of a corpus, the gravest first, each with those that probably share its cause.
 pub(crate) struct Report {
@@ -39,17 +39,29 @@ impl Report {
         if cases.is_empty() && !problems.is_empty() {
             bail!("no case of the corpus {} can be read:\n{}", corpus.display(), problems.join("\n"));
         }
-        let mut in_house = InHouse::default();
-        let mut findings: Vec<_> = cases.iter().map(|case| Finding::new(corpus, case, &mut in_house)).collect();
+        let mut findings: Vec<_> = cases.iter().map(|(path, record)| Finding::new(corpus, path, record)).collect();
         findings.sort_by_cached_key(|finding| {
-            let Finding { status, severity, engine, cause, .. } = finding;
-            (*status == Status::Fixed, severity.is_none(), *severity, *status, engine.clone(), cause.clone())
+            let Finding { header, severity, engine, cause, .. } = finding;
+            (
+                header.status == Status::Fixed,
+                severity.is_none(),
+                *severity,
+                header.status,
+                engine.clone(),
+                cause.clone(),
+            )
         });
         let groups = grouped(findings, |finding| {
             format!("{}{}", finding.severity_label, finding.group.as_ref().unwrap_or(&finding.file))
         });
         Ok(Report { corpus: corpus.to_owned(), findings: groups.into_iter().flat_map(with_leader).collect(), problems })
     }
+}
+
+/// A bug report in Markdown for each of a run's findings.
+pub(crate) fn bug_reports(corpus: &Path, findings: &[summary::Finding]) -> Vec<String> {
+    let cases = findings.iter().flat_map(|finding| records_in(finding.file.as_ref()).0);
+    cases.map(|(path, record)| Finding::new(corpus, &path, &record).bug_report).collect()
 }
 
 /// The items that have one key, in the order of each group's first.

@@ -10,9 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::chart::Chart;
-use super::tables::{Matrix, Table};
 use crate::campaign::summary::{Summary, last_run_file};
-use crate::wasm::rule::Rule;
 
 #[derive(Serialize)]
 pub(super) struct Run {
@@ -22,17 +20,10 @@ pub(super) struct Run {
     cases_per_second: u64,
     new_signatures: BTreeSet<String>,
     charts: [Chart; 2],
-    rules_never_broken: Vec<UnbrokenRule>,
-    matrix: Matrix,
-    attention: [Table; 6],
+    /// The oracles that were given the checklist.
+    probed: BTreeSet<String>,
     /// What the libFuzzer targets did, if the run was a part of `overnight`.
     overnight: Value,
-}
-
-#[derive(Serialize)]
-struct UnbrokenRule {
-    name: String,
-    statement: Option<&'static str>,
 }
 
 impl Run {
@@ -55,7 +46,6 @@ impl Run {
         let steps = times.iter().zip(0..).flat_map(|(&seconds, before)| [(seconds, before), (seconds, before + 1)]);
         let findings: Vec<_> =
             [(0.0, 0)].into_iter().chain(steps).chain([(summary.seconds, times.len() as u64)]).collect();
-        let never_broken = summary.rules.iter().filter(|(_, counts)| counts.live == 0 && counts.dead == 0);
         let of_night: Option<Vec<String>> = Option::deserialize(&json["overnight"]["new_signatures"])?;
         let signatures = summary.findings.iter().map(|finding| finding.signature.clone());
         Ok(Run {
@@ -64,11 +54,7 @@ impl Run {
             new_signatures: signatures.chain(of_night.into_iter().flatten()).collect(),
             overnight: json["overnight"].clone(),
             charts: [Chart::new("Cases", &cases), Chart::new("New findings", &findings)],
-            rules_never_broken: never_broken
-                .map(|(name, _)| UnbrokenRule { name: name.clone(), statement: Rule::named(name).map(Rule::statement) })
-                .collect(),
-            matrix: Matrix::of(json)?,
-            attention: Table::needing_attention(json),
+            probed: summary.checklist.values().flat_map(|row| row.keys().cloned()).collect(),
             summary,
         })
     }

@@ -3,6 +3,15 @@
 //! This is not full validation. It checks that a module decodes, that its version, capabilities and extensions allow
 //! each opcode and enumerant in it, and that it is within limits. Types, control flow and layout are not checked.
 //!
+//! - Capabilities and extensions count only at the start of the module. An unknown extension gets a warning.
+//! - An opcode that has a capability needs no version or extension besides, except `OpTerminateInvocation`.
+//! - Naming the built-in `PointSize`, `ClipDistance` or `CullDistance` needs no capability.
+//! - `SPV_AMD_shader_ballot` enables its opcodes, and `Reduce`, `InclusiveScan` and `ExclusiveScan`, with no capability.
+//! - Vulkan differs in one rule: it allows the `FPRoundingMode` decoration only with a 16-bit storage capability.
+//! - The value behind an id, the operands of an extended instruction and the operation in `OpSpecConstantOp` are not
+//!   checked. A capability that only a type needs, such as `Float64`, is not asked for.
+//! - `struct-depth` counts structs directly within structs, and `local-variables` counts those of the whole module.
+//!
 //! ```
 //! use wasm_verdict::spirv::{self, Limits, TargetEnv};
 //!

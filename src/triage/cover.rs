@@ -1,9 +1,8 @@
 //! The record of what a case covers. It is written with the case, and only `replay --update` changes it.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::traits::{Sort, Traits};
 use super::wording::Wording;
@@ -14,15 +13,15 @@ use crate::wasm::Features;
 #[serde(try_from = "CoverText")]
 pub(crate) struct Cover {
     /// The features of the checklist that the engine was given whole. None if it was not.
-    pub(super) checklist: Option<Features>,
-    pub(super) patterns: Vec<Pattern>,
+    pub checklist: Option<Features>,
+    pub patterns: Vec<Pattern>,
     /// `VERDICT ID` for each wrong probe, unless a pattern has all of its probes wrong.
-    pub(super) probes: BTreeSet<String>,
+    pub probes: BTreeSet<String>,
 }
 
 /// What a module must have for the engine to give it one wrong verdict.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Pattern {
+pub(crate) struct Pattern {
     pub verdict: VerdictKind,
     pub needs: Traits,
     /// What the engine's message must be like. None where that would tell nothing.
@@ -36,21 +35,22 @@ pub(super) struct Pattern {
 /// A [`Cover`] as a case's header has it.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct CoverText {
-    pub checklist: Option<String>,
-    pub patterns: Vec<PatternText>,
+struct CoverText {
+    #[serde(default, deserialize_with = "crate::text::parsed")]
+    checklist: Option<Features>,
+    patterns: Vec<PatternText>,
     #[serde(default)]
-    pub probes: Vec<String>,
+    probes: BTreeSet<String>,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct PatternText {
-    pub verdict: VerdictKind,
-    pub needs: Vec<String>,
-    pub message: Option<String>,
+struct PatternText {
+    verdict: VerdictKind,
+    needs: Vec<String>,
+    message: Option<String>,
     #[serde(default)]
-    pub all_probes: bool,
+    all_probes: bool,
 }
 
 impl TryFrom<CoverText> for Cover {
@@ -68,41 +68,21 @@ impl TryFrom<CoverText> for Cover {
             })
         };
         Ok(Cover {
-            checklist: text.checklist.map(|list| list.parse()).transpose().map_err(|error| format!("{error}"))?,
+            checklist: text.checklist,
             patterns: text.patterns.into_iter().map(pattern).collect::<Result<_, String>>()?,
-            probes: text.probes.into_iter().collect(),
+            probes: text.probes,
         })
     }
 }
 
 impl Cover {
-    pub fn to_text(&self) -> CoverText {
-        let pattern = |pattern: &Pattern| PatternText {
-            verdict: pattern.verdict,
-            needs: pattern.needs.to_texts(),
-            message: pattern.wording.as_ref().map(Wording::to_string),
-            all_probes: pattern.has_all_probes,
-        };
-        CoverText {
-            checklist: self.checklist.map(|features| features.to_string()),
-            patterns: self.patterns.iter().map(pattern).collect(),
-            probes: self.probes.iter().cloned().collect(),
-        }
-    }
-
-    /// A line for each thing that it covers.
-    pub fn lines(&self) -> BTreeSet<String> {
-        let checklist = self.checklist.map(|features| format!("the checklist of {features}"));
-        self.patterns.iter().map(Pattern::to_string).chain(self.probes.iter().cloned()).chain(checklist).collect()
-    }
-
     /// The places at which it covers a crash.
     pub fn sites(&self) -> impl Iterator<Item = &str> {
         self.patterns.iter().filter_map(|pattern| pattern.needs.name(Sort::Site))
     }
 
     /// Adds a pattern, unless it has one that is as wide.
-    pub(super) fn add(&mut self, new: Pattern) {
+    pub fn add(&mut self, new: Pattern) {
         if !self.patterns.iter().any(|old| old.includes(&new)) {
             self.patterns.retain(|old| !new.includes(old));
             self.patterns.push(new);
@@ -142,15 +122,5 @@ impl Pattern {
         let has_size = self.needs.size().is_some();
         let mut notable = traits.iter().filter(|it| it.is_notable() && !(has_size && it.sort == Sort::Size));
         notable.all(|it| self.needs.has(it, 0))
-    }
-}
-
-impl fmt::Display for Pattern {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", self.verdict.word(), self.needs.to_texts().join(" "))?;
-        if let Some(wording) = &self.wording {
-            write!(f, " saying \"{wording}\"")?;
-        }
-        f.write_str(if self.has_all_probes { " (all such probes)" } else { "" })
     }
 }

@@ -3,10 +3,11 @@
 use super::cause::Cause;
 use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
+use super::nearest::nearest;
 use super::shrink::Goal;
 
 use super::traits::{Sort, Traits};
-use super::{BASELINE, Divergence, Finding, Outcome, Signature, Triage, confirm, diagnose};
+use super::{BASELINE, Divergence, Finding, Outcome, Triage, confirm, diagnose};
 use crate::case::Case;
 use crate::edit::stand_ins::Prelude;
 use crate::oracle::{Asked, Engine, Patience, VerdictKind};
@@ -66,7 +67,8 @@ impl Triage {
             return Ok(Outcome::Unrepeated);
         }
         found.cause.widen(&mut self.subject)?;
-        let mut finding = Finding::new(self.engine(), found.case, found.witness, &found.cause);
+        let nearest = nearest(&mut self.subject, &found.witness)?;
+        let mut finding = Finding { nearest, ..Finding::new(self.engine(), found.case, found.witness, &found.cause) };
         finding.signature = self.free_signature(&finding.signature);
         let entries = &mut self.subject.entries;
         let entry = joined.unwrap_or(entries.len());
@@ -225,8 +227,7 @@ impl Finding {
             instructions.extend(profile.of_module().names(Sort::Instruction));
         }
         Finding {
-            signature: Signature { oracle: &engine.name, verdict: cause.verdict.word(), cause: &cause.name() }
-                .to_string(),
+            signature: format!("{}/{}/{}", engine.name, cause.verdict.word(), cause.name()),
             severity: witness.severity(),
             summary: cause
                 .evidence(&engine.name, &witness)
@@ -234,6 +235,7 @@ impl Finding {
             contradicts_itself: witness.is_of_run() && cause.is_in_dead_code(),
             diverging: Some((engine.clone(), witness.comparison.clone())),
             cover: None,
+            nearest: None,
             case,
         }
     }

@@ -3,6 +3,7 @@
 use anyhow::{Result, bail};
 
 use super::cause::Cause;
+use super::nearest::nearest;
 use super::shrink::Goal;
 use super::subject::Subject;
 use super::{Cover, Divergence, Finding, LARGEST_TO_EDIT, diagnose, own_finding};
@@ -41,7 +42,8 @@ pub(crate) fn minimize(case: &Case, engines: &[Engine], interrupt: &Interrupt) -
         }
         Err(_) => (Cause::of(&goal.best, &diagnose::traits_that_matter(&goal.best), &[]), None),
     };
-    Ok(Some(Finding { cover, ..Finding::new(&subject.runner.engine, goal.case, goal.best, &cause) }))
+    let nearest = nearest(&mut subject, &goal.best).unwrap_or_default();
+    Ok(Some(Finding { cover, nearest, ..Finding::new(&subject.runner.engine, goal.case, goal.best, &cause) }))
 }
 
 fn cause_and_cover(subject: &mut Subject, reduced: &Divergence) -> Asked<(Cause, Cover)> {

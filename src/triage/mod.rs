@@ -1,7 +1,22 @@
-//! From a flood of divergences to one reduced, confirmed case for each cause. docs/triage.md describes the method.
+//! From a flood of divergences to one reduced, confirmed case for each cause.
 //!
 //! Two questions are kept apart. Whether a divergence is *known* is decided by the records of the cases, on evidence about
 //! that very module (`cover`, `explain`). Which *cause* a new one has is a guess (`cause`), and decides no exit status.
+//!
+//! A divergence that is not known goes through these steps:
+//!
+//! 1. `shrink` reduces it. It must keep the verdict and our error, and must not gain what a record needs. A crash on the
+//!    way is triaged too.
+//! 2. `diagnose` finds what the fault needs, with stand-ins and the checklist. A pattern begins with the traits of the
+//!    reduced module. It loses a trait only if the engine gets wrong every probe that it then matches, so a probe that was
+//!    right stays watched. A fault in dead code is tried in live code too.
+//! 3. It joins a case of the same run that probably has the same cause, whose record then grows.
+//! 4. Otherwise `confirm` has two fresh engines each repeat a wrong verdict eight times, or a crash once. A hang is
+//!    repeated once, with the whole timeout.
+//!
+//! A divergence that fails the last step makes no case. If it comes back after the modules that preceded it, it is a bug
+//! of state. Otherwise the engine is unsteady: each answer then counts only as the majority of three, and a case needs 40
+//! repeats out of 48.
 
 mod cause;
 mod confirm;
@@ -15,6 +30,7 @@ mod finding;
 mod investigate;
 mod known;
 mod minimize;
+mod nearest;
 mod own_fault;
 mod scope;
 mod shrink;
@@ -34,7 +50,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 
-pub(crate) use self::cover::{Cover, CoverText, PatternText};
+pub(crate) use self::cover::{Cover, Pattern};
 use self::explain::{Explanation, explain};
 pub(crate) use self::finding::{Divergence, Finding, Severity, Unrepeated};
 pub(crate) use self::known::Hangs;

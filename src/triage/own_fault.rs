@@ -1,7 +1,7 @@
 //! Faults of the in-house validators that need no oracle: a panic, or a verdict against a case's construction.
 
 use super::wording::Wording;
-use super::{Finding, Severity, Signature};
+use super::{Finding, Severity};
 use crate::case::Case;
 use crate::interrupt::Interrupt;
 use crate::oracle::{InHouse, Input, OUR_NAME, Validation};
@@ -14,7 +14,7 @@ pub(crate) fn own_fault(case: &Case, ours: &Validation) -> Option<String> {
         _ if ours.validity()? == case.known_valid? => return None,
         _ => format!("construction:{}", ours.rule().unwrap_or("invalid")),
     };
-    Some(Signature { oracle: OUR_NAME, verdict: ours.verdict().word(), cause: &cause }.to_string())
+    Some(format!("{OUR_NAME}/{}/{cause}", ours.verdict().word()))
 }
 
 /// Only a panic is reduced: no edit keeps what the construction says.
@@ -35,6 +35,7 @@ pub(crate) fn own_finding(case: &Case, interrupt: &Interrupt) -> Option<Finding>
         severity: Severity::of(verdict, &ours),
         summary,
         cover: None,
+        nearest: None,
         contradicts_itself: false,
     })
 }

@@ -1,7 +1,5 @@
 //! The printed name of a cause.
 
-use std::fmt;
-
 use super::Wording;
 
 /// `oracle/verdict/cause`
@@ -31,10 +29,4 @@ pub(crate) fn probable_group(signature: &str, message: &str) -> Option<String> {
     let without_number =
         cause.rsplit_once('/').filter(|(_, last)| last.parse::<u32>().is_ok()).map_or(cause, |(name, _)| name);
     Some(format!("{oracle}/{verdict}/{}", if is_telling { &wording } else { without_number }))
-}
-
-impl fmt::Display for Signature<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}/{}", self.oracle, self.verdict, self.cause)
-    }
 }

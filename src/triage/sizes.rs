@@ -10,7 +10,7 @@ use super::shrink::Goal;
 use super::subject::{Reply, Subject};
 use super::traits::{Sort, Trait, Traits};
 use crate::case::Case;
-use crate::edit::size::{Dimension, Quantity, Sizes};
+use crate::edit::size::{Dimension, Quantity, Sizes, WAYS};
 use crate::edit::{self, Bodies, Node};
 use crate::format::Dialect;
 use crate::generate::uses;
@@ -24,8 +24,6 @@ const LEAST_BYTES: u64 = 120;
 /// The most by which two modules differ that both just reach one threshold: in bytes, and in anything else.
 const SLACK_IN_BYTES: u64 = 16;
 const SLACK: u64 = 4;
-/// The ways to grow a module, such as with `block` or with `loop`.
-const WAYS: usize = 4;
 
 /// The size that a reduced module has for a reason.
 pub(super) fn needed(Divergence { case, comparison, .. }: &Divergence, traits: &Traits) -> Option<Dimension> {
@@ -118,7 +116,7 @@ impl Search<'_, '_> {
     }
 
     fn grown(&self, seed: &Node, dimension: Dimension, size: u64) -> Option<Case> {
-        let bytes = dimension.grow(seed.clone(), size, &mut |options| self.way.min(options.saturating_sub(1)))?;
+        let bytes = dimension.grow_in_way(seed.clone(), size, self.way)?;
         Some(self.goal.best.case.with_bytes(bytes))
     }
 
@@ -187,7 +185,7 @@ pub(super) fn failing_uses(subject: &mut Subject, witness: &Divergence, needs: &
     let seeds = uses::each(Input::of(&witness.case).features())
         .chain(probes.map(|row| edit::parse(&row.probe.case.bytes, Bodies::Parsed)));
     // A small size shows which holders a module has.
-    let grow = |seed: &Node, size| dimension.grow(seed.clone(), size, &mut |_| 0);
+    let grow = |seed: &Node, size| dimension.grow_in_way(seed.clone(), size, 0);
     let mut seeds: Vec<_> =
         seeds.filter_map(|seed| Some((holders(&grow(&seed, LEAST_SIZE)?, LEAST_SIZE), seed))).collect();
     seeds.sort_by_key(|(holders, _)| holders.len());

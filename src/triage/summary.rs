@@ -8,7 +8,6 @@ use super::scope::{Relation, Scope, Site};
 use super::traits::{Sort, Trait};
 use crate::edit::execution::Execution;
 use crate::edit::size::Quantity;
-use crate::oracle::VerdictKind;
 use crate::wasm::ErrorKind;
 use crate::wasm::module::section;
 use crate::wasm::rule::Rule;
@@ -106,14 +105,7 @@ impl Cause {
             false if self.is_in_code() => ", in live code too",
             false => "",
         };
-        let failure = match self.verdict {
-            VerdictKind::Accept => "accepts an invalid module",
-            VerdictKind::Reject => "refuses a valid module",
-            VerdictKind::Timeout => "hangs on a module",
-            VerdictKind::Crash => "crashes on a module",
-            VerdictKind::Result => "returns a wrong result",
-            VerdictKind::Trap => "traps wrongly",
-        };
+        let failure = self.verdict.fault();
         let with = match instructions {
             [] => String::new(),
             names => format!(", with {}", some_of(names.iter().copied(), "instructions")),
@@ -192,9 +184,9 @@ impl Cause {
             (Sort::Instruction | Sort::Scaffolding, _) => format!("that has {list}{with_types}"),
             (Sort::Rule, _) => format!("that breaks the rule {list}"),
             (Sort::Type, _) => format!("that has the type {list} anywhere"),
-            (Sort::DeadCode, _) => "that has any instruction after a terminator".to_owned(),
-            _ if names.is_empty() => "that is all but empty".to_owned(),
-            _ => format!("for what it has in these sections: {list}{with_types}"),
+            (Sort::DeadCode, _) => "that has any instruction after unreachable or a branch".to_owned(),
+            _ if names.is_empty() => "that is nearly empty".to_owned(),
+            _ => format!("for a declaration in its {list} section{with_types}"),
         }
     }
 }

@@ -57,8 +57,8 @@ fn campaign(engine: Engine, corpus: Vec<StoredCase>) -> Vec<Finding> {
 }
 
 fn cases(generators: &[Generator], seed: u64, batches: u64) -> impl Iterator<Item = Case> + use<> {
-    let choices = vec![FeatureChoice { most: FEATURES, varies: false }];
-    let plan = Plan::new(generators, choices, Vec::new(), seed, Shard::WHOLE).unwrap();
+    let choice = FeatureChoice { most: FEATURES, varies: false };
+    let plan = Plan::new(generators, choice, Vec::new(), seed, Shard::WHOLE).unwrap();
     (0..plan.leading_batches() + batches).flat_map(move |number| plan.batch(number).cases)
 }
 
@@ -93,8 +93,7 @@ fn causes(findings: &[Finding]) -> Vec<&str> {
 #[track_caller]
 fn gives(faults: &'static [Fault], expected: &[&str]) -> Vec<Finding> {
     let findings = campaign(engine(faults), Vec::new());
-    let records: Vec<_> =
-        findings.iter().flat_map(|it| &it.cover).flat_map(|cover| &cover.patterns).map(|it| it.to_string()).collect();
+    let records: Vec<_> = findings.iter().flat_map(|it| &it.cover).flat_map(|cover| &cover.patterns).collect();
     assert_eq!(causes(&findings), expected, "{records:#?}");
     findings
 }

@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::fmt;
-use std::str::FromStr;
 
 use super::scope::Relation;
 use super::{Divergence, constructs};
@@ -18,7 +17,7 @@ use crate::wasm::{self};
 
 /// The sorts of trait. Cases store their names, so those must not change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) enum Sort {
+pub(crate) enum Sort {
     /// Where the engine says that it crashed.
     Site,
     /// A cause that the format's own verdicts name.
@@ -72,7 +71,7 @@ const SORTS: [(Sort, &str); 23] = {
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Trait {
+pub(crate) struct Trait {
     pub sort: Sort,
     pub name: Cow<'static, str>,
 }
@@ -116,7 +115,7 @@ impl Trait {
 
 /// Traits, each with a number: the size that a module reaches or that a pattern asks for, or else zero.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(super) struct Traits(pub BTreeMap<Trait, u64>);
+pub(crate) struct Traits(pub BTreeMap<Trait, u64>);
 
 impl Traits {
     pub fn add(&mut self, sort: Sort, name: impl Into<Cow<'static, str>>) {
@@ -177,9 +176,11 @@ impl Traits {
     }
 
     pub fn from_texts(texts: &[String]) -> Option<Traits> {
-        let parse = |text: &String| match text.rsplit_once(">=").filter(|_| text.starts_with("size:")) {
-            Some((name, least)) => Some((name.parse().ok()?, least.parse().ok()?)),
-            None => Some((text.parse().ok()?, 0)),
+        let parse = |text: &String| {
+            let (text, least) = text.rsplit_once(">=").filter(|_| text.starts_with("size:")).unwrap_or((text, "0"));
+            let (sort, name) = text.split_once(':')?;
+            let &(sort, _) = SORTS.iter().find(|(_, known)| *known == sort)?;
+            Some((Trait::new(sort, name.to_owned()), least.parse().ok()?))
         };
         texts.iter().map(parse).collect::<Option<_>>().map(Traits)
     }
@@ -223,16 +224,6 @@ fn fault_at(error: &wasm::Error) -> Cow<'static, str> {
 impl fmt::Display for Trait {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}:{}", SORTS[self.sort as usize].1, self.name)
-    }
-}
-
-impl FromStr for Trait {
-    type Err = ();
-
-    fn from_str(text: &str) -> Result<Trait, ()> {
-        let (sort, name) = text.split_once(':').ok_or(())?;
-        let &(sort, _) = SORTS.iter().find(|(_, known)| *known == sort).ok_or(())?;
-        Ok(Trait::new(sort, name.to_owned()))
     }
 }
 

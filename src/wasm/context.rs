@@ -104,7 +104,10 @@ impl Context {
     pub fn tag(&self, index: u32) -> Result<&[ValType]> {
         let defined = self.tag_type(index)?;
         if defined.results > 0 {
-            let error = Error::new(Rule::TagResults, format!("tag {index} has results, so it is no exception's"));
+            let error = Error::new(
+                Rule::TagResults,
+                format!("tag {index} has results, which the tag of an exception must not have"),
+            );
             self.features.unless_relaxed(Relaxation::ExceptionResults, error)?;
         }
         Ok(self.types.params(defined))

@@ -59,7 +59,7 @@ rules! {
         SegmentFlags "segment-flags" "malformed segment kind"
             "An element segment's flags are at most 7, and a data segment's at most 2.",
         FunctionCount "function-count" "function and code section have inconsistent lengths"
-            "The function and code sections have as many entries.",
+            "The function and code sections have the same number of entries.",
         DataCount "data-count" "data count and data section have inconsistent lengths"
             "The data count section gives the number of data segments.",
         DataCountMissing "data-count-missing" "data count section required"
@@ -122,7 +122,7 @@ rules! {
         StackSurplus "stack-surplus" "type mismatch"
             "A block ends with its results and no other values, even those pushed in dead code.",
         SelectArity "select-arity" "invalid result arity" "A typed select has exactly one type.",
-        BranchArity "branch-arity" "type mismatch" "All labels of a br_table take as many values.",
+        BranchArity "branch-arity" "type mismatch" "All labels of a br_table take the same number of values.",
         LabelType "label-type" "type mismatch"
             "The last type of the label of a br_on_non_null or br_on_cast is a reference that the branch can carry.",
         CatchType "catch-type" "type mismatch" "The values of a catch clause match its label.",
@@ -164,11 +164,11 @@ rules! {
         HandlerType "handler-type" "type mismatch"
             "A handler's label takes the tag's values and then the rest of the continuation. \
              The tag of a switch handler has no parameters, and the continuation's results.",
-        CastContinuation "cast-continuation" "invalid cast" "The target type of a cast is no continuation.",
+        CastContinuation "cast-continuation" "invalid cast" "The target type of a cast is not a continuation type.",
         DescriptorPair "descriptor-pair" "type is not described by its descriptor"
             "A type and its descriptor are structs of one recursive group, in that order, which name each other.",
         DescriptorUse "descriptor-use" "type mismatch"
-            "The instructions of descriptors name a type that has one, and struct.new a type that has none.",
+            "An instruction that uses a descriptor names a type that has one, and struct.new names a type that has none.",
     }
 }
 

@@ -39,7 +39,8 @@ impl Construct {
     /// Returns the part that an instruction of `class` begins inside this one, or fails if it is not allowed here.
     pub fn continued_by(self, class: Class) -> Result<Construct> {
         let next = CONTINUATIONS.iter().find(|&&(from, by, _)| (from, by) == (self, class));
-        next.map(|&(.., next)| next).ok_or_else(|| Error::new(Rule::Nesting, "no open block can continue with it"))
+        next.map(|&(.., next)| next)
+            .ok_or_else(|| Error::new(Rule::Nesting, "it does not belong in the innermost open block"))
     }
 }
 

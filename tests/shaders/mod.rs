@@ -6,7 +6,7 @@ use std::{env, fs};
 
 const SHADERS: [&str; 5] = ["skinning.vert", "terrain.tese", "cube_faces.geom", "decal.frag", "histogram.comp"];
 
-/// One of the programs that `scripts/install-engines.sh spirv-val` installs, or else the one on `PATH`.
+/// One of the programs that `wasm-verdict install spirv-val` installs, or else the one on `PATH`.
 pub fn tool(name: &str) -> Command {
     let data = env::var_os("XDG_DATA_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".local/share")));
     let engines =
@@ -26,7 +26,7 @@ pub fn compile() -> Vec<(String, Vec<u8>)> {
             let binary = folder.path().join(&name);
             let mut glslang = tool("glslang");
             glslang.args(["-V", "--target-env", &format!("spirv1.{minor}"), "-o"]).args([&binary, &source]);
-            let output = glslang.output().expect("glslang is missing: run scripts/install-engines.sh spirv-val");
+            let output = glslang.output().expect("glslang is missing: run `wasm-verdict install spirv-val`");
             assert!(output.status.success(), "{name}: {}", String::from_utf8_lossy(&output.stdout));
             modules.push((name, fs::read(binary).unwrap()));
         }

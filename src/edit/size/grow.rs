@@ -254,6 +254,10 @@ impl Growth<'_> {
         };
         match dimension {
             Params | Results => self.add_signature(dimension == Params, size)?,
+            TagParams => {
+                let ty = self.add_type(&[b"\x60", &sized(&b"\x7f".repeat(size))[..], b"\0"].concat());
+                self.append(section::TAG, &with_unsigned(&[0], ty), 1);
+            }
             Fields | SubtypeDepth | GroupTypes => self.add_structs(dimension, size)?,
             Imports => {
                 let space = [Space::Global, Space::Function][(self.pick)(2)];
@@ -271,7 +275,11 @@ impl Growth<'_> {
                 let at = (runs.kind == Kind::List).then_some(runs.children.len())?;
                 repeat(runs, at, &[&unsigned(run)[..], b"\x7f"].concat(), count);
             }
-            SegmentElements => repeat_first(self.node(|node| node.defines(Space::Element))?.children.last_mut()?)?,
+            SegmentElements => {
+                repeat_first(self.node(|node| node.defines(Space::Element))?.children.last_mut()?)?;
+                // An engine that instantiates the module refuses a segment that overflows its table.
+                self.set_value(MinElements, size as u64);
+            }
             Catches => repeat_first(&mut self.node(|node| has_class(node, Class::TryTable))?.children[1])?,
             BranchTargets => {
                 let [labels, default] = &mut self.node(|node| has_class(node, Class::BrTable))?.children[..] else {

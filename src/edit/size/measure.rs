@@ -88,6 +88,8 @@ impl Sizes {
         module::sections(bytes, Features::KNOWN).for_each(|(_, it)| sizes.note(SectionSize, it.remaining() as u64));
         module::bodies(bytes, Features::KNOWN).for_each(|body| sizes.note(BodySize, body.remaining() as u64));
         let (mut code, mut depths, mut supertype) = (Code::default(), Vec::<u32>::new(), None);
+        // For each type, the number of its parameters.
+        let mut params = Vec::new();
         scan(bytes, Scope::All, &|| false, &mut |item, id| {
             item.own_nodes(&mut |node| sizes.field(node));
             match item.kind {
@@ -104,6 +106,13 @@ impl Sizes {
                     if space == Space::Type {
                         depths.push(supertype.take().and_then(|index| depths.get(index)).map_or(0, |depth| depth + 1));
                         sizes.note(SubtypeDepth, depths[depths.len() - 1].into());
+                        params.push(
+                            item.children.iter().nth_back(1).filter(|it| it.kind == Kind::List).map_or(0, length)
+                                as u32,
+                        );
+                    } else if space == Space::Tag {
+                        let ty = item.children.last().and_then(|index| params.get(index.value as usize));
+                        sizes.note(TagParams, ty.copied().unwrap_or(0).into());
                     }
                     sizes.largest[Imports as usize] += u64::from(id == section::IMPORT);
                     sizes.definition(space, item);

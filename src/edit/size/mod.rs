@@ -55,6 +55,8 @@ macro_rules! dimensions {
     };
 }
 
+pub(crate) const WAYS: usize = 4;
+
 /// For what no limit bounds: just past the largest threshold.
 const UNBOUNDED: u64 = (1 << 16) + 256;
 
@@ -82,6 +84,7 @@ dimensions! {
     LabelIndex "label-index" Index(Space::Label), Most(UNBOUNDED), "a label's depth" "(func (result i32) i32.const 0 br 0)";
     FieldIndex "field-index" Index(Space::Field), Api(Limit::Fields), "a field index"
         "(type (struct (field i64))) (func (param (ref 0)) (result i64) local.get 0 struct.get 0 0)";
+    TagParams "tag-params" Count, Api(Limit::Params), "parameters of a tag" "";
     Params "params" Count, Api(Limit::Params), "parameters" "";
     Results "results" Count, Api(Limit::Results), "results" "";
     Fields "fields" Count, Api(Limit::Fields), "fields" "";
@@ -188,7 +191,12 @@ impl Dimension {
 
     /// The plainest valid module of this size, or a byte or two more. None if it cannot be so small.
     pub fn plain(self, size: u64) -> Option<Vec<u8>> {
-        self.grow(self.seed(), size, &mut |_| 0)
+        self.grow_in_way(self.seed(), size, 0)
+    }
+
+    /// Grows the module in one of [`WAYS`] ways, such as with `block` or with `loop`. The first is the plainest.
+    pub fn grow_in_way(self, module: Node, size: u64, way: usize) -> Option<Vec<u8>> {
+        self.grow(module, size, &mut |options| way.min(options.saturating_sub(1)))
     }
 }
 
@@ -217,6 +225,11 @@ mod tests {
                 assert_eq!(Sizes::of(&module).get(dimension), size, "{dimension:?}");
             }
         }
+    }
+
+    #[test]
+    fn a_plain_segment_fits_its_table() {
+        assert_eq!(Sizes::of(&Dimension::SegmentElements.plain(300).unwrap()).get(Dimension::MinElements), 300);
     }
 
     #[test]

@@ -106,7 +106,10 @@ async function binaryenValidator(library, features) {
   let printed = "";
   console.log = console.error = (line) => void (printed += printed.length < 2000 ? `${line}\n` : "");
   const { binaryen, memory } = await loadBinaryen(library);
-  const enabled = features.reduce((all, name) => all | (binaryen.Features[name] ?? 0), 0);
+  // The JavaScript API has no name for this feature. Its bit is that of `FeatureSet` in Binaryen's wasm-features.h.
+  /** @type {Record<string, number>} */
+  const bits = { CustomDescriptors: 1 << 21, ...binaryen.Features };
+  const enabled = features.reduce((all, name) => all | (bits[name] ?? 0), 0);
   // A parse error is printed without a newline, and stays buffered until this module's complaint follows it.
   const invalid = new binaryen.Module();
   invalid.addFunction("f", binaryen.none, binaryen.i32, [], invalid.i64.const(0n));

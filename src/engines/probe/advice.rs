@@ -111,7 +111,9 @@ impl Survey {
         }
         let names = |refusals: &[Refusal], verdicts: &[&str]| {
             let found = refusals.iter().filter(|refusal| verdicts.contains(&refusal.verdict));
-            Some(found.map(|refusal| refusal.name).collect::<Vec<_>>().join(", ")).filter(|names| !names.is_empty())
+            let mut names: Vec<&str> = found.map(|refusal| refusal.name).collect();
+            names.dedup();
+            (!names.is_empty()).then(|| names.join(", "))
         };
         let steps = names(&self.instantiation, &["reject", "crash", "timeout"]);
         warnings.extend(steps.map(|steps| {
@@ -120,10 +122,13 @@ impl Survey {
         warnings.extend(names(&self.limits, &["reject"]).map(|names| format!("rejects for a limit on {names}")));
         warnings.extend(names(&self.limits, &["crash", "timeout"]).map(|names| format!("fails on very many {names}")));
         if let phrases @ [_, ..] = &self.phrases()[..] {
-            warnings.push(format!("would be spared false findings by adding {phrases:?} to its `abstain`"));
+            warnings.push(format!("will get false findings unless you add {phrases:?} to its `abstain`"));
         }
         if self.false_rejections().any(|refusal| refusal.phrase.is_none()) {
-            warnings.push("words some of those refusals like any other, so `abstain` cannot tell them".to_owned());
+            warnings.push(
+                "gives some of those refusals the message of an invalid module, so `abstain` cannot cover them"
+                    .to_owned(),
+            );
         }
         warnings
     }

@@ -13,12 +13,13 @@ use serde::Serialize;
 pub(crate) use self::advice::check_declared;
 use self::modules::assemble;
 
-use super::host;
+use super::CANNOT_LOAD;
 use crate::config::OracleConfig;
-use crate::edit::size::{Dimension, Quantity};
+use crate::edit::size::{Dimension, Quantity, WAYS};
 use crate::format::Dialect;
 use crate::interrupt::Interrupt;
 use crate::oracle::{Adapter, Engine, Input, Patience, Start, Support, Verdict};
+use crate::text::note;
 use crate::wasm::{Feature, Features, Validator};
 
 /// How long a quick survey spends on what can only give a warning.
@@ -86,7 +87,7 @@ impl Prober {
         for fields in &modules::for_feature(of.feature)[of.accepted + of.refused.len() + of.failed.len() + of.skipped..]
         {
             match goes_on(of).then(|| self.ask(&assemble(fields), until)).flatten() {
-                Some(verdict) if verdict.message() == host::REASON => of.skipped += 1,
+                Some(verdict) if verdict.message() == CANNOT_LOAD => of.skipped += 1,
                 Some(Verdict::Accept) => of.accepted += 1,
                 Some(verdict) if verdict.is_failure() => of.failed.push((fields, verdict)),
                 Some(verdict) => of.refused.push((fields, verdict)),
@@ -97,18 +98,28 @@ impl Prober {
     }
 
     fn refusal(&mut self, name: &'static str, module: &[u8], interrupt: &Interrupt) -> Option<Refusal> {
-        let verdict =
-            self.ask(module, interrupt).filter(|it| *it != Verdict::Accept && it.message() != host::REASON)?;
+        let verdict = self.ask(module, interrupt).filter(|it| *it != Verdict::Accept && it.message() != CANNOT_LOAD)?;
         let message = verdict.message().to_owned();
         let phrase = limits::phrase(&message, &self.ordinary).filter(|_| matches!(verdict, Verdict::Reject(_)));
         Some(Refusal { name, largest: None, verdict: verdict.word(), message, phrase })
     }
 
-    fn limit(&mut self, dimension: Dimension, most: u64, searches: bool, interrupt: &Interrupt) -> Option<Refusal> {
+    /// The limit on modules that are grown in this `way`. If it `searches`, it finds the largest size that is accepted.
+    fn limit(
+        &mut self,
+        (dimension, most): (Dimension, u64),
+        way: usize,
+        searches: bool,
+        interrupt: &Interrupt,
+    ) -> Option<Refusal> {
+        let grow = |size| dimension.grow_in_way(dimension.seed(), size, way);
+        if way > 0 && grow(64) == dimension.grow_in_way(dimension.seed(), 64, way - 1) {
+            return None;
+        }
         let least = if dimension.quantity() == Quantity::Bytes { 64 } else { 1 };
-        let refusal = self.refusal(dimension.unit(), &dimension.plain(most)?, interrupt)?;
-        // Otherwise it lacks the construct, whatever its size.
-        self.ask(&dimension.plain(least)?, interrupt).filter(|verdict| *verdict == Verdict::Accept)?;
+        let refusal = self.refusal(dimension.unit(), &grow(most)?, interrupt)?;
+        // If it refuses the smallest too, it lacks the construct, whatever its size.
+        self.ask(&grow(least)?, interrupt).filter(|verdict| *verdict == Verdict::Accept)?;
         // Each crash or hang takes long.
         if !searches || !["reject", "abstain"].contains(&refusal.verdict) {
             return Some(refusal);
@@ -116,7 +127,7 @@ impl Prober {
         let (mut accepted, mut refused) = (least, most);
         while refused - accepted > 1 {
             let size = accepted.midpoint(refused);
-            match self.ask(&dimension.plain(size)?, interrupt)? {
+            match self.ask(&grow(size)?, interrupt)? {
                 Verdict::Accept => accepted = size,
                 verdict if verdict.is_failure() => return Some(refusal),
                 _ => refused = size,
@@ -161,6 +172,13 @@ impl Survey {
         else {
             bail!("it validates {}, and only WebAssembly engines can be probed", engine.format());
         };
+        // A slow engine takes a minute over all this.
+        let announce = |subject: &str| {
+            if is_thorough {
+                note(&format!("probing {subject}"));
+            }
+        };
+        announce("the features");
         let mut prober = Prober { adapter: (engine.start)()?, features: declared, ordinary: Vec::new() };
         let on_invalid: Vec<_> =
             modules::INVALID.iter().filter_map(|fields| prober.ask(&assemble(fields), interrupt)).collect();
@@ -177,6 +195,7 @@ impl Survey {
         let steps = modules::NOT_INSTANTIABLE.iter();
         let mut instantiation: Vec<_> =
             steps.filter_map(|(name, fields)| prober.refusal(name, &assemble(fields), rest)).collect();
+        instantiation.dedup_by(|one, other| (one.name, &one.phrase) == (other.name, &other.phrase));
         features.iter_mut().for_each(|support| prober.ask_feature(support, |_| true, rest));
         if instantiation.iter().any(|step| step.name.contains("imported")) {
             features.iter_mut().for_each(|support| support.refused.retain(|(fields, _)| !fields.contains("(import")));
@@ -193,7 +212,10 @@ impl Survey {
                 })
         };
         let sizes = limits::sizes(is_thorough).into_iter().filter(|_| !rest.is_due()).filter(is_tried);
-        let mut limits: Vec<_> = sizes.filter_map(|(it, most)| prober.limit(it, most, is_thorough, rest)).collect();
+        let sizes = sizes.inspect(|(dimension, _)| announce(&format!("the limit on {}", dimension.unit())));
+        let ways = if is_thorough { WAYS } else { 1 };
+        let limit = |size| (0..ways).find_map(|way| prober.limit(size, way, is_thorough, rest));
+        let mut limits: Vec<_> = sizes.filter_map(limit).collect();
         instantiation.extend(
             limits
                 .extract_if(.., |it| it.allocation().is_some())
@@ -227,14 +249,5 @@ pub(super) fn engine(name: &str, version: String, settings: &OracleConfig, start
             "it refuses modules of {draft} with that flag on, as if of another revision: take the flag out of `args`"
         );
     }
-    let support = Support::Probed(found);
-    Ok(Engine {
-        name: name.to_owned(),
-        family: name.to_owned(),
-        version,
-        support,
-        is_fast: false,
-        stages: Default::default(),
-        start,
-    })
+    Ok(super::external(name, version, Support::Probed(found), start))
 }

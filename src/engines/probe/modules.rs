@@ -176,12 +176,30 @@ pub(super) fn candidates(args: &[String]) -> Features {
     DRAFT_FLAGS.iter().filter(|(_, word)| is_named(word)).fold(Features::ALL, |all, &(draft, _)| all.with(draft))
 }
 
-/// Valid modules that cannot be instantiated, each with what an engine that refuses it does.
+/// Valid modules that cannot be instantiated, each with what an engine that refuses it does. Some engines look for an
+/// import only where it is used.
 pub(super) const NOT_INSTANTIABLE: &[(&str, &str)] = &[
     ("resolves imported functions", r#"(import "unknown" "f" (func))"#),
+    ("resolves imported functions", r#"(import "unknown" "f" (func)) (func (export "f") call 0)"#),
+    (
+        "resolves imported functions",
+        r#"(import "unknown" "f" (func)) (table 1 funcref) (elem (i32.const 0) 0) (start 0)"#,
+    ),
     ("resolves imported globals", r#"(import "unknown" "g" (global i32))"#),
+    (
+        "resolves imported globals",
+        r#"(import "unknown" "g" (global i32)) (global i32 global.get 0) (func global.get 0 drop)"#,
+    ),
     ("resolves imported memories", r#"(import "unknown" "m" (memory 1))"#),
+    (
+        "resolves imported memories",
+        r#"(import "unknown" "m" (memory 1)) (data (i32.const 0) "a") (func memory.size drop)"#,
+    ),
     ("resolves imported tables", r#"(import "unknown" "t" (table 1 funcref))"#),
+    (
+        "resolves imported tables",
+        r#"(import "unknown" "t" (table 1 funcref)) (elem (i32.const 0) 0) (func i32.const 0 call_indirect)"#,
+    ),
     ("runs the start function", "(func unreachable) (start 0)"),
     ("copies data segments", r#"(memory 0) (data (i32.const 1) "a")"#),
     ("copies element segments", "(table 0 funcref) (func) (elem (i32.const 1) 0)"),

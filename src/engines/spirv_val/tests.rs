@@ -131,7 +131,7 @@ fn real_spirv_as_reads_our_text_as_the_same_instructions() {
     assert!(compared > 50, "{compared}");
 }
 
-/// The faults of spirv-val that docs/spirv.md lists.
+/// The faults of spirv-val that docs/findings.md lists.
 fn is_known_fault(theirs: &Verdict) -> bool {
     crate::engines::refusal::look_up(SPECIAL_CASES, theirs.message()).is_some()
 }

@@ -52,9 +52,9 @@ fn runs_modules_with(name: &str, features: Features) {
     assert_eq!([answers[1].verdict.word(), answers[2].verdict.word()], ["trap", "accept"], "{name}");
 
     let Support::Probed(most) = runner.engine.support else { panic!("{name} is not probed") };
-    let choices = vec![FeatureChoice { most: most.intersection(features), varies: false }];
+    let choice = FeatureChoice { most: most.intersection(features), varies: false };
     let mut right = 0;
-    for case in Plan::new(&[Generator::Run], choices, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
+    for case in Plan::new(&[Generator::Run], choice, Vec::new(), 1, Shard::WHOLE).unwrap().batch(0).cases {
         let mut comparison = runner.compare(Input::of(&case), Patience::Confirming).unwrap();
         // For an `if` or a block in dead code, Binaryen refuses a module or makes it trap, as cases in the corpus show.
         if runner.engine.family == "binaryen" && comparison.diverges {

@@ -19,7 +19,7 @@ use self::supervise::{Death, Ending};
 use super::Target;
 use crate::campaign::recorder::base_record;
 use crate::case::Case;
-use crate::corpus::{Assertion, Record};
+use crate::corpus::{Assertion, Header, Record};
 use crate::oracle::{InHouse, OUR_NAME};
 use crate::wasm::{self, Features};
 
@@ -60,8 +60,10 @@ impl Artifact<'_> {
         let Ending::Died(death) = self.attempt(None)? else { return Ok(Ok(self.target.cases(self.input))) };
         let empty = Case::valid_wasm(wasm::module::HEADER.to_vec(), Features::ALL);
         let hex: String = self.input.iter().map(|byte| format!("{byte:02x}")).collect();
-        let note = format!("The generator made no module of this libFuzzer input ({}): {hex}", death.cause);
-        Ok(Err(Box::new(Record { note: Some(note), ..self.open_case(&empty, &death) })))
+        let mut record = self.open_case(&empty, &death);
+        record.header.note =
+            Some(format!("The generator crashed or hung on this libFuzzer input ({}): {hex}", death.cause));
+        Ok(Err(Box::new(record)))
     }
 
     /// Compares the verdicts on the artifact's `nth` case, and reduces any divergence.
@@ -89,13 +91,14 @@ impl Artifact<'_> {
             _ => base_record(case, &InHouse::verdict_on(case), Some(true)),
         };
         let is_validator = ![step::GENERATION, step::REDUCTION].contains(&stage.as_str());
-        Record {
+        let header = Header {
             signature: format!("{stage}/{verdict}/{cause}"),
             diverges: is_validator.then(|| (stage.clone(), (*verdict).to_owned())).into_iter().collect(),
             generator: self.target.generator(self.input).map(|generator| generator.name().to_owned()),
             note: Some(format!("Not reduced: {stage} takes its whole process down on this module ({cause}).")),
-            ..base
-        }
+            ..base.header
+        };
+        Record { header, ..base }
     }
 }
 

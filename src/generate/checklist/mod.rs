@@ -1,11 +1,23 @@
 //! The checklist: for every rule, at every place where it applies, a module that just keeps it and one that just
-//! breaks it. docs/checklist.md says what it holds and how its strength is measured.
+//! breaks it.
+//!
+//! A probe declares little more than it needs. Its verdict comes from how it was made: our validator is asked only whether
+//! it uses a feature that is off, and whether the editions differ on it, in which case it is left out. Tests hold every
+//! probe to our validator and to wasmparser.
+//!
+//! The list begins with one probe for each combination of rule, class of instruction, live or dead, and valid or not, and
+//! then these groups take turns, so a slow engine soon meets every kind of check. Live probes of the commonest instructions
+//! come again with a function of `nop`s behind them, because a decoder may take a fast path only when enough bytes remain.
+//!
+//! A new row of the instruction table needs no change here. A new class of instruction needs its `forms`, and a new rule
+//! needs a row in `code`, `declarations` or `binary`.
 
 mod binary;
 mod code;
 mod declarations;
 mod drafts;
 mod encodings;
+mod forms;
 mod immediates;
 mod operands;
 mod proposals;
@@ -27,16 +39,17 @@ use crate::wasm::ops::{self, Op};
 use crate::wasm::rule::Rule;
 use crate::wasm::{Feature, Features, Validator};
 
-/// A tiny module about one rule. `case.known_valid` says whether it keeps the rule or breaks it, and nothing else.
+/// A tiny module that tests one rule. `case.known_valid` says whether it keeps the rule or breaks it. It breaks no
+/// other rule.
 #[derive(Clone, Debug)]
 pub(crate) struct Probe {
     pub case: Case,
     pub rule: Rule,
-    /// The instruction that it is about. A probe of a result's type fails at the next one, which takes the result.
+    /// The instruction under test. A probe of a result's type fails at the next instruction, which consumes the result.
     pub op: Option<&'static Op>,
-    /// Whether the place that it is about lies in dead code.
+    /// Whether the code under test is dead code.
     pub dead: bool,
-    /// If it breaks the rule, the hash of the valid probe that it varies.
+    /// For a probe that breaks the rule, the hash of the valid probe that it is a variation of.
     pub twin: Option<u64>,
 }
 
@@ -45,12 +58,13 @@ impl Probe {
         stable_hash(&self.case.bytes)
     }
 
-    /// What a case's record calls it. It depends only on the probe itself, so that it lasts as the checklist grows.
+    /// Returns the id by which a case's record names this probe. It depends only on the probe itself, so it stays the
+    /// same as the checklist grows.
     pub fn id(&self) -> String {
         format!("{}-{:08x}", self.name(), self.hash() >> 32)
     }
 
-    /// Such as `invalid-alignment-i32.load-dead`.
+    /// Returns a name such as `invalid-alignment-i32.load-dead`.
     pub fn name(&self) -> String {
         let class = if self.case.known_valid == Some(true) { "valid" } else { self.rule.kind().name() };
         let parts = [Some(class), Some(self.rule.name()), self.op.map(|op| op.name), self.dead.then_some("dead")];
@@ -66,7 +80,7 @@ fn add_instruction(drafts: &mut Drafts, op: &'static Op) {
 }
 
 static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
-    // No run can begin without them, and the halves take about as long.
+    // Every run waits for the drafts, so build them on two threads. The two halves take about equally long.
     let others = std::thread::spawn(|| {
         let mut drafts = Drafts::default();
         code::add(&mut drafts);
@@ -81,7 +95,7 @@ static DRAFTS: LazyLock<Vec<Draft>> = LazyLock::new(|| {
     drafts.finish()
 });
 
-/// The modules of each proposal that is on only where it is named.
+/// The modules for each draft proposal, which is on only if a feature list names it.
 static OF_PROPOSALS: LazyLock<Vec<(Feature, Vec<Draft>)>> = LazyLock::new(|| {
     let of = |&proposal: &Feature| {
         let mut drafts = Drafts::default();
@@ -92,8 +106,9 @@ static OF_PROPOSALS: LazyLock<Vec<(Feature, Vec<Draft>)>> = LazyLock::new(|| {
     Feature::DRAFTS.iter().map(of).collect()
 });
 
-/// The probes among `drafts`, with their places. They were written for `written_for`, which may lack some proposals
-/// of `features`, and those to which the others make a difference are left out.
+/// Returns the probes that `drafts` give under `features`, each with its group. The drafts were written for the feature
+/// set `written_for`, which may lack some proposals of `features`. A draft whose verdict those proposals change is left
+/// out.
 fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(Probe, usize)> {
     let (mut validator, mut own, mut seen) =
         (Validator::new(features), Validator::new(written_for), HashSet::with_capacity(drafts.len()));
@@ -105,8 +120,8 @@ fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(P
             applies.push(false);
             continue;
         }
-        // The validator is asked only whether the module uses a feature that is off, or a rule on which editions
-        // differ. The verdict is the draft's.
+        // The validator only decides whether the module uses a feature that is off, or depends on a rule on which
+        // editions of the specification differ. The expected verdict comes from the draft.
         let error = validator.validate(&draft.bytes).err();
         let gate = error.as_ref().filter(|error| error.missing_feature().is_some());
         applies.push(gate.is_none());
@@ -142,14 +157,14 @@ fn select(drafts: &[Draft], features: Features, written_for: Features) -> Vec<(P
     probes
 }
 
-/// Builds the part of the checklist that is the same for all engines, which the first [`probes`] otherwise does.
+/// Builds the part of the checklist that is the same for all engines. Otherwise the first call of [`probes`] builds it.
 pub(crate) fn build_ahead() {
     LazyLock::force(&DRAFTS);
 }
 
-/// The checklist for an engine with just these features, in an order that makes any prefix varied.
+/// Returns the checklist for an engine with exactly these features, ordered so that any prefix of it is varied.
 pub(crate) fn probes(features: Features) -> Vec<Probe> {
-    // A run's triage wants the list that its plan had.
+    // Cache the last list, since a run's triage asks for the same one as its plan did.
     static LAST: Mutex<Option<(Features, Arc<Vec<Probe>>)>> = Mutex::new(None);
     let last = || LAST.lock().unwrap_or_else(PoisonError::into_inner);
     let cached = last().clone().filter(|(of, _)| *of == features);
@@ -186,7 +201,7 @@ fn in_order(probes: Vec<(Probe, usize)>) -> Vec<Probe> {
     order.into_iter().filter_map(|(_, nth)| probes[nth].take()).collect()
 }
 
-/// For each item, how many before it have its key.
+/// Returns, for each item, the number of earlier items with the same key.
 fn turns<T, K: Hash + Eq>(items: &[T], key: impl Fn(&T) -> K) -> Vec<u32> {
     let mut counts = HashMap::new();
     items.iter().map(|item| *counts.entry(key(item)).and_modify(|count| *count += 1).or_insert(0)).collect()

@@ -1,12 +1,15 @@
 //! Puts modules together. The text format is too slow for all of them, so declarations are parsed once and a
 //! function is added to their bytes.
 
+use std::rc::Rc;
+
 use crate::edit::{unsigned_length, write_type, write_unsigned};
 use crate::wasm::module::{self, HEADER, section};
 use crate::wasm::types::{Heap, ValType};
-use crate::wasm::{Features, Validator};
+use crate::wasm::{Feature, Features, Validator};
 
-/// In order, each section's id, its first number and the rest of its bytes. There are no custom sections.
+/// A module's sections in order, each as its id, its first integer (usually a count) and the rest of its bytes. There
+/// are no custom sections.
 #[derive(Clone, Default)]
 pub(super) struct Sections(Vec<(u8, u32, Vec<u8>)>);
 
@@ -31,7 +34,7 @@ impl Sections {
         self.0.retain(|&(other, ..)| other != id);
     }
 
-    /// Counts one more in a section, and returns the bytes to which that entry is to be added.
+    /// Increments a section's count, and returns its bytes, to which the caller must append the new entry.
     pub fn entry(&mut self, id: u8) -> &mut Vec<u8> {
         let at = self.0.partition_point(|&(other, ..)| section::rank(other) < section::rank(id));
         if self.0.get(at).is_none_or(|&(other, ..)| other != id) {
@@ -41,7 +44,7 @@ impl Sections {
         &mut self.0[at].2
     }
 
-    /// `types` is the number of types so far. `body` begins with its locals.
+    /// Adds a function with a type of its own. `types` is the number of types so far. `body` begins with its locals.
     pub fn add_function(&mut self, types: u32, params: &[ValType], results: &[ValType], body: &[u8]) {
         let signature = self.entry(section::TYPE);
         signature.push(0x60);
@@ -68,24 +71,32 @@ impl Sections {
     }
 }
 
-/// What a probe's function refers to. No two of its types are equivalent.
+/// The declarations that a probe's function refers to. No two of their types are equivalent.
 #[derive(Clone)]
 pub(super) struct Declarations {
     pub sections: Sections,
     /// The heap type directly above each defined type.
     pub parents: Vec<Heap>,
+    /// The validator that has read the declarations, and so has their types.
+    pub validator: Rc<Validator>,
 }
 
 impl Declarations {
     pub fn of_text(fields: &str) -> Declarations {
-        let (mut sections, mut validator) = (Sections::of_text(fields), Validator::new(Features::KNOWN));
+        // Descriptors make the type of each new object exact, which the other probes are not written for.
+        let features = if fields.contains("descriptor") {
+            Features::KNOWN
+        } else {
+            Features::KNOWN.without(Feature::CustomDescriptors)
+        };
+        let (mut sections, mut validator) = (Sections::of_text(fields), Validator::new(features));
         if fields.contains("(data") {
             sections.entry(section::DATA_COUNT);
         }
         validator.validate(&sections.encode()).expect("the checklist's declarations are valid");
         let parents =
             validator.context().types.all.iter().map(|it| it.supertype.map_or(it.kind.heap(), Heap::concrete));
-        Declarations { sections, parents: parents.collect() }
+        Declarations { sections, parents: parents.collect(), validator: validator.into() }
     }
 
     pub fn with_function(&self, params: &[ValType], results: &[ValType], body: &[u8]) -> Vec<u8> {

@@ -101,8 +101,13 @@ impl Instruction {
     }
 
     pub fn write(&self, out: &mut Vec<u8>) {
-        let number = |out: &mut Vec<u8>, value: u32| write_unsigned(out, value.into(), 0);
         write_opcode(out, self.op, 0);
+        self.write_immediates(out);
+    }
+
+    #[inline(always)]
+    pub fn write_immediates(&self, out: &mut Vec<u8>) {
+        let number = |out: &mut Vec<u8>, value: u32| write_unsigned(out, value.into(), 0);
         for (immediate, slot) in Instruction::slots(self.op) {
             match immediate {
                 Immediate::Index(_) | Immediate::LateIndex(_) | Immediate::Count => number(out, self.indices[slot]),

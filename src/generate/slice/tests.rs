@@ -1,4 +1,5 @@
 use super::*;
+use crate::case::Case;
 use crate::generate::test_support::{assert_valid, random_bytes, random_features};
 use crate::generate::{dead_code, smith, tree};
 use crate::wasm::Validator;
@@ -65,7 +66,10 @@ fn a_generated_body_has_the_same_verdict_in_its_slice_as_in_the_whole() {
         let mut cases = Vec::new();
         // The first body of a context has all of it.
         dead_code::generate(&mut Choices::new(&random_bytes(&mut rng, 600)), features, 1, &mut cases);
-        let whole = cases.pop().expect("every context gets a body").bytes;
+        let Some(Case { bytes: whole, .. }) = cases.pop() else {
+            assert_eq!(nth % 3, 2, "only a set of features that lacks what one of them needs may get no body");
+            continue;
+        };
         let mut context = edit::parse(&whole, Bodies::Raw);
         *context.entries_mut(section::CODE).last_mut().unwrap() = edit::code::stub_body();
         let body = bodies(&whole, features).last().unwrap();

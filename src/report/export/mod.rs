@@ -1,9 +1,11 @@
 //! Cases and the checklist as files that any engine's own runner takes.
 
 mod message;
+mod runner;
 mod script;
+mod sharpen;
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::fs;
 use std::path::Path;
 
@@ -15,10 +17,12 @@ use crate::corpus::input::{CASE_EXTENSIONS, cannot_read, read_text};
 use crate::corpus::script::Script;
 use crate::corpus::walk::Walk;
 use crate::corpus::{Assertion, Status, write_atomically};
+use crate::engines::Registry;
 use crate::format::{Dialect, Format};
 use crate::generate::{checklist, run};
-use crate::oracle::{Engine, Expected, Input, Patience, Runner, Verdict};
+use crate::oracle::{Engine, Input, Patience, Runner, Verdict};
 use crate::replay::migrate;
+use crate::triage::Signature;
 use crate::wasm::{Features, Validator};
 
 const MANIFEST: &str = "manifest.json";
@@ -116,7 +120,7 @@ impl Export {
             self.items.push(Item {
                 name: format!("checklist-{nth:05}-{}", probe.name()),
                 assertion: Assertion::Valid,
-                outcome: Expected::of(Input::of(&case), &mut validator).and_then(|it| Some(it.ok()?.outcome)),
+                outcome: runner::outcome(&case.bytes),
                 module: case.bytes,
                 features,
                 header: None,
@@ -157,6 +161,31 @@ impl Export {
         let mut keep = keep.into_iter();
         self.items.retain(|_| keep.next() == Some(true));
         Ok(())
+    }
+
+    /// Sharpens each case for the first of the `named` oracles that it lists, or else for that of its signature. Returns
+    /// a warning for each case whose script may still pass.
+    pub fn sharpen(&mut self, named: &[String], registry: &Registry) -> Result<Vec<String>> {
+        let (mut runners, mut warnings) = (HashMap::new(), Vec::new());
+        for item in self.items.iter_mut().filter(|item| item.may_pass()) {
+            let Some(header) = item.header.clone().filter(|header| header.status != Status::Fixed) else { continue };
+            let own = Signature::parse(&header.signature).map(|signature| signature.oracle.to_owned());
+            let Some(oracle) = named.iter().chain(&own).find(|name| header.diverges.contains_key(*name)) else {
+                continue;
+            };
+            let start =
+                || Runner::start(&registry.resolve(std::slice::from_ref(oracle))?.remove(0), &Default::default());
+            let reason = match runners.entry(oracle.clone()).or_insert_with(start) {
+                Err(_) => "it is not installed or configured, so no variant of the module was tried on it",
+                Ok(runner) => match item.sharpen(runner)? {
+                    true => continue,
+                    false => "it shows the bug on no variant of the module that links and has a call",
+                },
+            };
+            item.remarks.push(format!("This script may pass in the test runner of {oracle}: {reason}."));
+            warnings.push(format!("{} may pass in the test runner of {oracle}: {reason}", item.name));
+        }
+        Ok(warnings)
     }
 
     /// Writes two files for each module, and the manifest last. Returns the number of modules.

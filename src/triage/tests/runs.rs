@@ -47,8 +47,8 @@ fn module(code: &str) -> Case {
 }
 
 fn generated(seed: u64) -> impl Iterator<Item = Case> {
-    let choices = vec![FeatureChoice { most: Features::WASM2, varies: false }];
-    let plan = Plan::new(&[Generator::Run], choices, Vec::new(), seed, Shard::WHOLE).unwrap();
+    let choice = FeatureChoice { most: Features::WASM2, varies: false };
+    let plan = Plan::new(&[Generator::Run], choice, Vec::new(), seed, Shard::WHOLE).unwrap();
     (0..100).flat_map(move |number| plan.batch(number).cases)
 }
 

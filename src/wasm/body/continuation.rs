@@ -44,7 +44,11 @@ impl<'a> Checker<'a> {
         let ((from, whole), (to, part)) = (self.continuation_type()?, self.continuation_type()?);
         let (bound, left) = types.params(whole).split_at(whole.params.saturating_sub(part.params) as usize);
         let pairs = [(types.params(part), left), (types.results(whole), types.results(part))];
-        self.all_match(Rule::ContinuationType, "the first continuation cannot become the second", &pairs)?;
+        self.all_match(
+            Rule::ContinuationType,
+            "binding arguments of the first continuation type does not give the second",
+            &pairs,
+        )?;
         self.pop(from.nullable())?;
         self.apply(bound, &[to.non_null()])
     }

@@ -2,6 +2,10 @@
 //!
 //! `step` dispatches to the rules, which have one file for each topic. `fast` handles the commonest instructions, and
 //! leaves everything else, including every error, to `step`.
+//!
+//! `step` and its topic files hold the rules. `fast` repeats the commonest with its state in registers. It never reports an
+//! error, but stops and leaves the instruction to `step`, and a property test holds the two equal. Taking a constant or a
+//! `local.get` together with the next instruction is no faster, since that branch is as hard to predict.
 
 mod aggregate;
 mod constant;

@@ -1,5 +1,9 @@
 //! One pass over a module's sections. After the first broken validation rule it only decodes, to see whether the
 //! module is malformed instead.
+//!
+//! After the first broken rule, the pass goes on decoding only, to see whether the module is malformed instead. Threads
+//! only find out how far everything is valid. The calling thread checks the first faulty body again, so the error never
+//! depends on timing.
 
 mod code;
 mod declarations;
@@ -94,7 +98,11 @@ pub(crate) fn read(bytes: &[u8], context: &mut Context, scratch: &mut Scratch, m
     context.clear();
     scratch.dead_ops = Default::default();
     context.limits.check(Limit::ModuleSize, bytes.len() as u64)?;
-    require!(u32::try_from(bytes.len()).is_ok(), Limit, "a module of 4 GiB or more is past any limit");
+    require!(
+        u32::try_from(bytes.len()).is_ok(),
+        Limit,
+        "a module of 4 GiB or more is more than this validator can hold"
+    );
     let mut reader = Reader::new(bytes, context.features);
     read_header(&mut reader)?;
     let mut pass = Pass {

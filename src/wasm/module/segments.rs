@@ -18,7 +18,7 @@ pub(crate) const EXPRESSIONS: u32 = 4;
 
 /// The error for a segment at `offset` whose flags only a later edition reads as such.
 fn early_flags(offset: usize) -> Error {
-    let what = "a segment that does not begin with the index 0";
+    let what = "a segment whose first number is not 0";
     Error::needs(Rule::Feature, what, Feature::BulkMemory).relaxed_by(Relaxation::SegmentFlags).at(offset)
 }
 

@@ -23,7 +23,7 @@ impl Pass<'_> {
         }
         let total = first as u64 + u64::from(count);
         self.check(start, |context| {
-            require!(total <= Heap::LARGEST_INDEX.into(), Limit, "{total} types are past any limit");
+            require!(total <= Heap::LARGEST_INDEX.into(), Limit, "{total} types are more than this validator can hold");
             context.limits.check(Limit::Types, total)
         });
         for _ in 0..count {
@@ -145,7 +145,7 @@ fn check_group(context: &mut Context, first: usize) -> Result<()> {
     for index in group.clone() {
         let defined = &types.all[index as usize];
         let is_sound = defined.kind != Kind::Continuation || types.continued(defined).is_some();
-        require!(is_sound, TypeKind, "type {index} is a continuation of no function type");
+        require!(is_sound, TypeKind, "type {index} is a continuation of a type that is not a function type");
         if defined.has_clauses {
             check_clauses(types, index, group.start)?;
         }
@@ -179,7 +179,11 @@ fn check_group(context: &mut Context, first: usize) -> Result<()> {
 /// Checks the descriptor clauses of type `index`. It is in the last group, which begins with type `first`.
 fn check_clauses(types: &DefinedTypes, index: u32, first: u32) -> Result<()> {
     let defined = types.get(index)?;
-    require!(defined.kind == Kind::Struct, DescriptorPair, "type {index} has or is a descriptor, and is no struct");
+    require!(
+        defined.kind == Kind::Struct,
+        DescriptorPair,
+        "type {index} has or is a descriptor, so it must be a struct"
+    );
     let Clauses { describes, descriptor } = types.clauses(defined);
     for (described, descriptor) in describes.map(|it| (it, index)).into_iter().chain(descriptor.map(|it| (index, it))) {
         let (lower, upper) = (types.clauses(types.get(described)?), types.clauses(types.get(descriptor)?));

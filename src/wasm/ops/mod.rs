@@ -20,15 +20,22 @@ pub(crate) struct Op {
     pub code: u16,
     /// The proposal that brought it.
     pub feature: Option<Feature>,
-    /// What must be on: that proposal or the part of it that has the instruction, and perhaps `floats`.
+    /// The features that must be on: the proposal, or the part of it that has the instruction, and perhaps `floats`.
     pub needs: Features,
     pub class: Class,
     pub immediates: &'static [Immediate],
     /// Whether a constant expression may have it.
     pub is_constant: bool,
-    /// For the classes whose types do not depend on the module. An access takes its address before these.
+    /// The operand and result types, for the classes whose types do not depend on the module. A memory access takes its
+    /// address before these inputs.
     pub inputs: &'static [ValType],
     pub outputs: &'static [ValType],
+}
+
+impl std::hash::Hash for Op {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.id.hash(hasher);
+    }
 }
 
 impl PartialEq for Op {
@@ -40,7 +47,8 @@ impl PartialEq for Op {
 impl Eq for Op {}
 
 impl Op {
-    /// For an atomic access that can have an ordering, the byte of acquire-release. Half of it is a read's, or a write's.
+    /// Returns the byte that encodes acquire-release ordering for this atomic access, or `None` if it takes no
+    /// ordering. A read-modify-write has one nibble for the read and one for the write.
     pub fn acquire_release(&self) -> Option<u8> {
         let is_ordered = matches!(self.class, Class::AtomicAccess { .. }) && !self.name.starts_with("memory.");
         is_ordered.then(|| if self.name.contains(".rmw") { 0x11 } else { 0x01 })
@@ -68,7 +76,8 @@ pub(crate) const FIRST_PREFIX: u8 = 0xfb;
 pub(crate) const LAST_PREFIX: u8 = 0xfe;
 const CODES_PER_PREFIX: usize = 0x120;
 
-/// Those that give or compare floats, or vectors of them, as wasmparser has it.
+/// Returns whether the instruction `name` needs the `floats` feature. As in wasmparser, those that produce or compare
+/// floats, or vectors of floats, need it.
 const fn needs_floats(name: &[u8]) -> bool {
     let mut rest = name;
     while let [_, later @ ..] = rest {
@@ -80,7 +89,7 @@ const fn needs_floats(name: &[u8]) -> bool {
     name[0] == b'f'
 }
 
-/// Flattens the table into `ops`, as far as that reaches, and returns the number of instructions.
+/// Flattens the table into `ops` until that is full, and returns the total number of instructions.
 const fn flatten(ops: &mut [Op]) -> usize {
     let (mut id, mut groups) = (0, table::GROUPS);
     while let [Group { prefix, feature, rows }, later_groups @ ..] = groups {
@@ -172,7 +181,7 @@ static BY_CODE: [[Option<&Op>; CODES_PER_PREFIX]; 5] = {
     pages
 };
 
-/// One of [`ALL`].
+/// Looks up an opcode among [`ALL`], which excludes the draft proposals.
 #[inline]
 pub(crate) fn find(prefix: u8, code: u32) -> Option<&'static Op> {
     *BY_CODE.get(page(prefix))?.get(code as usize)?
@@ -197,14 +206,14 @@ macro_rules! op {
 #[cfg(feature = "harness")]
 pub(crate) use op;
 
-/// For an opcode that `find` lacks: the instruction of a draft that is on, or else the error.
+/// Looks up an opcode that `find` does not know among the draft proposals that are on, and fails if it is not there.
 #[cold]
 pub(crate) fn find_draft(prefix: u8, code: u32, features: Features) -> Result<&'static Op, Error> {
     let is_it = |op: &&Op| (op.prefix, u32::from(op.code)) == (prefix, code);
     of_drafts(features).find(is_it).ok_or_else(|| unknown(prefix, code))
 }
 
-/// The error for an opcode that is none of [`ALL`].
+/// Returns the error for an opcode that is not in [`ALL`].
 #[cold]
 pub(crate) fn unknown(prefix: u8, code: u32) -> Error {
     let draft = DRAFTS.iter().find(|op| (op.prefix, u32::from(op.code)) == (prefix, code));

@@ -1,5 +1,10 @@
 //! The checklist of execution: every instruction on the edges of its operands, and each trap beside the last case before
-//! it. docs/checklist.md says what it holds and how its strength is measured.
+//! it.
+//!
+//! Operands come from constants, parameters, locals, globals, loads and other instructions, and results go to the same
+//! places and to conditions. One module holds all the uses of an instruction that do not trap, and each trap has its own.
+//! No probe waits on a shared memory, since a host may forbid that. A new instruction needs a template in `templates.rs`
+//! or a module in `scripts.wat`, and a test fails until it has one.
 
 mod modules;
 mod subject;
