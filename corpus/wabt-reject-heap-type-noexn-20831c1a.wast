@@ -1,8 +1,8 @@
 ;;! format = 1
 ;;! features = "wasm1,bulk-memory,reference-types,exceptions"
-;;! status = "confirmed"
+;;! status = "fixed"
 ;;! signature = "wabt/reject/heap-type:noexn"
-;;! diverges = { wabt = "reject" }
+;;! diverges = {}
 ;;! note = "noexn (0x74) is an abstract heap type of Wasm 3.0, and comes with exnref. (Model-labelled.)"
 ;;! generator = "laws"
 ;;! seed = 1
@@ -18,5 +18,6 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["section:type", "type:noexn"], all-probes = true },
 ;;! ]
+;;! retired = "A false alarm: its verdict is now an abstention (tools differ: nullexnref without gc)."
 (module
   (type (func (param nullexnref))))

@@ -74,3 +74,10 @@ fn a_limit_on_tags_and_an_import_that_fails_only_in_use_are_found() {
     assert!(out.contains("at most 4 parameters of a tag") && out.contains("host.imports = []"), "{out}");
     assert!(progress.contains("probing the limit on locals"), "{progress}");
 }
+
+#[test]
+fn a_limit_with_no_message_of_its_own_is_for_the_worker_to_mend() {
+    let before = r#"grep -q aaaa "$1" && [ "$(wc -c < "$1")" -gt 50000 ] && exit 1"#;
+    let (out, _) = command(before).run("probe mine", 1);
+    assert!(out.contains("The worker should change") && !out.contains("The configuration should change"), "{out}");
+}

@@ -35,8 +35,8 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     let settings = registry.config.oracles.get(&engine.name).cloned().unwrap_or_default();
     let host = survey.host(settings.host.clone());
     let fails_to_load = survey.instantiation.iter().any(|step| step.verdict != "abstain");
-    let should_change =
-        is_declared && (mismatch.is_some() || fails_to_load || survey.false_rejections().next().is_some());
+    let is_outdated = mismatch.is_some() || fails_to_load || !survey.phrases().is_empty();
+    let should_change = is_declared && (is_outdated || survey.false_rejections().next().is_some());
     let features = if is_declared { survey.best_features() } else { survey.declared }.shortest_list();
     let mut abstain = settings.abstain.clone();
     abstain.extend(survey.phrases().into_iter().filter(|_| is_declared).map(str::to_owned));
@@ -73,7 +73,13 @@ pub(super) fn run(args: Args, registry: &Registry) -> Result<Outcome> {
     lines.extend(survey.instantiation.iter().map(|step| describe("it ", step)));
     lines.extend(warnings.iter().map(|warning| format!("warning: it {warning}")));
     if let Some(table) = table {
-        let heading = if should_change { "The configuration should change:" } else { "The configuration is right:" };
+        let heading = match (is_outdated, should_change) {
+            (true, _) => "The configuration should change:",
+            (false, true) => {
+                "The worker should change: make it answer `abstain` at those limits. The configuration stays:"
+            }
+            (false, false) => "The configuration is right:",
+        };
         lines.extend(["", heading, ""].into_iter().chain(table.lines()).map(str::to_owned));
     }
     super::print_lines(&lines)?;

@@ -92,7 +92,9 @@ fn real_wasmi_runs_modules() {
 #[test]
 #[ignore = "needs Wasmtime's Python package"]
 fn real_cranelift_winch_and_pulley_run_modules() {
-    ["cranelift", "winch", "pulley"].into_iter().for_each(runs_modules);
+    ["cranelift", "pulley"].into_iter().for_each(runs_modules);
+    // It miscompiles the bulk instructions on tables and `memory.atomic.notify`, as cases in the corpus show.
+    runs_modules_with("winch", Features::WASM1.with(Feature::Simd).with(Feature::MultiValue));
 }
 
 #[test]
