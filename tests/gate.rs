@@ -146,6 +146,13 @@ fn one_bug_is_one_case() {
 }
 
 #[test]
+fn a_lax_encoding_in_live_code_too_is_not_called_dead() {
+    let folder = Folder::new().with_faults(&["accept;error type-code at (block dead|loop)"]);
+    let summary = folder.json("fuzz --oracles mine --generators checklist --seed 1", 1);
+    assert_eq!(signatures(&summary), ["mine/accept/encoding/type-code"]);
+}
+
+#[test]
 fn replay_fails_on_another_crash_site_until_that_is_recorded() {
     let folder = Folder::new().with_faults(&["panic=7;op F32Ceil"]);
     folder.run(&format!("{GATE} --seed 1"), 1);

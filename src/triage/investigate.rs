@@ -161,7 +161,13 @@ impl Triage {
 
     fn is_graver(&self, found: &Diagnosis, entry: usize) -> bool {
         let entry = &self.subject.entries[entry];
-        entry.origin == Origin::New && entry.finding.as_ref().is_some_and(|it| found.witness.severity() < it.severity)
+        // A lax encoding has one severity wherever it is, but a case must not say "dead code only" of a live fault.
+        let own = (found.witness.severity(), found.cause.is_in_dead_code());
+        entry.origin == Origin::New
+            && entry
+                .finding
+                .as_ref()
+                .is_some_and(|it| own < (it.severity, entry.causes.iter().all(Cause::is_in_dead_code)))
     }
 
     /// Adds patterns to the record of a case of this run, and counts `divergence` for it.
