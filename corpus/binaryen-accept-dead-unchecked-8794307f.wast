@@ -4,7 +4,7 @@
 ;;! signature = "binaryen/accept/dead/unchecked"
 ;;! diverges = { binaryen = "accept", jsc = "accept" }
 ;;! rule = "type-mismatch"
-;;! note = "Dead code is typed by the same rules as live code: Instr_ok/unreachable only lets the stack be of any one type. (Model-labelled.)"
+;;! note = "Dead code is typed by the same rules as live code: Instr_ok/unreachable only lets the stack be of any one type. Binaryen leaves unchecked an instruction that has an unreachable operand, so the record covers the other rules in dead code too. (Model-labelled.)"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
@@ -129,8 +129,34 @@
 ;;!   { verdict = "accept", needs = ["place:dead", "after:ref.i31"] },
 ;;!   { verdict = "accept", needs = ["place:dead", "after:i31.get_s"] },
 ;;!   { verdict = "accept", needs = ["place:dead", "after:ref.eq"] },
+;;!   { verdict = "accept", needs = ["rule:array-data", "at:array.new_data", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:branch-arity", "at:br_table", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:call-table", "at:return_call_indirect", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:element-type", "at:array.new_elem", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_non_null", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:missing-else", "at:end", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:not-defaultable", "at:array.new_default", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.atomic.rmw8.add_u", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:i32.atomic.rmw8.add_u"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:catch_all", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.eq", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:i32.eq"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:if", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.new", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.set", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:struct.new"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:table.grow", "place:dead"] },
+;;!   { verdict = "accept", needs = ["place:dead", "after:table.grow"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:table.set", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:select-arity", "at:select", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:stack-surplus", "at:else", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-kind", "at:array.new_default", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:unknown-field", "at:struct.get", "place:dead"] },
 ;;! ]
 ;;! covers.probes = [
+;;!   "accept invalid-branch-arity-br_table-dead-502e3820",
+;;!   "accept invalid-branch-arity-br_table-dead-ffdc33be",
+;;!   "accept invalid-label-type-br_on_non_null-dead-29272f5b",
 ;;!   "accept invalid-type-mismatch-any.convert_extern-dead-37f5abe1",
 ;;!   "accept invalid-type-mismatch-any.convert_extern-dead-9fd60759",
 ;;!   "accept invalid-type-mismatch-array.get_s-dead-54acd385",
@@ -182,7 +208,9 @@
 ;;!   "accept invalid-type-mismatch-i32.atomic.rmw.cmpxchg-dead-ec062895",
 ;;!   "accept invalid-type-mismatch-i32.atomic.rmw16.add_u-dead-6532deda",
 ;;!   "accept invalid-type-mismatch-i32.atomic.rmw16.cmpxchg_u-dead-a5fd419d",
+;;!   "accept invalid-type-mismatch-i32.atomic.rmw8.add_u-dead-fc840be2",
 ;;!   "accept invalid-type-mismatch-i32.atomic.rmw8.cmpxchg_u-dead-3d4e86a6",
+;;!   "accept invalid-type-mismatch-i32.eq-dead-f7237808",
 ;;!   "accept invalid-type-mismatch-i32.eqz-dead-f72d9808",
 ;;!   "accept invalid-type-mismatch-i32.load-dead-f1aebd82",
 ;;!   "accept invalid-type-mismatch-i32.load16_s-dead-a8e538b4",
@@ -245,7 +273,13 @@
 ;;!   "accept invalid-type-mismatch-struct.get-dead-92afaa45",
 ;;!   "accept invalid-type-mismatch-struct.get_s-dead-3edd7f77",
 ;;!   "accept invalid-type-mismatch-struct.get_u-dead-5ef4355e",
+;;!   "accept invalid-type-mismatch-struct.new-dead-862288c6",
+;;!   "accept invalid-type-mismatch-struct.new-dead-c9a5c1e2",
+;;!   "accept invalid-type-mismatch-struct.set-dead-df79015f",
 ;;!   "accept invalid-type-mismatch-table.get-dead-1ac49736",
+;;!   "accept invalid-type-mismatch-table.grow-dead-1eadc19c",
+;;!   "accept invalid-type-mismatch-table.grow-dead-ada02de6",
+;;!   "accept invalid-type-mismatch-table.set-dead-767bb8ed",
 ;;!   "accept invalid-type-mismatch-v128.any_true-dead-276b39e1",
 ;;!   "accept invalid-type-mismatch-v128.bitselect-dead-276e91e1",
 ;;!   "accept invalid-type-mismatch-v128.load-dead-7d6aa8d8",

@@ -4,7 +4,7 @@
 ;;! signature = "binaryen/accept/declarations/declarative-segment"
 ;;! diverges = { binaryen = "accept" }
 ;;! rule = "unknown-function"
-;;! note = "Elem_ok needs each item to be a valid constant expression of the segment's type, in a declarative segment too. (Model-labelled.)"
+;;! note = "Elem_ok needs each item to be a valid constant expression of the segment's type, in a declarative segment too. Binaryen drops such a segment, so the record covers any fault in its items. (Model-labelled.)"
 ;;! generator = "mutate"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "accept" }
@@ -18,8 +18,19 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:unknown-function", "at:element"] },
+;;!   { verdict = "accept", needs = ["rule:constant-global", "at:global.get@element"] },
+;;!   { verdict = "accept", needs = ["rule:constant-instruction", "at:unreachable@element"] },
+;;!   { verdict = "accept", needs = ["rule:not-defaultable", "at:struct.new_default@element"] },
+;;!   { verdict = "accept", needs = ["rule:stack-underflow", "at:end@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-kind", "at:struct.new_default@element"] },
 ;;! ]
 ;;! covers.probes = [
+;;!   "accept invalid-constant-global-global.get-dcabb0ec",
+;;!   "accept invalid-constant-global-global.get-dd45b0aa",
+;;!   "accept invalid-stack-underflow-6b30922f",
+;;!   "accept invalid-type-mismatch-4d30426d",
+;;!   "accept invalid-type-mismatch-global.get-af1e9f75",
 ;;!   "accept invalid-unknown-function-0dc012dd",
 ;;!   "accept invalid-unknown-function-3a0145df",
 ;;!   "accept invalid-unknown-function-7b6c51e3",

@@ -83,6 +83,7 @@
 ;;!   { verdict = "accept", needs = ["rule:alignment", "at:i64.atomic.rmw8.cmpxchg_u"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:alignment", "at:i64.atomic.rmw16.cmpxchg_u"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:alignment", "at:i64.atomic.rmw32.cmpxchg_u"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:atomic-alignment"], all-probes = true },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-alignment-memory.atomic.notify-01d09186",

@@ -18,6 +18,8 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast", "found:defined"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_null", "relation:nullability"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_non_null", "relation:nullability"] },
 ;;! ]
 (assert_invalid
   (module

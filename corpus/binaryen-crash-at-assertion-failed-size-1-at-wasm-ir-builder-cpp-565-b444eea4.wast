@@ -5,7 +5,7 @@
 ;;! severity = "crash"
 ;;! summary = "binaryen crashes at Assertion failed: size > 1 at wasm-ir-builder.cpp:565, on a module with struct.get."
 ;;! diverges = { binaryen = "crash" }
-;;! note = "Whatever the module, a validator must answer, not abort. (Model-labelled.)"
+;;! note = "Whatever the module, a validator must answer, not abort. The record also covers the crashes without a message on a field index that is out of range. (Model-labelled.)"
 ;;! rule = "unknown-field"
 ;;! generator = "checklist"
 ;;! seed = 1979796368
@@ -22,11 +22,21 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "crash", needs = ["site:Assertion failed: size > 1 at wasm-ir-builder.cpp:565"] },
+;;!   { verdict = "crash", needs = ["place:dead", "instruction:struct.get", "scaffolding:ref.null", "code:dead", "value:form=95"], all-probes = true },
+;;!   { verdict = "crash", needs = ["place:dead", "instruction:struct.get_s", "scaffolding:ref.null", "code:dead", "value:form=95"], all-probes = true },
+;;!   { verdict = "crash", needs = ["place:dead", "instruction:struct.get_u", "scaffolding:ref.null", "code:dead", "value:form=95"], all-probes = true },
+;;!   { verdict = "crash", needs = ["instruction:struct.get_s"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["instruction:struct.get_u"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["instruction:struct.get"], message = "fatal-memory-access-out-bounds" },
 ;;! ]
 ;;! covers.probes = [
+;;!   "crash invalid-unknown-field-struct.get-31a32dfc",
 ;;!   "crash invalid-unknown-field-struct.get-5be71dc0",
+;;!   "crash invalid-unknown-field-struct.get-aa53c319",
+;;!   "crash invalid-unknown-field-struct.get_s-20de0e43",
 ;;!   "crash invalid-unknown-field-struct.get_s-6c271bdf",
 ;;!   "crash invalid-unknown-field-struct.get_u-4e9208b4",
+;;!   "crash invalid-unknown-field-struct.get_u-7e1bbc8c",
 ;;! ]
 (assert_invalid
   (module

@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "binaryen/reject/dead/condition-of:if"
 ;;! diverges = { binaryen = "reject" }
-;;! note = "Instr_ok/unreachable discards the operands before it, and an if leaves the results of its block type. (Model-labelled.)"
+;;! note = "Instr_ok/unreachable discards the operands before it, and an if leaves the results of its block type. The record covers each branch out of such an if. (Model-labelled.)"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] unexpected false: non-final block elements returning a value must be dropped, on (block (i32.const 0) (block $label (if (unreachable) (then (br $label) ) ) ) ) (on index 0: 0x5ef8e0 ), type: i32" }
@@ -17,6 +17,10 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:br", "instruction:if", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
+;;!   { verdict = "reject", needs = ["instruction:br_if", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_null", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
 ;;! ]
 (module
   (func

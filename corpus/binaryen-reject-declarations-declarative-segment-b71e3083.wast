@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "binaryen/reject/declarations/declarative-segment"
 ;;! diverges = { binaryen = "reject" }
-;;! note = "Module_ok gives every element segment an index, a declarative one too. (Model-labelled.)"
+;;! note = "Module_ok gives every element segment an index, a declarative one too. The record also covers an invalid module that passes because the later indices shift. (Model-labelled.)"
 ;;! generator = "dead-code"
 ;;! seed = 1
 ;;! oracles.binaryen = { version = "132.0.0", verdict = "reject", message = "[wasm-validator error in function 0] table.init source must have right type for dest, on (table.init $0 $1 (unreachable) (unreachable) (unreachable) )" }
@@ -18,6 +18,7 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:table.init", "value:segment=3"], message = "wasm-validator-error-source-must-have-right-type-for-dest" },
 ;;!   { verdict = "reject", needs = ["instruction:table.init", "value:form=64"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:element-type", "at:table.init"] },
 ;;! ]
 (module definition
   (table 0 funcref)

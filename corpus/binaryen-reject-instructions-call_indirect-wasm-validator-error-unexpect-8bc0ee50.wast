@@ -19,11 +19,14 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:call_indirect"], message = "wasm-validator-error-unexpected-false-indirect-table-must-type" },
+;;!   { verdict = "reject", needs = ["instruction:return_call_indirect"], message = "wasm-validator-error-unexpected-false-indirect-table-must-type" },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "reject valid-call-table-call_indirect-3d2839bd",
 ;;!   "reject valid-call-table-call_indirect-5a8cd6f5",
 ;;!   "reject valid-call-table-call_indirect-dead-d794c5f5",
+;;!   "reject valid-call-table-return_call_indirect-1a9792e4",
+;;!   "reject valid-call-table-return_call_indirect-dead-979f61e5",
 ;;! ]
 (module definition
   (type (func))
