@@ -217,20 +217,9 @@ fn size<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u64>, D::Er
 }
 
 fn parse_size(text: &str) -> Option<u64> {
-    let text = text.trim().to_ascii_lowercase();
-    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
-    let (power, base) = match unit.as_bytes() {
-        [] | [b'b'] => (0, 1.0),
-        [prefix, suffix @ ..] => {
-            let base = match suffix {
-                b"" | b"i" | b"ib" => 1024.0,
-                b"b" => 1000.0,
-                _ => return None,
-            };
-            (b"kmgt".iter().position(|known| known == prefix)? + 1, base)
-        }
-    };
-    Some((number.trim().parse::<f64>().ok()? * f64::powi(base, power as i32)) as u64)
+    // `MB` is decimal, and a bare `M` is binary as `MiB` is.
+    let (text, units) = (text.trim(), parse_size::Config::new());
+    if text.ends_with(['b', 'B']) { units } else { units.with_binary() }.parse_size(text).ok()
 }
 
 #[cfg(test)]

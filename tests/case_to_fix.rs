@@ -30,6 +30,14 @@ fn a_case_shows_the_nearest_module_that_the_engine_gets_right() {
 }
 
 #[test]
+fn the_nearest_module_has_the_shortest_diff() {
+    let folder = with_case("reject;valid;op BrOnCast", "(func (result anyref) unreachable br_on_cast 0 anyref eqref)");
+    let case = read(&folder, "corpus/a.wast");
+    let changed = case.lines().filter(|line| line.starts_with(";;! - ") || line.starts_with(";;! + "));
+    assert!((1..=2).contains(&changed.count()), "{case}");
+}
+
+#[test]
 fn an_exported_refusal_links_and_has_a_call_where_the_engine_still_refuses_it() {
     let module = r#"(import "a" "b" (func (param i32))) (func (param i64) local.get 0 i64.clz drop)"#;
     for (fault, import) in [("reject;valid;op I64Clz", None), ("reject;valid;import .*Func", Some("spectest"))] {
@@ -51,6 +59,22 @@ fn an_export_says_so_where_no_such_variant_shows_the_bug() {
     assert!(folder.run("export -o out", 0).1.contains("a may pass in the test runner of mine: it shows the bug on no"));
     assert!(read(&folder, "out/a.wast").contains("This script may pass"));
     assert!(folder.with("wasm-verdict.toml", "").run("export -o out", 0).1.contains("not installed or configured"));
+}
+
+#[test]
+fn an_export_calls_the_faulty_function_before_one_that_traps_and_warns_if_it_cannot() {
+    let exported = |fault, module| {
+        let folder = with_case(fault, "(func i64.const 0 i64.clz drop)");
+        // The header of a real case, with a module that the reducer would not leave.
+        let case = read(&folder, "corpus/a.wast");
+        let header: String = case.split_inclusive('\n').filter(|line| line.starts_with(";;!")).collect();
+        let folder = folder.with("corpus/a.wast", format!("{header}(module {module})"));
+        (folder.run("export -o out", 0).1, read(&folder, "out/a.wast"))
+    };
+    let (warnings, script) = exported("reject;valid;op I64Clz", "(func i64.const 0 i64.clz drop) (func unreachable)");
+    assert!(warnings.is_empty() && script.find("call 0").unwrap() < script.find("call 1").unwrap(), "{script}");
+    let (warnings, _) = exported("reject;valid;op I64Clz", "(func loop i64.const 0 i64.clz drop br 0 end)");
+    assert!(warnings.contains("functions cannot be called"), "{warnings}");
 }
 
 #[test]

@@ -172,7 +172,12 @@ pub(super) fn record(finding: &Finding, mut comparisons: Vec<Opinion>) -> Record
         signature: finding.signature.clone(),
         severity: Some(finding.severity),
         summary: Some(finding.summary.clone()),
-        nearest: finding.nearest.as_ref().map(|it| diff([&case.bytes, it])).filter(|diff| !diff.is_empty()),
+        nearest: finding
+            .nearest
+            .iter()
+            .map(|it| diff([&case.bytes, it]))
+            .filter(|diff| !diff.is_empty())
+            .min_by_key(|diff| diff.lines().count()),
         covers: finding.cover.clone(),
         family: diverging.filter(|(engine, _)| engine.family != engine.name).map(|(engine, _)| engine.family.clone()),
         stderr: diverging.and_then(|(_, comparison)| stderr_of(comparison)),

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -14,7 +13,6 @@ use crate::corpus::{self, Added, Record, Store};
 use crate::engines::Registry;
 use crate::fuzzing::Target;
 use crate::fuzzing::artifact::{Artifact, Results, Step, infer_target};
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -83,7 +81,12 @@ impl Keeper<'_> {
             Err(finding) => return self.keep(&finding, true).map(Outcome::of),
         };
         let plural = if cases.len() == 1 { "" } else { "s" };
-        say(&format!("{}: {} module{plural} of {}", self.file.display(), cases.len(), artifact.target))?;
+        super::print_lines([format!(
+            "{}: {} module{plural} of {}",
+            self.file.display(),
+            cases.len(),
+            artifact.target
+        )])?;
         (1..).zip(&cases).try_for_each(|(number, case)| self.write_module(number, case))?;
         let mut has_found = false;
         for (nth, case) in cases.iter().enumerate() {
@@ -93,8 +96,10 @@ impl Keeper<'_> {
             }
         }
         if self.shown.is_empty() {
-            say("nothing diverges, hangs or crashes: the fault is fixed, shows only in the target's own build, \
-                 or the artifact is from another version")?;
+            super::print_lines([
+                "nothing diverges, hangs or crashes: the fault is fixed, shows only in the target's own build, \
+                 or the artifact is from another version",
+            ])?;
         }
         Ok(Outcome::of(has_found))
     }
@@ -115,13 +120,8 @@ impl Keeper<'_> {
             _ => format!("known: {}", record.signature),
         };
         if self.shown.insert(record.signature.clone()) {
-            say(&heading)?;
-            record.to_text().lines().try_for_each(say)?;
+            super::print_lines([&*heading].into_iter().chain(record.to_text().lines()))?;
         }
         Ok(matches!(added, Some(Added::New(_))))
     }
-}
-
-fn say(line: &str) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", printable(line))?)
 }

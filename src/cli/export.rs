@@ -1,6 +1,5 @@
 //! `export`: writes cases for another test runner.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
@@ -9,7 +8,6 @@ use super::Outcome;
 use super::options::FeatureOption;
 use crate::engines::Registry;
 use crate::report::Export;
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -60,7 +58,7 @@ pub(super) fn run(mut args: Args, registry: &Registry) -> Result<Outcome> {
         export.sharpen(&named, registry)?.iter().for_each(|warning| super::note(&format!("warning: {warning}")));
     }
     let count = export.write(&args.output, args.definitions)?;
-    writeln!(io::stdout(), "wrote {count} modules to {}", printable(&args.output.to_string_lossy()))?;
+    super::print_lines([format!("wrote {count} modules to {}", args.output.display())])?;
     ensure!(export.problems.is_empty(), "what could not be read is left out");
     Ok(Outcome::Fine)
 }

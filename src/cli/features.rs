@@ -1,12 +1,10 @@
 //! `features`: what a module needs.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use anyhow::Result;
 
 use super::{Outcome, for_each_file};
-use crate::text::printable;
 use crate::{corpus, format};
 
 #[derive(clap::Args)]
@@ -23,7 +21,7 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         let (Ok(text) | Err(text)) = &needs;
         // A lone list can go straight to --features.
         let name = if args.files.len() == 1 && needs.is_ok() { String::new() } else { format!("{}: ", file.display()) };
-        text.lines().try_for_each(|line| writeln!(io::stdout(), "{}", printable(&format!("{name}{line}"))))?;
+        super::print_lines(text.lines().map(|line| format!("{name}{line}")))?;
         Ok(Outcome::of(needs.is_err()))
     })
 }

@@ -165,8 +165,8 @@ fn run(cli: Cli, linked: Vec<Engine>) -> Result<Outcome> {
 }
 
 /// The lines may hold text from a module, a file name or an engine.
-fn print_lines(lines: &[String]) -> io::Result<()> {
-    lines.iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line)))
+fn print_lines(lines: impl IntoIterator<Item = impl AsRef<str>>) -> io::Result<()> {
+    lines.into_iter().try_for_each(|line| writeln!(io::stdout(), "{}", printable(line.as_ref())))
 }
 
 fn print_error(error: &anyhow::Error) {

@@ -1,16 +1,12 @@
 //! `wasm-verdict oracles`
 
-use std::io::{self, Write};
-
 use anyhow::Result;
 
 use super::Outcome;
 use crate::engines::Registry;
 use crate::oracle::Support;
-use crate::text::printable;
 
 pub(super) fn run(registry: &Registry) -> Result<Outcome> {
-    let mut out = io::stdout().lock();
     let inventory = registry.inventory();
     let width = inventory.iter().map(|(name, _)| name.len()).max().unwrap_or_default();
     for (name, engine) in inventory {
@@ -26,7 +22,7 @@ pub(super) fn run(registry: &Registry) -> Result<Outcome> {
             }
             Err(error) => format!("unavailable: {error:#}"),
         };
-        writeln!(out, "{name:width$}  {}", printable(&line))?;
+        super::print_lines([format!("{name:width$}  {line}")])?;
     }
     let backends = registry.backend_names().join(", ");
     super::note(&format!("behind the validator, by name or as `backends`: {backends}"));

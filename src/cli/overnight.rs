@@ -18,7 +18,7 @@ use crate::report::Report;
 
 /// How long a campaign may take after its time to finish its findings. Nobody waits for it, so this only bounds an
 /// engine that is too slow to be triaged.
-const GRACE: Duration = Duration::from_secs(3600);
+const TIME_TO_FINISH: Duration = Duration::from_secs(3600);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -69,7 +69,7 @@ fn campaigns(
     let (started, mut summaries) = (Instant::now(), Vec::new());
     let against = |oracle: &str, time| {
         let campaign = fuzz::Args::against(oracle, time, jobs, &night.corpus);
-        fuzz::run_until(campaign, registry, GRACE, night.stop.clone())
+        fuzz::run_until(campaign, registry, TIME_TO_FINISH, night.stop.clone())
     };
     if let Some(turn) = backend_turn(time, registry.backend_names().len()) {
         for name in registry.backend_names().into_iter().take_while(|_| !night.stop.is_raised()) {

@@ -1,6 +1,5 @@
 //! `report`: writes the corpus and the last run as a page.
 
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
@@ -8,7 +7,6 @@ use anyhow::Result;
 use super::Outcome;
 use crate::corpus::write_atomically;
 use crate::report::Report;
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -32,6 +30,6 @@ pub(super) fn run(args: Args) -> Result<Outcome> {
         super::note(&format!("warning: {problem}"));
     }
     write_atomically(&args.output, page.as_bytes())?;
-    writeln!(io::stdout(), "wrote {}", printable(&args.output.to_string_lossy()))?;
+    super::print_lines([format!("wrote {}", args.output.display())])?;
     Ok(Outcome::Fine)
 }

@@ -29,14 +29,8 @@ pub(super) fn follow_own_verdict(problem: &mut Problem<'_>) {
     let mut own = Problem::new(problem.best.clone(), problem.dialect, &mut keeps, problem.must_stop);
     own.may_take_shortcut = false;
     wasm::shrink(&mut own);
-    let (mut first, mut end) = (0, steps.len());
-    let mut guess = end.saturating_sub(1);
-    while first < end {
-        if problem.attempt_if_no_larger(std::mem::take(&mut steps[guess])) {
-            first = guess + 1;
-        } else {
-            end = guess;
-        }
-        guess = first + (end - first) / 2;
+    if !steps.pop().is_some_and(|last| problem.attempt_if_no_larger(last)) {
+        // The problem keeps the last step that the test takes.
+        _ = steps.partition_point(|step| problem.attempt_if_no_larger(step.clone()));
     }
 }

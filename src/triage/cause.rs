@@ -21,8 +21,8 @@ use crate::wasm::{self, ops};
 
 /// So many probes are asked of each family that is far from the fault.
 const SAMPLE: usize = 8;
-/// So many rules that go unchecked in dead code alone are no longer separate oversights.
-const UNRELATED_RULES: usize = 4;
+/// So many faults that show in dead code alone are no longer separate oversights.
+pub(super) const UNRELATED: usize = 4;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(super) enum Mistake {
@@ -140,6 +140,11 @@ impl Cause {
         self.recorded.is_in_dead_code()
     }
 
+    /// Whether it needs dead code, and the checklist shows it at no instruction.
+    pub fn is_unprobed_in_dead_code(&self) -> bool {
+        self.is_in_dead_code() && self.reach.is_empty()
+    }
+
     /// Whether its module has nothing but scaffolding.
     pub fn is_plain(&self) -> bool {
         self.mistake == Mistake::Trigger && !self.needs.has_notable()
@@ -206,9 +211,8 @@ impl Cause {
     }
 
     fn is_at_same_instruction(&self, other: &Cause) -> bool {
-        let reaches =
-            |one: &Cause, site: Site| one.site == Some(site) || (one.scope != Scope::Any && one.reach.contains(&site));
-        other.site.is_some_and(|site| site.is_code && reaches(self, site)) && self.scope != Scope::Any
+        self.scope != Scope::Any
+            && other.site.is_some_and(|site| site.is_code && (self.site == other.site || self.reach.contains(&site)))
     }
 
     fn has_same_trigger(&self, other: &Cause, is_within_scope: bool) -> bool {
@@ -357,7 +361,7 @@ fn misjudged_relations(subject: &mut Subject, is_dead: bool) -> Asked<Vec<Relati
 fn unchecked_in_dead_code(subject: &mut Subject) -> Asked<Vec<Rule>> {
     // So many faults in dead code that no new probe shows are probably forms of one lax stack.
     let causes = subject.entries.iter().flat_map(|entry| &entry.causes);
-    if causes.filter(|it| it.is_in_dead_code() && it.reach.is_empty()).count() >= UNRELATED_RULES {
+    if causes.filter(|it| it.is_unprobed_in_dead_code()).count() >= UNRELATED {
         return Ok(vec![Rule::TypeMismatch]);
     }
     let mut is_mostly_missed = |rule: Rule, place| -> Asked<bool> {
@@ -374,5 +378,5 @@ fn unchecked_in_dead_code(subject: &mut Subject) -> Asked<Vec<Rule>> {
             rules.push(check_of(rule));
         }
     }
-    Ok(if rules.len() >= UNRELATED_RULES { rules } else { Vec::new() })
+    Ok(if rules.len() >= UNRELATED { rules } else { Vec::new() })
 }

@@ -101,8 +101,8 @@ pub(crate) struct Finding {
     /// One sentence: what the engine gets wrong, and how far that reaches.
     pub summary: String,
     pub cover: Option<Cover>,
-    /// The nearest module that the engine gets right.
-    pub nearest: Option<Vec<u8>>,
+    /// Modules one edit away that the engine gets right. The case shows the one with the shortest diff.
+    pub nearest: Vec<Vec<u8>>,
     /// Whether the engine gives our outcome once the module's dead code is gone.
     pub contradicts_itself: bool,
 }

@@ -1,6 +1,6 @@
 //! From a divergence that no record explains to a case: a new one, or one of this run that it joins.
 
-use super::cause::Cause;
+use super::cause::{Cause, UNRELATED};
 use super::cover::{Cover, Pattern};
 use super::known::{Entry, Hangs, Origin};
 use super::nearest::nearest;
@@ -142,10 +142,19 @@ impl Triage {
         if let Some(entry) = entries.iter().position(|entry| joinable(entry, &|cause| cause.includes(&found.cause))) {
             return Ok(Some(entry));
         }
+        let is_alike =
+            |cause: &Cause| cause.verdict == found.cause.verdict && cause.wording.is_like(&found.cause.wording);
+        // So many refusals in the same words are probably one wrong state of the engine, which any instruction may show.
+        let is_form = |cause: &Cause| is_alike(cause) && cause.is_unprobed_in_dead_code();
+        if found.cause.verdict == VerdictKind::Reject
+            && probe.is_none()
+            && is_form(&found.cause)
+            && let Some(entry) = (0..entries.len()).filter(|&nth| joinable(&entries[nth], &is_form)).nth(UNRELATED - 1)
+        {
+            return Ok(Some(entry));
+        }
         // A fault that needs only scaffolding shows through many instructions, which a reduction had to keep.
-        let may_be = |cause: &Cause| {
-            cause.is_plain() && cause.verdict == found.cause.verdict && cause.wording.is_like(&found.cause.wording)
-        };
+        let may_be = |cause: &Cause| cause.is_plain() && is_alike(cause);
         let needs_no_more = found
             .patterns
             .iter()
@@ -241,7 +250,7 @@ impl Finding {
             contradicts_itself: witness.is_of_run() && cause.is_in_dead_code(),
             diverging: Some((engine.clone(), witness.comparison.clone())),
             cover: None,
-            nearest: None,
+            nearest: Vec::new(),
             case,
         }
     }

@@ -35,7 +35,7 @@ pub(crate) fn own_finding(case: &Case, interrupt: &Interrupt) -> Option<Finding>
         severity: Severity::of(verdict, &ours),
         summary,
         cover: None,
-        nearest: None,
+        nearest: Vec::new(),
         contradicts_itself: false,
     })
 }

@@ -260,6 +260,22 @@ fn many_forms_of_a_lax_stack_in_dead_code_that_no_probe_shows_end_in_one_case() 
 }
 
 #[test]
+fn many_refusals_of_dead_code_in_the_same_words_that_no_probe_shows_end_in_one_case() {
+    const LOSES_OPERAND: Fault = |seen| {
+        let module = edit::parse(seen.bytes, Bodies::Parsed);
+        let names: Vec<&str> = module.descendants().filter_map(Node::op).map(|op| op.name).collect();
+        let after =
+            names.windows(3).find(|run| run[..2] == ["unreachable", "i64.clz"] && run[2].starts_with("i64."))?;
+        Some(Verdict::Reject(if after[2] == "i64.xor" { "another complaint" } else { "operand lost" }.to_owned()))
+    };
+    let case =
+        |name| Case::wasm(wat::parse_str(format!("(func unreachable i64.clz i64.{name} drop)")).unwrap(), FEATURES);
+    let names = ["eqz", "eq", "extend8_s", "lt_u", "add", "rotl", "div_s", "xor"];
+    let found = findings(engine(&[LOSES_OPERAND]), Vec::new(), names.into_iter().map(case));
+    assert!(found.len() == 5 && found[4].signature.contains("xor"), "{:?}", causes(&found));
+}
+
+#[test]
 fn a_wrong_type_is_blamed_on_its_maker_and_not_on_what_passes_it_on() {
     gives(&[LOWERS_NULLS], &["accept/live/result-of:ref.null"]);
 }

@@ -127,7 +127,7 @@ dimensions! {
     MaxElements64 "table64-maximum" Value, Most(u64::MAX), "elements in a 64-bit table's maximum" "(table i64 0 0 funcref)";
     Offset "offset" Value, Most(u32::MAX as u64), "bytes in the offset of an access"
         "(memory 0) (func (result i32) i32.const 0 i32.load)";
-    Constant "constant" Value, Most(i64::MAX as u64), "in the magnitude of a constant" "(func (result i64) i64.const 0)";
+    Constant "constant" Value, Most(i64::MAX as u64), "units in the magnitude of a constant" "(func (result i64) i64.const 0)";
     BodySize "body-size" Bytes, Api(Limit::BodySize), "bytes in a function's body" "(func)";
     SectionSize "section-size" Bytes, Most(1 << 21), "bytes in a section"
         "(memory 9) (data (i32.const 0)) (data (i32.const 0)) (data (i32.const 0)) (data (i32.const 0))";

@@ -177,9 +177,9 @@ impl Export {
                 || Runner::start(&registry.resolve(std::slice::from_ref(oracle))?.remove(0), &Default::default());
             let reason = match runners.entry(oracle.clone()).or_insert_with(start) {
                 Err(_) => "it is not installed or configured, so no variant of the module was tried on it",
-                Ok(runner) => match item.sharpen(runner)? {
-                    true => continue,
-                    false => "it shows the bug on no variant of the module that links and has a call",
+                Ok(runner) => match item.sharpen(&header, runner)? {
+                    Some(reason) => reason,
+                    None => continue,
                 },
             };
             item.remarks.push(format!("This script may pass in the test runner of {oracle}: {reason}."));

@@ -6,7 +6,7 @@
 use anyhow::Result;
 
 use super::{Item, runner};
-use crate::corpus::{Assertion, spectest};
+use crate::corpus::{Assertion, Header, spectest};
 use crate::edit::host::HostLimits;
 use crate::edit::{self, Bodies, Node, code, sized, with_unsigned};
 use crate::format::Dialect;
@@ -15,6 +15,7 @@ use crate::triage::Wording;
 use crate::wasm::module::section::{CODE, EXPORT, FUNCTION, IMPORT, TYPE};
 use crate::wasm::types::Space;
 
+const NO_CALL: &str = "the module's functions cannot be called, and a runner may compile only those that are";
 const MOST_CALLS: usize = 8;
 const LOCAL_GET: &[u8] = b"\x20";
 const CALL: &[u8] = b"\x10";
@@ -32,18 +33,18 @@ impl Item {
         }
     }
 
-    /// Takes the first variant on which the engine goes wrong as the case records. Returns whether there is one.
-    pub(super) fn sharpen(&mut self, engine: &mut Runner) -> Result<bool> {
-        let Some(header) = &self.header else { return Ok(false) };
+    /// Takes the first variant on which the engine goes wrong as the case records. Returns why the script may
+    /// still pass, if it may.
+    pub(super) fn sharpen(&mut self, header: &Header, engine: &mut Runner) -> Result<Option<&'static str>> {
         let (name, dialect) = (engine.engine.name.clone(), Dialect::Wasm(self.features));
         let recorded = header.oracles.get(&name).map(|said| Wording::new(&said.message));
         let variants = linkable(&self.module).flat_map(|module| match self.assertion {
-            Assertion::Valid => [MOST_CALLS, 0].map(|calls| {
-                with_run(&module, calls).and_then(|module| Some((Some(runner::outcome(&module)?), module)))
+            Assertion::Valid => [(MOST_CALLS, None), (0, Some(NO_CALL))].map(|(calls, doubt)| {
+                with_run(&module, calls).and_then(|module| Some((Some(runner::outcome(&module)?), module, doubt)))
             }),
-            _ => [Some((None, module)), None],
+            _ => [Some((None, module, None)), None],
         });
-        for (outcome, module) in Vec::from_iter(variants.flatten()) {
+        for (outcome, module, doubt) in Vec::from_iter(variants.flatten()) {
             let input = Input { bytes: &module, dialect };
             let is_same_class = engine.in_house.validate(input).class() == self.assertion.class();
             let said = engine.compare(input, Patience::Once)?;
@@ -53,10 +54,10 @@ impl Item {
                 && recorded.as_ref().is_none_or(|it| it.is_like(&Wording::new(said.verdict.message())))
             {
                 (self.module, self.outcome) = (module, outcome);
-                return Ok(true);
+                return Ok(doubt);
             }
         }
-        Ok(false)
+        Ok(Some("it shows the bug on no variant of the module that links and has a call"))
     }
 }
 
@@ -72,12 +73,15 @@ fn linkable(module: &[u8]) -> impl Iterator<Item = Vec<u8>> {
     [defined.unwrap_or_else(|| module.to_vec())].into_iter().chain(imported)
 }
 
-/// The module with an export `run`, which calls up to so many of its last functions with default arguments, and returns 0.
+/// The module with an export `run`, which calls up to so many of its functions with default arguments, and returns 0.
+/// A trap ends the calls, so the largest function, which is the likeliest to have the fault, comes first.
 fn with_run(module: &[u8], calls: usize) -> Option<Vec<u8>> {
     let mut tree = edit::parse(module, Bodies::Raw);
     let (imported, defined) = (tree.imported(Space::Function), tree.entries(CODE).len());
     let (mut locals, mut body) = (Vec::new(), Vec::new());
-    for nth in (0..defined).rev().take(calls) {
+    let mut order = Vec::from_iter(0..defined);
+    order.sort_by_cached_key(|&nth| tree.entries(CODE)[nth].encode().len());
+    for nth in order.into_iter().rev().take(calls) {
         for parameter in tree.signature_of_body(nth)?.0 {
             body.extend(with_unsigned(LOCAL_GET, locals.len()));
             locals.push(parameter.clone());

@@ -60,6 +60,9 @@ fn a_case_names_its_instruction_and_shows_the_evidence() {
     let found = findings(running(&[LOAD16]), Vec::new(), [module(&format!("{stores} {in_loop}"))].into_iter());
     assert_eq!(causes(&found), ["result/run/i64.load16_s"]);
     assert_eq!(found[0].summary, "faulty computes i64.load16_s of the bytes 00 80 as 32768. It should be -32768.");
+    let outcome = |bytes| Expected::of(Input { bytes, ..Input::of(&found[0].case) }, &mut Default::default());
+    let nearest = outcome(&found[0].nearest[0]).unwrap().unwrap();
+    assert_eq!(nearest.outcome, Verdict::Result("-32768".to_owned()));
 
     let found =
         findings(running(&[STORE]), Vec::new(), [module(&format!("{stores} i32.const 8 i64.load"))].into_iter());
