@@ -18,6 +18,7 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:extern-kind", "at:export"] },
+;;!   { verdict = "accept", needs = ["rule:extern-kind", "at:import"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-extern-kind-2b4e158a",

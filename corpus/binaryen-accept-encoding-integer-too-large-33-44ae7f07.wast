@@ -19,6 +19,14 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:type"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:code"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:try_table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:block"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:loop"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null@global"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:element"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:global"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:import"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-large-89b02059",

@@ -20,6 +20,8 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:table"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:type"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:global"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:element"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

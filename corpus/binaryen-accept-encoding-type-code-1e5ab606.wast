@@ -45,6 +45,7 @@
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:import"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:table"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:global"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@table"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-type-code-1407837f",

@@ -20,6 +20,7 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["after:block"] },
+;;!   { verdict = "accept", needs = ["after:try_table"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-branch-arity-br_table-dead-502e3820",

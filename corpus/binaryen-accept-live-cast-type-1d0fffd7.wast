@@ -20,6 +20,7 @@
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "relation:nullability"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "found:(ref null func)"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "relation:defined-types"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast_fail", "found:(ref any)"] },
 ;;! ]
 (assert_invalid
   (module

@@ -18,6 +18,13 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:immutable-field", "at:struct.set"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:array-data", "at:array.init_data"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:immutable-array"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.fill", "found:(ref null none)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.set", "found:(ref null none)"] },
+;;!   { verdict = "accept", needs = ["rule:tail-call-results", "at:return_call_ref"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:type-kind", "at:array.copy"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:type-kind", "at:array.init_data"], all-probes = true },
 ;;! ]
 (assert_invalid
   (module

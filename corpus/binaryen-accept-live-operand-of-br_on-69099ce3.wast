@@ -20,6 +20,8 @@
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast", "found:defined"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_null", "relation:nullability"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_non_null", "relation:nullability"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_non_null", "found:(ref null array)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_non_null", "place:dead", "found:(ref null array)"] },
 ;;! ]
 (assert_invalid
   (module

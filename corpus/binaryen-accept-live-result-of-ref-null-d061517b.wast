@@ -18,6 +18,8 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["after:ref.null"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "found:(ref null any)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "relation:heap-types", "found:(ref null func)"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-array-data-array.init_data-3fd42e0c",

@@ -23,6 +23,7 @@
 ;;!   { verdict = "accept", needs = ["after:select"] },
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref null none)"] },
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "relation:heap-types"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref null nofunc)"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-cast-type-br_on_cast-125db8e8",

@@ -18,6 +18,7 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:unknown-local", "at:local.get"] },
+;;!   { verdict = "accept", needs = ["rule:unknown-local", "at:local.tee"] },
 ;;! ]
 (assert_invalid
   (module

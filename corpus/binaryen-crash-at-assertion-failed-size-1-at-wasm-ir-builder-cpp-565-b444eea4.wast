@@ -30,6 +30,7 @@
 ;;!   { verdict = "crash", needs = ["instruction:struct.get"], message = "fatal-memory-access-out-bounds" },
 ;;! ]
 ;;! covers.probes = [
+;;!   "crash invalid-unknown-field-struct.get-27d551ab",
 ;;!   "crash invalid-unknown-field-struct.get-31a32dfc",
 ;;!   "crash invalid-unknown-field-struct.get-5be71dc0",
 ;;!   "crash invalid-unknown-field-struct.get-aa53c319",

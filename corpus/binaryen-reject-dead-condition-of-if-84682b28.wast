@@ -21,6 +21,8 @@
 ;;!   { verdict = "reject", needs = ["instruction:br_on_null", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
 ;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
 ;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_null", "instruction:if", "code:dead"], message = "vector" },
+;;!   { verdict = "reject", needs = ["instruction:if", "instruction:try_table", "code:dead"], message = "wasm-validator-error-with-value-and-last-element-must-match" },
 ;;! ]
 (module
   (func

@@ -18,6 +18,7 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "timeout", needs = ["at:module", "huge-count:data-count", "section:data-count"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:code", "section:data-count", "section:function", "section:type"] },
 ;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version

@@ -81,6 +81,11 @@
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:br_on_cast_fail", "place:dead"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try_table", "place:dead"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:loop"] },
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:block"] },
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:else"] },
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:if"] },
+;;!   { verdict = "accept", needs = ["rule:nesting", "at:delegate", "place:dead"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-missing-else-if-dead-0e5ef423",

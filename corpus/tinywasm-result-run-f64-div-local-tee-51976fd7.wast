@@ -17,6 +17,7 @@
 ;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:f64.div", "run:local.tee"] },
+;;!   { verdict = "result", needs = ["run:f64.add", "run:local.tee"] },
 ;;! ]
 (module
   (export "run" (func 0))

@@ -39,6 +39,15 @@
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:if"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:block"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:loop"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:code"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:table"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@global"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:select", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@table"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:global"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:import"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:select"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-type-code-93e20551",

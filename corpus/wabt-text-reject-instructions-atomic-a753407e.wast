@@ -20,6 +20,9 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:memory.atomic.notify", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.cmpxchg_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.or_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:memory.atomic.wait32", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

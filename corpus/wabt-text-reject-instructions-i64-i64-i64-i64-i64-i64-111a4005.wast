@@ -18,6 +18,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "scaffolding:drop", "type:i64"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
+;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "value:mutability=1"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;! ]
 (module
   (type (func (result i64)))

@@ -15,6 +15,15 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:i32.atomic.rmw.and"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.rmw.cmpxchg"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.rmw16.cmpxchg_u"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.rmw16.xor_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw8.or_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw8.xor_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.store"] },
+;;!   { verdict = "trap", needs = ["run:i32.atomic.rmw8.sub_u"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw.or"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw16.add_u"] },
 ;;! ]
 (module
   (memory 1)

@@ -15,6 +15,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:v128.load32_splat"] },
+;;!   { verdict = "result", needs = ["run:v128.load16_splat"] },
 ;;! ]
 (module
   (memory 1)

@@ -17,6 +17,11 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "trap", needs = ["run:array.get", "run:array.new_default", "run:array.new_fixed", "run:br_if", "run:ref.cast"] },
+;;!   { verdict = "trap", needs = ["run:array.get", "run:array.new", "run:array.new_fixed", "run:br_if", "run:ref.cast"] },
+;;!   { verdict = "trap", needs = ["run:array.get_u", "run:array.new_default", "run:array.new_fixed", "run:br_if"] },
+;;!   { verdict = "result", needs = ["run:array.len", "run:array.new", "run:array.new_default", "run:array.new_fixed", "run:br", "run:br_if", "run:ref.cast"] },
+;;!   { verdict = "result", needs = ["run:array.len", "run:array.new", "run:array.new_default", "run:array.new_fixed", "run:br_if", "run:call", "run:struct.new"] },
+;;!   { verdict = "result", needs = ["run:array.new_default", "run:array.new_fixed", "run:br_if", "run:call", "run:ref.cast", "run:ref.i31", "run:struct.get_u", "run:struct.new"] },
 ;;! ]
 (module
   (type (array i32))
