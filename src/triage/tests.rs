@@ -261,17 +261,24 @@ fn many_forms_of_a_lax_stack_in_dead_code_that_no_probe_shows_end_in_one_case() 
 
 #[test]
 fn many_refusals_of_dead_code_in_the_same_words_that_no_probe_shows_end_in_one_case() {
+    const TAKERS: [&str; 8] = [
+        "i64.lt_u",
+        "i64.eq",
+        "i64.rotl",
+        "f32.convert_i64_s",
+        "f64.convert_i64_u",
+        "i64.mul",
+        "i64x2.splat",
+        "i64.xor",
+    ];
     const LOSES_OPERAND: Fault = |seen| {
         let module = edit::parse(seen.bytes, Bodies::Parsed);
         let names: Vec<&str> = module.descendants().filter_map(Node::op).map(|op| op.name).collect();
-        let after =
-            names.windows(3).find(|run| run[..2] == ["unreachable", "i64.clz"] && run[2].starts_with("i64."))?;
-        Some(Verdict::Reject(if after[2] == "i64.xor" { "another complaint" } else { "operand lost" }.to_owned()))
+        let run = names.windows(3).find(|run| run[..2] == ["unreachable", "i64.clz"] && TAKERS.contains(&run[2]))?;
+        Some(Verdict::Reject(if run[2] == "i64.xor" { "another complaint" } else { "operand lost" }.to_owned()))
     };
-    let case =
-        |name| Case::wasm(wat::parse_str(format!("(func unreachable i64.clz i64.{name} drop)")).unwrap(), FEATURES);
-    let names = ["eqz", "eq", "extend8_s", "lt_u", "add", "rotl", "div_s", "xor"];
-    let found = findings(engine(&[LOSES_OPERAND]), Vec::new(), names.into_iter().map(case));
+    let case = |name| Case::wasm(wat::parse_str(format!("(func unreachable i64.clz {name} drop)")).unwrap(), FEATURES);
+    let found = findings(engine(&[LOSES_OPERAND]), Vec::new(), TAKERS.into_iter().map(case));
     assert!(found.len() == 5 && found[4].signature.contains("xor"), "{:?}", causes(&found));
 }
 
