@@ -73,7 +73,7 @@ pub(crate) struct Campaign<'a> {
     /// `time` is by this clock.
     pub clock: Clock,
     pub time: Option<Duration>,
-    /// How long engines and reductions may go on after `time`.
+    /// How long engines and reductions may go on after `time`. The checklist may take half of that.
     pub grace: Duration,
     /// Raised from outside, to end the run.
     pub interrupt: Interrupt,
@@ -123,6 +123,7 @@ struct Run {
     findings: Arc<Mutex<Findings>>,
     clock: Clock,
     time: Option<Duration>,
+    grace: Duration,
     /// Raised from outside.
     interrupt: Interrupt,
     has_failed: AtomicBool,
@@ -138,7 +139,7 @@ impl Run {
     /// Whether to begin on more cases, whose triage may take `reserve`. Urgent ones may use half of the grace.
     fn has_time_for(&self, reserve: Duration, is_urgent: bool) -> bool {
         let end = |time: Duration| match is_urgent {
-            true => time.saturating_add(GRACE / 2),
+            true => time.saturating_add(self.grace / 2),
             false => time - reserve.saturating_sub(GRACE / 2).min(time / 4),
         };
         !self.is_stopped() && !self.deadline.is_due() && self.time.is_none_or(|time| self.clock.elapsed() < end(time))
@@ -164,7 +165,7 @@ impl Campaign<'_> {
         (findings.seed, findings.clock) = (loops.first().map(|first| first.plan.seed), clock.clone());
         let (findings, has_failed) = (Arc::new(Mutex::new(findings)), AtomicBool::new(false));
         let classes = registry.map(|registry| registry.config.known.clone()).unwrap_or_default();
-        let run = Arc::new(Run { given, classes, findings, clock, time, interrupt, has_failed, deadline });
+        let run = Arc::new(Run { given, classes, findings, clock, time, grace, interrupt, has_failed, deadline });
         let mut watch = Watch { run, loops: loops.into_iter().map(Arc::new).collect(), timeline: Vec::new(), observe };
         let outcome = watch.until_done(jobs);
         let summary = watch.summary();

@@ -16,8 +16,8 @@ use crate::fuzzing::Target;
 use crate::overnight::{Failure, Overnight, Summary, Totals};
 use crate::report::Report;
 
-/// How long a campaign may take after its time to finish its findings. Nobody waits for it, so this only bounds an
-/// engine that is too slow to be triaged.
+/// How long a campaign may take after its time to finish its checklist and its findings. Nobody waits for it, so this
+/// only bounds an engine that is too slow to be tested.
 const TIME_TO_FINISH: Duration = Duration::from_secs(3600);
 
 #[derive(clap::Args)]
