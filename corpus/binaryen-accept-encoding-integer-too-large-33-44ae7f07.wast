@@ -27,6 +27,8 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:element"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:global"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:import"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:select"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:table"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-large-89b02059",

@@ -22,6 +22,8 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:type"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:global"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:element"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.test"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:code"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

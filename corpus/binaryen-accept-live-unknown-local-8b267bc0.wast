@@ -19,6 +19,7 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:unknown-local", "at:local.get"] },
 ;;!   { verdict = "accept", needs = ["rule:unknown-local", "at:local.tee"] },
+;;!   { verdict = "accept", needs = ["rule:unknown-local", "at:local.set"] },
 ;;! ]
 (assert_invalid
   (module

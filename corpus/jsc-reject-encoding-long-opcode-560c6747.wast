@@ -17,6 +17,8 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:global"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:element", "section:type", "value:segment=5"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:table", "section:type", "value:form=94"] },
 ;;! ]
 ;; (module
 ;;   (global v128 v128.const i32x4 0x00000000 0x00000000 0x00000000 0x00000000)

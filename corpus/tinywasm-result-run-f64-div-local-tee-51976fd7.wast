@@ -18,6 +18,7 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:f64.div", "run:local.tee"] },
 ;;!   { verdict = "result", needs = ["run:f64.add", "run:local.tee"] },
+;;!   { verdict = "result", needs = ["run:i64x2.mul", "run:local.tee"] },
 ;;! ]
 (module
   (export "run" (func 0))

@@ -22,6 +22,10 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:type"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:block", "place:dead"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:element"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:loop"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try_table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:global"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@global"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

@@ -23,6 +23,16 @@
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.cmpxchg_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.or_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:memory.atomic.wait32", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw.xor", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw16.xor_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.load32_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw16.cmpxchg_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw.xor", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.add_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.store32", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.load", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw8.add_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:br", "instruction:call", "instruction:i32.atomic.load", "instruction:loop"], message = "writes-module-that-might-not" },
 ;;! ]
 (module definition
   (memory 0)

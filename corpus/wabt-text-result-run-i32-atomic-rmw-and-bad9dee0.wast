@@ -24,6 +24,8 @@
 ;;!   { verdict = "trap", needs = ["run:i32.atomic.rmw8.sub_u"] },
 ;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw.or"] },
 ;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw16.add_u"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.rmw.or"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.rmw8.or_u"] },
 ;;! ]
 (module
   (memory 1)

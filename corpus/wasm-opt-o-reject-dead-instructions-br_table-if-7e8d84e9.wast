@@ -25,6 +25,7 @@
 ;;!   { verdict = "reject", needs = ["instruction:br_on_cast_fail", "instruction:if", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
 ;;!   { verdict = "reject", needs = ["instruction:br", "instruction:if", "scaffolding:drop", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
 ;;!   { verdict = "reject", needs = ["instruction:br", "instruction:global.set", "instruction:i64x2.extract_lane", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:if", "code:dead", "type:i64"], message = "wasm-validator-error-unexpected-false-condition-must-valid-result-then" },
 ;;! ]
 (module
   (func

@@ -17,6 +17,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "trap", needs = ["run:call", "run:throw", "run:try_table", "code:dead"] },
+;;!   { verdict = "trap", needs = ["run:catch", "run:throw", "run:try", "code:dead"] },
 ;;! ]
 (module
   (type (func))

@@ -23,6 +23,7 @@
 ;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:if", "scaffolding:local.get", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
 ;;!   { verdict = "reject", needs = ["instruction:br_if", "instruction:if", "scaffolding:drop", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
 ;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:if", "scaffolding:drop", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_if", "instruction:if", "code:dead", "type:i64"], message = "wasm-validator-error-with-value-and-last-element-must-match" },
 ;;! ]
 (module
   (type (func (result i32)))

@@ -22,6 +22,9 @@
 ;;!   { verdict = "result", needs = ["run:array.len", "run:array.new", "run:array.new_default", "run:array.new_fixed", "run:br", "run:br_if", "run:ref.cast"] },
 ;;!   { verdict = "result", needs = ["run:array.len", "run:array.new", "run:array.new_default", "run:array.new_fixed", "run:br_if", "run:call", "run:struct.new"] },
 ;;!   { verdict = "result", needs = ["run:array.new_default", "run:array.new_fixed", "run:br_if", "run:call", "run:ref.cast", "run:ref.i31", "run:struct.get_u", "run:struct.new"] },
+;;!   { verdict = "result", needs = ["run:array.len", "run:array.new", "run:array.new_default", "run:br_if"] },
+;;!   { verdict = "result", needs = ["run:array.new_default", "run:br", "run:br_if", "run:struct.get_u", "run:struct.new", "run:struct.new_default"] },
+;;!   { verdict = "result", needs = ["run:br", "run:br_if", "run:ref.i31", "run:struct.get", "run:struct.new"] },
 ;;! ]
 (module
   (type (array i32))
