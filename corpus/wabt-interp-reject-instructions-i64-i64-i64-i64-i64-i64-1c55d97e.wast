@@ -21,6 +21,7 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:i64.add128", "type:defined"], message = "wasm-interp-error-type-mismatch-expected-but-got-onendexpr-callback" },
 ;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "value:mutability=1"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
+;;!   { verdict = "reject", needs = ["instruction:i64.add128"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;! ]
 (module
   (type (func (result i64 i64)))

@@ -20,6 +20,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:v128.load8_splat", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:v128.load32_zero", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

@@ -16,6 +16,7 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:v128.load32_splat"] },
 ;;!   { verdict = "result", needs = ["run:v128.load16_splat"] },
+;;!   { verdict = "trap", needs = ["run:v128.load8_splat"] },
 ;;! ]
 (module
   (memory 1)
