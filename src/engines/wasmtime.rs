@@ -59,10 +59,11 @@ impl Oracle for Wasmtime {
 
 /// Wasmtime 48 pops each operand of an `array.new_fixed` even in dead code, and nothing in this process could stop it.
 fn takes_seconds(input: Input<'_>) -> bool {
-    // Parsing each module would be slow, so its bytes must first look like the opcode, a type and a long count.
-    let may_be_huge = |bytes: &[u8]| matches!(bytes, [0xfb, 0x08, _, _, 0x80..=0xff, 0x80..=0xff]);
+    // Parsing each module would be slow, so its bytes must first look like the opcode. The count cannot be huge if the
+    // opcode's number, the type and the count take one byte each.
+    let may_be_huge = |bytes: &[u8]| matches!(bytes, [0xfb, 0x08 | 0x88, ..]) && !bytes[1..].is_ascii();
     input.bytes.len() < LARGE
-        && input.bytes.windows(6).any(may_be_huge)
+        && input.bytes.windows(4).any(may_be_huge)
         && Sizes::of(input.bytes).get(Dimension::FixedElements) >= 1 << 24
 }
 

@@ -123,6 +123,22 @@ fn wasmtime_is_not_left_to_pop_millions_of_operands_in_this_process() {
 }
 
 #[test]
+fn padding_does_not_hide_millions_of_operands_from_the_guard_of_wasmtime() {
+    let padded = |value: u8, padding: usize| match padding {
+        0 => vec![value],
+        _ => [vec![value | 0x80], vec![0x80; padding - 1], vec![0]].concat(),
+    };
+    for (in_opcode, in_type) in (0..5).flat_map(|first| (0..5).map(move |second| (first, second))) {
+        // No locals, `unreachable`, `array.new_fixed 0 16777216` and `drop`.
+        let body = [&b"\0\0\xfb"[..], &padded(8, in_opcode), &padded(0, in_type), b"\x80\x80\x80\x08\x1a\x0b"].concat();
+        let declarations = b"\0asm\x01\0\0\0\x01\x07\x02\x5e\x7f\0\x60\0\0\x03\x02\x01\x01";
+        let module = [&declarations[..], &[10, body.len() as u8 + 2, 1, body.len() as u8], &body].concat();
+        let word = |name| judge(&built_in(name), std::slice::from_ref(&module), Features::WASM3)[0].word();
+        assert_eq!(["wasmparser", "wasmtime"].map(word), ["accept", "abstain"], "{in_opcode}, {in_type}");
+    }
+}
+
+#[test]
 fn wasmtime_is_not_asked_about_a_mix_that_no_specification_has() {
     let without = |feature| judge(&built_in("wasmtime"), &[VALID], Features::WASM3.without(feature))[0].word();
     let layers = [Feature::ReferenceTypes, Feature::FunctionReferences, Feature::Gc];
