@@ -24,6 +24,7 @@
 ;;!   { verdict = "accept", needs = ["rule:stack-underflow", "at:end@element"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@element"] },
 ;;!   { verdict = "accept", needs = ["rule:type-kind", "at:struct.new_default@element"] },
+;;!   { verdict = "accept", needs = ["rule:constant-instruction", "at:nop@element"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-constant-global-global.get-dcabb0ec",

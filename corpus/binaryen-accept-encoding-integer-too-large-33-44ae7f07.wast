@@ -29,6 +29,14 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:import"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:select"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:br_on_cast_fail"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:if"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.test"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null@element"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:try"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.cast"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null@table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:br_on_cast"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-large-89b02059",

@@ -24,6 +24,17 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:element"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.test"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:code"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@global"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:block"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:if"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try_table"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:import"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:br_on_cast"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:loop"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:br_on_cast_fail"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.cast"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

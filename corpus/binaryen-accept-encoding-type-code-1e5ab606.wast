@@ -46,6 +46,8 @@
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:table"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:global"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@table"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@global"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@element"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-type-code-1407837f",

@@ -21,6 +21,9 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["after:block"] },
 ;;!   { verdict = "accept", needs = ["after:try_table"] },
+;;!   { verdict = "accept", needs = ["after:loop"] },
+;;!   { verdict = "accept", needs = ["after:if"] },
+;;!   { verdict = "accept", needs = ["after:try"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-branch-arity-br_table-dead-502e3820",

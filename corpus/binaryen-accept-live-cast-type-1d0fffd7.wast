@@ -21,6 +21,12 @@
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "found:(ref null func)"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "relation:defined-types"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast_fail", "found:(ref any)"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "found:defined"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref null noextern)"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast_fail", "found:(ref null none)"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref any)"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref null none)"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref null nofunc)"] },
 ;;! ]
 (assert_invalid
   (module

@@ -25,6 +25,12 @@
 ;;!   { verdict = "accept", needs = ["rule:tail-call-results", "at:return_call_ref"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:type-kind", "at:array.copy"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:type-kind", "at:array.init_data"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:element-type", "at:array.copy"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:return_call_ref"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:call_ref"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.set", "found:(ref null none)"] },
+;;!   { verdict = "accept", needs = ["after:call_ref"] },
+;;!   { verdict = "accept", needs = ["rule:unknown-field", "at:struct.get"] },
 ;;! ]
 (assert_invalid
   (module

@@ -18,6 +18,9 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["after:br_on_cast"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:local.set", "found:(ref null array)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:local.set", "place:dead", "found:(ref null array)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:local.set"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-cast-type-br_on_cast-125db8e8",

@@ -20,6 +20,17 @@
 ;;!   { verdict = "accept", needs = ["after:ref.null"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "found:(ref null any)"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "relation:heap-types", "found:(ref null func)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@table", "found:(ref null any)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i64.add@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@table", "relation:heap-types", "found:(ref null func)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "expected:(ref null noextern)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.new@global", "relation:heap-types"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@table", "found:(ref null exn)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:struct.new@table"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.new@global"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "found:(ref null exn)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:extern.convert_any@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:any.convert_extern@element"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-array-data-array.init_data-3fd42e0c",

@@ -25,6 +25,10 @@
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "value:segment=5"], message = "out-memory-passed-its-cap-mib" },
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1072324609", "huge-count:array.new_fixed", "value:segment=5"], message = "fatal-aborted-build-with-sassertions-for-more-info" },
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741817", "huge-count:array.new_fixed", "value:segment=5"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "constant:array.new_fixed"], message = "out-memory-passed-its-cap-mib" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1072324609", "huge-count:array.new_fixed", "value:form=64"], message = "fatal-aborted-build-with-sassertions-for-more-info" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741813", "huge-count:array.new_fixed", "instruction:array.new_fixed", "instruction:struct.new_default"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741818", "huge-count:array.new_fixed", "value:form=64"], message = "fatal-memory-access-out-bounds" },
 ;;! ]
 (assert_invalid
   (module

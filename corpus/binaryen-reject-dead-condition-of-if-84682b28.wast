@@ -23,6 +23,13 @@
 ;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "wasm-validator-error-unexpected-false-non-final-elements-returning-value" },
 ;;!   { verdict = "reject", needs = ["instruction:br_on_null", "instruction:if", "code:dead"], message = "vector" },
 ;;!   { verdict = "reject", needs = ["instruction:if", "instruction:try_table", "code:dead"], message = "wasm-validator-error-with-value-and-last-element-must-match" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_non_null", "instruction:if", "code:dead"], message = "vector" },
+;;!   { verdict = "reject", needs = ["instruction:if", "instruction:try_table", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_non_null", "instruction:if", "code:dead"], message = "wasm-validator-error-break-type-must-subtype-the-target-then" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_null", "instruction:if", "code:dead"], message = "wasm-validator-error-with-value-and-last-element-must-match" },
+;;!   { verdict = "reject", needs = ["instruction:if", "code:dead", "type:none"], message = "wasm-validator-error-value-type-must-correct" },
+;;!   { verdict = "reject", needs = ["instruction:if", "scaffolding:i32.const", "code:dead", "type:i64"], message = "wasm-validator-error-value-type-must-correct" },
+;;!   { verdict = "reject", needs = ["instruction:if", "code:dead"], message = "wasm-validator-error-value-type-must-correct" },
 ;;! ]
 (module
   (func

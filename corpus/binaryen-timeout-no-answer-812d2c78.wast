@@ -19,6 +19,10 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "timeout", needs = ["at:module", "huge-count:data-count", "section:data-count"] },
 ;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:code", "section:data-count", "section:function", "section:type"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "encoding:long:any", "encoding:long:type-code", "section:data-count", "section:type"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "encoding:empty:section", "section:data-count", "section:element", "section:global"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:data", "section:data-count"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:data-count", "section:type"] },
 ;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version

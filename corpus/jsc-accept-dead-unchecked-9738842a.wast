@@ -86,6 +86,9 @@
 ;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:else"] },
 ;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:if"] },
 ;;!   { verdict = "accept", needs = ["rule:nesting", "at:delegate", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:catch"] },
+;;!   { verdict = "accept", needs = ["rule:uninitialized-local", "place:dead", "after:try_table"] },
+;;!   { verdict = "accept", needs = ["rule:rethrow-label", "at:rethrow", "place:dead"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-missing-else-if-dead-0e5ef423",

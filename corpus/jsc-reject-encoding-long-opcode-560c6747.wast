@@ -19,6 +19,7 @@
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:global"] },
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:element", "section:type", "value:segment=5"] },
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:table", "section:type", "value:form=94"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:opcode", "section:table", "section:type", "value:form=95"] },
 ;;! ]
 ;; (module
 ;;   (global v128 v128.const i32x4 0x00000000 0x00000000 0x00000000 0x00000000)

@@ -22,6 +22,8 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:type"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:block", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:code"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:block"] },
 ;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version

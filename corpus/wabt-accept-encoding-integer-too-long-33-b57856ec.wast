@@ -26,6 +26,9 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try_table"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:global"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@global"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:block"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:code"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@element"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

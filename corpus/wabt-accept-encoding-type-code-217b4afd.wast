@@ -37,6 +37,7 @@
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:element"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:type"] },
 ;;!   { verdict = "accept", needs = ["rule:type-code", "at:global"] },
+;;!   { verdict = "accept", needs = ["rule:type-code", "at:ref.null@global"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-type-code-1407837f",

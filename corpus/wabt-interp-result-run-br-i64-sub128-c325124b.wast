@@ -15,6 +15,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:br", "run:i64.sub128"] },
+;;!   { verdict = "result", needs = ["run:br", "run:i64.add128"] },
 ;;! ]
 (module
   (export "run" (func 0))

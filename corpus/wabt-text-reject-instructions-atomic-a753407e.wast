@@ -58,6 +58,16 @@
 ;;!   { verdict = "reject", needs = ["instruction:i32.atomic.load16_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.xchg_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw32.or_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw.add", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.sub_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw32.xor_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.cmpxchg_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.or_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw.sub", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw8.sub_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.and_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw32.cmpxchg_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.xor_u", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

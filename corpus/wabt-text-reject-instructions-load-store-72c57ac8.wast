@@ -21,6 +21,10 @@
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:v128.load8_splat", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:v128.load32_zero", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:v128.load64_zero", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:v128.load64_splat", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:v128.load32_splat", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:v128.load16_splat", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

@@ -45,6 +45,12 @@
 ;;!   { verdict = "trap", needs = ["run:i32.atomic.rmw8.xchg_u"] },
 ;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw32.add_u"] },
 ;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw8.add_u"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.rmw16.and_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw16.or_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.load"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw16.xchg_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw32.cmpxchg_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw.xor"] },
 ;;! ]
 (module
   (memory 1)

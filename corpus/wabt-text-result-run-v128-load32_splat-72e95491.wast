@@ -17,6 +17,8 @@
 ;;!   { verdict = "result", needs = ["run:v128.load32_splat"] },
 ;;!   { verdict = "result", needs = ["run:v128.load16_splat"] },
 ;;!   { verdict = "trap", needs = ["run:v128.load8_splat"] },
+;;!   { verdict = "result", needs = ["run:v128.load64_zero"] },
+;;!   { verdict = "result", needs = ["run:v128.load32_zero"] },
 ;;! ]
 (module
   (memory 1)

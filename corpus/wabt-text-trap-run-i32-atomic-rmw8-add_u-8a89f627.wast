@@ -15,6 +15,9 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "trap", needs = ["run:i32.atomic.rmw8.add_u"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw.xor"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.load16_u"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw32.cmpxchg_u"] },
 ;;! ]
 (module
   (memory 0)

@@ -19,6 +19,8 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "abstain", message = "past a limit of the in-house validator" }
 ;;! covers.patterns = [
 ;;!   { verdict = "crash", needs = ["rule:stack-underflow", "size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "instruction:array.new_fixed"], message = "out-memory-passed-its-cap-mib" },
+;;!   { verdict = "crash", needs = ["module:valid", "size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "instruction:array.new_fixed", "code:dead"], message = "out-memory-passed-its-cap-mib" },
+;;!   { verdict = "crash", needs = ["module:valid", "size:array-new-fixed>=1073741822", "huge-count:array.new_fixed", "instruction:array.new_fixed", "code:dead"], message = "fatal-memory-access-out-bounds" },
 ;;! ]
 (assert_invalid
   (module

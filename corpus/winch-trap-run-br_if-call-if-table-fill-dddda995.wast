@@ -16,6 +16,7 @@
 ;;! oracles.winch = { version = "51.0.0", verdict = "trap", message = "wasm trap: wasm `unreachable` instruction executed" }
 ;;! covers.patterns = [
 ;;!   { verdict = "trap", needs = ["run:br_if", "run:call", "run:if", "run:table.fill"] },
+;;!   { verdict = "trap", needs = ["run:table.fill"] },
 ;;! ]
 (module
   (table 0 funcref)
