@@ -47,6 +47,10 @@
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast", "found:(ref null none)"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_null", "found:(ref null none)"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_null", "found:(ref null i31)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast", "relation:nullability", "found:(ref null extern)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast", "place:dead", "relation:nullability", "found:(ref null extern)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail", "found:(ref null noextern)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail", "place:dead", "found:(ref null noextern)"] },
 ;;! ]
 (assert_invalid
   (module

@@ -29,6 +29,9 @@
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1072324609", "huge-count:array.new_fixed", "value:form=64"], message = "fatal-aborted-build-with-sassertions-for-more-info" },
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741813", "huge-count:array.new_fixed", "instruction:array.new_fixed", "instruction:struct.new_default"], message = "fatal-memory-access-out-bounds" },
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741818", "huge-count:array.new_fixed", "value:form=64"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:i64.eqz"], message = "out-memory-passed-its-cap-mib" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:i64.const"], message = "out-memory-passed-its-cap-mib" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741808", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:i64.const"], message = "fatal-memory-access-out-bounds" },
 ;;! ]
 (assert_invalid
   (module

@@ -23,6 +23,7 @@
 ;;!   { verdict = "timeout", needs = ["huge-count:data-count", "encoding:empty:section", "section:data-count", "section:element", "section:global"] },
 ;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:data", "section:data-count"] },
 ;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:data-count", "section:type"] },
+;;!   { verdict = "timeout", needs = ["rule:section-size", "huge-count:data-count", "section:data-count"] },
 ;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version

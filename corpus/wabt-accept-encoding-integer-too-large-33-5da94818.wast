@@ -24,6 +24,8 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:block", "place:dead"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:code"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:block"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:element"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-large", "at:ref.null@global"] },
 ;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version

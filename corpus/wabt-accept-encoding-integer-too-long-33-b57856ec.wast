@@ -29,6 +29,7 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:block"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:code"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@element"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:if", "place:dead"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

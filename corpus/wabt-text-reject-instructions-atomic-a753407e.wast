@@ -68,6 +68,11 @@
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.and_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw32.cmpxchg_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw16.xor_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.sub_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw.xchg", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw8.cmpxchg_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw.or", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.store", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

@@ -20,6 +20,8 @@
 ;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "scaffolding:drop", "type:i64"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "value:mutability=1"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;!   { verdict = "reject", needs = ["instruction:i64.add128", "scaffolding:drop", "type:i64"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
+;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "instruction:select"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
+;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "instruction:memory.copy"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;! ]
 (module
   (type (func (result i64)))

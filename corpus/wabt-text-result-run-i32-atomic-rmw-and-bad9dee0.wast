@@ -51,6 +51,10 @@
 ;;!   { verdict = "result", needs = ["run:i64.atomic.rmw16.xchg_u"] },
 ;;!   { verdict = "result", needs = ["run:i64.atomic.rmw32.cmpxchg_u"] },
 ;;!   { verdict = "result", needs = ["run:i64.atomic.rmw.xor"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw32.xchg_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw8.and_u"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.store8"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.load32_u"] },
 ;;! ]
 (module
   (memory 1)

@@ -20,6 +20,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.load64_zero"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.atomic.rmw.add"] },
 ;;! ]
 ;; (module
 ;;   (type (func))

@@ -17,6 +17,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:br", "run:br_if", "run:struct.get", "run:struct.new", "run:struct.new_default"] },
+;;!   { verdict = "result", needs = ["run:array.get", "run:array.new", "run:array.new_default", "run:array.new_fixed", "run:br_if"] },
 ;;! ]
 (module
   (type (struct (field i64)))

@@ -25,6 +25,7 @@
 ;;!   { verdict = "result", needs = ["run:array.len", "run:array.new", "run:array.new_default", "run:br_if"] },
 ;;!   { verdict = "result", needs = ["run:array.new_default", "run:br", "run:br_if", "run:struct.get_u", "run:struct.new", "run:struct.new_default"] },
 ;;!   { verdict = "result", needs = ["run:br", "run:br_if", "run:ref.i31", "run:struct.get", "run:struct.new"] },
+;;!   { verdict = "trap", needs = ["run:array.get", "run:array.new", "run:array.new_default", "run:array.new_fixed", "run:br_if", "run:struct.new"] },
 ;;! ]
 (module
   (type (array i32))

@@ -36,6 +36,7 @@
 ;;! at https://bytecodealliance.org/security."""
 ;;! covers.patterns = [
 ;;!   { verdict = "crash", needs = ["instruction:i32.load", "instruction:memory.fill", "instruction:table.copy"], message = "signal-sigabrt-https-security" },
+;;!   { verdict = "crash", needs = ["instruction:call", "instruction:i64.load", "instruction:memory.init", "instruction:table.copy"], message = "signal-sigabrt-https-security" },
 ;;! ]
 (module
   (table 0 funcref)

@@ -16,6 +16,7 @@
 ;;! oracles.winch = { version = "51.0.0", verdict = "result", message = "0" }
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:br", "run:memory.atomic.notify"] },
+;;!   { verdict = "result", needs = ["run:if", "run:memory.atomic.notify"] },
 ;;! ]
 (module
   (type (func (result i32 i32 f64 i32 i32 i32 i32 funcref i32 f64)))
