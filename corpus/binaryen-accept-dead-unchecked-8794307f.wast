@@ -697,6 +697,15 @@
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.atomic.rmw8.sub_u", "place:dead"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.mul", "place:dead"] },
 ;;!   { verdict = "accept", needs = ["place:dead", "after:br_table"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.atomic.rmw16.or_u", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast_fail", "place:dead", "found:(ref null nofunc)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.shr_u", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.atomic.rmw.cmpxchg", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:delegate", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i64.atomic.rmw16.cmpxchg_u", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:catch", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.atomic.rmw16.cmpxchg_u", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:try", "place:dead"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-branch-arity-br_table-dead-502e3820",

@@ -25,6 +25,7 @@
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@element"] },
 ;;!   { verdict = "accept", needs = ["rule:type-kind", "at:struct.new_default@element"] },
 ;;!   { verdict = "accept", needs = ["rule:constant-instruction", "at:nop@element"] },
+;;!   { verdict = "accept", needs = ["rule:unexpected-end", "at:element"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-constant-global-global.get-dcabb0ec",

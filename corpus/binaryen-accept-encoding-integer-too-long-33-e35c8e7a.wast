@@ -35,6 +35,7 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:br_on_cast_fail"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:try"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.cast"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:select"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

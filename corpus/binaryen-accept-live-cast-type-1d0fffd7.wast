@@ -28,6 +28,7 @@
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref null none)"] },
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref null nofunc)"] },
 ;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast_fail", "found:(ref extern)"] },
+;;!   { verdict = "accept", needs = ["rule:cast-type", "at:br_on_cast", "found:(ref extern)"] },
 ;;! ]
 (assert_invalid
   (module

@@ -51,6 +51,10 @@
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast", "place:dead", "relation:nullability", "found:(ref null extern)"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail", "found:(ref null noextern)"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail", "place:dead", "found:(ref null noextern)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail", "found:(ref null struct)"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast_fail", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:br_on_cast"] },
 ;;! ]
 (assert_invalid
   (module

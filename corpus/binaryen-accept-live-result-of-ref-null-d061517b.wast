@@ -31,6 +31,9 @@
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:end@global", "found:(ref null exn)"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:extern.convert_any@element"] },
 ;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:any.convert_extern@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.new@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:i32.add@element"] },
+;;!   { verdict = "accept", needs = ["rule:type-mismatch", "at:array.new@table"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-array-data-array.init_data-3fd42e0c",

@@ -28,6 +28,9 @@
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref struct)"] },
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "relation:heap-types", "found:defined"] },
 ;;!   { verdict = "accept", needs = ["at:br_on_cast_fail", "relation:defined-types"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "found:(ref null noextern)"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "found:(ref null none)"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref null any)"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-cast-type-br_on_cast-125db8e8",

@@ -32,6 +32,7 @@
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:i64.eqz"], message = "out-memory-passed-its-cap-mib" },
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=16777217", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:i64.const"], message = "out-memory-passed-its-cap-mib" },
 ;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741808", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:i64.const"], message = "fatal-memory-access-out-bounds" },
+;;!   { verdict = "crash", needs = ["size:array-new-fixed>=1073741794", "huge-count:array.new_fixed", "instruction:array.new_fixed", "scaffolding:nop"], message = "fatal-memory-access-out-bounds" },
 ;;! ]
 (assert_invalid
   (module

@@ -30,6 +30,8 @@
 ;;!   { verdict = "reject", needs = ["instruction:if", "code:dead", "type:none"], message = "wasm-validator-error-value-type-must-correct" },
 ;;!   { verdict = "reject", needs = ["instruction:if", "scaffolding:i32.const", "code:dead", "type:i64"], message = "wasm-validator-error-value-type-must-correct" },
 ;;!   { verdict = "reject", needs = ["instruction:if", "code:dead"], message = "wasm-validator-error-value-type-must-correct" },
+;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "wasm-validator-error-break-type-must-subtype-the-target-result" },
 ;;! ]
 (module
   (func

@@ -19,6 +19,7 @@
 ;;!   { verdict = "reject", needs = ["instruction:table.init", "value:segment=3"], message = "wasm-validator-error-source-must-have-right-type-for-dest" },
 ;;!   { verdict = "reject", needs = ["instruction:table.init", "value:form=64"], all-probes = true },
 ;;!   { verdict = "accept", needs = ["rule:element-type", "at:table.init"] },
+;;!   { verdict = "accept", needs = ["rule:element-type", "at:array.new_elem", "relation:heap-types", "found:(ref func)"] },
 ;;! ]
 (module definition
   (table 0 funcref)

@@ -47,6 +47,14 @@
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.load8_s"] },
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.store"] },
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.atomic.rmw.sub"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.load8_u"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.atomic.load"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.load8x8_s"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.store16"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.load32_zero"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.atomic.rmw32.xchg_u"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.store16_lane"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.load8_u"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "reject valid-integer-too-long-i32.load-05dc7842",

@@ -19,6 +19,7 @@
 ;;! covers.checklist = "wasm3,threads,legacy-exceptions,wide-arithmetic"
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:catch", "instruction:rethrow", "instruction:try", "code:dead", "type:defined"], message = "doesn-parse-byte-target-exceeds-control-stack-size-index" },
+;;!   { verdict = "reject", needs = ["instruction:catch", "instruction:rethrow", "instruction:try", "scaffolding:block", "code:dead"], message = "doesn-parse-byte-target-exceeds-control-stack-size-index" },
 ;;! ]
 (module
   (type (func))

@@ -17,6 +17,7 @@
 ;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "result", needs = ["run:i64.shl"] },
+;;!   { verdict = "result", needs = ["run:i64.shr_s"] },
 ;;! ]
 (module
   (export "run" (func 0))

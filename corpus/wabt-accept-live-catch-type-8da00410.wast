@@ -20,6 +20,7 @@
 ;;! covers.checklist = "wasm2,tail-call,extended-const,multi-memory,memory64,relaxed-simd,exceptions,function-references,threads,legacy-exceptions,wide-arithmetic,custom-page-sizes"
 ;;! covers.patterns = [
 ;;!   { verdict = "accept", needs = ["rule:catch-type", "at:try_table", "relation:nullability"], all-probes = true },
+;;!   { verdict = "accept", needs = ["rule:catch-type", "at:try_table", "found:(ref null func)"], all-probes = true },
 ;;! ]
 (assert_invalid
   (module

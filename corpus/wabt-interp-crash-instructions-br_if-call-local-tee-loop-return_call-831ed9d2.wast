@@ -18,6 +18,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "crash", needs = ["instruction:br_if", "instruction:call", "instruction:local.tee", "instruction:loop", "instruction:return_call"], message = "out-memory-passed-its-cap-mib" },
+;;!   { verdict = "crash", needs = ["instruction:catch", "instruction:return_call", "instruction:throw", "instruction:try"], message = "signal-sigabrt-terminate-called-after-throwing-instance" },
 ;;! ]
 (module
   (export "run" (func 3))

@@ -73,6 +73,8 @@
 ;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw8.cmpxchg_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw.or", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.store", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.xor_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.store", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

@@ -22,6 +22,7 @@
 ;;!   { verdict = "reject", needs = ["instruction:i64.add128", "scaffolding:drop", "type:i64"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "instruction:select"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;!   { verdict = "reject", needs = ["instruction:i64.sub128", "instruction:memory.copy"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
+;;!   { verdict = "reject", needs = ["instruction:call_indirect", "instruction:i64.sub128"], message = "wasm-interp-error-type-mismatch-expected-but-got-endfunctionbody-callback" },
 ;;! ]
 (module
   (type (func (result i64)))

@@ -55,6 +55,8 @@
 ;;!   { verdict = "result", needs = ["run:i64.atomic.rmw8.and_u"] },
 ;;!   { verdict = "result", needs = ["run:i32.atomic.store8"] },
 ;;!   { verdict = "result", needs = ["run:i64.atomic.load32_u"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw.add"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw8.sub_u"] },
 ;;! ]
 (module
   (memory 1)

@@ -19,6 +19,7 @@
 ;;!   { verdict = "trap", needs = ["run:v128.load8_splat"] },
 ;;!   { verdict = "result", needs = ["run:v128.load64_zero"] },
 ;;!   { verdict = "result", needs = ["run:v128.load32_zero"] },
+;;!   { verdict = "result", needs = ["run:v128.load64_splat"] },
 ;;! ]
 (module
   (memory 1)
