@@ -120,6 +120,31 @@ fn only_the_listed_verdict_is_excused_and_not_once_fixed() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
+fn an_engine_that_never_ends_is_known_whichever_cap_stops_it() {
+    const PAST_THE_CAP: &str = "out of memory: passed its cap of 2048 MiB";
+    let hangs = ("sleep 600", "timeout = '2s'");
+    let grows = ("perl -e '$n = 2e8; $x = q(x) x $n; sleep 600'", "memory = '100MiB'\ntimeout = '60s'");
+    for ((runaway, caps), status, verdict, message, failures) in [
+        (hangs, "confirmed", "crash", PAST_THE_CAP, 0),
+        (grows, "confirmed", "timeout", "", 0),
+        (hangs, "confirmed", "crash", "signal: 11 (SIGSEGV)", 1),
+        (hangs, "fixed", "crash", PAST_THE_CAP, 1),
+    ] {
+        let case = format!(
+            ";;! format = 1\n;;! status = '{status}'\n;;! diverges = {{ mine = '{verdict}' }}\n\
+             ;;! oracles.mine = {{ verdict = '{verdict}', message = '{message}' }}\n(module (func (export \"stuck\")))"
+        );
+        let script = format!(r#"if grep -q stuck "$1"; then {runaway}; fi; "$0" validate "$1""#);
+        let program = env!("CARGO_BIN_EXE_wasm-verdict");
+        let engine = format!("[oracle.mine]\ncommand = ['sh', '-c', {script:?}, {program:?}, '{{}}']\n{caps}");
+        let project = Project::with(&[("a.wast", &case)]);
+        fs::write(project.0.path().join("wasm-verdict.toml"), &engine).unwrap();
+        assert_eq!(project.json(&["--oracles", "mine"], failures)["failures"], failures, "{engine}\n{case}");
+    }
+}
+
+#[test]
 fn update_changes_only_what_has_gone() {
     let before = "\u{feff};; Licence.
 ;;!format=1

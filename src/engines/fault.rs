@@ -11,6 +11,9 @@ use crate::oracle::{Answer, Verdict};
 /// running out of memory counts as a limit, not as a bug.
 const FAIR_EXPANSION: u64 = 1000;
 
+/// How the message of a crash begins if the memory cap has ended the process.
+pub(crate) const PAST_MEMORY_CAP: &str = "out of memory: passed its cap";
+
 #[derive(Debug)]
 pub(crate) enum Fault {
     CannotStart(io::Error),
@@ -39,9 +42,7 @@ impl Fault {
             Fault::OutOfMemory(cap) if size as u64 > cap / FAIR_EXPANSION => {
                 Verdict::Abstain("limit: the memory cap, on a large module".to_owned()).into()
             }
-            Fault::OutOfMemory(cap) => {
-                crash(&format!("out of memory: passed its cap of {} MiB", cap >> 20), None, String::new())
-            }
+            Fault::OutOfMemory(cap) => crash(&format!("{PAST_MEMORY_CAP} of {} MiB", cap >> 20), None, String::new()),
             Fault::Timeout => Verdict::Timeout.into(),
             Fault::Interrupted(_) => Verdict::Abstain("interrupted".to_owned()).into(),
         }

@@ -43,7 +43,7 @@ mod worker;
 
 use std::sync::Arc;
 
-pub(crate) use fault::Fault;
+pub(crate) use fault::{Fault, PAST_MEMORY_CAP};
 pub(crate) use host::CANNOT_LOAD;
 #[cfg(all(unix, feature = "pipeline"))]
 pub(crate) use install::install;

@@ -13,7 +13,7 @@ use crate::corpus::header::Header;
 use crate::corpus::input::read_text;
 use crate::corpus::script::{AssertedModule, Script};
 use crate::corpus::{Assertion, RecordedVerdict, Status};
-use crate::engines::CANNOT_LOAD;
+use crate::engines::{CANNOT_LOAD, PAST_MEMORY_CAP};
 use crate::format::Dialect;
 use crate::oracle::{Comparison, Engine, OUR_NAME, Validation, Verdict};
 use crate::triage::{Signature, Wording};
@@ -25,8 +25,7 @@ pub(super) struct FileCheck {
     pub outcome: FileOutcome,
     pub dialect: Dialect,
     is_of_first_release: bool,
-    /// The divergences that the header excuses.
-    listed: BTreeMap<String, String>,
+    /// Its `diverges` has the divergences that are excused.
     header: Header,
     /// How many of the modules each listed oracle got right, and what it said of the first.
     agreed: BTreeMap<String, (usize, RecordedVerdict)>,
@@ -38,7 +37,6 @@ impl FileCheck {
             outcome: FileOutcome::new(path),
             dialect: Dialect::Wasm(Features::default()),
             is_of_first_release: false,
-            listed: BTreeMap::new(),
             header: Header::default(),
             agreed: BTreeMap::new(),
         }
@@ -69,14 +67,13 @@ impl FileCheck {
         file.outcome.skipped = script.skipped;
         file.outcome.calls = script.other_calls + script.modules.iter().filter(|it| it.outcome.is_some()).count();
         script.components.iter().for_each(|_| file.outcome.skip(COMPONENTS));
-        file.interpret(&script);
-        let Some(header) = script.header else { return (file, script.modules) };
-        file.outcome.status = Some(header.status);
+        file.outcome.status = script.header.as_ref().map(|header| header.status);
+        file.header = script.header.take().unwrap_or_default();
         // A fixed case guards against the fault's return, whatever it still lists.
-        if header.status != Status::Fixed {
-            file.listed = header.diverges.clone();
+        if file.header.status == Status::Fixed {
+            file.header.diverges.clear();
         }
-        file.header = header;
+        file.interpret(&script);
         (file, script.modules)
     }
 
@@ -84,10 +81,8 @@ impl FileCheck {
         let Dialect::Wasm(features) = self.dialect else { return };
         let outcome = &mut self.outcome;
         (outcome.interpreted, outcome.failures) = interpreted::run(&script.commands, features);
-        let (Some(header), [failure]) = (&script.header, &outcome.failures[..]) else { return };
-        if header.diverges.get(OUR_NAME).is_some_and(|listed| listed == failure.actual)
-            && header.status != Status::Fixed
-        {
+        let (Some(_), [failure]) = (outcome.status, &outcome.failures[..]) else { return };
+        if self.header.diverges.get(OUR_NAME).is_some_and(|listed| listed == failure.actual) {
             outcome.known.insert(OUR_NAME.to_owned());
         } else if (failure.expected, failure.actual) == ("trap", "exception") && script.other_calls == 0 {
             (outcome.is_exception, outcome.outdated) = (true, Some("it calls an uncaught exception a trap".to_owned()));
@@ -106,13 +101,12 @@ impl FileCheck {
     }
 
     pub fn check_ours(&mut self, module: &AssertedModule, validation: &Validation) {
-        let actual = validation.asserted_class();
         self.outcome.modules += 1;
         if self.outcome.known.contains(OUR_NAME) {
             return;
         }
         let said = (OUR_NAME, env!("CARGO_PKG_VERSION"), &validation.verdict());
-        self.check(module, said, module.assertion.class(), actual);
+        self.check(module, said, module.assertion.class(), validation.asserted_class());
     }
 
     pub fn check_oracle(
@@ -127,9 +121,9 @@ impl FileCheck {
             let message = format!("it {}, and then answered in a fresh process", failure.describe());
             self.fail(module, &engine.name, module.assertion.verdict(), failure.word(), message);
         }
-        let is_as_listed = self.listed.get(&engine.name).is_some_and(|listed| listed == verdict.word());
+        let listed = self.header.diverges.get(&engine.name).map_or("", String::as_str);
         let is_right = module.outcome.as_ref().is_some_and(|expected| expected.is_same_outcome(verdict));
-        if is_as_listed
+        if listed == verdict.word()
             && !is_right
             && let Some(message) = self.difference(&engine.name, comparison)
         {
@@ -138,13 +132,12 @@ impl FileCheck {
             return self.fail(module, &engine.name, verdict.word(), verdict.word(), message);
         }
         let assertion_holds = *dialect == self.dialect || ours.validity() == Some(module.assertion == Assertion::Valid);
-        let is_listed = self.listed.get(&engine.name).is_some_and(|listed| ["accept", "reject"].contains(&&**listed));
         let is_of_editions = !verdict.is_failure() && editions_differ(&module.bytes, *dialect, ours);
         if is_of_editions || self.is_excused(&engine.name, comparison) {
             let reason = if let Verdict::Abstain(reason) = verdict { reason } else { "editions differ" };
             tally.excused += 1;
             tally.abstain(reason);
-            if is_listed && (self.is_of_first_release || !is_of_editions) {
+            if matches!(listed, "accept" | "reject") && (self.is_of_first_release || !is_of_editions) {
                 self.outcome.false_alarms.insert(engine.name.clone());
                 self.outcome.excuse = format!("its verdict is now an abstention ({reason})");
             }
@@ -155,29 +148,21 @@ impl FileCheck {
                 // What it did answer may be no evidence, as just past a limit.
                 tally.unexplained +=
                     usize::from(assertion_holds && is_within_features(ours) && comparison.disregarded.is_none());
-                tally.abstain(reason);
+                return tally.abstain(reason);
             }
             Verdict::Accept | Verdict::Reject(_) if !assertion_holds => {
-                tally.abstain("its features change the verdict")
+                return tally.abstain("its features change the verdict");
             }
             Verdict::Result(_) | Verdict::Trap(_) if let Some(expected) = &module.outcome => {
-                tally.judged += 1;
                 self.check_outcome(module, engine, verdict, expected);
             }
             // An oracle that made no call has not shown that its wrong outcome is gone.
-            Verdict::Accept if self.listed.get(&engine.name).is_some_and(|it| ["result", "trap"].contains(&&**it)) => {
-                tally.judged += 1;
-            }
+            Verdict::Accept if matches!(listed, "result" | "trap") => {}
             _ => {
-                tally.judged += 1;
-                self.check(
-                    module,
-                    (&engine.name, &engine.version, verdict),
-                    module.assertion.verdict(),
-                    verdict.word(),
-                );
+                self.check(module, (&engine.name, &engine.version, verdict), module.assertion.verdict(), verdict.word())
             }
         }
+        tally.judged += 1;
     }
 
     /// Whether the refusal that the case records has since been declared a limit of the engine or of its host, or is
@@ -238,17 +223,17 @@ impl FileCheck {
     fn check(
         &mut self,
         module: &AssertedModule,
-        said: (&str, &str, &Verdict),
+        (oracle, version, verdict): (&str, &str, &Verdict),
         expected: &'static str,
         actual: &'static str,
     ) {
-        let (oracle, version, verdict) = said;
-        let listed = self.listed.get(oracle);
+        let listed = self.header.diverges.get(oracle).map_or("", String::as_str);
+        let recorded = self.header.oracles.get(oracle).map_or("", |it| &it.message);
         if actual == expected {
-            if listed.is_some() {
+            if !listed.is_empty() {
                 self.agreed.entry(oracle.to_owned()).or_insert((0, RecordedVerdict::new(version, verdict))).0 += 1;
             }
-        } else if listed.is_some_and(|listed| listed == verdict.word()) {
+        } else if listed == verdict.word() || (is_runaway(listed, recorded) && is_runaway(actual, verdict.message())) {
             self.outcome.known.insert(oracle.to_owned());
         } else {
             self.fail(module, oracle, expected, actual, verdict.message().to_owned());
@@ -267,6 +252,11 @@ impl FileCheck {
         }
         outcome
     }
+}
+
+/// Whether an engine went on until a cap stopped it. Which cap it meets first depends on the machine's speed.
+fn is_runaway(verdict: &str, message: &str) -> bool {
+    verdict == "timeout" || (verdict == "crash" && message.starts_with(PAST_MEMORY_CAP))
 }
 
 /// Whether an oracle should have a verdict on a module that we see like this under its features.

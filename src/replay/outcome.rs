@@ -40,12 +40,13 @@ impl Replay {
                 interpreted.skip(reason, count);
             }
         }
+        let total = |count: fn(&FileOutcome) -> usize| files.iter().map(count).sum();
         Replay {
             interpreted,
-            modules: files.iter().map(|file| file.modules).sum(),
-            skipped: files.iter().map(|file| file.skipped).sum(),
-            calls: files.iter().map(|file| file.calls).sum(),
-            failures: files.iter().map(|file| file.failures.len()).sum(),
+            modules: total(|file| file.modules),
+            skipped: total(|file| file.skipped),
+            calls: total(|file| file.calls),
+            failures: total(|file| file.failures.len()),
             asserted,
             oracles,
             files,
