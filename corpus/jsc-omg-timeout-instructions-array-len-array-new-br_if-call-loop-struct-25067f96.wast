@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "jsc-omg/timeout/instructions:array.len+array.new+br_if+call+loop+struct.new"
 ;;! severity = "crash"
-;;! summary = "jsc-omg hangs on a module that has 6 kinds (array.len, array.new, br_if, call, ...)."
+;;! summary = "jsc-omg hangs on a module that has 6 constructs (array.len, array.new, br_if, call, ...)."
 ;;! nearest = """
 ;;! - drop
 ;;! + unreachable

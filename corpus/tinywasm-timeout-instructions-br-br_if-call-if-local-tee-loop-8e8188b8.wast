@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "tinywasm/timeout/instructions:br+br_if+call+if+local.tee+loop"
 ;;! severity = "crash"
-;;! summary = "tinywasm hangs on a module that has 6 kinds (br, br_if, call, if, ...)."
+;;! summary = "tinywasm hangs on a module that has 6 constructs (br, br_if, call, if, ...)."
 ;;! diverges = { tinywasm = "timeout" }
 ;;! note = "A branch carries its value to the end of the block, and local.tee stores that. It probably shares its cause with run/live/if+local.tee. (Model-labelled.)"
 ;;! generator = "run"

@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "tinywasm/timeout/instructions:br_if+call+i32.load+i32.mul+loop+memory.fill"
 ;;! severity = "crash"
-;;! summary = "tinywasm hangs on a module that has 6 kinds (br_if, call, i32.load, i32.mul, ...)."
+;;! summary = "tinywasm hangs on a module that has 6 constructs (br_if, call, i32.load, i32.mul, ...)."
 ;;! diverges = { tinywasm = "timeout" }
 ;;! note = "On a 64-bit memory, memory.fill and memory.copy take 64-bit addresses. It probably shares its cause with the crashes in value_stack.rs. (Model-labelled.)"
 ;;! generator = "run"

@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "wabt-interp/timeout/instructions:br_if+br_on_non_null+call+loop+ref.func"
 ;;! severity = "crash"
-;;! summary = "wabt-interp hangs on a module that has 5 kinds (br_if, br_on_non_null, call, loop, ...)."
+;;! summary = "wabt-interp hangs on a module that has 5 constructs (br_if, br_on_non_null, call, loop, ...)."
 ;;! nearest = """
 ;;! - i32.lt_u
 ;;! + unreachable

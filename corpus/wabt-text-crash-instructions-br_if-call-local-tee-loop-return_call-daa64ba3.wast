@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "wabt-text/crash/instructions:br_if+call+local.tee+loop+return_call"
 ;;! severity = "crash"
-;;! summary = "wabt-text crashes on a module that has 5 kinds (br_if, call, local.tee, loop, ...)."
+;;! summary = "wabt-text crashes on a module that has 5 constructs (br_if, call, local.tee, loop, ...)."
 ;;! family = "wabt"
 ;;! diverges = { wabt-text = "crash" }
 ;;! note = "A tail call replaces the frame of its caller, and leaves the locals and operands of the frames below as they are. All of wabt's cases with a tail call probably share one cause. (Model-labelled.)"

@@ -3,7 +3,7 @@
 ;;! status = "confirmed"
 ;;! signature = "winch/crash/instructions:call+elem.drop+f64.sub+i32.load+ref.func+table.copy"
 ;;! severity = "crash"
-;;! summary = "winch crashes on a module that has 6 kinds (call, elem.drop, f64.sub, i32.load, ...)."
+;;! summary = "winch crashes on a module that has 6 constructs (call, elem.drop, f64.sub, i32.load, ...)."
 ;;! diverges = { winch = "crash" }
 ;;! note = "table.copy, table.fill and table.init of no elements do nothing, and leave the other operands and the locals as they are. It needs computed values that wait on the stack. The cases with these instructions probably share one cause. (Model-labelled.)"
 ;;! generator = "run"

@@ -164,7 +164,7 @@ impl Cause {
 
     fn trigger(&self) -> String {
         let (sort, names) = self.constructs();
-        let list = some_of(names.iter().copied(), "kinds");
+        let list = some_of(names.iter().copied(), "constructs");
         let types = some_of(self.recorded.names(Sort::Type), "types");
         let with_types = if types.is_empty() { types } else { format!(", with the type {types}") };
         match (sort, list.split_once([':', '@'])) {
