@@ -31,6 +31,11 @@
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "found:(ref null noextern)"] },
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "found:(ref null none)"] },
 ;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref null any)"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref func)"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "found:(ref null extern)"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast_fail", "found:(ref null nofunc)"] },
+;;!   { verdict = "accept", needs = ["rule:label-type", "at:br_on_cast", "found:(ref null noextern)"] },
+;;!   { verdict = "accept", needs = ["at:br_on_cast_fail", "found:defined"], all-probes = true },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept invalid-cast-type-br_on_cast-125db8e8",

@@ -32,6 +32,8 @@
 ;;!   { verdict = "reject", needs = ["instruction:if", "code:dead"], message = "wasm-validator-error-value-type-must-correct" },
 ;;!   { verdict = "reject", needs = ["instruction:br_table", "instruction:if", "code:dead"], message = "parse-exception-popping-from-empty-stack" },
 ;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "wasm-validator-error-break-type-must-subtype-the-target-result" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_non_null", "instruction:if", "code:dead"], message = "wasm-validator-error-with-value-and-last-element-must-match" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_cast_fail", "instruction:if", "code:dead"], message = "wasm-validator-error-break-type-must-subtype-the-target-result" },
 ;;! ]
 (module
   (func

@@ -30,6 +30,7 @@
 ;;!   { verdict = "reject", needs = ["constant:global.get", "constant:ref.func", "section:element", "section:import", "section:table", "section:type", "type:func", "type:i64", "type:non-null", "value:form=64", "value:kind=3", "value:limits=4"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
 ;;!   { verdict = "reject", needs = ["constant:i64.const", "constant:ref.func", "section:element", "section:import", "section:table", "section:type", "type:func", "type:non-null", "value:form=64", "value:limits=4", "value:segment=2"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
 ;;!   { verdict = "reject", needs = ["constant:global.get", "constant:i64.const", "constant:ref.func", "section:code", "section:element", "section:function", "section:global", "section:table", "section:type", "type:func", "type:i64", "type:non-null", "value:form=64", "value:limits=4", "value:segment=2"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
+;;!   { verdict = "reject", needs = ["name:empty@import", "constant:i64.const", "section:element", "section:import", "type:func", "type:non-null", "value:kind=1", "value:limits=4"], message = "wasm-validator-error-module-unexpected-false-element-segment-type-must" },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "reject valid-element-type-22834966",

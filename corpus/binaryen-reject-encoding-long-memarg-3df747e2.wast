@@ -55,6 +55,15 @@
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.atomic.rmw32.xchg_u"] },
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.store16_lane"] },
 ;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.load8_u"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.load64_lane"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.atomic.load16_u"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.load"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.atomic.rmw8.add_u"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:v128.store"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.atomic.rmw.add"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.atomic.load16_u"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i32.store16"] },
+;;!   { verdict = "reject", needs = ["encoding:long:any", "encoding:long:offset", "instruction:i64.atomic.rmw16.cmpxchg_u"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "reject valid-integer-too-long-i32.load-05dc7842",

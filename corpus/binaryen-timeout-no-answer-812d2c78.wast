@@ -25,6 +25,9 @@
 ;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:data-count", "section:type"] },
 ;;!   { verdict = "timeout", needs = ["rule:section-size", "huge-count:data-count", "section:data-count"] },
 ;;!   { verdict = "timeout", needs = ["huge-count:data-count", "encoding:long:any", "encoding:long:number", "section:data-count", "section:global"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "encoding:long:any", "encoding:long:number", "section:data-count", "section:import"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "encoding:long:any", "encoding:long:type-code", "section:data-count", "section:global"] },
+;;!   { verdict = "timeout", needs = ["huge-count:data-count", "section:data-count", "section:element"] },
 ;;! ]
 ;; It has no text. Its fields are:
 ;;   0x0000  00 61 73 6d 01 00 00 00   magic number and version

@@ -21,6 +21,7 @@
 ;;! oracles.wasmparser = { version = "0.264", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "trap", needs = ["run:call", "run:catch_all", "run:delegate", "run:throw", "run:try"] },
+;;!   { verdict = "trap", needs = ["run:call", "run:catch", "run:delegate", "run:throw", "run:try"] },
 ;;! ]
 (module
   (tag)

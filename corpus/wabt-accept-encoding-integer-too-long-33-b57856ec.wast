@@ -30,6 +30,8 @@
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:code"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:ref.null@element"] },
 ;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:if", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:select", "place:dead"] },
+;;!   { verdict = "accept", needs = ["rule:integer-too-long", "at:select"] },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "accept malformed-integer-too-long-7b3d7915",

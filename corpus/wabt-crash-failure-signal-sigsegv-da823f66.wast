@@ -23,6 +23,7 @@
 ;;!   { verdict = "crash", needs = ["rule:stack-underflow", "at:end@element", "name:empty@import", "section:element", "section:import", "type:func", "value:kind=1", "value:segment=4"], message = "signal-sigsegv" },
 ;;!   { verdict = "crash", needs = ["rule:unknown-table", "at:element", "section:element", "value:segment=4"], message = "signal-sigsegv" },
 ;;!   { verdict = "crash", needs = ["rule:stack-underflow", "at:end@element", "section:element", "section:table", "type:func", "value:segment=4"], message = "signal-sigsegv" },
+;;!   { verdict = "crash", needs = ["rule:feature", "at:element", "feature:gc", "constant:nop", "section:element", "type:struct", "value:segment=5"], message = "signal-sigsegv" },
 ;;! ]
 ;;! covers.probes = [
 ;;!   "crash invalid-stack-underflow-6b30922f",

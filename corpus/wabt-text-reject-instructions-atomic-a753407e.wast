@@ -75,6 +75,8 @@
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.store", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw8.xor_u", "value:memory-index"], all-probes = true },
 ;;!   { verdict = "reject", needs = ["instruction:i32.atomic.store", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i32.atomic.rmw16.xchg_u", "value:memory-index"], all-probes = true },
+;;!   { verdict = "reject", needs = ["instruction:i64.atomic.rmw32.add_u", "value:memory-index"], all-probes = true },
 ;;! ]
 (module definition
   (memory 0)

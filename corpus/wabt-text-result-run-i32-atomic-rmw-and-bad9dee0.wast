@@ -57,6 +57,9 @@
 ;;!   { verdict = "result", needs = ["run:i64.atomic.load32_u"] },
 ;;!   { verdict = "result", needs = ["run:i64.atomic.rmw.add"] },
 ;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw8.sub_u"] },
+;;!   { verdict = "result", needs = ["run:i32.atomic.store"] },
+;;!   { verdict = "result", needs = ["run:i64.atomic.rmw16.xor_u"] },
+;;!   { verdict = "trap", needs = ["run:i64.atomic.rmw32.or_u"] },
 ;;! ]
 (module
   (memory 1)

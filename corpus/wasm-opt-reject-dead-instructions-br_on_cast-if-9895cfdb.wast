@@ -20,6 +20,7 @@
 ;;! oracles.wasmtime = { version = "48", verdict = "accept" }
 ;;! covers.patterns = [
 ;;!   { verdict = "reject", needs = ["instruction:br_on_cast", "instruction:if", "code:dead"], message = "vector" },
+;;!   { verdict = "reject", needs = ["instruction:br_on_cast_fail", "instruction:if", "code:dead"], message = "vector" },
 ;;! ]
 (module
   (func (result i32 i32 funcref)
